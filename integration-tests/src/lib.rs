@@ -1,0 +1,1 @@
+//! What the tests across crates and processes share.
