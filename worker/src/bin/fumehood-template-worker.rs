@@ -1,0 +1,3 @@
+//! The child process that a `fumehood_worker::Worker` starts for each operation.
+
+fumehood_worker::main!();

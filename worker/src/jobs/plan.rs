@@ -1,0 +1,90 @@
+//! A job as a list of entries with every limit worked out.
+
+use std::borrow::Cow;
+
+use crate::{
+    Entry, Error, ErrorKind, Escape, Template,
+    limits::{
+        MAX_ALL_HEADERS_BYTES, MAX_BATCH_OUTPUT_BYTES, MAX_RECURSION, MAX_TEMPLATE_OUTPUT_BYTES,
+        default_fuel,
+    },
+    protocol::{Expected, Task},
+};
+
+pub(crate) struct Plan<'a> {
+    /// What the child is told.
+    pub(crate) tasks: Vec<Task<'a>>,
+    /// What its reply is held to.
+    pub(crate) expected: Expected,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn new() -> Self {
+        Self {
+            tasks: Vec::new(),
+            expected: Expected {
+                entries: Vec::new(),
+                max_output_bytes: MAX_BATCH_OUTPUT_BYTES,
+                max_header_value_bytes: MAX_ALL_HEADERS_BYTES,
+            },
+        }
+    }
+
+    /// Adds an entry under the template's own output limit, or the entry's if that is lower.
+    pub(crate) fn push(&mut self, entry: Entry, template: &'a Template<'_>) -> Result<(), Error> {
+        let own = template.max_output_bytes;
+        if own > MAX_TEMPLATE_OUTPUT_BYTES {
+            let message = format!(
+                "only an export may raise its output limit above {MAX_TEMPLATE_OUTPUT_BYTES} bytes"
+            );
+            return Err(Error::new(ErrorKind::InvalidJob, message).in_entry(entry));
+        }
+        self.push_with_limit(
+            entry,
+            template,
+            entry.max_line_bytes().map_or(own, |max| max.min(own)),
+        )
+    }
+
+    pub(super) fn push_with_limit(
+        &mut self,
+        entry: Entry,
+        template: &'a Template<'_>,
+        max_output_bytes: usize,
+    ) -> Result<(), Error> {
+        if template.recursion_limit > MAX_RECURSION {
+            let message = format!("a recursion limit may be at most {MAX_RECURSION}");
+            return Err(Error::new(ErrorKind::InvalidJob, message).in_entry(entry));
+        }
+        let task = Task {
+            source: Cow::Borrowed(&template.source),
+            includes: Cow::Borrowed(&template.includes),
+            escape: if entry == Entry::Url {
+                Escape::Url
+            } else {
+                template.escape
+            },
+            missing: template.missing,
+            // Editors end a file with a newline, which is no part of a subject or header.
+            keep_trailing_newline: entry.max_line_bytes().is_none(),
+            max_output_bytes,
+            fuel: template
+                .fuel
+                .unwrap_or_else(|| default_fuel(max_output_bytes)),
+            recursion_limit: template.recursion_limit,
+        };
+        self.expected.push(entry, &task);
+        self.tasks.push(task);
+        Ok(())
+    }
+
+    /// Sets the limit on all entries' output together.
+    pub(super) fn limit_output(&mut self, max_bytes: usize) -> Result<(), Error> {
+        if max_bytes > MAX_BATCH_OUTPUT_BYTES {
+            let message = format!("an output limit may be at most {MAX_BATCH_OUTPUT_BYTES} bytes");
+            return Err(Error::new(ErrorKind::InvalidJob, message));
+        }
+        self.expected.max_output_bytes = max_bytes;
+        Ok(())
+    }
+}

@@ -1,0 +1,122 @@
+//! One template and the environment it renders in. Only a description: nothing compiles here.
+
+use std::{borrow::Cow, collections::BTreeMap};
+
+use serde::{Deserialize, Serialize};
+
+use crate::limits::{DEFAULT_RECURSION, MAX_TEMPLATE_OUTPUT_BYTES};
+
+/// A template's source, its includes and its limits. Rendered alone, it gives a `String`.
+///
+/// ```
+/// use fumehood_worker::{Escape, Missing, Template};
+///
+/// let template = Template::new("{% include 'header' %}<p>{{ text }}</p>")
+///     .include("header", "<h1>{{ title }}</h1>")
+///     .escape(Escape::Html)
+///     .missing(Missing::Empty);
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Template<'a> {
+    pub(crate) source: Cow<'a, str>,
+    pub(crate) includes: Includes<'a>,
+    pub(crate) escape: Escape,
+    pub(crate) missing: Missing,
+    pub(crate) max_output_bytes: usize,
+    pub(crate) fuel: Option<u64>,
+    pub(crate) recursion_limit: usize,
+}
+
+/// Sources by name.
+pub(crate) type Includes<'a> = BTreeMap<Cow<'a, str>, Cow<'a, str>>;
+
+impl<'a> Template<'a> {
+    /// A template with no includes, no escaping and the default limits.
+    pub fn new(source: impl Into<Cow<'a, str>>) -> Self {
+        Self {
+            source: source.into(),
+            includes: Includes::new(),
+            escape: Escape::default(),
+            missing: Missing::default(),
+            max_output_bytes: MAX_TEMPLATE_OUTPUT_BYTES,
+            fuel: None,
+            recursion_limit: DEFAULT_RECURSION,
+        }
+    }
+
+    /// Offers `source` to `{% include %}`, `{% import %}` and `{% extends %}` as `name`, in place
+    /// of any earlier source of that name. A template can load nothing else.
+    pub fn include(
+        mut self,
+        name: impl Into<Cow<'a, str>>,
+        source: impl Into<Cow<'a, str>>,
+    ) -> Self {
+        self.includes.insert(name.into(), source.into());
+        self
+    }
+
+    /// How printed values are escaped, in the includes too. Default: [`Escape::None`].
+    pub fn escape(mut self, escape: Escape) -> Self {
+        self.escape = escape;
+        self
+    }
+
+    /// What a value that the context lacks does. Default: [`Missing::Error`].
+    pub fn missing(mut self, missing: Missing) -> Self {
+        self.missing = missing;
+        self
+    }
+
+    /// Lowers the output limit from its default of 1 MiB. Only an [`Export`](crate::Export) can
+    /// raise it: more than 1 MiB here is an [`InvalidJob`](crate::ErrorKind::InvalidJob).
+    pub fn max_output_bytes(mut self, bytes: usize) -> Self {
+        self.max_output_bytes = bytes;
+        self
+    }
+
+    /// The work that the template may do: about one unit for each instruction, and one for each
+    /// 64 bytes of data. Default: 1,000,000, plus one for every 8 bytes of the output limit.
+    pub fn fuel(mut self, fuel: u64) -> Self {
+        self.fuel = Some(fuel);
+        self
+    }
+
+    /// How deeply the template may nest; a macro call counts about 6 and an include about 10.
+    /// Default: 256. More than 500 is an [`InvalidJob`](crate::ErrorKind::InvalidJob).
+    pub fn recursion_limit(mut self, limit: usize) -> Self {
+        self.recursion_limit = limit;
+        self
+    }
+}
+
+/// How `{{ value }}` is written. The template's own text is never escaped, and its author can
+/// exempt a value with `|safe`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Escape {
+    /// As it is.
+    #[default]
+    None,
+    /// For HTML text and quoted attributes: `a<b` becomes `a&lt;b`.
+    Html,
+    /// As a whole JSON value, quotes included: write `{"name": {{ name }}}`.
+    Json,
+    /// Percent-encoded, but for ASCII letters, digits and `-._~`: `a/b c` becomes `a%2Fb%20c`.
+    Url,
+}
+
+/// What a value that the context lacks does. `{% if value %}`, `is defined` and `|default` accept
+/// a missing value under every setting.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Missing {
+    /// It fails the job with [`ErrorKind::MissingValue`](crate::ErrorKind::MissingValue).
+    #[default]
+    Error,
+    /// It prints as the empty string (`""` under [`Escape::Json`]), with a
+    /// [`Warning`](crate::Warning).
+    Empty,
+    /// It prints as `null`, with a [`Warning`](crate::Warning).
+    Null,
+}
