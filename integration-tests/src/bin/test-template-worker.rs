@@ -1,0 +1,3 @@
+//! The template worker that the tests start.
+
+fumehood_worker::main!();

@@ -1,0 +1,166 @@
+//! Batches, mails and remote calls.
+
+use fumehood_worker::{Batch, Entry, ErrorKind, Escape, Export, Mail, RemoteCall, Template};
+use serde_json::json;
+
+use crate::support::{assert_fails, worker};
+
+#[tokio::test]
+async fn a_batch_keeps_its_order_and_its_entries_apart() {
+    let batch = Batch::new([
+        Template::new("{% set v = 'changed' %}{% include 'a' %}").include("a", "first"),
+        Template::new("{{ v }}{% include 'a' %}")
+            .include("a", "second")
+            .escape(Escape::Html),
+        Template::new("{{ v }}{% include 'a' ignore missing %}"),
+    ]);
+    let rendered = worker().render(&batch, &json!({ "v": "<" })).await.unwrap();
+    assert_eq!(rendered.output, ["first", "&lt;second", "<"]);
+}
+
+#[tokio::test]
+async fn one_failed_entry_fails_the_batch() {
+    let batch = Batch::new(["fine", "\n{{ 1 // 0 }}", "{% if %}"].map(Template::new));
+    let error = assert_fails(worker().render(&batch, &()).await, ErrorKind::Evaluation);
+    assert_eq!(
+        error.to_string(),
+        "evaluation failed (line 2 of the template at index 1)"
+    );
+}
+
+#[tokio::test]
+async fn a_mail_from_saved_files_keeps_only_the_bodys_last_newline() {
+    for newline in ["\n", "\r\n"] {
+        let template = || Template::new(format!("Hi {{{{ name }}}}{newline}"));
+        let mail = Mail::new(template(), template());
+        let mail = worker()
+            .render(&mail, &json!({ "name": "Al" }))
+            .await
+            .unwrap()
+            .output;
+        assert_eq!(
+            (mail.subject, mail.body),
+            ("Hi Al".into(), format!("Hi Al{newline}"))
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_remote_call_renders_its_parts() {
+    let (worker, context) = (worker(), json!({ "v": "a/b \"c\"" }));
+    let call = RemoteCall::new(Template::new("https://example.org/{{ v }}?q={{ v }}\n"))
+        .header("X-One", Template::new("{{ v }}"))
+        .header("X-Two", Template::new("2"));
+
+    let bare = worker.render(&call, &context).await.unwrap().output;
+    assert_eq!(
+        bare.url,
+        "https://example.org/a%2Fb%20%22c%22?q=a%2Fb%20%22c%22"
+    );
+    assert_eq!(
+        bare.headers,
+        [
+            ("X-One".into(), "a/b \"c\"".into()),
+            ("X-Two".into(), "2".into())
+        ]
+    );
+    assert_eq!(bare.body, None);
+
+    let call = call.body(Template::new(r#"{"v": {{ v }}}"#).escape(Escape::Json));
+    let full = worker.render(&call, &context).await.unwrap().output;
+    assert_eq!((full.url, full.headers), (bare.url, bare.headers));
+    assert_eq!(full.body.unwrap(), r#"{"v": "a/b \"c\""}"#);
+}
+
+#[tokio::test]
+async fn a_value_cannot_add_a_line_to_a_subject_header_or_url() {
+    let (worker, value) = (worker(), || Template::new("{{ v|safe }}"));
+    for v in ["a\rBcc: x", "a\nBcc: x", "a\n", "a\0"] {
+        let context = json!({ "v": v });
+        let header = RemoteCall::new(Template::new("/")).header("X", value());
+        for (result, entry) in [
+            (
+                worker
+                    .render(&Mail::new(value(), value()), &context)
+                    .await
+                    .map(drop),
+                Entry::Subject,
+            ),
+            (
+                worker.render(&header, &context).await.map(drop),
+                Entry::Header(0),
+            ),
+            (
+                worker
+                    .render(&RemoteCall::new(value()), &context)
+                    .await
+                    .map(drop),
+                Entry::Url,
+            ),
+        ] {
+            assert_eq!(
+                assert_fails(result, ErrorKind::UnsafeOutput).entry(),
+                Some(entry)
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_value_cannot_climb_out_of_its_path() {
+    let worker = worker();
+    let call = RemoteCall::new(Template::new(
+        "https://example.org/users/{{ id }}/x?from=/{{ q }}",
+    ));
+    for id in [".", ".."] {
+        let result = worker.render(&call, &json!({ "id": id, "q": "" })).await;
+        assert_fails(result, ErrorKind::UnsafeOutput);
+    }
+    let rendered = worker
+        .render(&call, &json!({ "id": "%2e%2e", "q": ".." }))
+        .await
+        .unwrap();
+    assert_eq!(
+        rendered.output.url,
+        "https://example.org/users/%252e%252e/x?from=/.."
+    );
+}
+
+#[tokio::test]
+async fn a_header_name_must_be_a_token() {
+    for name in ["", "X Y", "X:", "X\r\nY", "Ünï"] {
+        let call = RemoteCall::new(Template::new("/")).header(name, Template::new(""));
+        let error = assert_fails(worker().validate(&call).await, ErrorKind::InvalidJob);
+        assert_eq!(error.entry(), Some(Entry::Header(0)));
+    }
+}
+
+#[tokio::test]
+async fn validation_compiles_every_part_and_runs_none() {
+    let worker = worker();
+    let (good, bad) = (
+        || Template::new("{{ missing }}{{ 1 // 0 }}"),
+        || Template::new("\n{{"),
+    );
+    let call = RemoteCall::new(good()).header("A", good()).body(good());
+    worker.validate(&call).await.unwrap();
+
+    for (result, entry) in [
+        (
+            worker.validate(&call.header("B", bad())).await,
+            Entry::Header(1),
+        ),
+        (
+            worker.validate(&Mail::new(good(), bad())).await,
+            Entry::Body,
+        ),
+        (worker.validate(&Export::new(bad(), 1)).await, Entry::Single),
+        (
+            worker.validate(&good().include("unused", "\n{{")).await,
+            Entry::Single,
+        ),
+    ] {
+        let error = assert_fails(result, ErrorKind::Syntax);
+        assert_eq!((error.entry(), error.line()), (Some(entry), Some(2)));
+    }
+}
