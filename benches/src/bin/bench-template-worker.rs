@@ -1,0 +1,3 @@
+//! The template worker that the benchmarks start.
+
+fumehood_worker::main!();
