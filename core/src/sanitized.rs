@@ -1,0 +1,100 @@
+//! [`SanitizedHtml`], alone in its module so that nothing else can reach its field.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::Context;
+use crate::meter::{Meter, Stop};
+use crate::pipeline::Pipeline;
+
+/// Markup that has been through the sanitizer in this process, so a page may print it unescaped.
+///
+/// It belongs where the content of a `div` belongs: not in an attribute, a script, a comment, a
+/// `textarea` or an `svg`. Clones share their bytes.
+///
+/// ```
+/// let html = fumehood_core::clean("<b onclick='steal()'>Hello")?;
+/// assert_eq!(format!("<div>{html}</div>"), "<div><b>Hello</b></div>");
+/// # Ok::<(), fumehood_core::Refusal>(())
+/// ```
+///
+/// Only sanitizing makes one. It cannot be converted from a string,
+///
+/// ```compile_fail,E0277
+/// let forged: fumehood_core::SanitizedHtml = String::from("<script>").into();
+/// ```
+/// ```compile_fail,E0277
+/// let forged: fumehood_core::SanitizedHtml = "<script>".parse().unwrap();
+/// ```
+///
+/// built from its parts,
+///
+/// ```compile_fail,E0423
+/// let forged = fumehood_core::SanitizedHtml("<script>".into());
+/// ```
+///
+/// deserialized,
+///
+/// ```compile_fail,E0277
+/// let forged: fumehood_core::SanitizedHtml = serde_json::from_str("\"<script>\"").unwrap();
+/// ```
+///
+/// or changed:
+///
+/// ```compile_fail,E0616
+/// let mut html = fumehood_core::clean("").unwrap();
+/// html.0 = "<script>".into();
+/// ```
+/// ```compile_fail,E0277
+/// let mut html = fumehood_core::clean("").unwrap();
+/// let text: &mut str = AsMut::as_mut(&mut html);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SanitizedHtml(Arc<str>);
+
+impl SanitizedHtml {
+    /// The only constructor, and it sanitizes.
+    pub(crate) fn sanitize(
+        raw: &str,
+        pipeline: &mut Pipeline<'_>,
+        context: &Context,
+        meter: &mut Meter<'_>,
+    ) -> Result<Self, Stop> {
+        pipeline.run(raw, context, meter).map(Self)
+    }
+
+    /// The markup.
+    #[must_use]
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The words without the markup, for previews and search.
+    ///
+    /// A blank line parts blocks, a line break parts list items and table rows, and a tab parts
+    /// cells. White space collapses as in a browser, except inside `pre`. The result is plain text
+    /// and may hold `<`, so a page has to escape it.
+    ///
+    /// ```
+    /// let html = fumehood_core::clean("<h1>Rye</h1><p>Flour &amp; <b>water</b></p>")?;
+    /// assert_eq!(html.to_text(), "Rye\n\nFlour & water");
+    /// # Ok::<(), fumehood_core::Refusal>(())
+    /// ```
+    #[must_use]
+    pub fn to_text(&self) -> String {
+        crate::text::from_sanitized(&self.0)
+    }
+}
+
+impl AsRef<str> for SanitizedHtml {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for SanitizedHtml {
+    /// Ignores width and precision: markup that is cut short is no longer sanitized.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
