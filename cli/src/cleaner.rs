@@ -1,0 +1,150 @@
+//! The options that `clean` and `audit` share, and the sanitizer that they describe.
+
+use std::num::NonZeroUsize;
+use std::thread;
+use std::time::Duration;
+
+use clap::ValueEnum;
+use fumehood_core::{Attempt, Context, Engine, Outcome, Policy, Refusal, SanitizedHtml, Sanitizer};
+
+use crate::console::Problem;
+use crate::row::{Row, RowError};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct CleanerArgs {
+    /// What is kept
+    #[arg(long, value_enum, ignore_case = true, default_value_t = PolicyName::Default)]
+    policy: PolicyName,
+
+    /// Resolve relative URLs against this one, unless a row has its own "base" (article policy)
+    #[arg(long, value_name = "URL")]
+    base: Option<String>,
+
+    /// Put this before every id and in-page link (article policy) [default: user-content-]
+    #[arg(long, value_name = "TEXT")]
+    id_prefix: Option<String>,
+
+    /// What does the cleaning; both give the same bytes
+    #[arg(long, value_enum, ignore_case = true, default_value_t = EngineName::Auto)]
+    engine: EngineName,
+
+    /// How many bodies are cleaned at once [default: all cores]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum PolicyName {
+    /// Exactly the output of ammonia's defaults; no URL is rewritten
+    Default,
+    /// Keeps footnotes, lazy images, video and formulas; drops trackers and hidden text
+    Article,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum EngineName {
+    /// The linear pass, and ammonia for what it declines
+    Auto,
+    /// ammonia alone
+    Reference,
+}
+
+impl CleanerArgs {
+    pub(crate) fn jobs(&self) -> usize {
+        self.jobs.map_or_else(
+            || thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            usize::from,
+        )
+    }
+
+    pub(crate) fn cleaner(&self) -> Result<Cleaner, Problem> {
+        let rewrites_urls = self.policy == PolicyName::Article;
+        if !rewrites_urls && (self.base.is_some() || self.id_prefix.is_some()) {
+            return Err(Problem::wrong_call(
+                "--base and --id-prefix need --policy article: the default policy rewrites nothing",
+            ));
+        }
+        let mut context = Context::new();
+        if let Some(base) = &self.base {
+            context = context
+                .with_base(base)
+                .map_err(|error| Problem::wrong_call(format_args!("--base: {error}")))?;
+        }
+        if let Some(prefix) = &self.id_prefix {
+            context = context
+                .with_id_prefix(prefix)
+                .map_err(|error| Problem::wrong_call(format_args!("--id-prefix: {error}")))?;
+        }
+        let sanitizer = Sanitizer::new()
+            .with_policy(match self.policy {
+                PolicyName::Default => Policy::default(),
+                PolicyName::Article => Policy::article(),
+            })
+            .with_engine(match self.engine {
+                EngineName::Auto => Engine::Auto,
+                EngineName::Reference => Engine::Reference,
+            });
+        Ok(Cleaner {
+            sanitizer,
+            context,
+            rewrites_urls,
+        })
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Cleaner {
+    sanitizer: Sanitizer,
+    context: Context,
+    rewrites_urls: bool,
+}
+
+/// What became of a row's `html`, and what it cost.
+#[derive(Debug)]
+pub(crate) struct CleanedRow {
+    pub(crate) raw: String,
+    pub(crate) result: Result<SanitizedHtml, Refusal>,
+    pub(crate) used_reference: bool,
+    pub(crate) cpu_time: Duration,
+}
+
+impl Cleaner {
+    pub(crate) fn max_input_bytes(&self) -> usize {
+        self.sanitizer.budget().input_bytes().unwrap_or(usize::MAX)
+    }
+
+    pub(crate) fn clean(&self, raw: &str) -> Result<SanitizedHtml, Refusal> {
+        self.sanitizer.clean_with(raw, &self.context)
+    }
+
+    pub(crate) fn clean_row(&self, row: &Row<'_>) -> Result<CleanedRow, RowError> {
+        let raw = row.html()?;
+        let mut context = self.context.clone();
+        if self.rewrites_urls
+            && let Some(base) = row.base()?
+        {
+            context = context.with_base(&base).map_err(RowError::Base)?;
+        }
+        let report = self.sanitizer.attempt(&raw, &context, Attempt::new());
+        let result = match report.outcome {
+            Outcome::Html(html) => Ok(html),
+            Outcome::Refused(refusal) => Err(refusal),
+            Outcome::Stopped => unreachable!("only a checkpoint stops an attempt"),
+        };
+        Ok(CleanedRow {
+            raw,
+            result,
+            used_reference: report.used_reference,
+            cpu_time: report.cpu_time,
+        })
+    }
+}
+
+/// A result's name in the JSON that the command writes.
+pub(crate) fn outcome_name(result: &Result<SanitizedHtml, Refusal>) -> &'static str {
+    match result {
+        Ok(_) => "html",
+        Err(Refusal::TooLarge { .. }) => "too_large",
+        Err(_) => "too_slow",
+    }
+}

@@ -1,0 +1,181 @@
+//! From a file or standard input to text.
+//!
+//! `encoding_rs` does the decoding and reads the byte order mark, which wins over `--encoding` as
+//! it does in a browser. Bytes that it cannot decode are an error, never a replacement character.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use encoding_rs::{Decoder, DecoderResult, Encoding};
+
+const BUFFER_BYTES: usize = 64 * 1024;
+
+/// A byte that occurs in no UTF-8 text. It stands for undecodable input in a [`Decoded`] stream,
+/// so that one bad line can be told from its good neighbours.
+const UNDECODABLE: u8 = 0xFF;
+
+/// A file argument. `-` is standard input.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Source {
+    Stdin,
+    File(PathBuf),
+}
+
+impl Source {
+    pub(crate) fn open(&self) -> io::Result<Box<dyn Read + Send>> {
+        Ok(match self {
+            Self::Stdin => Box::new(io::stdin()),
+            Self::File(path) => Box::new(File::open(path)?),
+        })
+    }
+
+    /// The size, if this is a regular file.
+    pub(crate) fn size_bytes(&self) -> Option<u64> {
+        let Self::File(path) = self else { return None };
+        let metadata = path.metadata().ok()?;
+        metadata.is_file().then_some(metadata.len())
+    }
+}
+
+impl From<OsString> for Source {
+    fn from(argument: OsString) -> Self {
+        if argument == "-" {
+            Self::Stdin
+        } else {
+            Self::File(argument.into())
+        }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stdin => f.write_str("standard input"),
+            Self::File(path) => path.display().fmt(f),
+        }
+    }
+}
+
+/// The `--encoding` option.
+#[derive(Debug, Clone, Copy, clap::Args)]
+pub(crate) struct EncodingArg {
+    /// Encoding of input that has no byte order mark, such as windows-1252 or shift-jis
+    #[arg(long, value_name = "LABEL", default_value = "utf-8", value_parser = encoding_named)]
+    pub(crate) encoding: &'static Encoding,
+}
+
+fn encoding_named(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("not an encoding that browsers read, such as utf-8, utf-16le or windows-1252")
+}
+
+/// Why input gave no text. The message does not name the [`Source`].
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum InputError {
+    #[error("cannot be read: {0}")]
+    Unreadable(#[from] io::Error),
+    #[error("line {line}: not valid {encoding}; --encoding names another encoding")]
+    Undecodable { line: usize, encoding: &'static str },
+    #[error("every other character is NUL; for UTF-16, pass --encoding utf-16le or utf-16be")]
+    NotText,
+    #[error("too large: longer than the limit of {limit_bytes} bytes")]
+    TooLarge { limit_bytes: usize },
+    #[error("line {line}: longer than the limit of {} MiB", limit_bytes >> 20)]
+    LineTooLong { line: usize, limit_bytes: usize },
+}
+
+/// All of `source` as text. Reading stops as soon as the text is over `limit_bytes` of UTF-8.
+pub(crate) fn read_text(
+    source: &Source,
+    encoding: &'static Encoding,
+    limit_bytes: usize,
+) -> Result<String, InputError> {
+    let mut decoded = Decoded::new(source.open()?, encoding);
+    let mut bytes = Vec::new();
+    (&mut decoded)
+        .take((limit_bytes as u64).saturating_add(1))
+        .read_to_end(&mut bytes)?;
+    if bytes.len() > limit_bytes {
+        return Err(InputError::TooLarge { limit_bytes });
+    }
+    // ASCII in UTF-16 is also valid UTF-8, and would come out as escaped text with no complaint.
+    if matches!(
+        bytes[..],
+        [0, 1..=255, 0, 1..=255, ..] | [1..=255, 0, 1..=255, 0, ..]
+    ) {
+        return Err(InputError::NotText);
+    }
+    decoded.text(bytes, 1)
+}
+
+/// A stream as UTF-8, without its byte order mark. Pass what it yields to [`Decoded::text`].
+pub(crate) struct Decoded<R> {
+    input: BufReader<R>,
+    decoder: Decoder,
+    output: Box<[u8]>,
+    unread: Range<usize>,
+    ended: bool,
+}
+
+impl<R: Read> Decoded<R> {
+    pub(crate) fn new(input: R, encoding: &'static Encoding) -> Self {
+        Self {
+            input: BufReader::with_capacity(BUFFER_BYTES, input),
+            decoder: encoding.new_decoder(),
+            output: vec![0; BUFFER_BYTES + 1].into(),
+            unread: 0..0,
+            ended: false,
+        }
+    }
+
+    /// `bytes` of this stream, which start on `first_line`, if they all could be decoded.
+    pub(crate) fn text(&self, bytes: Vec<u8>, first_line: usize) -> Result<String, InputError> {
+        String::from_utf8(bytes).map_err(|error| {
+            let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            InputError::Undecodable {
+                line: first_line + before.split(|&byte| byte == b'\n').count() - 1,
+                encoding: self.decoder.encoding().name(),
+            }
+        })
+    }
+}
+
+impl<R: Read> BufRead for Decoded<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        while self.unread.is_empty() && !self.ended {
+            let input = self.input.fill_buf()?;
+            let last = input.is_empty();
+            let output = &mut self.output[..BUFFER_BYTES];
+            let (result, read, written) = self
+                .decoder
+                .decode_to_utf8_without_replacement(input, output, last);
+            self.input.consume(read);
+            self.unread = 0..written;
+            match result {
+                DecoderResult::InputEmpty => self.ended = last,
+                DecoderResult::OutputFull => {}
+                DecoderResult::Malformed(..) => {
+                    self.output[written] = UNDECODABLE;
+                    self.unread.end += 1;
+                }
+            }
+        }
+        Ok(&self.output[self.unread.clone()])
+    }
+
+    fn consume(&mut self, bytes: usize) {
+        self.unread.start += bytes;
+    }
+}
+
+impl<R: Read> Read for Decoded<R> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let read = self.fill_buf()?.read(into)?;
+        self.consume(read);
+        Ok(read)
+    }
+}

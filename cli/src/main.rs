@@ -1,0 +1,54 @@
+//! The `fumehood` command. It parses arguments, calls the libraries and prints.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `clean`, `audit` | One subcommand each |
+//! | `cleaner` | The options that both share, and the sanitizer that they describe |
+//! | `input`, `lines`, `row` | From a file to text, to lines, to the members of a JSON object |
+//! | `ordered` | Work on every core, results in input order, in bounded memory |
+//! | `console` | Messages, progress and the exit status |
+
+#![forbid(unsafe_code)]
+
+mod audit;
+mod clean;
+mod cleaner;
+mod console;
+mod input;
+mod lines;
+mod ordered;
+mod row;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Show strangers' content safely.
+#[derive(Debug, Parser)]
+#[command(name = "fumehood", version, after_help = EXIT_STATUS_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS_HELP: &str = "\
+Exit status:
+  0  Everything went through
+  1  Some content was refused or failed; standard error says why
+  2  A wrong call, or a file that cannot be read or written";
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Sanitize HTML from files or standard input
+    Clean(clean::Args),
+    /// Report which stored rows are costly, refused, or changed by cleaning
+    Audit(audit::Args),
+}
+
+fn main() -> ExitCode {
+    let status = match Cli::parse().command {
+        Command::Clean(args) => clean::run(&args),
+        Command::Audit(args) => audit::run(&args),
+    };
+    status.into()
+}

@@ -1,0 +1,168 @@
+//! `fumehood clean --jsonl`.
+
+mod support;
+
+use std::io::{BufRead, BufReader, Write};
+
+use serde_json::json;
+use support::{Folder, MAX_BODY_BYTES, Run, from_jsonl, fumehood, to_jsonl, utf16};
+
+const GOOD: &str = r#"{"html":"<b>ok"}"#;
+const GOOD_CLEANED: &str = r#"{"html":"<b>ok</b>","outcome":"html"}"#;
+const INVALID: &str = r#"{"html":null,"outcome":"invalid"}"#;
+
+fn clean(rows: impl AsRef<[u8]>) -> Run {
+    fumehood(&["clean", "--jsonl"], rows)
+}
+
+#[test]
+fn other_keys_come_back_exactly_as_they_were() {
+    let before = r#""z":123456789012345678901234567890,"\u00e9":"\u00e9\/\ud800""#;
+    let after = r#""a":[1.10, -0, 1e999, {"html": "<x>"}],"a":null"#;
+    assert_eq!(
+        clean(format!(
+            r#"{{{before}, "html": "<p onclick=x>hi",{after}}}"#
+        ))
+        .success(),
+        format!(r#"{{{before},"html":"<p>hi</p>",{after},"outcome":"html"}}"#) + "\n"
+    );
+}
+
+#[test]
+fn output_can_be_cleaned_again() {
+    assert_eq!(clean(GOOD_CLEANED).success().trim_end(), GOOD_CLEANED);
+}
+
+#[test]
+fn rows_keep_their_order_whatever_they_cost() {
+    let body = |n: usize| format!("<p>{n}").repeat(if n.is_multiple_of(100) { 2000 } else { 1 });
+    let rows = to_jsonl((0..1000).map(|n| json!({"id": n, "html": body(n)})));
+    let expected = (0..1000)
+        .map(|n| json!({"id": n, "html": ammonia::clean(&body(n)), "outcome": "html"}))
+        .collect::<Vec<_>>();
+    for jobs in ["1", "8"] {
+        let output = fumehood(&["clean", "--jsonl", "--jobs", jobs], &rows).success();
+        assert!(from_jsonl(&output) == expected, "--jobs {jobs}");
+    }
+}
+
+#[test]
+fn the_way_a_file_was_saved_changes_nothing() {
+    let row = r#"{"html":"café 🍞"}"#;
+    let expected = clean(format!("{row}\n{row}\n")).success();
+    assert_eq!(from_jsonl(&expected)[1]["html"], "café 🍞");
+    let windows = format!("\u{feff}{row}\r\n{row}\r\n");
+    for saved in [
+        format!("{row}\n{row}").into_bytes(),
+        format!("\n \t\r\n{row}\n\n  {row}  \n\n").into_bytes(),
+        format!("\u{feff}{row}\n\u{feff}{row}\n").into_bytes(),
+        utf16(&windows, u16::to_le_bytes),
+        utf16(&windows, u16::to_be_bytes),
+        windows.into_bytes(),
+    ] {
+        assert_eq!(clean(saved).success(), expected);
+    }
+}
+
+#[test]
+fn a_bad_line_is_named_and_does_not_stop_the_rest() {
+    for (line, cause) in [
+        (&b"<script>"[..], "not a JSON object"),
+        (br#"[{"html":"<script>"}]"#, "not a JSON object"),
+        (br#"{"html":"<script>"#, "not valid JSON"),
+        (br#"{"html":"a"} {"html":"b"}"#, "not valid JSON"),
+        (b"{}", r#"no "html" key"#),
+        (br#"{"html":null}"#, r#""html" is not a string"#),
+        (br#"{"html":["<script>"]}"#, r#""html" is not a string"#),
+        (br#"{"html":"\ud800"}"#, r#""html" is not valid Unicode"#),
+        (br#"{"html":"a","\u0068tml":"<script>"}"#, "more than one"),
+        (b"{\"html\":\"caf\xe9\"}", "not valid UTF-8"),
+    ] {
+        let file = [GOOD.as_bytes(), b"", line, GOOD.as_bytes()].join(&b'\n');
+        let folder = Folder::new().with("rows.jsonl", file);
+        let run = folder.run(&["clean", "--jsonl", "rows.jsonl"], "");
+        assert_eq!(
+            run.failure(1, &format!("rows.jsonl: line 3: {cause}")),
+            format!("{GOOD_CLEANED}\n{INVALID}\n{GOOD_CLEANED}\n")
+        );
+    }
+}
+
+#[test]
+fn an_invalid_object_keeps_its_other_keys() {
+    let output = clean(r#"{"id":7,"HTML":"x"}"#).failure(1, r#""html" must be in lower case"#);
+    let expected = json!({"id": 7, "HTML": "x", "html": null, "outcome": "invalid"});
+    assert_eq!(from_jsonl(&output), [expected]);
+}
+
+#[test]
+fn a_row_over_the_cap_is_too_large() {
+    let rows = to_jsonl([json!({"id": 1, "html": "a".repeat(MAX_BODY_BYTES + 1)})]);
+    let output = clean(rows).failure(1, "standard input: line 1: ");
+    let expected = json!({"id": 1, "html": null, "outcome": "too_large"});
+    assert_eq!(from_jsonl(&output), [expected]);
+}
+
+#[test]
+fn a_line_over_64_mib_is_skipped_to_its_end() {
+    let long = "x".repeat((64 << 20) + 100);
+    let run = clean(format!("{long}\n{GOOD}\n[]"));
+    assert!(run.stderr.contains("line 3: not a JSON object"));
+    assert_eq!(
+        run.failure(1, "line 1: longer than the limit of 64 MiB"),
+        format!("{INVALID}\n{GOOD_CLEANED}\n{INVALID}\n")
+    );
+}
+
+#[test]
+fn the_default_policy_ignores_a_rows_base() {
+    let html = r#"<img src="a.png">"#;
+    for base in [json!("https://example.org/"), json!("nonsense"), json!(5)] {
+        let output = clean(to_jsonl([json!({"base": base, "html": html})])).success();
+        assert_eq!(from_jsonl(&output)[0]["html"], html);
+    }
+}
+
+#[test]
+fn each_file_counts_its_own_lines_and_an_unreadable_one_writes_no_row() {
+    let folder = Folder::new().with("a", GOOD).with("b", "oops");
+    let run = folder.run(&["clean", "--jsonl", "a", "missing", ".", "b"], "");
+    assert!(run.stderr.contains("b: line 1: "), "{}", run.stderr);
+    let output = run.failure(2, "missing: cannot be read");
+    assert_eq!(output, format!("{GOOD_CLEANED}\n{INVALID}\n"));
+}
+
+#[test]
+fn rows_come_back_while_input_is_open_and_a_closed_pipe_ends_the_run_quietly() {
+    let folder = Folder::new();
+    let mut child = folder.command(&["clean", "--jsonl"]).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    for _ in 0..3 {
+        writeln!(stdin, "{GOOD}").unwrap();
+        assert_eq!(lines.next().unwrap().unwrap(), GOOD_CLEANED);
+    }
+
+    drop(lines);
+    while writeln!(stdin, "{GOOD}").is_ok() {}
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[test]
+#[ignore = "needs FUMEHOOD_CORPUS"]
+fn every_article_of_the_corpus_gets_ammonias_bytes() {
+    let articles = fumehood_fixtures::corpus::feeds();
+    let rows = articles
+        .iter()
+        .map(|it| json!({"base": it.base, "html": it.html}));
+    let output = from_jsonl(&clean(to_jsonl(rows)).success());
+    assert_eq!(output.len(), articles.len());
+    for (row, article) in output.iter().zip(&articles) {
+        assert!(
+            row["html"] == ammonia::clean(&article.html),
+            "{}",
+            article.source
+        );
+    }
+}
