@@ -1,0 +1,199 @@
+//! Who cleans next, and for how long. No clock, no thread and no lock: callers report what
+//! happened, then carry out each of [`Scheduler::next_verdict`]'s answers.
+//!
+//! Once every verdict has been taken:
+//!
+//! - No more jobs run than there are permits.
+//! - If a permit is kept, costly jobs leave it to attempts, whose CPU time is bounded.
+//! - No permit is idle while a job that could use it waits.
+//! - Waiting jobs hold no more bytes than allowed.
+
+mod allowance;
+#[cfg(test)]
+mod flood_tests;
+mod queue;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+pub(crate) use allowance::Allowances;
+use queue::Queue;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rules {
+    pub(crate) permits: usize,
+    /// Whether to keep the last permit from costly work, if there are two or more.
+    pub(crate) keep_permit: bool,
+    pub(crate) waiting_bytes: usize,
+    pub(crate) allowances: Allowances,
+}
+
+/// Names a job. Later arrivals have greater ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct JobId(u64);
+
+/// How a job's wait ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    /// It holds a permit. If it outlasts `allowance`, it must ask to [`Scheduler::carry_on`].
+    Run { allowance: Option<Duration> },
+    /// It may not wait, and has been forgotten.
+    TurnAway,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    FirstAttempt,
+    SecondAttempt,
+    Costly,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Job {
+    bytes: usize,
+    stage: Stage,
+    /// What its latest attempt gets, which is also its weight in a queue.
+    allowance: Duration,
+}
+
+#[derive(Debug)]
+pub(crate) struct Scheduler {
+    rules: Rules,
+    arrivals: u64,
+    running: BTreeMap<JobId, Job>,
+    /// Each of these is also in `waiting_by_length` and in one of the queues.
+    waiting: BTreeMap<JobId, Job>,
+    waiting_by_length: BTreeSet<(usize, JobId)>,
+    waiting_bytes: usize,
+    attempt_queue: Queue,
+    costly_queue: Queue,
+}
+
+impl Scheduler {
+    pub(crate) fn new(rules: Rules) -> Self {
+        Self {
+            rules,
+            arrivals: 0,
+            running: BTreeMap::new(),
+            waiting: BTreeMap::new(),
+            waiting_by_length: BTreeSet::new(),
+            waiting_bytes: 0,
+            attempt_queue: Queue::default(),
+            costly_queue: Queue::default(),
+        }
+    }
+
+    /// A body of this length starts to wait for its first attempt.
+    pub(crate) fn arrive(&mut self, bytes: usize) -> JobId {
+        let id = JobId(self.arrivals);
+        self.arrivals += 1;
+        let job = Job {
+            bytes,
+            stage: Stage::FirstAttempt,
+            allowance: self.rules.allowances.first(bytes),
+        };
+        self.start_waiting(id, job);
+        id
+    }
+
+    /// A running job has outlasted its allowance. If a costly place is free, it takes the place and
+    /// may go on. Otherwise it must stop, and then [`Self::requeue`].
+    pub(crate) fn carry_on(&mut self, id: JobId) -> bool {
+        let granted = self.has_costly_place();
+        if granted && let Some(job) = self.running.get_mut(&id) {
+            job.stage = Stage::Costly;
+        }
+        granted
+    }
+
+    /// A job that has stopped gives up its permit and waits for its next stage. It keeps its age.
+    pub(crate) fn requeue(&mut self, id: JobId) {
+        let mut job = self.running.remove(&id).expect("only a running job stops");
+        match (job.stage, self.rules.allowances.second(job.bytes)) {
+            (Stage::FirstAttempt, Some(allowance)) => {
+                job.stage = Stage::SecondAttempt;
+                job.allowance = allowance;
+            }
+            _ => job.stage = Stage::Costly,
+        }
+        self.start_waiting(id, job);
+    }
+
+    /// A job has ended or given up, whatever it was doing.
+    pub(crate) fn leave(&mut self, id: JobId) {
+        self.running.remove(&id);
+        self.stop_waiting(id);
+    }
+
+    /// Ends the wait of one job, if any can start or must go.
+    pub(crate) fn next_verdict(&mut self) -> Option<(JobId, Verdict)> {
+        self.start_next().or_else(|| self.turn_away_longest())
+    }
+
+    fn start_next(&mut self) -> Option<(JobId, Verdict)> {
+        if self.running.len() == self.rules.permits {
+            return None;
+        }
+        // Costly jobs go first, or a stream of attempts would keep them from their own places.
+        let id = if self.has_costly_place()
+            && let Some(id) = self.costly_queue.pop()
+        {
+            id
+        } else {
+            self.attempt_queue.pop()?
+        };
+        let job = self.stop_waiting(id)?;
+        self.running.insert(id, job);
+
+        let keeps_permit = self.rules.keep_permit && self.rules.permits > 1;
+        let allowance = (keeps_permit && job.stage != Stage::Costly).then_some(job.allowance);
+        Some((id, Verdict::Run { allowance }))
+    }
+
+    fn turn_away_longest(&mut self) -> Option<(JobId, Verdict)> {
+        if self.rules.permits > 0 && self.waiting_bytes <= self.rules.waiting_bytes {
+            return None;
+        }
+        let &(_, id) = self.waiting_by_length.last()?;
+        self.stop_waiting(id);
+        Some((id, Verdict::TurnAway))
+    }
+
+    fn has_costly_place(&self) -> bool {
+        let costly = self
+            .running
+            .values()
+            .filter(|job| job.stage == Stage::Costly);
+        costly.count() + 1 < self.rules.permits
+    }
+
+    fn start_waiting(&mut self, id: JobId, job: Job) {
+        self.waiting.insert(id, job);
+        self.waiting_by_length.insert((job.bytes, id));
+        self.waiting_bytes += job.bytes;
+        self.queue_for(job.stage).push(id, job.allowance);
+    }
+
+    fn stop_waiting(&mut self, id: JobId) -> Option<Job> {
+        let job = self.waiting.remove(&id)?;
+        self.waiting_by_length.remove(&(job.bytes, id));
+        self.waiting_bytes -= job.bytes;
+        self.queue_for(job.stage).remove(id);
+        Some(job)
+    }
+
+    fn queue_for(&mut self, stage: Stage) -> &mut Queue {
+        match stage {
+            Stage::FirstAttempt | Stage::SecondAttempt => &mut self.attempt_queue,
+            Stage::Costly => &mut self.costly_queue,
+        }
+    }
+
+    /// How many jobs run, and how many wait.
+    #[cfg(test)]
+    pub(crate) fn load(&self) -> (usize, usize) {
+        (self.running.len(), self.waiting.len())
+    }
+}

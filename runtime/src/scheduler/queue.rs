@@ -1,0 +1,92 @@
+//! The order of waiters: long bodies cannot crowd out short ones, nor short ones starve long ones.
+//!
+//! A waiter's weight is the CPU time that it asks for. The lightest goes first, but the oldest is
+//! overtaken only until those who passed it have weighed as much as it does.
+//!
+//! So a body is delayed in proportion to its length, and the delay is counted in work granted to
+//! others. No delay on the clock would do. Under a flood of long bodies the queue is a whole `wait`
+//! deep, so a short body gets through only if their delay exceeds `wait`; and with such a delay, a
+//! flood of short bodies keeps every long one waiting until it gives up.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use super::JobId;
+
+#[derive(Debug, Default)]
+pub(super) struct Queue {
+    by_age: BTreeMap<JobId, Waiter>,
+    by_weight: BTreeSet<(Duration, JobId)>,
+}
+
+#[derive(Debug)]
+struct Waiter {
+    weight: Duration,
+    /// The weight of those who have gone first while this one was the oldest.
+    overtaken_by: Duration,
+}
+
+impl Queue {
+    pub(super) fn push(&mut self, id: JobId, weight: Duration) {
+        let waiter = Waiter {
+            weight,
+            overtaken_by: Duration::ZERO,
+        };
+        self.by_age.insert(id, waiter);
+        self.by_weight.insert((weight, id));
+    }
+
+    /// Takes out the waiter whose turn it is.
+    pub(super) fn pop(&mut self) -> Option<JobId> {
+        let &(least_weight, lightest_id) = self.by_weight.first()?;
+        let (&oldest_id, oldest) = self.by_age.iter_mut().next()?;
+        let id = if oldest.overtaken_by < oldest.weight {
+            oldest.overtaken_by = oldest.overtaken_by.saturating_add(least_weight);
+            lightest_id
+        } else {
+            oldest_id
+        };
+        self.remove(id);
+        Some(id)
+    }
+
+    pub(super) fn remove(&mut self, id: JobId) {
+        if let Some(waiter) = self.by_age.remove(&id) {
+            self.by_weight.remove(&(waiter.weight, id));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The order in which waiters of these weights go, as their places in the list.
+    fn order(weights_ms: &[u64]) -> Vec<u64> {
+        let mut queue = Queue::default();
+        for (id, &weight) in (0..).zip(weights_ms) {
+            queue.push(JobId(id), Duration::from_millis(weight));
+        }
+        std::iter::from_fn(|| queue.pop()).map(|id| id.0).collect()
+    }
+
+    #[test]
+    fn equals_go_in_order_of_arrival() {
+        assert_eq!(order(&[5, 5, 5]), [0, 1, 2]);
+    }
+
+    #[test]
+    fn lightest_goes_first() {
+        assert_eq!(order(&[50, 40, 2, 3, 1]), [4, 2, 3, 1, 0]);
+    }
+
+    #[test]
+    fn oldest_is_overtaken_by_no_more_than_its_own_weight() {
+        assert_eq!(order(&[3, 1, 1, 1, 1, 1]), [1, 2, 3, 0, 4, 5]);
+    }
+
+    #[test]
+    fn heavy_waiters_do_not_go_back_to_back() {
+        assert_eq!(order(&[2, 2, 1, 1, 1, 1, 1]), [2, 3, 0, 4, 5, 1, 6]);
+    }
+}

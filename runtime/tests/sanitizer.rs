@@ -1,0 +1,123 @@
+//! The renderer with the real sanitizer, through its public API.
+
+use std::sync::Arc;
+
+use fumehood_runtime::*;
+use tokio::task::JoinSet;
+
+fn html(raw: &str) -> BodyRender {
+    BodyRender::Html(clean(raw).unwrap())
+}
+
+#[tokio::test]
+async fn renders_behind_the_trait() {
+    let renderer: Arc<dyn Render> = Arc::new(BodyRenderer::shared().clone());
+    let Ok(BodyRender::Html(html)) = renderer.render("<p onclick=x()>Hi".into()).await else {
+        panic!("no HTML");
+    };
+    assert_eq!(html.as_str(), "<p>Hi</p>");
+    assert_eq!(BodyRenderer::shared().cache_size(), (1, 9));
+}
+
+#[test]
+fn defaults_are_the_documented_ones() {
+    const MIB: usize = 1024 * 1024;
+    assert_eq!((MAX_RENDER_HTML_BYTES, CACHE_MAX_BYTES), (2 * MIB, 8 * MIB));
+    assert_eq!(Budget::DEFAULT.input_bytes(), Some(MAX_RENDER_HTML_BYTES));
+
+    let spelled_out = BodyRenderer::builder()
+        .waiting_bytes(128 * MIB)
+        .permits(RENDER_PERMITS)
+        .wait(RENDER_WAIT)
+        .cache_bytes(CACHE_MAX_BYTES)
+        .cache_entries(CACHE_MAX_ENTRIES);
+    let settings = format!("{:?}", BodyRenderer::shared());
+    assert_eq!(format!("{:?}", spelled_out.build()), settings);
+    assert!(settings.contains("permits: 2"), "{settings}");
+}
+
+#[tokio::test]
+async fn cache_keeps_to_the_bounds_given_to_new() {
+    let renderer = BodyRenderer::new(1, RENDER_WAIT, 10, 2);
+    for (raw, size) in [
+        ("a", (1, 1)),
+        ("bb", (2, 3)),
+        ("ccc", (2, 5)),
+        ("dddddddd", (1, 8)),
+    ] {
+        assert_eq!(renderer.render(raw.into()).await, Ok(html(raw)));
+        assert_eq!(renderer.cache_size(), size);
+    }
+}
+
+#[tokio::test]
+async fn cap_follows_the_budget() {
+    let with_cap = |cap| {
+        let sanitizer = Sanitizer::new().with_budget(Budget::DEFAULT.with_input_bytes(cap));
+        BodyRenderer::builder().sanitizer(sanitizer).build()
+    };
+    let small = with_cap(Some(3));
+    assert_eq!(small.render("four".into()).await, Ok(BodyRender::TooLarge));
+    assert_eq!(small.cleans(), 0);
+    assert_eq!(small.render("one".into()).await, Ok(html("one")));
+
+    let long = with_cap(None)
+        .render("x".repeat(MAX_RENDER_HTML_BYTES + 1))
+        .await;
+    assert!(matches!(long, Ok(BodyRender::Html(_))));
+}
+
+#[tokio::test]
+async fn renders_that_differ_in_any_part_share_no_result() {
+    let prefixed = |prefix| Context::new().with_id_prefix(prefix).unwrap();
+    let based = |base| prefixed("b").with_base(base).unwrap();
+    let renders = [
+        ("a", prefixed("b")),
+        ("a", prefixed("bc")),
+        ("ab", prefixed("c")),
+        ("a", based("https://example.org/")),
+        ("a", based("https://example.org/a")),
+        ("https://example.org/a", prefixed("b")),
+    ];
+    let renderer = BodyRenderer::builder().build();
+    for _ in 0..2 {
+        for (raw, context) in renders.clone() {
+            assert_eq!(
+                renderer.render_with(raw.into(), context).await,
+                Ok(html(raw))
+            );
+        }
+        assert_eq!(renderer.cleans(), renders.len());
+    }
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 4)]
+async fn racing_requesters_clean_each_body_once() {
+    const BODIES: usize = 200;
+    let renderer = BodyRenderer::builder()
+        .wait(std::time::Duration::MAX)
+        .build();
+    let mut tasks = JoinSet::new();
+    for _ in 0..16 {
+        let renderer = renderer.clone();
+        tasks.spawn(async move {
+            for n in 0..BODIES {
+                let raw = format!("<b>{n}");
+                assert_eq!(renderer.render(raw.clone()).await, Ok(html(&raw)));
+            }
+        });
+    }
+    tasks.join_all().await;
+    assert_eq!((renderer.cleans(), renderer.in_flight()), (BODIES, 0));
+}
+
+#[tokio::test]
+async fn loop_of_hits_lets_other_tasks_run() {
+    let renderer = BodyRenderer::builder().build();
+    renderer.render("a".into()).await.unwrap();
+    let other = tokio::spawn(async {});
+    for _ in 0..1000 {
+        renderer.render("a".into()).await.unwrap();
+    }
+    assert!(other.is_finished());
+}
