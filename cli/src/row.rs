@@ -14,6 +14,8 @@ pub(crate) enum RowError {
     NotAnObject,
     #[error("not valid JSON: {} at column {}", without_position(.0), .0.column())]
     Syntax(serde_json::Error),
+    #[error("not valid JSON: it holds a bare CR; lines must end in LF or CRLF")]
+    BareCr,
     #[error("no \"{0}\" key")]
     Missing(&'static str),
     #[error("the key \"{0}\" must be in lower case")]
@@ -57,7 +59,13 @@ impl<'a> Row<'a> {
         if !line.trim_start().starts_with('{') {
             return Err(RowError::NotAnObject);
         }
-        serde_json::from_str(line).map_err(RowError::Syntax)
+        serde_json::from_str(line).map_err(|error| {
+            if line.trim_end().contains('\r') {
+                RowError::BareCr
+            } else {
+                RowError::Syntax(error)
+            }
+        })
     }
 
     pub(crate) fn html(&self) -> Result<String, RowError> {
