@@ -5,6 +5,8 @@
 mod attempt;
 mod budget;
 mod context;
+#[cfg(any(feature = "askama", feature = "maud", feature = "serde"))]
+mod integrations;
 mod meter;
 mod pipeline;
 mod policy;

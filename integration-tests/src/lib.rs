@@ -1,1 +1,5 @@
 //! What the tests across crates and processes share.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/template-engines.md")]
+struct TemplateEnginesPage;
