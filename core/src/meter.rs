@@ -11,7 +11,8 @@ use crate::{Attempt, Budget, Limit};
 const READING_INTERVAL: Duration = Duration::from_micros(200);
 
 /// Why the work has to stop. One byte, so that the hot paths can return it for free.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("stopped: {self:?}")]
 pub(crate) enum Stop {
     CpuTime,
     OutputBytes,

@@ -1,0 +1,303 @@
+//! Scanning: HTML's tokenizer, a run at a time instead of a character at a time.
+//!
+//! Text comes out escaped, so a run that needs no change is a slice of the input.
+
+use memchr::{memchr, memchr_iter, memmem};
+
+use super::Decline;
+use crate::markup::search::{NBSP_LEAD, NameEnd, TextEnd, ValueEnd, find};
+use crate::markup::{Attribute, Name, Place, Spelling, character_reference, escape_text};
+
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+
+pub(super) enum Token<'i, 's> {
+    /// Escaped, and never empty.
+    Text(&'s str),
+    Nul,
+    /// The source of a comment, a doctype or a processing instruction.
+    Comment(&'i str),
+    /// Its attributes are in [`Scanner::attributes`] until the next token.
+    Start(Tag<'i>),
+    End(Name<'i>),
+    EndOfInput,
+}
+
+pub(super) struct Tag<'i> {
+    pub(super) name: Name<'i>,
+    pub(super) self_closing: bool,
+    /// From `<` to `>`, for scanning it again.
+    pub(super) source: &'i str,
+}
+
+pub(super) struct Scanner<'i> {
+    input: &'i str,
+    at: usize,
+    attributes: Vec<Attribute<'i>>,
+    decoded: String,
+    escaped: String,
+}
+
+impl<'i> Scanner<'i> {
+    pub(super) fn new(input: &'i str) -> Self {
+        Self {
+            input,
+            at: if input.starts_with(BYTE_ORDER_MARK) {
+                BYTE_ORDER_MARK.len()
+            } else {
+                0
+            },
+            attributes: Vec::new(),
+            decoded: String::new(),
+            escaped: String::new(),
+        }
+    }
+
+    pub(super) fn position(&self) -> usize {
+        self.at
+    }
+
+    pub(super) fn attributes(&self) -> &[Attribute<'i>] {
+        &self.attributes
+    }
+
+    #[inline]
+    fn rest(&self) -> &'i [u8] {
+        &self.input.as_bytes()[self.at..]
+    }
+
+    #[inline(always)]
+    #[expect(
+        clippy::inline_always,
+        reason = "the caller's match on the token folds into this one"
+    )]
+    pub(super) fn next(&mut self) -> Result<Token<'i, '_>, Decline> {
+        Ok(match *self.rest() {
+            [b'<', b'/', first, ..] if first.is_ascii_alphabetic() => self
+                .tag(2)?
+                .map_or(Token::EndOfInput, |tag| Token::End(tag.name)),
+            [b'<', first, ..] if first.is_ascii_alphabetic() => {
+                self.tag(1)?.map_or(Token::EndOfInput, Token::Start)
+            }
+            [b'<', b'!' | b'?', ..] | [b'<', b'/', _, ..] => Token::Comment(self.comment()),
+            [b'\0', ..] => {
+                self.at += 1;
+                Token::Nul
+            }
+            [] => Token::EndOfInput,
+            _ => Token::Text(self.text()),
+        })
+    }
+
+    /// The longest run that is written as it stands, or else one character that is not.
+    #[inline]
+    fn text(&mut self) -> &str {
+        let start = self.at;
+        loop {
+            self.at = find::<TextEnd>(self.input, self.at);
+            self.at += match *self.rest() {
+                [b'&', b'l' | b'g', b't', b';', ..] => 4,
+                [b'&', b'a', b'm', b'p', b';', ..] => 5,
+                [b'&', b'n', b'b', b's', b'p', b';', ..] => 6,
+                [NBSP_LEAD, second, ..] if second != 0xA0 => 2,
+                _ if self.at > start => return &self.input[start..self.at],
+                _ => return self.respelled_character(),
+            };
+        }
+    }
+
+    fn respelled_character(&mut self) -> &str {
+        self.decoded.clear();
+        let rest = &self.input[self.at..];
+        if let Some(length) = character_reference(rest, Place::Text, &mut self.decoded) {
+            self.at += length;
+            self.escaped.clear();
+            escape_text(&self.decoded, |piece| self.escaped.push_str(piece));
+            return &self.escaped;
+        }
+        let (escaped, length) = match *self.rest() {
+            [b'\r', b'\n', ..] => ("\n", 2),
+            [b'\r', ..] => ("\n", 1),
+            [b'<', ..] => ("&lt;", 1),
+            [b'>', ..] => ("&gt;", 1),
+            [b'&', ..] => ("&amp;", 1),
+            // Of the bytes that end a run, only the no-break space is left.
+            _ => ("&nbsp;", 2),
+        };
+        self.at += length;
+        escaped
+    }
+
+    /// The tag whose name starts after `opener` bytes. `None` if the input ends inside it, for then
+    /// it counts for nothing.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "keeps the tag in registers")]
+    fn tag(&mut self, opener: usize) -> Result<Option<Tag<'i>>, Decline> {
+        let start = self.at;
+        self.at += opener;
+        let name = self.name();
+        self.attributes.clear();
+        let self_closing = if let [b'>', ..] = self.rest() {
+            self.at += 1;
+            false
+        } else {
+            let Some(self_closing) = self.rest_of_tag()? else {
+                return Ok(None);
+            };
+            self_closing
+        };
+        Ok(Some(Tag {
+            name,
+            self_closing,
+            source: &self.input[start..self.at],
+        }))
+    }
+
+    #[inline]
+    fn name(&mut self) -> Name<'i> {
+        let start = self.at;
+        self.at = find::<NameEnd>(self.input, start);
+        Name::within(self.input, start..self.at)
+    }
+
+    /// Collects attributes up to the `>`, and tells whether it was `/>`.
+    fn rest_of_tag(&mut self) -> Result<Option<bool>, Decline> {
+        loop {
+            match *self.rest() {
+                [] => return Ok(None),
+                [b'>', ..] => {
+                    self.at += 1;
+                    return Ok(Some(false));
+                }
+                [b'/', b'>', ..] => {
+                    self.at += 2;
+                    return Ok(Some(true));
+                }
+                [byte, ..] if byte == b'/' || byte.is_ascii_whitespace() => self.at += 1,
+                [b'=' | b'\0'..=b' ', ..] => return Err(Decline::OddName),
+                _ => {
+                    let name = self.name();
+                    let (text, spelling) = self.value();
+                    self.attributes.push(Attribute {
+                        name,
+                        text,
+                        spelling,
+                    });
+                }
+            }
+        }
+    }
+
+    /// Whatever follows an attribute's name and belongs to it.
+    #[inline]
+    fn value(&mut self) -> (&'i str, Spelling) {
+        if let [b'=', b'"', ..] = self.rest() {
+            let start = self.at + 2;
+            let end = find::<ValueEnd>(self.input, start);
+            if self.input.as_bytes().get(end) == Some(&b'"') {
+                self.at = end + 1;
+                return (&self.input[start..end], Spelling::Plain);
+            }
+        }
+        (self.value_in_any_spelling(), Spelling::Source)
+    }
+
+    fn value_in_any_spelling(&mut self) -> &'i str {
+        self.skip_whitespace();
+        let [b'=', ..] = self.rest() else {
+            return "";
+        };
+        self.at += 1;
+        self.skip_whitespace();
+        let (quotes, length) = match *self.rest() {
+            [quote @ (b'"' | b'\''), ref value @ ..] => (1, memchr(quote, value)),
+            ref value => (
+                0,
+                value
+                    .iter()
+                    .position(|b| *b == b'>' || b.is_ascii_whitespace()),
+            ),
+        };
+        let Some(length) = length else {
+            self.at = self.input.len();
+            return "";
+        };
+        let start = self.at + quotes;
+        self.at = start + length + quotes;
+        &self.input[start..start + length]
+    }
+
+    fn skip_whitespace(&mut self) {
+        self.at = self.input.len() - self.rest().trim_ascii_start().len();
+    }
+
+    /// `<!--…-->`, or anything else from `<!`, `<?` or `</` to the next `>`.
+    fn comment(&mut self) -> &'i str {
+        let (start, rest) = (self.at, self.rest());
+        let ends_here = |&end: &usize| match rest[..end].strip_prefix(b"<!--") {
+            None => true,
+            Some(body) => matches!(
+                body,
+                [] | [b'-'] | [.., b'-', b'-'] | [.., b'-', b'-', b'!']
+            ),
+        };
+        self.at += memchr_iter(b'>', rest)
+            .find(ends_here)
+            .map_or(rest.len(), |end| end + 1);
+        &self.input[start..self.at]
+    }
+
+    /// Skips the newline that may follow `<pre>` and `<textarea>`.
+    pub(super) fn skip_newline(&mut self) -> Result<(), Decline> {
+        self.decoded.clear();
+        character_reference(&self.input[self.at..], Place::Text, &mut self.decoded);
+        self.at += match self.rest() {
+            _ if self.decoded == "\n" => return Err(Decline::EncodedNewline),
+            [b'\r', b'\n', ..] => 2,
+            [b'\r' | b'\n', ..] => 1,
+            _ => 0,
+        };
+        Ok(())
+    }
+
+    pub(super) fn expect_no_byte_order_mark(&self) -> Result<(), Decline> {
+        if self.rest().starts_with(BYTE_ORDER_MARK.as_bytes()) {
+            return Err(Decline::ByteOrderMark);
+        }
+        Ok(())
+    }
+
+    /// The source up to the end tag of the raw-text element `name`, which is skipped too.
+    pub(super) fn raw_text(&mut self, name: &str, is_script: bool) -> Result<&'i str, Decline> {
+        let rest = &self.input[self.at..];
+        let end = memmem::find_iter(rest.as_bytes(), "</")
+            .find(|at| starts_with_name(&rest.as_bytes()[at + 2..], name));
+        let source = &rest[..end.unwrap_or(rest.len())];
+        let opens_script = |at: usize| starts_with_name(&rest.as_bytes()[at + 1..], name);
+        if is_script
+            && source.contains("<!--")
+            && memchr_iter(b'<', source.as_bytes()).any(opens_script)
+        {
+            return Err(Decline::EscapedScript);
+        }
+        self.at += source.len();
+        if end.is_some() {
+            // An end tag can have attributes, and so a `>` in quotes.
+            self.tag(2)?;
+        }
+        self.expect_no_byte_order_mark()?;
+        Ok(source)
+    }
+}
+
+/// Whether `source` starts with the whole tag name `name`: `script>`, but not `scriptx>`.
+fn starts_with_name(source: &[u8], name: &str) -> bool {
+    source
+        .split_at_checked(name.len())
+        .is_some_and(|(start, rest)| {
+            start.eq_ignore_ascii_case(name.as_bytes())
+                && matches!(
+                    rest,
+                    [b'>' | b'/' | b' ' | b'\t' | b'\n' | b'\x0C' | b'\r', ..]
+                )
+        })
+}

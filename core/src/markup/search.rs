@@ -1,0 +1,122 @@
+//! Finds the next byte of a class, sixteen bytes at a time.
+//!
+//! `memchr` stops at three needles and pays for a call on each search. Most searches here end within
+//! a few bytes and have up to seven needles, so they are inlined.
+
+use wide::u8x16;
+
+/// A set of bytes, given twice: for one byte, and for sixteen at once. A test holds the two equal.
+pub(crate) trait Class {
+    fn contains(byte: u8) -> bool;
+    /// All ones in each lane that is in the class.
+    fn lanes(bytes: u8x16) -> u8x16;
+}
+
+/// The offset of the first byte of class `C` at or after `from`, or the length of `text`.
+#[inline]
+pub(crate) fn find<C: Class>(text: &str, from: usize) -> usize {
+    let bytes = text.as_bytes();
+    let mut rest = &bytes[from..];
+    while let Some((chunk, after)) = rest.split_first_chunk::<16>() {
+        let hits = C::lanes(u8x16::from_array(*chunk)).to_bitmask();
+        if hits != 0 {
+            return bytes.len() - rest.len() + hits.trailing_zeros() as usize;
+        }
+        rest = after;
+    }
+    let offset = rest
+        .iter()
+        .position(|&byte| C::contains(byte))
+        .unwrap_or(rest.len());
+    bytes.len() - rest.len() + offset
+}
+
+/// The first byte of U+00A0, which is written `&nbsp;`, and of its 63 neighbours, which are not.
+pub(crate) const NBSP_LEAD: u8 = 0xC2;
+
+/// Defines a class as a list of bytes and inclusive ranges, or as everything but those.
+macro_rules! class {
+    ($(#[$doc:meta])* $name:ident = $($not:ident)? [$($byte:expr),*] $(+ [$low:expr, $high:expr])*) => {
+        $(#[$doc])*
+        pub(crate) struct $name;
+
+        impl Class for $name {
+            #[inline]
+            fn contains(byte: u8) -> bool {
+                let hit = [$($byte),*].contains(&byte) $(|| ($low..=$high).contains(&byte))*;
+                $(let hit = std::ops::Not::$not(hit);)?
+                hit
+            }
+
+            #[inline]
+            fn lanes(bytes: u8x16) -> u8x16 {
+                let hits = u8x16::ZERO
+                    $(| bytes.simd_eq(u8x16::splat($byte)))*
+                    $(| (bytes - u8x16::splat($low)).simd_le(u8x16::splat($high - $low)))*;
+                $(let hits = std::ops::Not::$not(hits);)?
+                hits
+            }
+        }
+    };
+}
+
+class! {
+    /// Text that may not be written as it stands.
+    TextEnd = [b'<', b'>', b'&', b'\r', b'\0', NBSP_LEAD]
+}
+class! {
+    /// The same in an attribute value, and so the closing quote too.
+    ValueEnd = [b'"', b'<', b'>', b'&', b'\r', b'\0', NBSP_LEAD]
+}
+class! {
+    /// Source that stands for something else.
+    Encoded = [b'&', b'\r', b'\0']
+}
+class! {
+    /// The end of a tag or attribute name, or an oddity in one.
+    NameEnd = [b'/', b'>', b'='] + [b'\0', b' ']
+}
+class! {
+    /// Anything in a host name but small letters, digits and dots.
+    PlainHostEnd = not [b'.'] + [b'a', b'z'] + [b'0', b'9']
+}
+class! {
+    /// What a URL parser trims, skips or encodes as white space.
+    Blank = [b' '] + [b'\0', 0x1F]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn agrees_with_a_scalar_search<C: Class>(filler: char) {
+        for byte in 0..=u8::MAX {
+            let lanes = C::lanes(u8x16::splat(byte)).to_array();
+            assert_eq!(
+                lanes,
+                [if C::contains(byte) { 0xFF } else { 0 }; 16],
+                "byte {byte}"
+            );
+        }
+        for needle in ['\0', ' ', '"', '&', '<', '=', 'Z', '\u{a0}', 'é'] {
+            for (before, after) in (0..40).flat_map(|before| [0, 1, 15, 16].map(|n| (before, n))) {
+                let pad = |length| filler.to_string().repeat(length);
+                let text = format!("{}{needle}{}", pad(before), pad(after));
+                for from in 0..=text.len() {
+                    let scalar = (from..text.len()).find(|&at| C::contains(text.as_bytes()[at]));
+                    assert_eq!(find::<C>(&text, from), scalar.unwrap_or(text.len()));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn every_class_is_found_at_every_offset() {
+        agrees_with_a_scalar_search::<TextEnd>('x');
+        agrees_with_a_scalar_search::<ValueEnd>('x');
+        agrees_with_a_scalar_search::<Encoded>('x');
+        agrees_with_a_scalar_search::<NameEnd>('x');
+        agrees_with_a_scalar_search::<PlainHostEnd>('x');
+        agrees_with_a_scalar_search::<Blank>('x');
+    }
+}

@@ -1,0 +1,106 @@
+//! The reference engine: ammonia itself, held to the budget.
+//!
+//! ammonia parses, walks its tree and writes. The parse stops when its reader fails and the writing
+//! when its writer does, but nothing stops the walk. So the real parser first runs into a sink of
+//! our own ([`parse`], [`sink`], [`tree`]) that weighs the tree as it grows ([`weight`]), and ammonia
+//! gets only a body whose tree is within bounds. [`chunks`] cuts the input so that the clock is looked
+//! at often, and [`builder`] turns a policy into ammonia's settings.
+
+mod builder;
+mod chunks;
+mod frames;
+mod parse;
+mod sink;
+mod tree;
+mod weight;
+
+use std::io;
+
+use builder::Configured;
+use chunks::Chunks;
+pub(crate) use parse::parse;
+
+use crate::markup::Dialect;
+use crate::meter::{Meter, Stop};
+use crate::{Context, Policy};
+
+/// Between two writes, ammonia's serializer may search the whole of a text node.
+const WRITES_PER_CLOCK_CHECK: usize = 32;
+
+pub(crate) fn sanitize(
+    input: &str,
+    policy: &Policy,
+    context: &Context,
+    meter: &mut Meter<'_>,
+) -> Result<String, Stop> {
+    if !meter.is_idle() {
+        let started = meter.elapsed();
+        // ammonia will have to repeat this parse, so each moment of it counts twice.
+        let owed = |elapsed: std::time::Duration| elapsed.saturating_sub(started);
+        let walk_time = parse(input, &policy.rules, &Dialect::Standard, meter, owed)?.walk_time;
+        let parse_time = owed(meter.elapsed());
+        meter.announce(parse_time + walk_time)?;
+    }
+    let ammonia = Configured::new(policy, context, meter);
+    let reader = Reader {
+        chunks: Chunks::new(input),
+        meter,
+    };
+    let document = ammonia.clean(reader).map_err(|error| stop_in(&error))?;
+    let mut writer = Writer {
+        bytes: Vec::new(),
+        writes: 0,
+        meter,
+    };
+    document
+        .write_to(&mut writer)
+        .map_err(|error| stop_in(&error))?;
+    let html = String::from_utf8(writer.bytes).expect("html5ever writes UTF-8");
+    Ok(if policy.rules.has_frames() {
+        frames::emptied(&html)
+    } else {
+        html
+    })
+}
+
+fn stop_in(error: &io::Error) -> Stop {
+    let stop = error.get_ref().and_then(|inner| inner.downcast_ref());
+    *stop.expect("ammonia fails only when its reader or writer does")
+}
+
+struct Reader<'a, 'm> {
+    chunks: Chunks<'a>,
+    meter: &'a mut Meter<'m>,
+}
+
+impl io::Read for Reader<'_, '_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.meter.check_clock().map_err(io::Error::other)?;
+        let chunk = self.chunks.next(buffer.len()).unwrap_or_default();
+        chunk.as_bytes().read(buffer)
+    }
+}
+
+struct Writer<'a, 'm> {
+    bytes: Vec<u8>,
+    writes: usize,
+    meter: &'a mut Meter<'m>,
+}
+
+impl io::Write for Writer<'_, '_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.meter
+            .check_output(self.bytes.len() + bytes.len())
+            .map_err(io::Error::other)?;
+        self.writes += 1;
+        if self.writes.is_multiple_of(WRITES_PER_CLOCK_CHECK) {
+            self.meter.check_clock().map_err(io::Error::other)?;
+        }
+        self.bytes.extend_from_slice(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
