@@ -41,6 +41,14 @@ impl Problem {
         }
     }
 
+    /// Something at `place` is worth knowing, but went through.
+    pub(crate) fn warning(place: impl Display, cause: impl Display) -> Self {
+        Self {
+            status: Status::Success,
+            message: format!("{place}: warning: {cause}"),
+        }
+    }
+
     pub(crate) fn wrong_call(message: impl Display) -> Self {
         Self {
             status: Status::CannotRun,

@@ -2,8 +2,8 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `clean`, `audit` | One subcommand each |
-//! | `cleaner` | The options that both share, and the sanitizer that they describe |
+//! | `clean`, `audit`, `template` | One subcommand each |
+//! | `cleaner` | The options that `clean` and `audit` share, and the sanitizer that they describe |
 //! | `input`, `lines`, `row` | From a file to text, to lines, to the members of a JSON object |
 //! | `ordered` | Work on every core, results in input order, in bounded memory |
 //! | `console` | Messages, progress and the exit status |
@@ -18,10 +18,15 @@ mod input;
 mod lines;
 mod ordered;
 mod row;
+mod template;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+/// For when this program is its own template worker. Otherwise it is the system allocator.
+#[global_allocator]
+static ALLOCATOR: fumehood_worker::CountingAllocator = fumehood_worker::CountingAllocator::new();
 
 /// Show strangers' content safely.
 #[derive(Debug, Parser)]
@@ -43,12 +48,16 @@ enum Command {
     Clean(clean::Args),
     /// Report which stored rows are costly, refused, or changed by cleaning
     Audit(audit::Args),
+    /// Render an untrusted Jinja template in a confined process
+    Template(template::Args),
 }
 
 fn main() -> ExitCode {
+    template::serve_if_worker();
     let status = match Cli::parse().command {
         Command::Clean(args) => clean::run(&args),
         Command::Audit(args) => audit::run(&args),
+        Command::Template(args) => template::run(&args),
     };
     status.into()
 }

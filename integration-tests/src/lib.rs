@@ -3,3 +3,7 @@
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/template-engines.md")]
 struct TemplateEnginesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/templates.md")]
+struct TemplatesPage;

@@ -76,6 +76,12 @@ impl Error {
         self.0.kind
     }
 
+    /// What `Display` says, without the place, for a caller who words the place itself.
+    #[must_use]
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
     /// The entry that failed, or that was running when the child died or the deadline passed.
     #[must_use]
     pub fn entry(&self) -> Option<Entry> {

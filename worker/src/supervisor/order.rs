@@ -15,8 +15,7 @@ use crate::{
     telemetry::Operation,
 };
 
-/// Decoding this much takes less time than handing it to another thread (`spare` in the `worker`
-/// benchmark).
+/// A reply this small is decoded in microseconds, less than it takes to wake another thread.
 const MAX_IN_PLACE_DECODE_BYTES: usize = 16 * KIB;
 
 pub(super) struct Order {

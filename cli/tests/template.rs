@@ -1,0 +1,162 @@
+//! `fumehood template`, which starts the command itself as its worker.
+
+mod support;
+
+use support::{Folder, fumehood, utf16};
+
+#[test]
+fn renders_a_template_with_its_context_and_includes() {
+    let folder = Folder::new()
+        .with("page.j2", "<p>{{ name }}</p>{% include 'foot' %}")
+        .with("a=b.j2", "<i>{{ price }}</i>\n")
+        .with("data.json", r#"{"name": "Tom & Zoë", "price": 2.5}"#);
+    let args = [
+        "template",
+        "page.j2",
+        "--context",
+        "data.json",
+        "--include",
+        "foot=a=b.j2",
+    ];
+    assert_eq!(
+        folder.run(&args, "").success(),
+        "<p>Tom & Zoë</p><i>2.5</i>\n"
+    );
+}
+
+#[test]
+fn escapes_as_asked() {
+    for (escape, expected) in [
+        ("none", "a&b"),
+        ("HTML", "a&amp;b"),
+        ("json", "\"a&b\""),
+        ("url", "a%26b"),
+    ] {
+        let run = fumehood(&["template", "-", "--escape", escape], "{{ 'a&b' }}");
+        assert_eq!(run.success(), expected);
+    }
+}
+
+#[test]
+fn files_are_read_as_people_save_them() {
+    let (template, context) = ("é {{ v }}\r\n", "\r\n{\r\n\"v\": \"ü\"\r\n}\r\n\r\n");
+    let savers: [fn(&str) -> Vec<u8>; 3] = [
+        |text| format!("\u{feff}{text}").into(),
+        |text| utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
+        |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
+    ];
+    for save in savers {
+        let folder = Folder::new()
+            .with("t", save(template))
+            .with("c", save(context));
+        assert_eq!(
+            folder
+                .run(&["template", "t", "--context", "c"], "")
+                .success(),
+            "é ü\r\n"
+        );
+    }
+    fumehood(&["template", "-"], b"\n\xe9").failure(1, "line 2: not valid UTF-8");
+    assert_eq!(
+        fumehood(&["template", "-", "--encoding", "latin1"], b"\xe9").success(),
+        "é"
+    );
+}
+
+#[test]
+fn warnings_name_their_file_and_line_and_are_no_failure() {
+    let folder = Folder::new()
+        .with("t", "{{ a }}{% include 'i' %}")
+        .with("part", "\n{{ b.c }}");
+    for (missing, expected) in [("empty", "\n"), ("null", "null\nnull")] {
+        let run = folder.run(
+            &["template", "t", "--include", "i=part", "--missing", missing],
+            "",
+        );
+        assert_eq!((run.status, run.stdout.as_str()), (0, expected));
+        assert_eq!(
+            run.stderr,
+            "fumehood: t: line 1: warning: `a` is missing\n\
+             fumehood: part: line 2: warning: `b` is missing\n"
+        );
+    }
+}
+
+#[test]
+fn errors_name_their_file_and_line_and_leave_no_output() {
+    for (part, message) in [
+        (
+            "\n{{ nmae }}",
+            "part: line 2: a value is missing: `nmae` is undefined",
+        ),
+        (
+            "\n\n{% if %}",
+            "part: line 3: syntax error: unexpected end of block",
+        ),
+        (
+            "{% include 'i' %}",
+            "part: line 1: the recursion limit of 256 was passed",
+        ),
+        (
+            "{% set n = namespace() %}{% set n.n = n %}{{ n }}",
+            "t: the worker process died",
+        ),
+    ] {
+        let folder = Folder::new()
+            .with("t", "before {% include 'i' %}")
+            .with("part", part);
+        let run = folder.run(&["template", "t", "--include", "i=part"], "");
+        assert_eq!(run.failure(1, message), "");
+    }
+}
+
+#[test]
+fn a_template_cannot_drive_the_terminal_through_a_message() {
+    let run = fumehood(
+        &["template", "-", "--missing", "null"],
+        "{{ a['\u{1b}[2J'] }}{{ '%\u{1b}'|format(1) }}",
+    );
+    assert!(
+        run.stderr.contains("\\u{1b}") && !run.stderr.contains('\u{1b}'),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn the_output_limit_can_be_raised() {
+    let template = "{{ 'x' * 1048577 }}";
+    fumehood(&["template", "-"], template).failure(1, "the output is over 1048576 bytes");
+    let run = fumehood(&["template", "-", "--max-output", "1048577"], template);
+    assert_eq!(run.success().len(), 1_048_577);
+}
+
+#[test]
+fn a_bad_context_is_blamed() {
+    for (context, message) in [
+        ("{\n\"a\": }", "c: not JSON: expected value at line 2"),
+        ("", "c: not JSON"),
+        ("[1]", "c: the context must be a JSON object"),
+    ] {
+        let folder = Folder::new().with("c", context);
+        folder
+            .run(&["template", "-", "--context", "c"], "text")
+            .failure(1, message);
+    }
+}
+
+#[test]
+fn wrong_calls_and_unreadable_files_exit_with_2() {
+    let folder = Folder::new().with("t", "text");
+    for (args, message) in [
+        ("absent", "absent: cannot be read"),
+        ("t --context absent", "absent: cannot be read"),
+        ("t --include a=absent", "absent: cannot be read"),
+        ("t --include t", "expected NAME=FILE"),
+        ("t --include a=t --include a=t", "names a twice"),
+        ("t --max-output 33554433", "33554432"),
+        ("- --context -", "only one file"),
+    ] {
+        let args: Vec<_> = ["template"].into_iter().chain(args.split(' ')).collect();
+        assert_eq!(folder.run(&args, "").failure(2, message), "");
+    }
+}
