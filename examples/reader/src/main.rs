@@ -1,0 +1,164 @@
+//! A small feed reader, to show fumehood in a real service. `README.md` walks through it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `pages` | The routes; all the rendering is here |
+//! | `store` | The SQLite file, and importing JSONL |
+//! | `samples` | What a new database starts with |
+
+#![forbid(unsafe_code)]
+
+mod pages;
+mod samples;
+mod store;
+
+use std::net::Ipv4Addr;
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{env, io};
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use fumehood_runtime::{BodyRenderer, Policy, RENDER_PERMITS, Sanitizer};
+use fumehood_worker::{CountingAllocator, Worker};
+use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
+use tokio::net::TcpListener;
+use tokio::sync::oneshot;
+
+use crate::store::Store;
+
+// `cargo run` builds only the binary that it runs, so this one is its own template worker. The
+// allocator counts nothing outside the worker.
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator::new();
+const WORKER_ARG: &str = "--template-worker";
+
+/// How long requests may take to finish after a signal. It is longer than a template's deadline.
+const GRACE: Duration = Duration::from_secs(10);
+
+/// A small feed reader on loopback.
+#[derive(Debug, Parser)]
+struct Args {
+    /// The SQLite file; a new one starts with a few samples
+    #[arg(long, value_name = "FILE", default_value = "reader.sqlite")]
+    database: PathBuf,
+
+    /// Add the rows of this file: one JSON object a line, with "html", "base" and "title"
+    #[arg(long, value_name = "FILE")]
+    import: Option<PathBuf>,
+
+    /// The port on 127.0.0.1; 0 picks a free one
+    #[arg(long, default_value_t = 8080)]
+    port: u16,
+
+    /// What is kept of each body
+    #[arg(long, default_value = "article", value_parser = ["article", "default"])]
+    policy: String,
+
+    /// How many bodies are cleaned at once; 0 shows what a busy reader looks like
+    #[arg(long, value_name = "N", default_value_t = RENDER_PERMITS)]
+    permits: usize,
+}
+
+fn main() -> Result<()> {
+    if env::args_os().nth(1).is_some_and(|arg| arg == WORKER_ARG) {
+        fumehood_worker::serve();
+    }
+    run(Args::parse())
+}
+
+#[tokio::main]
+async fn run(args: Args) -> Result<()> {
+    tracing_subscriber::fmt().with_writer(io::stderr).init();
+    let metrics = record_metrics()?;
+
+    let policy = match args.policy.as_str() {
+        "article" => Policy::article(),
+        _ => Policy::default(),
+    };
+    let renderer = BodyRenderer::builder()
+        .sanitizer(Sanitizer::new().with_policy(policy))
+        .permits(args.permits)
+        .build();
+
+    let worker = Worker::builder()
+        .executable(env::current_exe()?)
+        .arg(WORKER_ARG)
+        .build()?;
+    worker.check().await?;
+
+    // Before the import, so that a port in use does not lead to importing twice.
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port))
+        .await
+        .with_context(|| format!("cannot listen on port {}; try --port", args.port))?;
+    let routes = pages::routes(pages::App {
+        store: open_store(&args).await?,
+        renderer,
+        worker: worker.clone(),
+        metrics,
+    });
+
+    let signal = stop_signal()?;
+    println!("Listening on http://{}", listener.local_addr()?);
+    let (stop, stopped) = oneshot::channel();
+    let server = axum::serve(listener, routes).with_graceful_shutdown(async { _ = stopped.await });
+    let server = tokio::spawn(server.into_future());
+
+    // Requests in progress finish first, since `shutdown` cancels whatever is left.
+    signal.await;
+    _ = stop.send(());
+    if tokio::time::timeout(GRACE, server).await.is_err() {
+        tracing::warn!("some requests did not finish in time");
+    }
+    worker.shutdown().await;
+    tracing::info!("the template worker is drained");
+    Ok(())
+}
+
+async fn open_store(args: &Args) -> Result<Store> {
+    let store = Store::open(&args.database)
+        .with_context(|| format!("cannot open {}", args.database.display()))?;
+    if store.near(0).await?.is_empty() {
+        store.add(samples::entries()).await?;
+    }
+    if let Some(path) = &args.import {
+        let entries =
+            store::read_jsonl(path).with_context(|| format!("cannot import {}", path.display()))?;
+        tracing::info!(rows = entries.len(), "importing");
+        store.add(entries).await?;
+    }
+    Ok(store)
+}
+
+fn record_metrics() -> Result<PrometheusHandle> {
+    let metrics = PrometheusBuilder::new().install_recorder()?;
+    let upkept = metrics.clone();
+    // Without upkeep, histograms grow for as long as nobody reads them.
+    tokio::spawn(async move {
+        loop {
+            tokio::time::sleep(Duration::from_secs(5)).await;
+            upkept.run_upkeep();
+        }
+    });
+    Ok(metrics)
+}
+
+/// Starts listening for SIGTERM at once, and resolves on that or on Ctrl-C.
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = tokio::signal::ctrl_c() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut ctrl_c = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { _ = ctrl_c.recv().await })
+}

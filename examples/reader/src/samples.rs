@@ -1,0 +1,45 @@
+//! What a new database starts with: three articles and three hostile rows.
+
+use fumehood_runtime::MAX_RENDER_HTML_BYTES;
+
+use crate::store::NewEntry;
+
+pub(crate) fn entries() -> Vec<NewEntry> {
+    let entry = |title: &str, base: &str, html: &str| NewEntry {
+        title: Some(title.into()),
+        base: Some(base.into()),
+        html: html.into(),
+    };
+    vec![
+        entry(
+            "Why a pendulum keeps time",
+            "https://workbench.example/2024/pendulum/",
+            include_str!("../samples/pendulum.html"),
+        ),
+        entry(
+            "A bug that only came on Tuesdays",
+            "https://backtrace.example/posts/tuesdays",
+            include_str!("../samples/tuesdays.html"),
+        ),
+        entry(
+            "Packing for a night in the hills",
+            "https://slowmiles.example/packing",
+            include_str!("../samples/packing.html"),
+        ),
+        entry(
+            "Hostile: <script>alert(1)</script>",
+            "javascript:alert(1)",
+            include_str!("../samples/scripts.html"),
+        ),
+        entry(
+            "Hostile: over 2 MiB",
+            "https://firehose.example/everything",
+            &"a".repeat(MAX_RENDER_HTML_BYTES + 1),
+        ),
+        entry(
+            "Hostile: 100,000 levels deep",
+            "https://abyss.example/down",
+            &format!("<b><p></b>{}", "<div>".repeat(100_000)),
+        ),
+    ]
+}

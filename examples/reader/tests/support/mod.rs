@@ -1,0 +1,156 @@
+//! Starts the real reader on a loopback port of its own, and talks HTTP to it.
+
+#![allow(dead_code, reason = "each test file uses its own part of this")]
+
+pub(crate) mod chromium;
+
+use std::fmt::Write as _;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpStream};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// The ids of the rows that a new database starts with. Imported rows follow them.
+pub(crate) mod id {
+    pub(crate) const PENDULUM: usize = 1;
+    pub(crate) const SCRIPTS: usize = 4;
+    pub(crate) const TOO_LARGE: usize = 5;
+    pub(crate) const TOO_SLOW: usize = 6;
+    pub(crate) const FIRST_IMPORTED: usize = 7;
+}
+
+pub(crate) const TOO_LARGE_NOTE: &str = "too large to show";
+pub(crate) const TOO_SLOW_NOTE: &str = "takes too long";
+pub(crate) const UNAVAILABLE_NOTE: &str = "The reader is busy";
+
+/// How long a test waits for anything before it fails.
+pub(crate) const PATIENCE: Duration = Duration::from_mins(1);
+
+pub(crate) struct Reader {
+    process: Child,
+    address: SocketAddr,
+    folder: TempDir,
+}
+
+pub(crate) struct Response {
+    pub(crate) status: u16,
+    pub(crate) headers: String,
+    pub(crate) body: String,
+}
+
+/// The command that starts a reader in `folder` and imports `jsonl`.
+pub(crate) fn command(folder: &TempDir, jsonl: &str) -> Command {
+    fs::write(folder.path().join("rows.jsonl"), jsonl).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_fumehood-reader"));
+    command.current_dir(folder);
+    command.args(["--port", "0", "--import", "rows.jsonl"]);
+    command
+}
+
+impl Reader {
+    pub(crate) fn start(args: &[&str], rows: impl IntoIterator<Item = Value>) -> Self {
+        let folder = TempDir::new().unwrap();
+        let jsonl: String = rows.into_iter().map(|row| row.to_string() + "\n").collect();
+        let mut process = command(&folder, &jsonl)
+            .args(args)
+            .stdout(Stdio::piped())
+            .stderr(File::create(folder.path().join("log")).unwrap())
+            .spawn()
+            .unwrap();
+        let mut greeting = String::new();
+        let mut stdout = BufReader::new(process.stdout.take().unwrap());
+        stdout.read_line(&mut greeting).unwrap();
+        let address = greeting.trim_end().strip_prefix("Listening on http://");
+        Self {
+            address: address.expect("the reader starts").parse().unwrap(),
+            process,
+            folder,
+        }
+    }
+
+    pub(crate) fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub(crate) fn pid(&self) -> u32 {
+        self.process.id()
+    }
+
+    pub(crate) fn log(&self) -> String {
+        fs::read_to_string(self.folder.path().join("log")).unwrap()
+    }
+
+    pub(crate) fn entry_url(&self, id: usize) -> String {
+        format!("http://{}/entries/{id}", self.address)
+    }
+
+    pub(crate) fn get(&self, path: &str) -> Response {
+        self.send(&format!("GET {path} HTTP/1.0\r\n\r\n"))
+    }
+
+    pub(crate) fn entry(&self, id: usize) -> Response {
+        self.get(&format!("/entries/{id}"))
+    }
+
+    pub(crate) fn digest(&self, template: &str) -> Response {
+        let mut form = String::from("template=");
+        for byte in template.bytes() {
+            write!(form, "%{byte:02x}").unwrap();
+        }
+        self.send(&format!(
+            "POST /digest HTTP/1.0\r\nContent-Type: application/x-www-form-urlencoded\r\n\
+             Content-Length: {}\r\n\r\n{form}",
+            form.len()
+        ))
+    }
+
+    /// With HTTP/1.0 a response is all that arrives before the connection closes.
+    fn send(&self, request: &str) -> Response {
+        let mut stream = TcpStream::connect(self.address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        let (headers, body) = response.split_once("\r\n\r\n").unwrap();
+        Response {
+            status: headers.split(' ').nth(1).unwrap().parse().unwrap(),
+            headers: headers.to_lowercase(),
+            body: body.to_owned(),
+        }
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn send_sigterm(&self) {
+        let kill = format!("kill -TERM {}", self.pid());
+        let status = Command::new("sh").args(["-c", &kill]).status().unwrap();
+        assert!(status.success());
+    }
+
+    pub(crate) fn wait(&mut self) -> ExitStatus {
+        self.process.wait().unwrap()
+    }
+}
+
+impl Drop for Reader {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
+
+impl Response {
+    /// What the page shows in place of a body.
+    pub(crate) fn note(&self) -> Option<&str> {
+        let (_, rest) = self.body.split_once(r#"<p class="note" role="status">"#)?;
+        Some(rest.split_once("</p>")?.0)
+    }
+
+    pub(crate) fn article(&self) -> Option<&str> {
+        let (_, rest) = self.body.split_once("<article>")?;
+        Some(rest.rsplit_once("</article>")?.0)
+    }
+}
