@@ -30,6 +30,8 @@ pub(super) struct ActiveFormatting<'i, 'p> {
 struct Entry<'i, 'p> {
     element: &'p Element,
     source: &'i str,
+    /// False only if no entry up to this one is a link, which saves a new link a search of them all.
+    may_be_in_link: bool,
 }
 
 impl ActiveFormatting<'_, '_> {
@@ -47,6 +49,13 @@ impl ActiveFormatting<'_, '_> {
             self.entries.truncate(self.floor);
             (self.floor, self.closed_from) = self.outside.pop().unwrap_or_default();
         }
+    }
+
+    #[inline]
+    fn may_hold_link(&self) -> bool {
+        self.entries[self.floor..]
+            .last()
+            .is_some_and(|entry| entry.may_be_in_link)
     }
 
     fn expect_certain(&self) -> Result<(), Decline> {
@@ -86,8 +95,9 @@ where
     #[cold]
     fn reopen_closed_entries(&mut self) -> Result<(), Halt> {
         self.formatting.expect_certain()?;
-        while let Some(&Entry { element, source }) =
-            self.formatting.entries.get(self.formatting.closed_from)
+        while let Some(&Entry {
+            element, source, ..
+        }) = self.formatting.entries.get(self.formatting.closed_from)
         {
             self.spend(source.len() + REOPEN_STEPS)?;
             self.visitor.check_budget()?;
@@ -117,6 +127,7 @@ where
         self.formatting.entries.push(Entry {
             element,
             source: tag.source,
+            may_be_in_link: element.kind == Kind::Link || self.formatting.may_hold_link(),
         });
         self.formatting.closed_from += 1;
         Ok(())
@@ -124,7 +135,10 @@ where
 
     fn make_way_for(&mut self, element: &'p Element) -> Result<(), Halt> {
         // Links do not nest: a new one ends the one before.
-        if element.kind == Kind::Link && self.last_entry(element)?.is_some() {
+        if element.kind == Kind::Link
+            && self.formatting.may_hold_link()
+            && self.last_entry(element)?.is_some()
+        {
             self.end_formatting(element)?;
             if self.last_entry(element)?.is_some() {
                 return Err(Decline::Misnested.into());

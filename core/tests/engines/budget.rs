@@ -1,0 +1,187 @@
+//! The budget, by counted work. Times are in the `budget` benchmark.
+
+use std::cell::Cell;
+use std::thread;
+use std::time::Duration;
+
+use fumehood_core::{
+    Attempt, Budget, Context, Engine, Limit, Outcome, Policy, Refusal, SanitizedHtml, Sanitizer,
+};
+use fumehood_fixtures::{hostile, ordinary};
+
+use crate::properties::{Pass, article_is_sound, clean, equals_ammonia, unhurried};
+
+const KIB: usize = 1 << 10;
+const ENGINES: [Engine; 2] = [Engine::Auto, Engine::Reference];
+
+fn sanitizers(budget: Budget) -> impl Iterator<Item = Sanitizer> {
+    [Policy::default(), Policy::article()]
+        .into_iter()
+        .flat_map(|policy| ENGINES.map(|engine| unhurried(&policy).with_engine(engine)))
+        .map(move |sanitizer| sanitizer.with_budget(budget))
+}
+
+fn passed(limit: Limit) -> Result<SanitizedHtml, Refusal> {
+    Err(Refusal::TooSlow { limit })
+}
+
+#[test]
+fn input_passes_at_its_limit_and_not_past_it() {
+    let limit_bytes = 2048 * KIB;
+    assert!(fumehood_core::clean(&"x".repeat(limit_bytes)).is_ok());
+    let refusal = fumehood_core::clean(&"x".repeat(limit_bytes + 1));
+    assert_eq!(refusal, Err(Refusal::TooLarge { limit_bytes }));
+}
+
+#[test]
+fn output_passes_at_its_limit_and_not_past_it() {
+    for sanitizer in sanitizers(Budget::DEFAULT.with_output_bytes(Some(13))) {
+        assert_eq!(sanitizer.clean("<b>&x").unwrap().as_str().len(), 13);
+        assert_eq!(sanitizer.clean("<b>&xy"), passed(Limit::OutputBytes(13)));
+    }
+}
+
+#[test]
+fn depth_passes_at_its_limit_and_not_past_it() {
+    let reference = unhurried(&Policy::default()).with_engine(Engine::Reference);
+    assert!(reference.clean(&"<span>".repeat(4096)).is_ok());
+    let refusal = reference.clean(&"<span>".repeat(4097));
+    assert_eq!(refusal, passed(Limit::TreeDepth(4096)));
+}
+
+#[test]
+fn the_tree_pays_for_nodes_errors_and_copied_attributes() {
+    let budget = Budget::DEFAULT.with_tree_bytes(Some(64 * KIB));
+    let reference = Sanitizer::new()
+        .with_engine(Engine::Reference)
+        .with_budget(budget);
+    let long_title = format!("<p><b title={}>", "t".repeat(4 * KIB));
+    assert!(reference.clean(&long_title).is_ok());
+    for body in [
+        "<br>".repeat(KIB),
+        "\0".repeat(KIB),
+        long_title + &"<p>x".repeat(20),
+    ] {
+        assert_eq!(reference.clean(&body), passed(Limit::TreeBytes(64 * KIB)));
+    }
+}
+
+#[test]
+fn every_copy_of_an_international_host_is_charged() {
+    // The label is 7 bytes long, so it costs 49 steps.
+    let link = "<p><a href=http://bücher.example>x";
+    for engine in ENGINES {
+        let budget = Budget::DEFAULT.with_host_steps(Some(98));
+        let sanitizer = Sanitizer::new().with_engine(engine).with_budget(budget);
+        assert!(sanitizer.clean(&format!("{link}<p>x")).is_ok());
+        let refusal = sanitizer.clean(&format!("{link}<p>x<p>x"));
+        assert_eq!(refusal, passed(Limit::HostSteps(98)));
+    }
+}
+
+#[test]
+fn time_spent_on_earlier_attempts_counts() {
+    let (body, limit) = (ordinary::BODIES[0].body(64 * KIB), Duration::from_secs(2));
+    for sanitizer in sanitizers(Budget::DEFAULT) {
+        let attempt = Attempt::new().after_spending(limit);
+        let limit = Limit::CpuTime(limit);
+        assert_eq!(
+            sanitizer.attempt(&body, &Context::new(), attempt).outcome,
+            Outcome::Refused(Refusal::TooSlow { limit })
+        );
+    }
+}
+
+#[test]
+fn a_checkpoint_is_asked_once_and_obeyed() {
+    let body = ordinary::BODIES[0].body(64 * KIB);
+    for sanitizer in sanitizers(Budget::UNLIMITED) {
+        let whole = Outcome::Html(sanitizer.clean(&body).unwrap());
+        for (carries_on, expected) in [(true, whole), (false, Outcome::Stopped)] {
+            let asked = Cell::new(0);
+            let attempt = Attempt::new().with_checkpoint(Duration::ZERO, || {
+                asked.set(asked.get() + 1);
+                carries_on
+            });
+            let report = sanitizer.attempt(&body, &Context::new(), attempt);
+            assert_eq!((report.outcome, asked.get()), (expected, 1));
+        }
+    }
+}
+
+#[test]
+fn a_lifted_budget_cleans_what_the_default_refuses() {
+    let body = format!("<b><p></b>{}", "<span>".repeat(5000));
+    assert_eq!(fumehood_core::clean(&body), passed(Limit::TreeDepth(4096)));
+    let unlimited = Sanitizer::new().with_budget(Budget::UNLIMITED);
+    assert_eq!(
+        unlimited.clean(&body).unwrap().as_str(),
+        ammonia::clean(&body)
+    );
+}
+
+#[test]
+fn the_deepest_trees_fit_a_small_stack() {
+    let work = || {
+        for tag in ["<span>", "<template>", "<svg>", "<table><td>"] {
+            for sanitizer in sanitizers(Budget::DEFAULT.with_cpu_time(None)) {
+                assert!(sanitizer.clean(&tag.repeat(1024)).is_ok());
+                let result = sanitizer.clean(&tag.repeat(4096 + 1));
+                assert!(result.is_ok() || result == passed(Limit::TreeDepth(4096)));
+            }
+        }
+        for sanitizer in sanitizers(Budget::DEFAULT.with_cpu_time(None)) {
+            assert!(sanitizer.clean(&"<template>".repeat(4096)).is_ok());
+        }
+    };
+    let small_stack = thread::Builder::new().stack_size(2048 * KIB);
+    small_stack.spawn(work).unwrap().join().unwrap();
+}
+
+#[test]
+fn small_hostile_bodies_clean_to_the_right_bytes_or_are_refused() {
+    let reference = unhurried(&Policy::default()).with_engine(Engine::Reference);
+    let mut refused = Vec::new();
+    for shape in hostile::SHAPES {
+        let body = shape.body(4 * KIB);
+        if reference.clean(&body).is_ok() {
+            equals_ammonia(&body);
+            article_is_sound(&body, &Context::new());
+        } else {
+            refused.push(shape.name);
+        }
+    }
+    assert_eq!(refused, ["reopened-host"]);
+}
+
+#[test]
+fn the_linear_pass_takes_stored_shapes_and_ordinary_bodies_at_full_size() {
+    let stored = (hostile::SHAPES.iter()).filter(|shape| shape.name.starts_with("stored-"));
+    let sanitizer = unhurried(&Policy::default());
+    for shape in stored {
+        let body = shape.body(2048 * KIB);
+        let cleaned = clean(&body, &sanitizer, &Context::new());
+        assert!(cleaned == (body, Pass::Accepted), "{}", shape.name);
+    }
+    for shape in ordinary::BODIES {
+        let (_, pass) = clean(&shape.body(2048 * KIB), &sanitizer, &Context::new());
+        assert_eq!(pass, Pass::Accepted, "{}", shape.name);
+    }
+}
+
+#[test]
+fn no_counted_limit_refuses_an_ordinary_body() {
+    for shape in ordinary::BODIES {
+        assert_eq!(equals_ammonia(&shape.body(2048 * KIB)), Pass::Accepted);
+    }
+}
+
+#[test]
+fn the_linear_pass_gives_up_before_it_turns_quadratic() {
+    let search = |depth: usize| "<span>".repeat(depth) + &"</q>".repeat(depth);
+    let reopen = |times: usize| format!("<p><b id={}>{}", "t".repeat(99), "<p>x".repeat(times));
+    for (short, long) in [(search(100), search(140)), (reopen(40), reopen(60))] {
+        assert_eq!(equals_ammonia(&short), Pass::Accepted);
+        assert_eq!(equals_ammonia(&long), Pass::Declined);
+    }
+}

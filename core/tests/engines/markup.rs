@@ -1,0 +1,126 @@
+//! Fixed markup: what the linear pass must accept, and the shortest body for each of its declines.
+
+use crate::properties::{Pass, equals_ammonia};
+
+fn assert_all(expected: Pass, bodies: &[&str]) {
+    let wrong: Vec<_> = (bodies.iter())
+        .filter(|body| equals_ammonia(body) != expected)
+        .collect();
+    assert!(wrong.is_empty(), "not {expected:?}: {wrong:#?}");
+}
+
+#[test]
+fn the_pass_declines_where_it_is_unsure() {
+    assert_all(
+        Pass::Declined,
+        &[
+            "<a\x01>",
+            "<a=b>",
+            "<a =b>",
+            "<script><!--<script></script>x</script>y",
+            "<script></script>\u{FEFF}",
+            "<meta charset=x>\u{FEFF}",
+            "<pre>&#10",
+            "<svg>\0",
+            "<table>\0",
+            "<svg><![CDATA[x]]>",
+            "<select>",
+            "<template>",
+            "<nobr><nobr>",
+            "<table>x",
+            "<table></p>",
+            "<table><colgroup></b>",
+            "<table><colgroup></tr><col>",
+            "<table><td><object><td>",
+            "<b><p></b>",
+            "<p><b><b><b><b><p>x",
+            "<form><div></form>x",
+            "<svg><p>",
+            "<math><mi><b>",
+            "<div><svg></div>x",
+        ],
+    );
+}
+
+#[test]
+fn the_pass_accepts_what_tokenizers_get_wrong() {
+    assert_all(
+        Pass::Accepted,
+        &[
+            "",
+            "\u{FEFF}a\u{FEFF}",
+            "a\0b\r\nc\rd < e > f & g\u{a0}h©",
+            "&amp&notit; &#x80;&#0;&#xD800;&#99999999999;&nvlt;&#&#x;",
+            "<?xml version='1.0'?><!DOCTYPE html><!-->a<!--->b<!-- > --!>c</ x>d</>e</",
+            "<script>a</scriptx>b</script a='>'>c",
+            "<script><!-- a --></script>b<script><script></script>c",
+            "<style><!--<style></style>a",
+            "<title>&lt;b></title><textarea>\n&amp;</textarea><iframe>&amp;<b></iframe>",
+            "<noscript><p title='</noscript>'>",
+            "<pre>\n\na</pre><pre>\r\nb</pre><pre>\rc</pre><pre>&amp;</pre>",
+            "<P TITLE = 'a\"' title=b lang=c/><a/href=\"?a&copy=1&copy\">",
+            "a<p title='b",
+            "<![CDATA[x]]><svg><!-- y --></svg>",
+        ],
+    );
+}
+
+#[test]
+fn the_pass_accepts_what_tree_builders_get_wrong() {
+    assert_all(
+        Pass::Accepted,
+        &[
+            "<g>gone</g><mi>gone</mi><list>gone</list><text>gone</text>kept",
+            "<svg>kept<a>gone</a><g/><svg>kept</svg></svg>kept",
+            "<math>kept<mi>x</mi><mrow>y</mrow></math>",
+            "<li>a<ul></li>b</ul><li>c<div><li>d<blockquote><li>e",
+            "<dl><dt>a<dd>b<dt>c</dl>",
+            "<p><table><td></p></table></p></br>",
+            "<p><button><p>a<button>b</p>",
+            "<h1>a<h2>b</h3>c",
+            "<p><b>one<p>two</b>three",
+            "<p><b><b><b><p>x",
+            "<b><b><b><b>x</b></b></b></b><p><i>a<p>b",
+            "<b><i>a</b>b</i>c",
+            "<a href=a>a<a href=b>b",
+            "<b><table><td>a</b>b</table>c",
+            "<nobr>a<b>b</b></nobr><b><nobr>c",
+            "<table><caption>a<col><tr><td>b<th>c<tfoot><td>d</tr></table><td>e",
+            "<table> <script></script> </b><col></col><col></table>",
+            "<form><form><p>a</form>b<form></form><p><form>c",
+            "<ruby><rb>a<rt>b<rtc><rt>c<rp>d<rb>e</ruby><p><rt>f",
+            "<x-a><x-b><b>a</x-a>b",
+        ],
+    );
+}
+
+/// A model of the parser once cut each of these short.
+#[test]
+fn articles_that_look_costly_render_whole() {
+    let record = "&lt;item&gt;&lt;id&gt;7&lt;/id&gt;&lt;/item&gt;\n";
+    let listing = format!("<pre>{}</pre>", record.repeat(245_000 / record.len()));
+    let unescaped = listing.replace("&lt;", "<").replace("&gt;", ">");
+    for start in [
+        "<ul><li>outer<section><li>inner</li></section></li></ul>",
+        &listing,
+        &unescaped,
+        "<ruby>漢<span><rt>kan</rt></span></ruby>",
+    ] {
+        let raw = format!("{start}<p>The end");
+        for body in [ammonia::clean(&raw), raw] {
+            assert_eq!(equals_ammonia(&body), Pass::Accepted);
+            let html = fumehood_core::clean(&body).unwrap();
+            assert!(html.as_str().ends_with("<p>The end</p>"));
+        }
+    }
+}
+
+/// html5ever drops a U+FEFF that starts a chunk of its input.
+#[test]
+fn byte_order_marks_survive_wherever_the_reference_cuts_its_input() {
+    for start in (240..260).chain(4080..4100) {
+        for marks in [1, 2, 1500] {
+            equals_ammonia(&("x".repeat(start) + &"\u{FEFF}".repeat(marks) + "y"));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! What holds for every body. The property tests and the fuzz targets both assert these.
+
+mod allowed;
+mod custom;
+
+use fumehood_core::{Attempt, Budget, Context, Engine, Outcome, Policy, Sanitizer};
+use fumehood_fixtures::generated::Choices;
+
+use allowed::Allowed;
+
+/// Which engine gave the output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pass {
+    Accepted,
+    Declined,
+}
+
+/// Both engines give the bytes of `ammonia::clean`.
+pub(crate) fn equals_ammonia(raw: &str) -> Pass {
+    let (html, pass) = same_from_both_engines(raw, &Policy::default(), &Context::new());
+    assert_eq!(html, ammonia::clean(raw), "input: {raw:?}");
+    pass
+}
+
+/// Under the article policy, the engines agree on an output that holds only what is allowed.
+pub(crate) fn article_is_sound(raw: &str, context: &Context) -> (String, Pass) {
+    let (html, pass) = same_from_both_engines(raw, &Policy::article(), context);
+    Allowed::article().assert_holds_in(&html, raw);
+    (html, pass)
+}
+
+/// The same under a policy drawn from `choices`, for the body that `body` draws next.
+pub(crate) fn custom_is_sound(
+    choices: &mut Choices<'_>,
+    body: impl FnOnce(&mut Choices<'_>) -> String,
+) -> Pass {
+    let (policy, allowed) = custom::policy(choices);
+    let context = context(choices);
+    let raw = body(choices);
+    let (html, pass) = same_from_both_engines(&raw, &policy, &context);
+    allowed.assert_holds_in(&html, &raw);
+    pass
+}
+
+pub(crate) fn context(choices: &mut Choices<'_>) -> Context {
+    match choices.below(3) {
+        0 => Context::new().with_base("https://example.org/blog/post/"),
+        1 => Ok(Context::new()),
+        _ => (Context::new().with_base("http://example.org:81/a?utm_source=b#c"))
+            .and_then(|context| context.with_id_prefix("x")),
+    }
+    .unwrap()
+}
+
+pub(crate) fn clean(raw: &str, sanitizer: &Sanitizer, context: &Context) -> (String, Pass) {
+    let report = sanitizer.attempt(raw, context, Attempt::new());
+    let Outcome::Html(html) = report.outcome else {
+        panic!("{:?} for {raw:?}", report.outcome);
+    };
+    let pass = if report.used_reference {
+        Pass::Declined
+    } else {
+        Pass::Accepted
+    };
+    (html.to_string(), pass)
+}
+
+/// Every counted limit, and no clock: a test must not depend on the machine's speed.
+pub(crate) fn unhurried(policy: &Policy) -> Sanitizer {
+    Sanitizer::new()
+        .with_policy(policy.clone())
+        .with_budget(Budget::DEFAULT.with_cpu_time(None))
+}
+
+fn same_from_both_engines(raw: &str, policy: &Policy, context: &Context) -> (String, Pass) {
+    let (html, pass) = clean(raw, &unhurried(policy), context);
+    let reference = unhurried(policy).with_engine(Engine::Reference);
+    let expected = clean(raw, &reference, context).0;
+    assert!(
+        html == expected,
+        "the engines differ\ninput:     {raw:?}\nauto:      {html:?}\nreference: {expected:?}\n{context:?}"
+    );
+    (html, pass)
+}
