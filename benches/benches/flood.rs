@@ -1,0 +1,294 @@
+//! What readers of ordinary articles see while other bodies are hostile.
+//!
+//! `FUMEHOOD_CORPUS=… cargo bench -p fumehood-benches --bench flood` runs every scenario, in about
+//! four minutes. Add `-- --help` to run one. Each gets a process of its own, so that its memory is
+//! its own and a clean that nothing can stop ends with it.
+
+use std::collections::BTreeMap;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use clap::{Parser, Subcommand};
+use fumehood_benches::plain_design;
+use fumehood_fixtures::{Shape, corpus, hostile, ordinary};
+use fumehood_runtime::{
+    Attempt, BodyRender, BodyRenderer, Budget, Cleaner, Context, Engine, Report, Sanitizer,
+};
+use parking_lot::Mutex;
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep, sleep_until};
+
+const CLIENTS: usize = 32;
+const ARTICLE_INTERVAL: Duration = Duration::from_millis(20);
+/// The length of the number that makes each body distinct.
+const SERIAL_BYTES: usize = 12;
+
+/// With no budget, other shapes would exhaust the host's memory.
+const COSTLY_IN_TIME_ONLY: &[&str] = &[
+    "stored-divs",
+    "open-divs",
+    "open-lists",
+    "many-attributes",
+    "stray-end-tags",
+    "distinct-bold",
+    "svg-depth",
+    "misnested-then-divs",
+];
+
+const SCENARIOS: &[&str] = &[
+    "flood",
+    "flood --worst --kib 4",
+    "flood --worst --kib 64",
+    "flood --worst --kib 2048",
+    "flood --plain",
+    "flood --plain --shape open-divs --kib 64",
+    "beside-costly",
+];
+
+#[derive(Parser)]
+struct Arguments {
+    #[command(subcommand)]
+    scenario: Option<Scenario>,
+    /// Passed by `cargo bench`, and not by `cargo test --all-targets`.
+    #[arg(long, global = true, hide = true)]
+    bench: bool,
+}
+
+#[derive(Subcommand)]
+enum Scenario {
+    /// 32 clients send distinct hostile bodies without pause, while 50 articles arrive a second
+    Flood(Flood),
+    /// Long ordinary bodies arrive one by one, while a costly body is being cleaned
+    BesideCostly,
+}
+
+#[derive(clap::Args)]
+struct Flood {
+    /// Flood the plain design, with shapes that cost it time and not memory
+    #[arg(long)]
+    plain: bool,
+    /// Send only this shape
+    #[arg(long)]
+    shape: Option<String>,
+    /// Send only the shape that takes the default sanitizer the most CPU time
+    #[arg(long)]
+    worst: bool,
+    /// The sizes of the hostile bodies
+    #[arg(long, value_delimiter = ',', default_value = "4,64,2048")]
+    kib: Vec<usize>,
+    /// How many articles arrive
+    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
+    articles: u32,
+}
+
+fn main() {
+    let arguments = Arguments::parse();
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    match arguments.scenario {
+        Some(Scenario::Flood(flood)) => runtime.block_on(flood.run()),
+        Some(Scenario::BesideCostly) => runtime.block_on(beside_costly()),
+        None if arguments.bench => run_each_scenario(),
+        None => println!("the flood runs only under `cargo bench`"),
+    }
+    runtime.shutdown_background();
+}
+
+fn run_each_scenario() {
+    for scenario in SCENARIOS {
+        let mut child = Command::new(std::env::current_exe().unwrap());
+        let status = child.args(scenario.split(' ')).status().unwrap();
+        assert!(status.success(), "`{scenario}` failed: {status}");
+    }
+}
+
+/// How many renders ended in each way.
+type Tally = BTreeMap<&'static str, usize>;
+
+fn name_of(render: &BodyRender) -> &'static str {
+    match render {
+        BodyRender::Html(_) => "shown",
+        BodyRender::TooLarge => "too large",
+        BodyRender::Unavailable => "unavailable",
+        BodyRender::TooSlow => "too slow",
+    }
+}
+
+/// `body` behind a number that no other has, so that no cache knows it.
+fn distinct(body: &str) -> String {
+    static SERIAL: AtomicUsize = AtomicUsize::new(0);
+    let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
+    format!("{serial:0SERIAL_BYTES$}{body}")
+}
+
+/// A figure from the kernel's account of this process, in MiB. Only Linux has one.
+fn memory_mib(field: &str) -> Option<usize> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find(|line| line.starts_with(field))?;
+    Some(line.split_whitespace().nth(1)?.parse::<usize>().ok()? / 1024)
+}
+
+impl Flood {
+    fn bodies_of(&self, shape: &Shape) -> impl Iterator<Item = String> {
+        self.kib
+            .iter()
+            .map(|kib| shape.body(kib * 1024 - SERIAL_BYTES))
+    }
+
+    fn shapes(&self) -> Vec<&'static Shape> {
+        let shapes = hostile::SHAPES
+            .iter()
+            .filter(|shape| !self.plain || COSTLY_IN_TIME_ONLY.contains(&shape.name))
+            .filter(|shape| self.shape.as_ref().is_none_or(|name| name == shape.name));
+        if !self.worst {
+            return shapes.collect();
+        }
+        let cost = |body: String| {
+            let report = Sanitizer::new().attempt(&body, &Context::new(), Attempt::new());
+            report.cpu_time
+        };
+        let worst = shapes.max_by_key(|shape| self.bodies_of(shape).map(cost).sum::<Duration>());
+        worst.into_iter().collect()
+    }
+
+    async fn run(self) {
+        let articles = corpus::feeds();
+        let shapes = self.shapes();
+        let label = match shapes[..] {
+            [] => panic!("no such shape, or one that is not safe to send to the plain design"),
+            [shape] => shape.name.to_owned(),
+            _ => format!("{} shapes", shapes.len()),
+        };
+        let (design, builder) = if self.plain {
+            ("plain design", plain_design())
+        } else {
+            ("fumehood", BodyRenderer::builder())
+        };
+        println!(
+            "{design}: {CLIENTS} clients send {label} at {:?} KiB",
+            self.kib
+        );
+
+        let renderer = builder.build();
+        let bodies = shapes
+            .into_iter()
+            .flat_map(|shape| self.bodies_of(shape))
+            .collect();
+        let (_clients, hostile_tally) = start_clients(&renderer, &bodies);
+
+        // Latency counts from when an article was due, so a stall cannot hide by delaying arrivals.
+        let started = Instant::now();
+        let mut readers = JoinSet::new();
+        let mut resident = Vec::new();
+        for n in 0..self.articles {
+            let due = started + ARTICLE_INTERVAL * n;
+            let article = &articles[n as usize * articles.len() / self.articles as usize];
+            let (renderer, raw) = (renderer.clone(), distinct(&article.html));
+            sleep_until(due).await;
+            readers.spawn(async move {
+                let render = renderer.render(raw).await.unwrap();
+                (due.elapsed(), name_of(&render))
+            });
+            if (n + 1) % self.articles.div_ceil(10) == 0 {
+                resident.extend(memory_mib("VmRSS"));
+            }
+        }
+
+        let mut results = readers.join_all().await;
+        results.sort_unstable();
+        let mut tally = Tally::from([("shown", 0), ("unavailable", 0)]);
+        for (_, outcome) in &results {
+            *tally.entry(outcome).or_default() += 1;
+        }
+        let [p50, p99, max] =
+            [50, 99, 100].map(|percent| results[(results.len() * percent).div_ceil(100) - 1].0);
+        println!("  articles: {tally:?}; p50 {p50:.1?}, p99 {p99:.1?}, max {max:.1?}");
+        println!("  hostile:  {:?}", hostile_tally.lock());
+        println!("  resident MiB, over the run: {resident:?}");
+    }
+}
+
+/// Each client goes round `bodies` from a place of its own, until the set of tasks is dropped.
+fn start_clients(
+    renderer: &BodyRenderer,
+    bodies: &Arc<[String]>,
+) -> (JoinSet<()>, Arc<Mutex<Tally>>) {
+    let tally = Arc::new(Mutex::new(Tally::new()));
+    let mut clients = JoinSet::new();
+    for client in 0..CLIENTS {
+        let (renderer, bodies, tally) = (renderer.clone(), Arc::clone(bodies), Arc::clone(&tally));
+        clients.spawn(async move {
+            for body in bodies.iter().cycle().skip(client * bodies.len() / CLIENTS) {
+                let render = renderer.render(distinct(body)).await.unwrap();
+                *tally.lock().entry(name_of(&render)).or_default() += 1;
+            }
+        });
+    }
+    (clients, tally)
+}
+
+/// The default sanitizer, except that one body has no budget and so outlasts the scenario.
+struct WithOneEndless {
+    endless: String,
+    runs: Arc<Mutex<Vec<(bool, Duration)>>>,
+}
+
+impl Cleaner for WithOneEndless {
+    fn attempt(&self, raw: &str, context: &Context, attempt: Attempt<'_>) -> Report {
+        if raw == self.endless {
+            let unlimited = Sanitizer::new().with_budget(Budget::UNLIMITED);
+            return unlimited
+                .with_engine(Engine::Reference)
+                .attempt(raw, context, attempt);
+        }
+        let report = Sanitizer::new().attempt(raw, context, attempt);
+        self.runs
+            .lock()
+            .push((report.used_reference, report.cpu_time));
+        report
+    }
+}
+
+async fn beside_costly() {
+    /// Misnested, so that the linear pass declines whatever follows.
+    const DECLINED: &str = "<b><p></b>";
+
+    println!("fumehood: ordinary bodies, while a costly one is being cleaned");
+    let (endless, runs) = ("<div>".repeat(400_000), Arc::default());
+    let cleaner = WithOneEndless {
+        endless: endless.clone(),
+        runs: Arc::clone(&runs),
+    };
+    let renderer = BodyRenderer::builder().cleaner(cleaner).build();
+    let costly = tokio::spawn({
+        let renderer = renderer.clone();
+        async move { renderer.render(endless).await }
+    });
+    sleep(Duration::from_millis(500)).await;
+
+    for shape in ordinary::BODIES {
+        for (kib, prefix) in [(16, DECLINED), (256, DECLINED), (256, ""), (2048, "")] {
+            let raw = prefix.to_owned() + &shape.body(kib * 1024 - prefix.len());
+            let started = Instant::now();
+            let outcome = name_of(&renderer.render(raw).await.unwrap());
+            let (latency, runs) = (started.elapsed(), std::mem::take(&mut *runs.lock()));
+            let used_reference = runs.iter().any(|run| run.0);
+            let engine = if used_reference {
+                "reference"
+            } else {
+                "linear"
+            };
+            let cpu_times: Vec<_> = runs.iter().map(|run| run.1).collect();
+            println!(
+                "  {:<16}{kib:>5} KiB  {engine:<10} {outcome} in {latency:.1?}; \
+                 CPU time of each run {cpu_times:.1?}",
+                shape.name
+            );
+        }
+    }
+    assert!(
+        !costly.is_finished(),
+        "the costly body ended too soon to show anything"
+    );
+}
