@@ -6,6 +6,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
+use std::time::Instant;
 use std::{env, fs, thread};
 
 use serde_json::{Value, json};
@@ -33,6 +34,12 @@ const FLAGS: &[&str] = &[
     "--disable-sync",
     "--window-size=1200,800",
 ];
+
+/// Closing a dialog gives the focus back, so `onfocus=alert(1)` would open them without end.
+const ALERT_ONCE: &str = "{
+    const show = alert;
+    alert = () => { alert = () => {}; show(); };
+}";
 
 /// A browser with one tab.
 pub(crate) struct Chromium {
@@ -76,6 +83,8 @@ impl Chromium {
         let attach = json!({"targetId": tab["targetId"], "flatten": true});
         browser.session = Some(browser.call("Target.attachToTarget", &attach)["sessionId"].take());
         browser.call("Page.enable", &json!({}));
+        let script = json!({"source": ALERT_ONCE});
+        browser.call("Page.addScriptToEvaluateOnNewDocument", &script);
         browser
     }
 
@@ -104,10 +113,11 @@ impl Chromium {
 
     fn call(&mut self, method: &str, params: &Value) -> Value {
         let id = self.send(method, params);
+        let started = Instant::now();
         loop {
             let mut message = self
                 .messages
-                .recv_timeout(PATIENCE)
+                .recv_timeout(PATIENCE.saturating_sub(started.elapsed()))
                 .unwrap_or_else(|error| {
                     let log = fs::read_to_string(self.folder.path().join("log")).unwrap();
                     panic!("Chromium did not answer {method}: {error}\n{log}")
