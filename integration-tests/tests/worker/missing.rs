@@ -76,9 +76,22 @@ async fn asking_whether_a_value_is_there_is_no_fault() {
 }
 
 #[tokio::test]
-async fn encoding_a_missing_value_is_printing_it() {
+async fn a_missing_value_is_noticed_through_text_filters_and_inside_containers() {
     let worker = worker();
-    for source in ["{{ x|tojson }}", "{{ x|urlencode }}"] {
+    let filtered = "capitalize e escape join lower safe string title tojson trim upper \
+        urlencode"
+        .split(' ')
+        .map(|filter| format!("{{{{ x|{filter} }}}}"));
+    let nested = [
+        "{{ [1, x] }}",
+        "{{ [1] + [x] }}",
+        "{{ {'a': [{'b': x}]}|tojson }}",
+        "{{ {'a': x}|urlencode }}",
+        "{{ [1, x]|join(', ') }}",
+        "{{ '%s'|format(x) }}",
+    ];
+    for source in filtered.chain(nested.map(String::from)) {
+        let source = source.as_str();
         assert_fails(
             worker.render(&Template::new(source), &()).await,
             ErrorKind::MissingValue,
@@ -88,7 +101,8 @@ async fn encoding_a_missing_value_is_printing_it() {
             .await;
         assert_eq!(
             rendered.unwrap().warnings[0].expression.as_deref(),
-            Some("x")
+            Some("x"),
+            "{source}"
         );
     }
 }
@@ -101,4 +115,24 @@ async fn a_missing_value_of_no_known_origin_still_warns() {
         (rendered.output.as_str(), rendered.warnings.len()),
         ("null", 1)
     );
+}
+
+#[tokio::test]
+async fn looking_for_missing_values_changes_no_output() {
+    let source = "{{ rows|join('+', attribute='n') }} {{ rows|map(attribute='n')|map('upper') }} \
+        {{ '%(a)s'|format(a=1) }} {{ [1 if false, none]|tojson }} {{ range(3)|reverse|join }}";
+    let context = json!({ "rows": [{ "n": "a" }, { "n": "b" }] });
+    let rendered = worker().render(&Template::new(source), &context).await;
+    assert_eq!(
+        rendered.unwrap().output,
+        "a+b ['A', 'B'] 1 [null, null] 210"
+    );
+}
+
+#[tokio::test]
+async fn looking_for_missing_values_costs_fuel() {
+    let shared_tree = "{% set ns = namespace(a=[1]) %}\
+        {% for i in range(60) %}{% set ns.a = [ns.a, ns.a] %}{% endfor %}{{ ns.a }}";
+    let template = Template::new(shared_tree).fuel(10_000);
+    assert_fails(worker().render(&template, &()).await, ErrorKind::Fuel);
 }

@@ -15,7 +15,7 @@ pub(crate) const PATIENCE: Duration = Duration::from_mins(1);
 pub(crate) const SPINS: &str = "{% set ns = namespace(a=[1], b=[1]) %}{% for i in range(60) %}\
     {% set ns.a = [ns.a, ns.a] %}{% set ns.b = [ns.b, ns.b] %}{% endfor %}{{ ns.a == ns.b }}";
 pub(crate) const OVERFLOWS_STACK: &str = "{% set ns = namespace() %}{% set ns.me = ns %}{{ ns }}";
-pub(crate) const FILLS_HEAP: &str = "{{ (['x' * 1000] * 100000000)|upper }}";
+pub(crate) const FILLS_HEAP: &str = "{{ (['x' * 100000] * 100000)|upper }}";
 
 /// The default limits, but for a deadline that cannot make a test flaky.
 pub(crate) fn builder() -> WorkerBuilder {

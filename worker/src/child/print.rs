@@ -1,7 +1,8 @@
 //! How `{{ value }}` is written: escaped, or as the stand-in for a missing value.
 
 use minijinja::{
-    AutoEscape, Environment, Error, Output, State, Value, escape_formatter, filters, value::Kwargs,
+    AutoEscape, Environment, Error, Output, State, Value, escape_formatter, filters,
+    value::{Kwargs, Rest, ValueOrKwargs},
 };
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -24,6 +25,7 @@ pub(super) fn configure(env: &mut Environment<'_>, escape: Escape, when_missing:
     });
     env.set_formatter(move |out, state, value| {
         if !missing::is_missing(value) {
+            missing::report_within(state, value)?;
             return write_escaped(out, state, value);
         }
         missing::note(state, value)?;
@@ -34,6 +36,34 @@ pub(super) fn configure(env: &mut Environment<'_>, escape: Escape, when_missing:
     });
     env.add_filter("tojson", tojson);
     env.add_filter("urlencode", urlencode);
+    for (name, filter) in text_filters() {
+        env.add_filter(
+            name,
+            move |state: &mut State<'_, '_>, args: Rest<ValueOrKwargs>| {
+                let args = args.into_values();
+                args.iter()
+                    .try_for_each(|arg| missing::report(state, arg))?;
+                filter.call(state, &args)
+            },
+        );
+    }
+}
+
+/// Built-ins that turn a missing value into text, so that the formatter never sees it.
+fn text_filters() -> [(&'static str, Value); 11] {
+    [
+        ("capitalize", Value::from_function(filters::capitalize)),
+        ("e", Value::from_function(filters::escape)),
+        ("escape", Value::from_function(filters::escape)),
+        ("format", Value::from_function(filters::format)),
+        ("join", Value::from_function(filters::join)),
+        ("lower", Value::from_function(filters::lower)),
+        ("safe", Value::from_function(filters::safe)),
+        ("string", Value::from_function(filters::string)),
+        ("title", Value::from_function(filters::title)),
+        ("trim", Value::from_function(filters::trim)),
+        ("upper", Value::from_function(filters::upper)),
+    ]
 }
 
 fn in_url(state: &State<'_, '_>) -> bool {
@@ -56,15 +86,6 @@ fn write_escaped(
     }
 }
 
-/// The built-in `tojson` and `urlencode` are ways of printing, yet let a missing value pass in
-/// silence. This gives it the error or warning that printing would.
-fn report_if_missing(state: &mut State<'_, '_>, value: &Value) -> Result<(), Error> {
-    if value.is_undefined() {
-        state.format(value.clone())?;
-    }
-    Ok(())
-}
-
 /// The built-in marks its result as safe, which in a URL it is not.
 fn tojson(
     state: &mut State<'_, '_>,
@@ -72,7 +93,7 @@ fn tojson(
     indent: Option<Value>,
     options: Kwargs,
 ) -> Result<Value, Error> {
-    report_if_missing(state, value)?;
+    missing::report(state, value)?;
     let json = filters::tojson(value, indent, options)?;
     Ok(if in_url(state) {
         json.to_string().into()
@@ -83,7 +104,7 @@ fn tojson(
 
 /// In a URL, the built-in's result would be encoded a second time. It also leaves `/` as it is.
 fn urlencode(state: &mut State<'_, '_>, value: &Value) -> Result<Value, Error> {
-    report_if_missing(state, value)?;
+    missing::report(state, value)?;
     let encoded = filters::urlencode(value)?;
     Ok(if in_url(state) {
         Value::from_safe_string(encoded.replace('/', "%2F"))
