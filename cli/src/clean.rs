@@ -1,6 +1,7 @@
 //! `fumehood clean`.
 
 use std::io::{self, IsTerminal};
+use std::mem;
 
 use fumehood_core::SanitizedHtml;
 
@@ -65,7 +66,10 @@ impl Weigh for Piece {
 }
 
 pub(crate) fn run(args: &Args) -> Status {
-    let cleaner = match args.cleaner.cleaner() {
+    let cleaner = match args
+        .check_file_names()
+        .and_then(|()| args.cleaner.cleaner())
+    {
         Ok(cleaner) => cleaner,
         Err(problem) => return problem.report(),
     };
@@ -77,9 +81,15 @@ pub(crate) fn run(args: &Args) -> Status {
         Console::without_progress()
     };
     let progress = console.progress();
+    let mut has_written = false;
     let emit = |piece: Piece| {
         if let Some(problem) = &piece.problem {
             console.report(problem);
+        }
+        // Or one file's last word would run into the next one's first.
+        let is_text_file = args.text && !args.jsonl && !piece.output.is_empty();
+        if is_text_file && mem::replace(&mut has_written, true) {
+            console::print(b"\n\n")?;
         }
         console::print(piece.output.as_bytes())
     };
@@ -102,6 +112,16 @@ pub(crate) fn run(args: &Args) -> Status {
 }
 
 impl Args {
+    /// Any text passes for HTML, so a forgotten `--jsonl` would mangle the rows without a word.
+    fn check_file_names(&self) -> Result<(), Problem> {
+        match self.files.iter().find(|file| file.is_named_jsonl()) {
+            Some(file) if !self.jsonl => Err(Problem::wrong_call(format_args!(
+                "{file}: pass --jsonl to clean its rows, or pipe it in if it really is HTML"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
     fn clean_document(
         &self,
         cleaner: &Cleaner,

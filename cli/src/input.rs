@@ -33,6 +33,14 @@ impl Source {
         })
     }
 
+    /// Whether the name says that this file holds one JSON object a line.
+    pub(crate) fn is_named_jsonl(&self) -> bool {
+        let Self::File(path) = self else { return false };
+        path.extension().is_some_and(|extension| {
+            extension.eq_ignore_ascii_case("jsonl") || extension.eq_ignore_ascii_case("ndjson")
+        })
+    }
+
     /// The size, if this is a regular file.
     pub(crate) fn size_bytes(&self) -> Option<u64> {
         let Self::File(path) = self else { return None };

@@ -3,7 +3,7 @@
 mod support;
 
 use serde_json::{Value, json};
-use support::{Folder, MAX_BODY_BYTES, fumehood, to_jsonl};
+use support::{Folder, MAX_BODY_BYTES, fumehood, to_jsonl, too_slow_body};
 
 /// Six rows on seven lines: two unchanged, two changed, one too large and one invalid.
 fn rows() -> String {
@@ -65,6 +65,16 @@ fn changed_rows_are_no_failure() {
     let report = parse(&fumehood(&args, r#"{"html":"<p>x"}"#).success());
     assert_eq!(report["changed"], 1);
     assert_eq!(report["engines"], json!({"linear": 0, "reference": 1}));
+}
+
+#[test]
+fn a_row_that_runs_out_of_budget_is_refused_by_the_reference() {
+    let rows = to_jsonl([json!({"html": "<p>fine"}), json!({"html": too_slow_body()})]);
+    let report = parse(&fumehood(&["audit", "--json"], rows).failure(1, "line 2: "));
+    assert_eq!(report["too_slow"], 1);
+    assert_eq!(report["engines"], json!({"linear": 1, "reference": 1}));
+    assert_eq!(report["refused"][0]["line"], 2);
+    assert_eq!(report["refused"][0]["outcome"], "too_slow");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 mod support;
 
-use support::{Folder, MAX_BODY_BYTES, fumehood, utf16};
+use support::{Folder, MAX_BODY_BYTES, fumehood, too_slow_body, utf16};
 
 const ARTICLE: &str = include_str!("../../samples/article.html");
 
@@ -32,6 +32,39 @@ fn files_come_out_in_order_with_nothing_between() {
     assert_eq!(
         folder.run(&args, "").success(),
         expected.collect::<String>()
+    );
+}
+
+#[test]
+fn text_keeps_blocks_and_files_apart() {
+    let folder = Folder::new()
+        .with("a", "<h1>One</h1><p>1 &lt; 2<script>x()</script>")
+        .with("empty", "<p>")
+        .with("b", "<b>Two");
+    let text = |files: &[&str]| {
+        folder
+            .run(&[&["clean", "--text"], files].concat(), "")
+            .success()
+    };
+    assert_eq!(text(&["b"]), "Two");
+    assert_eq!(text(&["empty", "a", "empty", "b"]), "One\n\n1 < 2\n\nTwo");
+}
+
+#[test]
+fn a_jsonl_file_is_not_taken_for_html() {
+    for name in ["rows.jsonl", "ROWS.JSONL", "rows.ndjson"] {
+        let folder = Folder::new().with(name, r#"{"html":"<b>x"}"#);
+        let message = format!("{name}: pass --jsonl");
+        assert_eq!(folder.run(&["clean", name], "").failure(2, &message), "");
+    }
+}
+
+#[test]
+fn a_body_that_runs_out_of_budget_writes_nothing() {
+    let run = fumehood(&["clean"], too_slow_body());
+    assert_eq!(
+        run.failure(1, "standard input: cleaning the body passed the limit"),
+        ""
     );
 }
 
@@ -115,6 +148,7 @@ fn wrong_calls_are_status_2_and_clean_nothing() {
         ("--id-prefix x-", "--policy article"),
         ("--policy article --base javascript:alert(1)", "--base"),
         ("--policy article --base /relative", "--base"),
+        ("--policy article --id-prefix a/b", "--id-prefix"),
         ("--policy lax", "--policy"),
         ("--jobs 0", "--jobs"),
         ("--encoding klingon", "--encoding"),

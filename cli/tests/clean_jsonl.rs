@@ -5,7 +5,7 @@ mod support;
 use std::io::{BufRead, BufReader, Write};
 
 use serde_json::json;
-use support::{Folder, MAX_BODY_BYTES, Run, from_jsonl, fumehood, to_jsonl, utf16};
+use support::{Folder, MAX_BODY_BYTES, Run, from_jsonl, fumehood, to_jsonl, too_slow_body, utf16};
 
 const GOOD: &str = r#"{"html":"<b>ok"}"#;
 const GOOD_CLEANED: &str = r#"{"html":"<b>ok</b>","outcome":"html"}"#;
@@ -97,11 +97,16 @@ fn an_invalid_object_keeps_its_other_keys() {
 }
 
 #[test]
-fn a_row_over_the_cap_is_too_large() {
-    let rows = to_jsonl([json!({"id": 1, "html": "a".repeat(MAX_BODY_BYTES + 1)})]);
-    let output = clean(rows).failure(1, "standard input: line 1: ");
-    let expected = json!({"id": 1, "html": null, "outcome": "too_large"});
-    assert_eq!(from_jsonl(&output), [expected]);
+fn a_refused_row_has_a_null_body_and_names_its_outcome() {
+    for (html, outcome) in [
+        ("a".repeat(MAX_BODY_BYTES + 1), "too_large"),
+        (too_slow_body(), "too_slow"),
+    ] {
+        let rows = to_jsonl([json!({"id": 1, "html": html})]);
+        let output = clean(rows).failure(1, "standard input: line 1: ");
+        let expected = json!({"id": 1, "html": null, "outcome": outcome});
+        assert_eq!(from_jsonl(&output), [expected]);
+    }
 }
 
 #[test]

@@ -12,6 +12,11 @@ use tempfile::TempDir;
 /// The default cap on one body.
 pub(crate) const MAX_BODY_BYTES: usize = 2 << 20;
 
+/// Misnested, so that the linear pass declines it, and deeper than the reference may go.
+pub(crate) fn too_slow_body() -> String {
+    format!("<b><p></b>{}", "<div>".repeat(100_000))
+}
+
 #[derive(Debug)]
 pub(crate) struct Run {
     pub(crate) status: i32,
