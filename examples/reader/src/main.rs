@@ -1,4 +1,4 @@
-//! A small feed reader, to show fumehood in a real service. `README.md` walks through it.
+//! A small feed reader, to show fumehood in a real service. `docs/reader.md` walks through it.
 //!
 //! | Module | Job |
 //! |---|---|

@@ -11,6 +11,10 @@ use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+// Every page shows its neighbours' titles and sites, so a huge one would cost them too.
+const TITLE_MAX_CHARS: usize = 200;
+const URL_MAX_BYTES: usize = 2048;
+
 /// An article to store. Every field is a stranger's.
 #[derive(Debug, Deserialize)]
 pub(crate) struct NewEntry {
@@ -35,7 +39,11 @@ impl Entry {
         let id = row.get("id")?;
         let title: Option<String> = row.get("title")?;
         let base: Option<String> = row.get("base")?;
+        let title = title
+            .filter(|title| !title.trim().is_empty())
+            .map(|title| title.chars().take(TITLE_MAX_CHARS).collect());
         let original = base
+            .filter(|base| base.len() <= URL_MAX_BYTES)
             .and_then(|base| Url::parse(&base).ok())
             .filter(|url| matches!(url.scheme(), "http" | "https"));
         Ok(Self {

@@ -107,6 +107,15 @@ fn only_an_http_url_becomes_a_link_to_the_original() {
 }
 
 #[test]
+fn a_huge_title_or_url_does_not_swell_other_pages() {
+    let huge = "a".repeat(1 << 20);
+    let row = json!({"title": huge, "base": format!("https://{huge}.example/"), "html": ""});
+    let page = Reader::start(&[], [row]).entry(id::PENDULUM);
+    assert_contains(&page.body, "aaaa");
+    assert!(page.body.len() < 10_000);
+}
+
+#[test]
 fn a_digest_is_rendered_then_sanitized() {
     let reader = Reader::start(&[], []);
     assert_contains(reader.get("/digest").article().unwrap(), "6 things to read");

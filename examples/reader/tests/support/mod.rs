@@ -72,14 +72,6 @@ impl Reader {
         }
     }
 
-    pub(crate) fn address(&self) -> SocketAddr {
-        self.address
-    }
-
-    pub(crate) fn pid(&self) -> u32 {
-        self.process.id()
-    }
-
     pub(crate) fn log(&self) -> String {
         fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
@@ -125,7 +117,7 @@ impl Reader {
 
     #[cfg(unix)]
     pub(crate) fn send_sigterm(&self) {
-        let kill = format!("kill -TERM {}", self.pid());
+        let kill = format!("kill -TERM {}", self.process.id());
         let status = Command::new("sh").args(["-c", &kill]).status().unwrap();
         assert!(status.success());
     }
