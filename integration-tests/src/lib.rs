@@ -11,3 +11,15 @@ struct TemplateEnginesPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/templates.md")]
 struct TemplatesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../core/README.md")]
+struct CoreReadme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../runtime/README.md")]
+struct RuntimeReadme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../worker/README.md")]
+struct WorkerReadme;
