@@ -16,6 +16,8 @@ pub(crate) enum RowError {
     Syntax(serde_json::Error),
     #[error("not valid JSON: it holds a bare CR; lines must end in LF or CRLF")]
     BareCr,
+    #[error("not valid JSON: it holds a NUL; for UTF-16, pass --encoding utf-16le or utf-16be")]
+    Nul,
     #[error("no \"{0}\" key")]
     Missing(&'static str),
     #[error("the key \"{0}\" must be in lower case")]
@@ -56,6 +58,9 @@ impl Member<'_> {
 
 impl<'a> Row<'a> {
     pub(crate) fn parse(line: &'a str) -> Result<Self, RowError> {
+        if line.contains('\0') {
+            return Err(RowError::Nul);
+        }
         if !line.trim_start().starts_with('{') {
             return Err(RowError::NotAnObject);
         }

@@ -72,6 +72,7 @@ fn a_bad_line_is_named_and_does_not_stop_the_rest() {
         (br#"{"html":"<script>"#, "not valid JSON"),
         (br#"{"html":"a"} {"html":"b"}"#, "not valid JSON"),
         (b"{}\r{}", "not valid JSON: it holds a bare CR"),
+        (b"{\0}\0", "not valid JSON: it holds a NUL; for UTF-16"),
         (b"{}", r#"no "html" key"#),
         (br#"{"html":null}"#, r#""html" is not a string"#),
         (br#"{"html":["<script>"]}"#, r#""html" is not a string"#),
