@@ -29,6 +29,10 @@
 //! [ammonia]: https://docs.rs/ammonia
 
 #![forbid(unsafe_code)]
+#![expect(
+    clippy::inline_always,
+    reason = "each use is on the path of every tag, and shows in the `sanitizer` benchmark"
+)]
 
 mod attempt;
 mod budget;

@@ -10,7 +10,7 @@ use crate::meter::Meter;
 use crate::policy::{AttributeRule, Check, Vetter, srcset, urls};
 
 /// Writes what stays of the attributes of an allowed element.
-#[inline]
+#[inline(never)]
 pub(super) fn write_attributes(
     tag: &StartTag<'_, '_>,
     vetter: &Vetter<'_>,
@@ -32,7 +32,7 @@ pub(super) fn write_attributes(
     for (rule, attribute) in tag.element.allowed(tag.attributes) {
         let value = attribute.value();
         if ammonia_keeps(rule, &value, vetter, meter)? {
-            output.write_known(&rule.opener);
+            output.write_literal(&rule.opener);
             match attribute.spelling {
                 Spelling::Plain => output.write(&value),
                 Spelling::Decoded | Spelling::Source => {
@@ -116,7 +116,7 @@ fn write_vetted(
     for attribute in kept {
         match attribute {
             Kept::Attribute(rule, value) => {
-                output.write_known(&rule.opener);
+                output.write_literal(&rule.opener);
                 escape_attribute(&value, |piece| output.write(piece));
                 output.write_known("\"");
             }

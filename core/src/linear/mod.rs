@@ -23,8 +23,8 @@ mod write;
 use std::borrow::Cow;
 
 pub(crate) use decline::{Decline, Halt};
-use nesting::Nesting;
-use scan::{Scanner, Tag, Token};
+use nesting::{Nesting, Tag};
+use scan::{Ending, Next, Scanner};
 use write::Writer;
 
 use crate::Context;
@@ -66,24 +66,16 @@ where
     let mut nesting = Nesting::new(input, rules, dialect.has_scripting(), visitor);
     let mut next_check = BUDGET_CHECK_BYTES;
     loop {
-        match scanner.next()? {
-            Token::Text(escaped) => nesting.text(escaped)?,
-            Token::Nul => nesting.nul()?,
-            Token::Comment(source) => nesting.comment(source)?,
-            Token::End(name) => nesting.end(rules.element(name), name.as_str())?,
-            Token::Start(mut tag) => {
-                let element = rules.element(tag.name);
-                let name = tag.name.as_str();
-                if dialect.ends_at_once(&element.name, element.kind, tag.self_closing) {
-                    tag.self_closing = false;
-                    nesting.start(element, &tag, scanner.attributes())?;
-                    nesting.end(element, name)?;
-                } else {
-                    nesting.start(element, &tag, scanner.attributes())?;
-                    after_start_tag(&tag, element.kind, &mut scanner, &mut nesting)?;
-                }
+        match scanner.peek() {
+            Next::Text => nesting.text(scanner.text())?,
+            Next::StartTag => start_tag(input, rules, dialect, &mut scanner, &mut nesting)?,
+            Next::EndTag => end_tag(rules, &mut scanner, &mut nesting)?,
+            Next::Comment => nesting.comment(scanner.comment())?,
+            Next::Nul => {
+                scanner.skip_nul();
+                nesting.nul()?;
             }
-            Token::EndOfInput => return Ok(nesting.finish()),
+            Next::EndOfInput => return Ok(nesting.finish()),
         }
         if scanner.position() >= next_check {
             nesting.visitor.check_budget()?;
@@ -92,10 +84,63 @@ where
     }
 }
 
+#[inline(always)]
+fn start_tag<'i, 'p, V: Visitor<'p>>(
+    input: &'i str,
+    rules: &'p Rules,
+    dialect: &Dialect<'_>,
+    scanner: &mut Scanner<'i>,
+    nesting: &mut Nesting<'i, 'p, V>,
+) -> Result<(), Halt>
+where
+    Halt: From<V::Error>,
+{
+    let start = scanner.position();
+    let name = scanner.tag_name("<");
+    let (element, ending) = (rules.element(name), scanner.rest_of_tag()?);
+    if ending == Ending::Cut {
+        return Ok(());
+    }
+    let self_closing = ending == Ending::SelfClosing;
+    let ends_at_once = dialect.ends_at_once(&element.name, element.kind, self_closing);
+    let tag = Tag {
+        name: name.as_str(),
+        self_closing: self_closing && !ends_at_once,
+        source: &input[start..scanner.position()],
+    };
+    nesting.start(element, &tag, scanner.attributes())?;
+    if ends_at_once {
+        nesting.end(element, tag.name)
+    } else {
+        Ok(after_start_tag(tag.name, element.kind, scanner, nesting)?)
+    }
+}
+
+#[inline(always)]
+fn end_tag<'i, 'p, V: Visitor<'p>>(
+    rules: &'p Rules,
+    scanner: &mut Scanner<'i>,
+    nesting: &mut Nesting<'i, 'p, V>,
+) -> Result<(), Halt>
+where
+    Halt: From<V::Error>,
+{
+    if let Some(element) = nesting.current_element()
+        && scanner.skip(&element.end_tag)
+    {
+        return nesting.end(element, &element.name);
+    }
+    let name = scanner.tag_name("</");
+    if scanner.rest_of_tag()? == Ending::Cut {
+        return Ok(());
+    }
+    nesting.end(rules.element(name), name.as_str())
+}
+
 /// The few elements that change how the input after their start tag is scanned.
 #[inline]
 fn after_start_tag<'p, V: Visitor<'p>>(
-    tag: &Tag<'_>,
+    name: &str,
     kind: Kind,
     scanner: &mut Scanner<'_>,
     nesting: &mut Nesting<'_, 'p, V>,
@@ -107,7 +152,7 @@ fn after_start_tag<'p, V: Visitor<'p>>(
             if kind == Kind::TextArea {
                 scanner.skip_newline()?;
             }
-            let source = scanner.raw_text(tag.name.as_str(), kind == Kind::Script)?;
+            let source = scanner.raw_text(name, kind == Kind::Script)?;
             let place = match kind {
                 // No policy shows these, so they are not worth decoding.
                 Kind::Script | Kind::Style => None,

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::markup::Literal;
+
 /// A string that is `copied` followed by `input[run_start..run_end]`.
 ///
 /// [`write`](Self::write) appends its argument and nothing else; the input only saves work.
@@ -44,14 +46,34 @@ impl<'i> Output<'i> {
     }
 
     /// Appends a few bytes from elsewhere that the input probably has next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_known(&mut self, text: &str) {
-        if self.input.as_bytes()[self.run_end..].starts_with(text.as_bytes()) {
+        self.skip_or_copy(text, self.next_input().starts_with(text.as_bytes()));
+    }
+
+    /// The same for a policy's markup, whose length the compiler does not know.
+    #[inline(always)]
+    pub(super) fn write_literal(&mut self, text: &Literal) {
+        self.skip_or_copy(text, text.is_prefix_of(self.next_input()));
+    }
+
+    #[inline(always)]
+    fn next_input(&self) -> &[u8] {
+        &self.input.as_bytes()[self.run_end..]
+    }
+
+    #[inline(always)]
+    fn skip_or_copy(&mut self, text: &str, is_next: bool) {
+        if is_next {
             self.run_end += text.len();
         } else {
-            self.copy_run();
-            self.copied.push_str(text);
+            self.copy(text);
         }
+    }
+
+    fn copy(&mut self, text: &str) {
+        self.copy_run();
+        self.copied.push_str(text);
     }
 
     fn copy_run(&mut self) {

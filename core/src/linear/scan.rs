@@ -6,27 +6,33 @@ use memchr::{memchr, memchr_iter, memmem};
 
 use super::Decline;
 use crate::markup::search::{NBSP_LEAD, NameEnd, TextEnd, ValueEnd, find};
-use crate::markup::{Attribute, Name, Place, Spelling, character_reference, escape_text};
+use crate::markup::{Attribute, Literal, Name, Place, Spelling, character_reference, escape_text};
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
-pub(super) enum Token<'i, 's> {
-    /// Escaped, and never empty.
-    Text(&'s str),
+/// What comes next. The caller reads it with the method that each names.
+pub(super) enum Next {
+    /// [`Scanner::text`]
+    Text,
+    /// [`Scanner::skip_nul`]
     Nul,
-    /// The source of a comment, a doctype or a processing instruction.
-    Comment(&'i str),
-    /// Its attributes are in [`Scanner::attributes`] until the next token.
-    Start(Tag<'i>),
-    End(Name<'i>),
+    /// [`Scanner::comment`]. A doctype or a processing instruction counts as one.
+    Comment,
+    /// [`Scanner::tag_name`], then [`Scanner::rest_of_tag`].
+    StartTag,
+    /// The same, or [`Scanner::skip`].
+    EndTag,
     EndOfInput,
 }
 
-pub(super) struct Tag<'i> {
-    pub(super) name: Name<'i>,
-    pub(super) self_closing: bool,
-    /// From `<` to `>`, for scanning it again.
-    pub(super) source: &'i str,
+/// How a tag ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    Plain,
+    /// `/>`
+    SelfClosing,
+    /// The input ends inside the tag, which then counts for nothing.
+    Cut,
 }
 
 pub(super) struct Scanner<'i> {
@@ -60,37 +66,40 @@ impl<'i> Scanner<'i> {
         &self.attributes
     }
 
+    /// Steps over `end_tag` if it comes next, which spares most end tags a scan and a look-up.
+    #[inline(always)]
+    pub(super) fn skip(&mut self, end_tag: &Literal) -> bool {
+        let is_next = end_tag.is_prefix_of(self.rest()) && !end_tag.is_empty();
+        if is_next {
+            self.at += end_tag.len();
+        }
+        is_next
+    }
+
     #[inline]
     fn rest(&self) -> &'i [u8] {
         &self.input.as_bytes()[self.at..]
     }
 
     #[inline(always)]
-    #[expect(
-        clippy::inline_always,
-        reason = "the caller's match on the token folds into this one"
-    )]
-    pub(super) fn next(&mut self) -> Result<Token<'i, '_>, Decline> {
-        Ok(match *self.rest() {
-            [b'<', b'/', first, ..] if first.is_ascii_alphabetic() => self
-                .tag(2)?
-                .map_or(Token::EndOfInput, |tag| Token::End(tag.name)),
-            [b'<', first, ..] if first.is_ascii_alphabetic() => {
-                self.tag(1)?.map_or(Token::EndOfInput, Token::Start)
-            }
-            [b'<', b'!' | b'?', ..] | [b'<', b'/', _, ..] => Token::Comment(self.comment()),
-            [b'\0', ..] => {
-                self.at += 1;
-                Token::Nul
-            }
-            [] => Token::EndOfInput,
-            _ => Token::Text(self.text()),
-        })
+    pub(super) fn peek(&self) -> Next {
+        match *self.rest() {
+            [b'<', b'/', first, ..] if first.is_ascii_alphabetic() => Next::EndTag,
+            [b'<', first, ..] if first.is_ascii_alphabetic() => Next::StartTag,
+            [b'<', b'!' | b'?', ..] | [b'<', b'/', _, ..] => Next::Comment,
+            [b'\0', ..] => Next::Nul,
+            [] => Next::EndOfInput,
+            _ => Next::Text,
+        }
     }
 
-    /// The longest run that is written as it stands, or else one character that is not.
-    #[inline]
-    fn text(&mut self) -> &str {
+    pub(super) fn skip_nul(&mut self) {
+        self.at += 1;
+    }
+
+    /// The longest run that is written as it stands, or else one character that is not, escaped.
+    #[inline(always)]
+    pub(super) fn text(&mut self) -> &str {
         let start = self.at;
         loop {
             self.at = find::<TextEnd>(self.input, self.at);
@@ -127,50 +136,42 @@ impl<'i> Scanner<'i> {
         escaped
     }
 
-    /// The tag whose name starts after `opener` bytes. `None` if the input ends inside it, for then
-    /// it counts for nothing.
+    /// The name after `opener`, which is `<` or `</`.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "keeps the tag in registers")]
-    fn tag(&mut self, opener: usize) -> Result<Option<Tag<'i>>, Decline> {
-        let start = self.at;
-        self.at += opener;
-        let name = self.name();
-        self.attributes.clear();
-        let self_closing = if let [b'>', ..] = self.rest() {
-            self.at += 1;
-            false
-        } else {
-            let Some(self_closing) = self.rest_of_tag()? else {
-                return Ok(None);
-            };
-            self_closing
-        };
-        Ok(Some(Tag {
-            name,
-            self_closing,
-            source: &self.input[start..self.at],
-        }))
+    pub(super) fn tag_name(&mut self, opener: &str) -> Name<'i> {
+        self.at += opener.len();
+        self.name()
     }
 
-    #[inline]
+    /// Reads up to the `>`. What it finds is in [`attributes`](Self::attributes) until the next tag.
+    #[inline(always)]
+    pub(super) fn rest_of_tag(&mut self) -> Result<Ending, Decline> {
+        self.attributes.clear();
+        if let [b'>', ..] = self.rest() {
+            self.at += 1;
+            return Ok(Ending::Plain);
+        }
+        self.collect_attributes()
+    }
+
+    #[inline(always)]
     fn name(&mut self) -> Name<'i> {
         let start = self.at;
         self.at = find::<NameEnd>(self.input, start);
         Name::within(self.input, start..self.at)
     }
 
-    /// Collects attributes up to the `>`, and tells whether it was `/>`.
-    fn rest_of_tag(&mut self) -> Result<Option<bool>, Decline> {
+    fn collect_attributes(&mut self) -> Result<Ending, Decline> {
         loop {
             match *self.rest() {
-                [] => return Ok(None),
+                [] => return Ok(Ending::Cut),
                 [b'>', ..] => {
                     self.at += 1;
-                    return Ok(Some(false));
+                    return Ok(Ending::Plain);
                 }
                 [b'/', b'>', ..] => {
                     self.at += 2;
-                    return Ok(Some(true));
+                    return Ok(Ending::SelfClosing);
                 }
                 [byte, ..] if byte == b'/' || byte.is_ascii_whitespace() => self.at += 1,
                 [b'=' | b'\0'..=b' ', ..] => return Err(Decline::OddName),
@@ -231,7 +232,7 @@ impl<'i> Scanner<'i> {
     }
 
     /// `<!--…-->`, or anything else from `<!`, `<?` or `</` to the next `>`.
-    fn comment(&mut self) -> &'i str {
+    pub(super) fn comment(&mut self) -> &'i str {
         let (start, rest) = (self.at, self.rest());
         let ends_here = |&end: &usize| match rest[..end].strip_prefix(b"<!--") {
             None => true,
@@ -282,7 +283,8 @@ impl<'i> Scanner<'i> {
         self.at += source.len();
         if end.is_some() {
             // An end tag can have attributes, and so a `>` in quotes.
-            self.tag(2)?;
+            self.tag_name("</");
+            self.rest_of_tag()?;
         }
         self.expect_no_byte_order_mark()?;
         Ok(source)

@@ -73,7 +73,7 @@ impl<'p> Visitor<'p> for Writer<'_, '_, '_> {
     type Open = Open<'p>;
     type Error = Halt;
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, tag: &StartTag<'p, '_>) -> Result<Open<'p>, Halt> {
         let (element, outside) = (tag.element, self.place);
         if self.goes_with_its_content(tag) {
@@ -89,8 +89,10 @@ impl<'p> Visitor<'p> for Writer<'_, '_, '_> {
                 outside,
             });
         }
-        self.output.write_known(&element.opener);
-        write_attributes(tag, &self.vetter, self.meter, &mut self.output)?;
+        self.output.write_literal(&element.opener);
+        if !tag.attributes.is_empty() || element.kind == Kind::Link || !element.forced.is_empty() {
+            write_attributes(tag, &self.vetter, self.meter, &mut self.output)?;
+        }
         self.output.write_known(">");
         match element.kind {
             Kind::MathMl => self.place = Place::Formula,
@@ -104,11 +106,11 @@ impl<'p> Visitor<'p> for Writer<'_, '_, '_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn close(&mut self, open: Open<'p>) {
         self.place = open.outside;
         if let Some(element) = open.element {
-            self.output.write_known(&element.end_tag);
+            self.output.write_literal(&element.end_tag);
         }
     }
 

@@ -23,7 +23,7 @@ impl<'a> Name<'a> {
     }
 
     /// The same as `new(&input[range])`, with one load in place of a loop.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn within(input: &'a str, range: Range<usize>) -> Self {
         let text = &input[range.clone()];
         match input.as_bytes()[range.start..].first_chunk() {
@@ -47,7 +47,7 @@ impl<'a> Name<'a> {
     }
 
     /// Whether this is `name`, whose key is `key`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is(self, name: &str, key: u64) -> bool {
         // A name holds no NUL, so a key with a zero byte in it is the whole name.
         self.key == key && (self.text.len() < 8 || self.text.eq_ignore_ascii_case(name))

@@ -2,7 +2,7 @@
 
 use super::lists::{Grant, Lists};
 use super::{UrlRole, presets, srcset, urls};
-use crate::markup::{Attribute, Kind, Name};
+use crate::markup::{Attribute, Kind, Literal, Name};
 
 /// With the forced ones, they fit the bits of a `u128`.
 pub(super) const ATTRIBUTES_MAX: usize = 120;
@@ -16,9 +16,9 @@ pub(crate) struct Element {
     pub(crate) has_mathml_name: bool,
     pub(crate) is_allowed: bool,
     /// `<name`
-    pub(crate) opener: Box<str>,
+    pub(crate) opener: Literal,
     /// `</name>`, or nothing for a void element.
-    pub(crate) end_tag: Box<str>,
+    pub(crate) end_tag: Literal,
     /// Empty unless the element is allowed.
     pub(crate) attributes: Vec<AttributeRule>,
     pub(crate) forced: &'static [(&'static str, &'static str)],
@@ -28,7 +28,7 @@ pub(crate) struct AttributeRule {
     pub(crate) name: Box<str>,
     key: u64,
     /// ` name="`
-    pub(crate) opener: Box<str>,
+    pub(crate) opener: Literal,
     pub(crate) check: Check,
     /// Whether ammonia checks its scheme, before and apart from any attribute function.
     pub(crate) is_url_to_ammonia: bool,
@@ -80,8 +80,8 @@ impl Element {
             has_foreign_name: false,
             has_mathml_name: false,
             is_allowed: false,
-            opener: Box::default(),
-            end_tag: Box::default(),
+            opener: Literal::default(),
+            end_tag: Literal::default(),
             attributes: Vec::new(),
             forced: &[],
         }
@@ -90,9 +90,9 @@ impl Element {
     pub(super) fn allow(&mut self, lists: &Lists) {
         let tag = &*self.name;
         self.is_allowed = true;
-        self.opener = format!("<{tag}").into();
+        self.opener = Literal::new(format!("<{tag}"));
         if !self.kind.is_void() {
-            self.end_tag = format!("</{tag}>").into();
+            self.end_tag = Literal::new(format!("</{tag}>"));
         }
         if lists.is_article {
             self.forced = presets::forced_attributes(tag);
@@ -127,15 +127,18 @@ impl Element {
         attributes: &'a [Attribute<'a>],
     ) -> impl Iterator<Item = (&'s AttributeRule, &'a Attribute<'a>)> {
         let mut seen = 0_u128;
-        attributes.iter().filter_map(move |attribute| {
-            let index = self
-                .attributes
-                .iter()
-                .position(|rule| attribute.name.is(&rule.name, rule.key))?;
-            let is_first = seen & (1 << index) == 0;
-            seen |= 1 << index;
-            is_first.then(|| (&self.attributes[index], attribute))
-        })
+        attributes.iter().filter_map(
+            #[inline(always)]
+            move |attribute| {
+                let index = self
+                    .attributes
+                    .iter()
+                    .position(|rule| attribute.name.is(&rule.name, rule.key))?;
+                let is_first = seen & (1 << index) == 0;
+                seen |= 1 << index;
+                is_first.then(|| (&self.attributes[index], attribute))
+            },
+        )
     }
 }
 
@@ -144,7 +147,7 @@ impl AttributeRule {
         Self {
             name: name.into(),
             key: Name::new(name).key(),
-            opener: format!(" {name}=\"").into(),
+            opener: Literal::new(format!(" {name}=\"")),
             check,
             is_url_to_ammonia: matches!(
                 (tag, name),

@@ -58,7 +58,7 @@ impl Rules {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn element(&self, name: Name<'_>) -> &Element {
         let mut slot = hash(name.key());
         loop {

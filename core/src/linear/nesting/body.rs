@@ -74,7 +74,7 @@ where
         if kind.is_void() {
             self.insert_empty(start)
         } else {
-            self.push(start, tag.name.as_str())
+            self.push(start, tag.name)
         }
     }
 

@@ -37,7 +37,7 @@ where
         if tag.self_closing {
             self.insert_empty(&start)
         } else {
-            self.push(&start, tag.name.as_str())
+            self.push(&start, tag.name)
         }
     }
 

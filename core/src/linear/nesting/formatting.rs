@@ -3,7 +3,7 @@
 use std::ptr;
 
 use super::{Decline, Halt, Nesting, Tag};
-use crate::linear::scan::{Scanner, Token};
+use crate::linear::scan::Scanner;
 use crate::markup::{Kind, StartTag, Visitor};
 use crate::policy::Element;
 
@@ -102,9 +102,8 @@ where
             self.spend(source.len() + REOPEN_STEPS)?;
             self.visitor.check_budget()?;
             let mut scanner = Scanner::new(source);
-            let Token::Start(Tag { name, .. }) = scanner.next()? else {
-                unreachable!("an entry's source is a whole start tag");
-            };
+            let name = scanner.tag_name("<");
+            scanner.rest_of_tag()?;
             self.push(
                 &StartTag::html(element, scanner.attributes()),
                 name.as_str(),

@@ -16,7 +16,6 @@ use std::ptr;
 
 use formatting::ActiveFormatting;
 
-use super::scan::Tag;
 use super::{Decline, Halt};
 use crate::markup::{Attribute, Kind, Namespace, StartTag, Visitor};
 use crate::policy::{Element, Rules};
@@ -36,6 +35,14 @@ pub(super) struct Nesting<'i, 'p, V: Visitor<'p>> {
     /// The standard's "form element pointer". No other form is ever on the stack.
     has_form: bool,
     steps_left: usize,
+}
+
+/// A start tag as it was written.
+pub(super) struct Tag<'i> {
+    pub(super) name: &'i str,
+    pub(super) self_closing: bool,
+    /// From `<` to `>`, for scanning it again.
+    pub(super) source: &'i str,
 }
 
 #[derive(Clone, Copy)]
@@ -87,6 +94,11 @@ impl<'i, 'p, V: Visitor<'p>> Nesting<'i, 'p, V> {
         self.visitor
     }
 
+    #[inline]
+    pub(super) fn current_element(&self) -> Option<&'p Element> {
+        self.stack.last().map(|open| open.element)
+    }
+
     pub(super) fn is_in_raw_text(&self) -> bool {
         let kind = self.current.kind;
         kind.holds_raw_text() && (kind != Kind::Noscript || self.has_scripting)
@@ -104,7 +116,7 @@ impl<'i, 'p, V: Visitor<'p>> Nesting<'i, 'p, V> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop(&mut self) {
         if let Some(open) = self.stack.pop() {
             self.current = open.parent;
@@ -189,7 +201,7 @@ where
         self.start_in_body(&start, tag)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn end(&mut self, element: &'p Element, name: &str) -> Result<(), Halt> {
         // Whatever its kind, the end tag of the current element closes that and nothing else. Only
         // a formatting element that waits to be reopened can claim it first.

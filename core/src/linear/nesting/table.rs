@@ -43,7 +43,7 @@ where
         if start.element.kind.is_void() {
             self.insert_empty(start)
         } else {
-            self.push(start, tag.name.as_str())
+            self.push(start, tag.name)
         }
     }
 
