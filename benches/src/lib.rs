@@ -1,5 +1,6 @@
 //! What the benchmarks share.
 
+pub mod cost;
 mod plain_design;
 
 pub use plain_design::plain_design;
