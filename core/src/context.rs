@@ -9,6 +9,8 @@ const DEFAULT_ID_PREFIX: &str = "user-content-";
 // Both are copied into the output once for each URL or id.
 const BASE_MAX_BYTES: usize = 8192;
 const ID_PREFIX_MAX_BYTES: usize = 128;
+/// As in DNS. Every relative URL gains this host, and a long one in Punycode is slow to check.
+const HOST_MAX_BYTES: usize = 255;
 
 /// Where a body came from and what its ids are called on the page.
 ///
@@ -46,7 +48,8 @@ impl Context {
     ///
     /// # Errors
     ///
-    /// If `base` is not an absolute `http` or `https` URL of at most 8 KiB.
+    /// If `base` is not an absolute `http` or `https` URL of at most 8 KiB, or has a host name
+    /// longer than DNS allows.
     pub fn with_base(mut self, base: &str) -> Result<Self, ContextError> {
         if base.len() > BASE_MAX_BYTES {
             return Err(ContextError::BaseTooLong);
@@ -57,6 +60,12 @@ impl Context {
             return Err(ContextError::BaseNotHttp);
         }
         url.set_fragment(None);
+        if url.as_str().len() > BASE_MAX_BYTES {
+            return Err(ContextError::BaseTooLong);
+        }
+        if url.host_str().map_or(0, str::len) > HOST_MAX_BYTES {
+            return Err(ContextError::BaseHostTooLong);
+        }
         self.base = Some(Arc::new(url));
         Ok(self)
     }
@@ -111,9 +120,12 @@ pub enum ContextError {
     /// The base has another scheme than `http` or `https`.
     #[error("the base is not an http or https URL")]
     BaseNotHttp,
-    /// The base is over 8 KiB.
+    /// The base is over 8 KiB, as given or in its normal form.
     #[error("the base is longer than the limit of {BASE_MAX_BYTES} bytes")]
     BaseTooLong,
+    /// The base's host name is over 255 bytes.
+    #[error("the base's host name is longer than the limit of {HOST_MAX_BYTES} bytes")]
+    BaseHostTooLong,
     /// The id prefix is empty, too long, or holds a character that a link would have to escape.
     #[error(
         "an id prefix is 1 to {ID_PREFIX_MAX_BYTES} ASCII letters, digits, `-`, `_`, `.` or `:`"

@@ -17,7 +17,7 @@ enum Gap {
 impl Gap {
     fn around(element: &str) -> Self {
         match element {
-            "img" | "input" | "video" | "audio" | "iframe" | "mtd" | "mtr" => Self::Space,
+            "img" | "input" | "video" | "audio" | "iframe" | "button" | "marquee" => Self::Space,
             "td" | "th" => Self::Cell,
             "br" | "li" | "dt" | "dd" | "tr" | "caption" | "summary" | "figcaption" | "legend"
             | "option" => Self::Line,
@@ -45,6 +45,8 @@ struct Words {
     text: String,
     gap: Gap,
     open_pres: usize,
+    /// Whether the open formula has had a token.
+    is_after_token: bool,
 }
 
 impl Words {
@@ -53,6 +55,13 @@ impl Words {
         match name {
             "pre" => self.open_pres += 1,
             "/pre" => self.open_pres = self.open_pres.saturating_sub(1),
+            // Without its layout, a half would read as twelve.
+            "mi" | "mn" | "mo" | "ms" | "mtext" => {
+                if std::mem::replace(&mut self.is_after_token, true) {
+                    self.gap = self.gap.max(Gap::Space);
+                }
+            }
+            "/math" => self.is_after_token = false,
             _ => {}
         }
         self.gap = match (name, self.gap) {
@@ -68,10 +77,18 @@ impl Words {
             return;
         }
         let gap = std::mem::take(&mut self.gap);
+        if gap == Gap::Block {
+            self.trim_end();
+        }
         if !self.text.is_empty() {
             self.text.push_str(gap.as_str());
         }
         self.text.push(character);
+    }
+
+    /// A `pre` often ends in a line break.
+    fn trim_end(&mut self) {
+        self.text.truncate(self.text.trim_ascii_end().len());
     }
 }
 
@@ -95,6 +112,7 @@ pub(crate) fn from_sanitized(html: &str) -> String {
             _ => words.character(character),
         }
     }
+    words.trim_end();
     words.text
 }
 
@@ -112,6 +130,7 @@ mod tests {
             ("<ul><li>a<li>b</ul>", "a\nb"),
             ("<table><tr><td>a<td>b<tr><td>c</table>", "a\tb\nc"),
             ("<pre>a\n  b</pre> c  d", "a\n  b\n\nc d"),
+            ("<pre>a\n</pre><pre> b\n</pre>", "a\n\n b"),
             ("a<img alt='x > y'>b", "a b"),
             ("&lt;b&gt; &amp;lt; &eacute;", "<b> &lt; é"),
         ] {

@@ -1,6 +1,10 @@
 //! What the tests across crates and processes share.
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/policies.md")]
+struct PoliciesPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/renderer.md")]
 struct RendererPage;
 

@@ -1,5 +1,6 @@
 //! Policies of a service's own.
 
+use super::forbidden::Named;
 use super::hook::Hook;
 use super::lists::{EVERY_TAG, Grant, Lists};
 use super::{FoundUrl, Policy, PolicyError, UrlVerdict, forbidden};
@@ -25,11 +26,16 @@ use super::{FoundUrl, Policy, PolicyError, UrlVerdict, forbidden};
 #[must_use]
 pub struct PolicyBuilder {
     lists: Lists,
+    /// The first name that was to be removed and is none: `http:` would otherwise leave `http` in.
+    misspelling: Option<PolicyError>,
 }
 
 impl PolicyBuilder {
     pub(super) fn new(lists: Lists) -> Self {
-        Self { lists }
+        Self {
+            lists,
+            misspelling: None,
+        }
     }
 
     /// Keeps these elements.
@@ -38,10 +44,15 @@ impl PolicyBuilder {
         self
     }
 
-    /// Removes the tags of these elements, and keeps what is inside them.
+    /// Removes the tags of these elements, and keeps what is inside them. Removing `iframe` empties
+    /// the list of frame hosts.
     pub fn remove_tags(mut self, tags: impl IntoIterator<Item: AsRef<str>>) -> Self {
         for tag in lowercase(tags) {
+            self.note(forbidden::check_spelling(Named::Tag, &tag));
             self.lists.tags.remove(&tag);
+            if tag == "iframe" {
+                self.lists.frame_hosts.clear();
+            }
         }
         self
     }
@@ -85,6 +96,7 @@ impl PolicyBuilder {
     /// policy removes its inline images.
     pub fn remove_url_schemes(mut self, schemes: impl IntoIterator<Item: AsRef<str>>) -> Self {
         for scheme in lowercase(schemes) {
+            self.note(forbidden::check_spelling(Named::Scheme, &scheme));
             self.lists.schemes.remove(&scheme);
             self.lists.has_inline_images &= scheme != "data";
         }
@@ -141,8 +153,13 @@ impl PolicyBuilder {
     ///
     /// If it allows something that cannot be safe, or holds a name that is not one.
     pub fn build(self) -> Result<Policy, PolicyError> {
+        self.misspelling.map_or(Ok(()), Err)?;
         forbidden::check(&self.lists)?;
         Ok(Policy::compile(self.lists))
+    }
+
+    fn note(&mut self, spelling: Result<(), PolicyError>) {
+        self.misspelling = self.misspelling.take().or(spelling.err());
     }
 
     fn grant(

@@ -9,7 +9,7 @@ type Bans = &'static [(&'static str, &'static str)];
 
 const TAGS: Bans = &[
     (
-        "script style applet embed object param",
+        "script style applet embed fencedframe object param portal",
         "it runs or loads code",
     ),
     ("iframe", "it is allowed by host, with `allow_frame_hosts`"),
@@ -101,17 +101,19 @@ pub enum PolicyError {
 
 pub(super) fn check(lists: &Lists) -> Result<(), PolicyError> {
     for tag in &lists.tags {
-        check_name("tag", tag, "-", TAGS)?;
+        check_name(Named::Tag, tag, TAGS)?;
     }
-    for ((tag, attribute), _) in lists
-        .attributes
-        .iter()
-        .filter(|(_, grant)| **grant == Grant::Whole)
-    {
-        check_attribute(tag, attribute)?;
+    for ((tag, attribute), grant) in &lists.attributes {
+        if tag != EVERY_TAG {
+            check_spelling(Named::Tag, tag)?;
+        }
+        check_spelling(Named::Attribute, attribute)?;
+        if *grant == Grant::Whole {
+            check_attribute(tag, attribute)?;
+        }
     }
     for scheme in &lists.schemes {
-        check_name("URL scheme", scheme, "+-.", SCHEMES)?;
+        check_name(Named::Scheme, scheme, SCHEMES)?;
     }
     for host in &lists.frame_hosts {
         // Hosts are compared in their normal form, so any other spelling would match nothing.
@@ -140,49 +142,63 @@ pub(super) fn check(lists: &Lists) -> Result<(), PolicyError> {
 }
 
 fn check_attribute(tag: &str, attribute: &str) -> Result<(), PolicyError> {
-    if tag != EVERY_TAG {
-        check_name("tag", tag, "-", &[])?;
+    if attribute.starts_with("on") {
+        return Err(Named::Attribute.banned(attribute, "it runs code"));
     }
     if tag != "mo" {
-        check_name("attribute", attribute, "-_", FORM_OWNER)?;
+        check_name(Named::Attribute, attribute, FORM_OWNER)?;
     }
-    if attribute.starts_with("on") {
-        let name = attribute.to_owned();
-        return Err(PolicyError::Unsafe {
-            what: "attribute",
-            name,
-            reason: "it runs code",
-        });
-    }
-    check_name("attribute", attribute, "-_", ATTRIBUTES)
+    check_name(Named::Attribute, attribute, ATTRIBUTES)
 }
 
-/// A name is a letter, then letters, digits and `punctuation`.
-fn check_name(
-    what: &'static str,
-    name: &str,
-    punctuation: &str,
-    bans: Bans,
-) -> Result<(), PolicyError> {
+fn check_name(named: Named, name: &str, bans: Bans) -> Result<(), PolicyError> {
+    check_spelling(named, name)?;
+    bans.iter()
+        .find(|(names, _)| names.split(' ').any(|banned| banned == name))
+        .map_or(Ok(()), |(_, reason)| Err(named.banned(name, reason)))
+}
+
+/// A name is a letter, then letters, digits and a little punctuation.
+pub(super) fn check_spelling(named: Named, name: &str) -> Result<(), PolicyError> {
+    let punctuation = match named {
+        Named::Tag => "-",
+        Named::Attribute => "-_",
+        Named::Scheme => "+-.",
+    };
     let is_valid = name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name
             .chars()
             .all(|next| next.is_ascii_alphanumeric() || punctuation.contains(next));
-    if !is_valid {
-        return Err(PolicyError::InvalidName {
-            what,
+    is_valid
+        .then_some(())
+        .ok_or_else(|| PolicyError::InvalidName {
+            what: named.as_str(),
             name: name.to_owned(),
-        });
+        })
+}
+
+/// What a name is the name of.
+#[derive(Clone, Copy)]
+pub(super) enum Named {
+    Tag,
+    Attribute,
+    Scheme,
+}
+
+impl Named {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Tag => "tag",
+            Self::Attribute => "attribute",
+            Self::Scheme => "URL scheme",
+        }
     }
-    match bans
-        .iter()
-        .find(|(names, _)| names.split(' ').any(|banned| banned == name))
-    {
-        Some(&(_, reason)) => Err(PolicyError::Unsafe {
-            what,
+
+    fn banned(self, name: &str, reason: &'static str) -> PolicyError {
+        PolicyError::Unsafe {
+            what: self.as_str(),
             name: name.to_owned(),
             reason,
-        }),
-        None => Ok(()),
+        }
     }
 }

@@ -21,7 +21,7 @@ const ARTICLE_ATTRIBUTES: &[(&str, &str)] = &[
     ("iframe", "allowfullscreen height src width"),
     ("input", "checked"),
     ("ol", "reversed type"),
-    ("li", "value"),
+    ("li", "type value"),
     ("details", "open"),
     ("time", "datetime"),
     ("caption div h1 h2 h3 h4 h5 h6 p", "align"),

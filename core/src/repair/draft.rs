@@ -3,23 +3,38 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use percent_encoding::percent_decode_str;
+
 use crate::markup::{Kind, escape_attribute};
 use crate::policy::{AttributeRule, Element};
 
-/// The ending of an element that leaves only a gap between words.
-pub(super) const WORD_BREAK: &str = "\n";
+/// What stands for the end of an element.
+#[derive(Clone, Copy)]
+pub(super) enum Ending<'p> {
+    Nothing,
+    WordBreak,
+    Tag(&'p Element),
+}
+
+/// What the next text comes after.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum After {
+    #[default]
+    Gap,
+    Word,
+    /// A word, and then something that parted it from the next and is gone.
+    LostGap,
+}
 
 #[derive(Default)]
 pub(super) struct Draft {
     markup: String,
-    /// Just past the last `<pre>`, where a parser would drop a newline.
-    pre_content: Option<usize>,
-    /// Whether the next text has to be parted from the text before it.
-    owes_word_break: bool,
-    ids: HashSet<String>,
+    after: After,
+    /// Just past each `<pre>`, where a parser would drop a newline.
+    pre_contents: Vec<usize>,
+    ids: Vec<Range<usize>>,
     /// The value of each `href` that names the article itself, and the id that it would lead to.
     links_to_self: Vec<(Range<usize>, String)>,
-    removed: Vec<Range<usize>>,
 }
 
 impl Draft {
@@ -30,19 +45,23 @@ impl Draft {
         }
     }
 
+    pub(super) fn as_str(&self) -> &str {
+        &self.markup
+    }
+
     pub(super) fn len(&self) -> usize {
         self.markup.len()
     }
 
     pub(super) fn open_tag(&mut self, element: &Element) {
-        self.markup.push_str(&element.opener);
+        self.tag(element, &element.opener);
     }
 
     /// Returns where the value stands.
     pub(super) fn attribute(&mut self, rule: &AttributeRule, value: &str) -> Range<usize> {
         self.markup.push_str(&rule.opener);
         let start = self.len();
-        escape_attribute(value, |piece| self.push_with_line_feeds(piece));
+        escape_attribute(value, |piece| self.markup.push_str(piece));
         let written = start..self.len();
         self.markup.push('"');
         written
@@ -51,97 +70,128 @@ impl Draft {
     pub(super) fn close_tag(&mut self, element: &Element) {
         self.markup.push('>');
         if element.kind == Kind::Preformatted {
-            self.pre_content = Some(self.len());
+            self.pre_contents.push(self.len());
         }
     }
 
-    pub(super) fn end(&mut self, ending: &str) {
-        if ending == WORD_BREAK {
-            self.part_words();
-        } else {
-            self.markup.push_str(ending);
+    pub(super) fn end(&mut self, ending: Ending<'_>) {
+        match ending {
+            Ending::Nothing => {}
+            Ending::WordBreak => self.part_words(),
+            Ending::Tag(element) => self.tag(element, &element.end_tag),
         }
     }
 
+    fn tag(&mut self, element: &Element, markup: &str) {
+        self.markup.push_str(markup);
+        if starts_a_line(element.kind) {
+            self.after = After::Gap;
+        }
+    }
+
+    /// Keeps the next word apart from the last, if nothing else does.
     pub(super) fn part_words(&mut self) {
-        self.owes_word_break = !self.markup.is_empty();
+        if self.after == After::Word {
+            self.after = After::LostGap;
+        }
+    }
+
+    /// The same, for a word that is sure to come.
+    pub(super) fn part_words_now(&mut self) {
+        if self.after != After::Gap {
+            self.text("\n");
+        }
     }
 
     pub(super) fn text(&mut self, mut escaped: &str) {
         // Each parse would drop one more of these.
         if self.markup.is_empty() {
             escaped = escaped.trim_start_matches('\u{FEFF}');
-        } else if self.pre_content == Some(self.len()) {
-            escaped = escaped.trim_start_matches(['\n', '\r']);
-            self.owes_word_break = false;
+        } else if self.pre_contents.last() == Some(&self.len()) {
+            escaped = without_leading_newlines(escaped);
         }
-        if let Some(first) = escaped.bytes().next()
-            && std::mem::take(&mut self.owes_word_break)
-            && !first.is_ascii_whitespace()
-        {
-            self.markup.push_str(WORD_BREAK);
+        let bytes = escaped.as_bytes();
+        let (Some(first), Some(last)) = (bytes.first(), bytes.last()) else {
+            return;
+        };
+        if self.after == After::LostGap && !first.is_ascii_whitespace() {
+            self.markup.push('\n');
         }
-        self.push_with_line_feeds(escaped);
-    }
-
-    /// A carriage return, which only `&#13;` can give, would be read back as a line feed.
-    fn push_with_line_feeds(&mut self, text: &str) {
-        if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-            self.markup.push_str(&text.replace('\r', "\n"));
+        self.markup.push_str(escaped);
+        self.after = if last.is_ascii_whitespace() {
+            After::Gap
         } else {
-            self.markup.push_str(text);
-        }
+            After::Word
+        };
     }
 
-    /// Takes back a whole void element.
-    pub(super) fn remove(&mut self, element: Range<usize>) {
-        if element.end == self.len() {
-            self.markup.truncate(element.start);
-            while self
-                .links_to_self
-                .pop_if(|(href, _)| href.start >= element.start)
-                .is_some()
-            {}
-        } else {
-            self.removed.push(element);
-        }
-    }
-
-    pub(super) fn note_id(&mut self, id: &str) {
-        self.ids.insert(id.to_owned());
+    pub(super) fn note_id(&mut self, id: Range<usize>) {
+        self.ids.push(id);
     }
 
     pub(super) fn note_link_to_self(&mut self, href: Range<usize>, id: String) {
         self.links_to_self.push((href, id));
     }
 
-    /// Many feeds make `#note-1` absolute. It leads within the page again if the note is there; a
-    /// summary that lacks it still links to the site.
-    pub(super) fn finish(self) -> String {
-        let links = self
-            .links_to_self
-            .into_iter()
-            .filter(|(_, id)| self.ids.contains(id));
-        let mut edits: Vec<_> = (links.map(|(href, id)| (href, format!("#{id}"))))
-            .chain(
-                self.removed
-                    .into_iter()
-                    .map(|element| (element, String::new())),
-            )
-            .collect();
+    /// The markup, without the whole elements in `removed`.
+    pub(super) fn finish(mut self, removed: Vec<Range<usize>>) -> String {
+        // A carriage return, which only `&#13;` can give, would be read back as a line feed.
+        if memchr::memchr(b'\r', self.markup.as_bytes()).is_some() {
+            self.markup = self.markup.replace('\r', "\n");
+        }
+        let mut edits = self.links_within_the_page();
+        edits.extend(removed.into_iter().map(|element| (element, String::new())));
         if edits.is_empty() {
             return self.markup;
         }
         edits.sort_by_key(|(range, _)| range.start);
-        let (mut edited, mut at) = (String::with_capacity(self.markup.len()), 0);
+        let (mut edited, mut at) = (String::with_capacity(self.len()), 0);
+        let mut uncovered_pre_content = None;
         for (range, replacement) in edits {
             // A link may lie inside an element that is gone.
-            if range.start >= at {
-                edited.push_str(&self.markup[at..range.start]);
-                escape_attribute(&replacement, |piece| edited.push_str(piece));
-                at = range.end;
+            if range.start < at {
+                continue;
+            }
+            edited.push_str(&self.markup[at..range.start]);
+            edited.push_str(&replacement);
+            at = range.end;
+            if uncovered_pre_content == Some(range.start)
+                || self.pre_contents.binary_search(&range.start).is_ok()
+            {
+                at = self.len() - without_leading_newlines(&self.markup[at..]).len();
+                uncovered_pre_content = Some(at);
             }
         }
         edited + &self.markup[at..]
     }
+
+    /// Many feeds make `#note-1` absolute. It leads within the page again if the note is there; a
+    /// summary that lacks it still links to the site.
+    fn links_within_the_page(&self) -> Vec<(Range<usize>, String)> {
+        if self.links_to_self.is_empty() {
+            return Vec::new();
+        }
+        let ids: HashSet<_> = self.ids.iter().map(|id| &self.markup[id.clone()]).collect();
+        let is_here = |id: &str| ids.contains(&*escaped(id));
+        (self.links_to_self.iter())
+            .filter(|(_, id)| is_here(id) || is_here(&percent_decode_str(id).decode_utf8_lossy()))
+            .map(|(href, id)| (href.clone(), format!("#{}", escaped(id))))
+            .collect()
+    }
+}
+
+/// Whether a browser keeps the words before, inside and after such an element apart.
+pub(super) fn starts_a_line(kind: Kind) -> bool {
+    use Kind::{Break, Caption, Cell, Definition, ListItem, Rule};
+    kind.is_block() || matches!(kind, Break | Caption | Cell | Definition | ListItem | Rule)
+}
+
+fn without_leading_newlines(text: &str) -> &str {
+    text.trim_start_matches(['\n', '\r'])
+}
+
+fn escaped(value: &str) -> String {
+    let mut escaped = String::new();
+    escape_attribute(value, |piece| escaped.push_str(piece));
+    escaped
 }

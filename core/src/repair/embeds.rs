@@ -2,10 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::{Place, Repairer, hidden, lazy};
+use super::draft::Ending;
+use super::lazy::{self, Slot};
+use super::looks::Looks;
+use super::pairs::Origin;
+use super::placeholder::is_placeholder;
+use super::{Place, Repairer, hidden, is_in};
 use crate::markup::{StartTag, escape_text};
 use crate::meter::Stop;
-use crate::policy::style::Style;
 use crate::policy::{Check, Use, urls};
 
 /// The text of the link if the embed has no `title`.
@@ -15,64 +19,75 @@ impl<'p> Repairer<'p, '_> {
     pub(super) fn embed(
         &mut self,
         tag: &StartTag<'p, '_>,
-        style: &Style<'_>,
-    ) -> Result<&'p str, Stop> {
+        looks: &Looks,
+    ) -> Result<Ending<'p>, Stop> {
         let name = &*tag.element.name;
-        let url = match name {
-            "object" => tag.get("data"),
-            "param" => tag
-                .get("value")
-                .filter(|_| self.scope.in_object && names_a_source(tag)),
-            _ => lazy::frame_source(tag),
-        };
+        let url = source(tag).filter(|_| name != "param" || self.scope.in_object);
         // An `object` names one thing up to three times: itself, in a `param`, and in an `embed`.
         self.is_object_linked &= self.scope.in_object;
         self.scope.in_object |= name == "object";
-        if name == "iframe" {
+        let is_pixel = hidden::is_pixel(tag, looks);
+        if name == "iframe" || is_pixel {
             self.scope.place = Place::Nowhere;
         }
-        let is_fetched =
-            |url: &Cow<'_, str>| !matches!(urls::trim(url).as_bytes(), [] | [b'#', ..]);
-        let Some(url) = url
-            .filter(is_fetched)
-            .filter(|_| !self.is_object_linked && !hidden::is_pixel(tag, style))
-        else {
-            return Ok("");
-        };
-        let Some(url) = self.vet(Check::Url(Use::Citation), url)? else {
-            return Ok("");
-        };
-        self.is_object_linked = true;
-        if self.pairs.is_twin(&url, self.scope.in_noscript) {
-            return Ok("");
+        if let Some(url) = url.filter(|_| !self.is_object_linked && !is_pixel)
+            && let Some(url) = self.vet(Check::Url(Use::Citation), url)?
+        {
+            self.is_object_linked = true;
+            self.frame_or_link(tag, &url)?;
         }
-        if tag.element.is_allowed && self.vet(Check::Url(Use::Frame), url.clone())?.is_some() {
-            return self.write(tag, vec![("src", Some(url))]);
-        }
-        self.link(url, tag.get("title"))?;
-        Ok("")
+        Ok(Ending::Nothing)
     }
 
-    fn link(&mut self, url: Cow<'_, str>, title: Option<Cow<'_, str>>) -> Result<(), Stop> {
-        let element = self.element("a");
-        if element.is_allowed {
-            let end_tag = self.write(&StartTag::html(element, &[]), vec![("href", Some(url))])?;
-            let title = title
-                .as_deref()
-                .map(str::trim)
-                .filter(|title| !title.is_empty());
+    fn frame_or_link(&mut self, tag: &StartTag<'p, '_>, url: &str) -> Result<(), Stop> {
+        let link = self.element("a");
+        let stays =
+            tag.element.is_allowed && self.vet(Check::Url(Use::Frame), url.into())?.is_some();
+        if !stays && !link.is_allowed {
+            return Ok(());
+        }
+        let start = self.draft.len();
+        self.draft.part_words_now();
+        let ending = if stays {
+            self.write(tag, &[("src", Some(url))])?
+        } else {
+            let ending = self.write(&StartTag::html(link, &[]), &[("href", Some(url))])?;
+            let title = tag.get("title").unwrap_or_default();
+            let title = Some(title.trim()).filter(|title| !title.is_empty());
             escape_text(title.unwrap_or(UNTITLED), |escaped| {
                 self.draft.text(escaped)
             });
-            self.draft.end(end_tag);
-        }
+            ending
+        };
+        self.draft.end(ending);
+        self.draft.part_words();
+        let origin = if self.scope.in_noscript {
+            Origin::Noscript
+        } else {
+            Origin::Plain
+        };
+        // Two embeds are twins only by their URL.
+        self.pairs.separate();
+        self.pairs.add(origin, start..self.draft.len());
+        self.pairs.separate();
         Ok(())
     }
 }
 
-fn names_a_source(param: &StartTag<'_, '_>) -> bool {
-    let name = param.get("name").unwrap_or_default();
-    ["filename", "movie", "src", "url"]
-        .iter()
-        .any(|known| known.eq_ignore_ascii_case(&name))
+/// What the element would have loaded, wherever that is kept.
+fn source<'a>(tag: &StartTag<'_, 'a>) -> Option<Cow<'a, str>> {
+    let url = match &*tag.element.name {
+        "object" => tag.get("data"),
+        "param" => (tag.get("name"))
+            .filter(|name| is_in(&["filename", "movie", "src", "url"], name))
+            .and_then(|_| tag.get("value")),
+        _ => {
+            let own = tag.get("src");
+            let gives_way = own.as_deref().is_none_or(is_placeholder) || lazy::awaits_loader(tag);
+            lazy::stored(tag, Slot::Source)
+                .filter(|_| gives_way)
+                .or(own)
+        }
+    };
+    url.filter(|url| !matches!(urls::trim(url).as_bytes(), [] | [b'#', ..]))
 }

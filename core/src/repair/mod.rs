@@ -4,26 +4,35 @@
 //! the sanitizer to parse again. That second parse settles the nesting that removing a wrapper can
 //! leave behind. No safety rests on this stage.
 //!
-//! This file decides what becomes of each element. [`hidden`] tells what a reader was never meant to
-//! see, [`lazy`] finds the real source of an image, [`pairs`] matches a `noscript` copy with its
-//! original, [`embeds`] turns frames into links, and [`draft`] holds the markup.
+//! This file decides what becomes of each element. It draws on:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`looks`], [`hidden`] | What an inline style does, and what a reader was never meant to see |
+//! | [`media`], [`lazy`], [`placeholder`] | Images and players, with their real sources |
+//! | [`embeds`] | Frames, as links |
+//! | [`pairs`], [`escaped`] | The copies in `noscript` |
+//! | [`tags`], [`draft`] | Writing the markup |
 
 mod draft;
 mod embeds;
+mod escaped;
 mod hidden;
 mod lazy;
+mod looks;
+mod media;
 mod pairs;
+mod placeholder;
+mod tags;
 
-use std::borrow::Cow;
-
-use draft::Draft;
-use pairs::{Origin, Pairs, Picture};
+use draft::{Draft, Ending};
+use looks::Looks;
+use pairs::Pairs;
 
 use crate::Context;
 use crate::markup::{Kind, Name, Namespace, StartTag, Visitor};
 use crate::meter::{Meter, Stop};
-use crate::policy::style::Style;
-use crate::policy::{AttributeRule, Check, Element, Rules, Use, Vetter};
+use crate::policy::{Element, Rules, Vetter};
 
 pub(crate) struct Repairer<'p, 'm> {
     vetter: Vetter<'p>,
@@ -31,16 +40,24 @@ pub(crate) struct Repairer<'p, 'm> {
     draft: Draft,
     scope: Scope,
     pairs: Pairs,
+    /// The text directly inside a `noscript` since the last tag.
+    held_text: String,
+    /// A stop that came while an element closed, which cannot fail.
+    status: Result<(), Stop>,
     /// Whether the outermost open `object` has had its link.
     is_object_linked: bool,
+    has_formula: bool,
 }
 
 /// What the open elements mean for the next one.
 #[derive(Clone, Copy, Default)]
 struct Scope {
     place: Place,
+    own_text: OwnText,
     in_noscript: bool,
     in_object: bool,
+    /// Whether the policy removed the innermost table, without which a parser ignores its parts.
+    lacks_table: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -53,14 +70,21 @@ enum Place {
     Nowhere,
 }
 
-pub(crate) struct Open<'p> {
-    /// What to write when the element closes.
-    ending: &'p str,
-    outside: Scope,
+/// What becomes of the text directly inside the current element.
+#[derive(Clone, Copy, Default)]
+enum OwnText {
+    #[default]
+    Shown,
+    /// It has no size. A child may have one again, from a style sheet.
+    Unseen,
+    /// It may be [`escaped`] markup.
+    Held,
 }
 
-/// Values that take the place of an element's own. `None` removes the attribute.
-type Changes<'a> = Vec<(&'static str, Option<Cow<'a, str>>)>;
+pub(crate) struct Open<'p> {
+    ending: Ending<'p>,
+    outside: Scope,
+}
 
 impl<'p, 'm> Repairer<'p, 'm> {
     pub(crate) fn new(
@@ -76,201 +100,113 @@ impl<'p, 'm> Repairer<'p, 'm> {
             draft: Draft::with_capacity(raw.len()),
             scope: Scope::default(),
             pairs: Pairs::default(),
+            held_text: String::new(),
+            status: Ok(()),
             is_object_linked: false,
+            has_formula: false,
         }
     }
 
     pub(crate) fn finish(self) -> Result<String, Stop> {
-        let markup = self.draft.finish();
-        self.meter.check_output(markup.len())?;
-        Ok(markup)
+        self.status?;
+        self.meter.check_output(self.draft.len())?;
+        let duplicates = self.pairs.duplicates(self.draft.as_str());
+        Ok(self.draft.finish(duplicates))
     }
 
     /// Writes whatever stands for the start of `tag`, and returns what stands for its end.
-    fn start(&mut self, tag: &StartTag<'p, '_>) -> Result<&'p str, Stop> {
-        let style = Style::new(tag.get("style").unwrap_or_default());
-        if self.scope.place == Place::Nowhere || hidden::is_hidden(tag, &style) {
-            self.scope.place = Place::Nowhere;
-            return Ok("");
+    fn start(&mut self, tag: &StartTag<'p, '_>) -> Result<Ending<'p>, Stop> {
+        if self.scope.place == Place::Nowhere {
+            return Ok(Ending::Nothing);
         }
+        let looks = Looks::of(tag);
+        if hidden::is_hidden(tag, &looks) || (self.has_formula && hidden::repeats_formula(tag)) {
+            self.scope.place = Place::Nowhere;
+            return Ok(Ending::Nothing);
+        }
+        self.scope.own_text = if looks.has_no_font_size {
+            OwnText::Unseen
+        } else {
+            OwnText::Shown
+        };
         match (self.scope.place, tag.namespace) {
-            (Place::FormulaToken, _) => Ok(""),
-            (_, Namespace::MathMl) => self.start_in_formula(tag),
-            (Place::Html, _) => self.start_in_html(tag, &style),
-            _ => Ok(""),
+            (Place::Html | Place::Formula, Namespace::MathMl) => self.start_in_formula(tag),
+            (Place::Html, _) => self.start_in_html(tag, &looks),
+            _ => Ok(Ending::Nothing),
         }
     }
 
-    fn start_in_formula(&mut self, tag: &StartTag<'p, '_>) -> Result<&'p str, Stop> {
+    fn start_in_formula(&mut self, tag: &StartTag<'p, '_>) -> Result<Ending<'p>, Stop> {
         let element = tag.element;
         let has_root = self.scope.place == Place::Formula || element.kind == Kind::MathMl;
         if !(has_root && element.is_allowed && element.has_mathml_name) {
-            return Ok("");
+            return Ok(Ending::Nothing);
         }
-        let is_token = matches!(&*element.name, "mi" | "mn" | "mo" | "ms" | "mtext");
-        self.scope.place = if is_token {
-            Place::FormulaToken
-        } else {
-            Place::Formula
+        self.has_formula = true;
+        self.scope.place = match &*element.name {
+            "mi" | "mn" | "mo" | "ms" | "mtext" => Place::FormulaToken,
+            _ => Place::Formula,
         };
-        self.write(tag, Vec::new())
+        self.write(tag, &[])
     }
 
-    fn start_in_html(
-        &mut self,
-        tag: &StartTag<'p, '_>,
-        style: &Style<'_>,
-    ) -> Result<&'p str, Stop> {
-        match &*tag.element.name {
-            "img" => self.image(tag, style),
-            "iframe" | "embed" | "object" | "param" => self.embed(tag, style),
-            "audio" | "source" | "video" if tag.element.is_allowed => {
-                let changes = lazy::real_sources(tag, |check, url| self.vet(check, url))?;
-                self.write(tag, changes)
+    fn start_in_html(&mut self, tag: &StartTag<'p, '_>, looks: &Looks) -> Result<Ending<'p>, Stop> {
+        let element = tag.element;
+        match (element.kind, &*element.name) {
+            (Kind::Void, "img") => return self.image(tag, looks),
+            (Kind::Player, _) | (Kind::Metadata, "source" | "track") if element.is_allowed => {
+                return self.player(tag);
             }
-            "input"
-                if !tag
-                    .get("type")
-                    .is_some_and(|kind| kind.eq_ignore_ascii_case("checkbox")) =>
-            {
-                Ok("")
+            (Kind::RawText, "iframe")
+            | (Kind::Void, "embed")
+            | (Kind::Object, "object")
+            | (Kind::Metadata, "param") => return self.embed(tag, looks),
+            (Kind::Void, "input") if !has_value(tag, "type", "checkbox") => {
+                return Ok(Ending::Nothing);
             }
-            "noscript" => {
-                self.scope.in_noscript = true;
-                Ok("")
+            (Kind::Noscript, _) => {
+                (self.scope.in_noscript, self.scope.own_text) = (true, OwnText::Held);
+                self.pairs.follows_empty_noscript = true;
+                return Ok(Ending::Nothing);
             }
-            _ if tag.element.is_allowed && !tag.element.has_foreign_name => {
-                self.write(tag, Vec::new())
-            }
-            _ => self.stand_in(tag),
+            (Kind::Table, _) => self.scope.lacks_table = !element.is_allowed,
+            (Kind::ListItem | Kind::Cell, _) | (Kind::Block, "figure") => self.pairs.separate(),
+            _ => {}
+        }
+        let is_stranded = self.scope.lacks_table && element.kind.is_table_part();
+        if element.is_allowed && !element.has_foreign_name && !is_stranded {
+            self.write_styled(tag, looks)
+        } else {
+            self.stand_in(tag, looks)
         }
     }
 
     /// Keeps the words of a block that is not allowed from running into their neighbours.
-    fn stand_in(&mut self, tag: &StartTag<'p, '_>) -> Result<&'p str, Stop> {
+    fn stand_in(&mut self, tag: &StartTag<'p, '_>, looks: &Looks) -> Result<Ending<'p>, Stop> {
         let kind = tag.element.kind;
         let stand_in = match &*tag.element.name {
-            "listing" | "plaintext" | "pre" | "xmp" => "pre",
-            _ if kind.is_block() => "div",
-            "legend" | "optgroup" | "option" | "marquee" | "textarea" | "button" => "",
-            _ if kind.is_table_part()
-                || matches!(
-                    kind,
-                    Kind::Table | Kind::ListItem | Kind::Definition | Kind::Break | Kind::Rule
-                ) =>
-            {
-                ""
-            }
-            _ => return Ok(""),
+            "listing" | "plaintext" | "xmp" => Some("pre"),
+            "dir" | "menu" => Some("ul"),
+            _ if kind.is_block() => Some("div"),
+            "button" | "legend" | "marquee" | "optgroup" | "option" | "textarea" => None,
+            _ if draft::starts_a_line(kind) || kind.is_table_frame() => None,
+            _ => return Ok(Ending::Nothing),
         };
-        let element = self.element(stand_in);
-        if element.is_allowed {
-            return self.write(&StartTag { element, ..*tag }, Vec::new());
+        let element = stand_in.map(|name| self.element(name));
+        if let Some(element) = element.filter(|element| element.is_allowed) {
+            return self.write_styled(&StartTag { element, ..*tag }, looks);
         }
         self.draft.part_words();
-        Ok(draft::WORD_BREAK)
-    }
-
-    fn image(&mut self, tag: &StartTag<'p, '_>, style: &Style<'_>) -> Result<&'p str, Stop> {
-        if !tag.element.is_allowed || hidden::is_pixel(tag, style) {
-            return Ok("");
-        }
-        let mut changes = lazy::real_sources(tag, |check, url| self.vet(check, url))?;
-        let promoted = changes
-            .iter()
-            .find(|(name, _)| *name == "src")
-            .and_then(|(_, url)| url.clone());
-        let origin = match promoted {
-            _ if self.scope.in_noscript => Origin::Noscript,
-            Some(_) => Origin::Promoted,
-            None if lazy::lacks_source(tag) => Origin::Placeholder,
-            None => Origin::Plain,
-        };
-        let source = match promoted.or_else(|| tag.get("src")) {
-            Some(url) => self.vet(Check::Url(Use::ImgSource), url)?,
-            None => None,
-        };
-        changes.retain(|(name, _)| *name != "src");
-        changes.push(("src", source.clone()));
-        changes.extend(hidden::overridden_pixel_sizes(tag).map(|name| (name, None)));
-
-        let start = self.draft.len();
-        self.write(tag, changes)?;
-        let (source, alt) = (
-            source.unwrap_or_default().into_owned(),
-            tag.get("alt").unwrap_or_default().into_owned(),
-        );
-        self.pairs.add_picture(
-            Picture {
-                origin,
-                source,
-                alt,
-                markup: start..self.draft.len(),
-            },
-            &mut self.draft,
-        );
-        Ok("")
+        Ok(Ending::WordBreak)
     }
 
     fn element(&self, name: &str) -> &'p Element {
         self.vetter.rules.element(Name::new(name))
     }
 
-    fn vet<'v>(&mut self, check: Check, value: Cow<'v, str>) -> Result<Option<Cow<'v, str>>, Stop> {
-        self.vetter.vet_within_budget(check, value, self.meter)
-    }
-
-    /// Writes the start tag of an allowed element, and returns its end tag.
-    fn write<'a>(
-        &mut self,
-        tag: &StartTag<'p, 'a>,
-        mut changes: Changes<'a>,
-    ) -> Result<&'p str, Stop> {
-        let element = tag.element;
-        changes.extend(
-            element
-                .forced
-                .iter()
-                .map(|&(name, value)| (name, Some(value.into()))),
-        );
-        self.draft.open_tag(element);
-        for (rule, attribute) in element.allowed(tag.attributes) {
-            let change = changes.iter().position(|(name, _)| *name == &*rule.name);
-            let value =
-                change.map_or_else(|| Some(attribute.value()), |index| changes.remove(index).1);
-            self.write_attribute(rule, value)?;
-        }
-        for (name, value) in changes {
-            if let Some(rule) = element.attribute(name) {
-                self.write_attribute(rule, value)?;
-            }
-        }
-        self.draft.close_tag(element);
-        self.meter.check_output(self.draft.len())?;
-        Ok(&element.end_tag)
-    }
-
-    fn write_attribute(
-        &mut self,
-        rule: &AttributeRule,
-        value: Option<Cow<'_, str>>,
-    ) -> Result<(), Stop> {
-        let Some(value) = value else { return Ok(()) };
-        let Some(value) = self.vet(rule.check, value)? else {
-            return Ok(());
-        };
-        let written = self.draft.attribute(rule, &value);
-        match rule.check {
-            Check::Id => self.draft.note_id(&value),
-            Check::Url(Use::Hyperlink) => {
-                if let Some(id) = self.vetter.fragment_of_base(&value) {
-                    self.draft
-                        .note_link_to_self(written, self.vetter.prefixed(id).into_owned());
-                }
-            }
-            _ => {}
-        }
-        Ok(())
+    fn show(&mut self, escaped: &str) {
+        self.pairs.add_text(escaped);
+        self.draft.text(escaped);
     }
 }
 
@@ -279,6 +215,10 @@ impl<'p> Visitor<'p> for Repairer<'p, '_> {
     type Error = Stop;
 
     fn open(&mut self, tag: &StartTag<'p, '_>) -> Result<Open<'p>, Stop> {
+        if self.scope.in_noscript {
+            self.pairs.follows_empty_noscript = false;
+            self.release_held_text()?;
+        }
         let outside = self.scope;
         Ok(Open {
             ending: self.start(tag)?,
@@ -287,19 +227,45 @@ impl<'p> Visitor<'p> for Repairer<'p, '_> {
     }
 
     fn close(&mut self, open: Open<'p>) {
+        if !self.held_text.is_empty() {
+            self.status = self.status.and_then(|()| self.release_held_text());
+        }
         self.scope = open.outside;
         self.draft.end(open.ending);
     }
 
     fn text(&mut self, escaped: &str) {
-        if self.scope.place != Place::Nowhere {
-            self.pairs.add_text(escaped);
-            self.draft.text(escaped);
+        match (self.scope.place, self.scope.own_text) {
+            (Place::Nowhere, _) => {}
+            (_, OwnText::Shown) => self.show(escaped),
+            (_, OwnText::Held) => self.held_text.push_str(escaped),
+            (_, OwnText::Unseen) => {
+                if escaped.bytes().any(|byte| byte.is_ascii_whitespace()) {
+                    self.draft.part_words();
+                }
+            }
         }
     }
 
     fn check_budget(&mut self) -> Result<(), Stop> {
+        self.status?;
         self.meter.check_output(self.draft.len())?;
         self.meter.check_clock()
     }
+}
+
+fn has_value(tag: &StartTag<'_, '_>, attribute: &str, keyword: &str) -> bool {
+    tag.get(attribute)
+        .is_some_and(|value| value.eq_ignore_ascii_case(keyword))
+}
+
+fn has_class(tag: &StartTag<'_, '_>, classes: &[&str]) -> bool {
+    tag.get("class").is_some_and(|own| {
+        own.split_ascii_whitespace()
+            .any(|class| is_in(classes, class))
+    })
+}
+
+fn is_in(list: &[&str], word: &str) -> bool {
+    list.iter().any(|known| known.eq_ignore_ascii_case(word))
 }

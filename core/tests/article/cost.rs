@@ -1,0 +1,45 @@
+//! Bodies that the repairs would make huge.
+
+use fumehood_core::{Budget, Context, Limit, Policy, Refusal, Sanitizer};
+
+use crate::support::{ENGINES, abridged, clean, context};
+
+#[test]
+fn a_long_base_cannot_grow_the_draft_past_the_output_limit() {
+    let base = format!("https://example.org/{}/", "a".repeat(8000));
+    let context = Context::new().with_base(&base).unwrap();
+    let set = "a, ".repeat(256);
+    let limit = Limit::OutputBytes(1 << 20);
+    let budget = Budget::DEFAULT.with_output_bytes(Some(1 << 20));
+    let sanitizer = Sanitizer::new()
+        .with_policy(Policy::article())
+        .with_budget(budget);
+    for unit in [
+        "<a href>",
+        "<embed src=a>",
+        "<img data-src=a>",
+        "<noscript>&lt;img src=a&gt;</noscript>",
+        &format!("<source data-srcset='{set}'>"),
+    ] {
+        for engine in ENGINES {
+            let refused = sanitizer
+                .clone()
+                .with_engine(engine)
+                .clean_with(&unit.repeat(200), &context);
+            assert_eq!(refused, Err(Refusal::TooSlow { limit }), "{unit}");
+        }
+    }
+}
+
+#[test]
+fn a_source_set_keeps_its_first_256_candidates() {
+    let html = format!("<img srcset='{}'>", "a, ".repeat(10_000));
+    let output = abridged(&clean(&Policy::article(), &context(), &html));
+    assert_eq!(output.matches("~/a").count(), 256);
+}
+
+#[test]
+fn escaped_markup_is_unescaped_only_once() {
+    let html = "<noscript>&lt;noscript&gt;&amp;lt;img src=a&amp;gt;&lt;/noscript&gt;</noscript>";
+    assert_eq!(clean(&Policy::article(), &context(), html).as_str(), "");
+}
