@@ -16,7 +16,7 @@ const SOURCE: &str = "<p>Hello {{ name }}, order {{ order }} has shipped:</p><ul
     {% for item in items %}<li>{{ item.count }} × {{ item.title }}</li>{% endfor %}</ul>";
 
 /// Long enough for the last child to be reaped and the next spare to be ready.
-const PAUSE: Duration = Duration::from_millis(5);
+const PAUSE: Duration = Duration::from_millis(20);
 
 fn template() -> Template<'static> {
     Template::new(SOURCE).escape(Escape::Html)
