@@ -65,6 +65,16 @@ async fn a_context_that_fills_the_heap_is_blamed() {
     assert!(error.to_string().contains("loading the context"));
 }
 
+/// The error above and the manual both give this ratio.
+#[tokio::test]
+async fn small_records_take_about_fifteen_times_their_json() {
+    let record = |id| json!({ "id": id, "name": format!("Item {id}"), "price": 2.5 });
+    let context = json!({ "rows": (0..10_000).map(record).collect::<Vec<_>>() });
+    let rendered = worker().render(&writes(1), &context).await.unwrap();
+    let ratio = rendered.peak_heap_bytes / context.to_string().len();
+    assert!((12..=18).contains(&ratio), "{ratio}");
+}
+
 #[tokio::test]
 async fn input() {
     async fn send(worker: &Worker, text_bytes: usize) -> Result<String, fumehood_worker::Error> {
