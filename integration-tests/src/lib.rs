@@ -1,6 +1,18 @@
 //! What the tests across crates and processes share.
 
 #[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/limits.md")]
+struct LimitsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/moving-from-ammonia.md")]
+struct MovingPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/policies.md")]
 struct PoliciesPage;
 
