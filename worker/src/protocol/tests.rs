@@ -1,7 +1,5 @@
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed},
-};
+use fumehood_fixtures::proptest_config;
+use proptest::prelude::*;
 
 use super::{
     frame::{Header, Tag},
@@ -144,12 +142,7 @@ fn a_child_that_is_not_safe_to_use_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(proptest_config(2000))]
 
     #[test]
     fn a_damaged_reply_is_refused_or_within_limits(
