@@ -36,7 +36,7 @@ pub(super) fn write_attributes(
             match attribute.spelling {
                 Spelling::Plain => output.write(&value),
                 Spelling::Decoded | Spelling::Source => {
-                    escape_attribute(&value, |piece| output.write(piece))
+                    escape_attribute(&value, |piece| output.write(piece));
                 }
             }
             output.write_known("\"");

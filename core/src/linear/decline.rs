@@ -56,3 +56,41 @@ impl From<Stop> for Halt {
         Self::Stopped(stop)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Decline::*;
+    use super::*;
+    use crate::meter::Meter;
+    use crate::{Attempt, Budget, Context, Policy, linear};
+
+    /// The article policy has the formulas, source sets and forced attributes that three reasons
+    /// need. Its repairs add a missing forced attribute, so they are left out here.
+    #[test]
+    fn each_example_is_declined_for_its_own_reason() {
+        let many_searches = "<span>".repeat(200) + &"</q>".repeat(200);
+        for (reason, body) in [
+            (OddName, "<a\x01>"),
+            (EscapedScript, "<script><!--<script></script>"),
+            (ByteOrderMark, "<script></script>\u{FEFF}"),
+            (EncodedNewline, "<pre>&#10"),
+            (Nul, "<svg>\0"),
+            (CharacterData, "<svg><![CDATA[x]]>"),
+            (RareElement, "<select>"),
+            (MisplacedInTable, "<table>x"),
+            (Misnested, "<b><p></b>"),
+            (CrowdedFormatting, "<p><b><b><b><b><p>x"),
+            (MisnestedForm, "<form><div></form>"),
+            (MixedNamespaces, "<svg><p>"),
+            (PrefixedAttribute, "<math xml:lang=en>"),
+            (OddSourceSet, "<img srcset='a +1w'>"),
+            (MissingForcedAttribute, "<video>"),
+            (TooManySteps, &many_searches),
+        ] {
+            let mut meter = Meter::new(&Budget::UNLIMITED, Attempt::new());
+            let rules = Policy::article().rules;
+            let result = linear::sanitize(body, &rules, &Context::new(), &mut meter);
+            assert_eq!(result, Err(Halt::Declined(reason)), "{body:?}");
+        }
+    }
+}

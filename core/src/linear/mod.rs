@@ -32,7 +32,8 @@ use crate::markup::{Dialect, Kind, Place, Visitor, decode, escape_text};
 use crate::meter::Meter;
 use crate::policy::Rules;
 
-/// Input between two looks at the clock: under a millisecond's work on any shape.
+/// Input between two looks at the clock. Only a long token, or a burst of searches that uses up the
+/// allowance in [`nesting`], makes that more than about a millisecond's work.
 const BUDGET_CHECK_BYTES: usize = 16 * 1024;
 
 /// What ammonia would make of `input` under `rules`.

@@ -26,3 +26,55 @@ pub(crate) const MATHML_NAMES: &str = "\
     quotient rationals real reals reln rem root scalarproduct sdev sec sech selector semantics \
     sep set setdiff share sin sinh subset sum tan tanh tendsto times transpose true union \
     uplimit variance vector vectorproduct xor";
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::markup::KINDS;
+
+    /// Elements of some version of SVG or MathML that ammonia may come to list.
+    const UNLISTED: &str = "animation color-profile cursor definition-src font-face \
+        font-face-format font-face-name font-face-src font-face-uri glyph handler hatch hatchpath \
+        hkern listener malignscope mesh meshgradient meshpatch meshrow mfraction missing-glyph \
+        prefetch solidcolor tbreak tref unknown vkern";
+
+    /// Our names, the unlisted ones, and every name of two letters. Left out are the names with a
+    /// rule of their own in the parser, whose text can go for other reasons.
+    fn candidates() -> impl Iterator<Item = String> {
+        let words = [SVG_NAMES, MATHML_NAMES, UNLISTED].map(|list| list.split(' '));
+        let short = ('a'..='z').flat_map(|a| ('a'..='z').map(move |b| format!("{a}{b}")));
+        (words.into_iter().flatten().map(str::to_owned))
+            .chain(short)
+            .filter(|name| !KINDS.iter().any(|(_, names)| is_in(names, name)))
+    }
+
+    fn is_in(list: &str, name: &str) -> bool {
+        list.split(' ').any(|listed| listed == name)
+    }
+
+    /// Whether ammonia keeps the text of an element `name` inside an allowed `parent`.
+    fn keeps_text(parent: &str, name: &str) -> bool {
+        let html = ammonia::Builder::default()
+            .add_tags([parent])
+            .clean(&format!("<{parent}><{name}>TEXT"));
+        html.to_string().contains("TEXT")
+    }
+
+    #[test]
+    fn in_html_ammonia_drops_exactly_the_listed_names() {
+        for name in candidates() {
+            let is_listed = is_in(SVG_NAMES, &name) || is_in(MATHML_NAMES, &name);
+            assert_eq!(keeps_text("div", &name), !is_listed, "{name}");
+        }
+    }
+
+    #[test]
+    fn in_each_namespace_ammonia_keeps_exactly_its_listed_names() {
+        for name in candidates().chain(["image", "math", "svg"].map(str::to_owned)) {
+            for (root, list) in [("svg", SVG_NAMES), ("math", MATHML_NAMES)] {
+                let is_listed = is_in(list, &name);
+                assert_eq!(keeps_text(root, &name), is_listed, "{name} in {root}");
+            }
+        }
+    }
+}

@@ -16,7 +16,7 @@ pub(crate) trait Visitor<'p> {
     fn close(&mut self, open: Self::Open);
     /// A piece of text, already escaped.
     fn text(&mut self, escaped: &str);
-    /// Called at least every few milliseconds, and last of all.
+    /// Called between events, often enough to stop the work in time.
     fn check_budget(&mut self) -> Result<(), Stop>;
 }
 

@@ -33,6 +33,8 @@ fn the_pass_declines_where_it_is_unsure() {
             "<table><colgroup></tr><col>",
             "<table><td><object><td>",
             "<b><p></b>",
+            "<a><p><a>",
+            "<a><table><a>",
             "<p><b><b><b><b><p>x",
             "<form><div></form>x",
             "<svg><p>",
@@ -83,6 +85,8 @@ fn the_pass_accepts_what_tree_builders_get_wrong() {
             "<b><b><b><b>x</b></b></b></b><p><i>a<p>b",
             "<b><i>a</b>b</i>c",
             "<a href=a>a<a href=b>b",
+            "<a href=a><b>a<a href=b>b</a><a href=c>c",
+            "<a href=a><table><caption><a href=b>a<td><a href=c><object><a href=d>b",
             "<b><table><td>a</b>b</table>c",
             "<nobr>a<b>b</b></nobr><b><nobr>c",
             "<table><caption>a<col><tr><td>b<th>c<tfoot><td>d</tr></table><td>e",
@@ -92,6 +96,14 @@ fn the_pass_accepts_what_tree_builders_get_wrong() {
             "<x-a><x-b><b>a</x-a>b",
         ],
     );
+}
+
+#[test]
+fn a_search_pays_for_the_length_of_unknown_names() {
+    let stem = "x".repeat(200);
+    let search = |depth| format!("<{stem}a>").repeat(depth) + &format!("</{stem}b>").repeat(depth);
+    assert_eq!(equals_ammonia(&search(120)), Pass::Accepted);
+    assert_eq!(equals_ammonia(&search(135)), Pass::Declined);
 }
 
 /// A model of the parser once cut each of these short.

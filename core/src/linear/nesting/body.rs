@@ -4,6 +4,9 @@ use super::{Decline, Halt, Nesting, Open, Tag};
 use crate::markup::{Kind, Namespace, StartTag, Visitor};
 use crate::policy::Element;
 
+/// Two unknown names may differ only in their last byte, so comparing them costs their length.
+const NAME_BYTES_PER_STEP: usize = 8;
+
 impl<'i, 'p, V: Visitor<'p>> Nesting<'i, 'p, V>
 where
     Halt: From<V::Error>,
@@ -106,7 +109,10 @@ where
             Kind::Formatting | Kind::Link | Kind::NoBreak => {
                 return Ok(self.end_formatting(element)?);
             }
-            _ => self.find(is_named, |open| open.kind.is_special())?,
+            _ => {
+                let steps_each = 1 + name.len() / NAME_BYTES_PER_STEP;
+                self.find_at_cost(steps_each, is_named, |open| open.kind.is_special())?
+            }
         };
         self.pop_through_if_found(depth);
         Ok(())

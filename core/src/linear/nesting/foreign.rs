@@ -63,6 +63,7 @@ where
         self.enter_foreign(start, namespace, tag)
     }
 
+    /// The search closes all that it passes or else ends the pass, so long names cost it no steps.
     pub(super) fn end_in_foreign(&mut self, element: &Element, name: &str) -> Result<(), Decline> {
         let depth = self.find(
             |open| open.kind.is_foreign() && open.is(element, name),

@@ -133,15 +133,10 @@ where
     }
 
     fn make_way_for(&mut self, element: &'p Element) -> Result<(), Halt> {
-        // Links do not nest: a new one ends the one before.
-        if element.kind == Kind::Link
-            && self.formatting.may_hold_link()
-            && self.last_entry(element)?.is_some()
-        {
+        // Links do not nest: a new one ends the one before. That one is in scope, since only a table
+        // ends a scope without a fence, and a link directly in a table has been declined.
+        if element.kind == Kind::Link && self.formatting.may_hold_link() {
             self.end_formatting(element)?;
-            if self.last_entry(element)?.is_some() {
-                return Err(Decline::Misnested.into());
-            }
         }
         self.reopen_formatting()?;
         if element.kind == Kind::NoBreak && self.last_entry(element)?.is_some() {

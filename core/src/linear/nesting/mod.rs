@@ -146,11 +146,21 @@ impl<'i, 'p, V: Visitor<'p>> Nesting<'i, 'p, V> {
         wanted: impl Fn(&Open<'i, 'p, V::Open>) -> bool,
         barrier: impl Fn(&Open<'i, 'p, V::Open>) -> bool,
     ) -> Result<Option<usize>, Decline> {
+        self.find_at_cost(1, wanted, barrier)
+    }
+
+    /// The same, paying `steps_each` for every element that it looks at.
+    fn find_at_cost(
+        &mut self,
+        steps_each: usize,
+        wanted: impl Fn(&Open<'i, 'p, V::Open>) -> bool,
+        barrier: impl Fn(&Open<'i, 'p, V::Open>) -> bool,
+    ) -> Result<Option<usize>, Decline> {
         let stop = self
             .stack
             .iter()
             .rposition(|open| wanted(open) || barrier(open));
-        self.spend(self.stack.len() - stop.unwrap_or(0))?;
+        self.spend((self.stack.len() - stop.unwrap_or(0)).saturating_mul(steps_each))?;
         Ok(stop.filter(|&depth| wanted(&self.stack[depth])))
     }
 
