@@ -102,8 +102,8 @@ fn write_vetted(
     for (rule, attribute) in tag.element.allowed(tag.attributes) {
         let value = attribute.value();
         if ammonia_keeps(rule, &value, vetter, meter)? {
-            let vetted = vetter.vet_within_budget(rule.check, value, meter)?;
-            kept.push(vetted.map_or(Kept::Dropped, |value| Kept::Attribute(rule, value)));
+            let verdict = vetter.vet_within_budget(rule.check, value, meter)?;
+            kept.push(verdict.map_or(Kept::Dropped, |value| Kept::Attribute(rule, value)));
         }
     }
     kept.extend(rel.map(Kept::Rel));

@@ -162,7 +162,7 @@ fn after_start_tag<'p, V: Visitor<'p>>(
             };
             if let Some(place) = place {
                 escape_text(&decode(source, place), |escaped| {
-                    nesting.visitor.text(escaped)
+                    nesting.visitor.text(escaped);
                 });
             }
             nesting.pop();

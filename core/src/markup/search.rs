@@ -42,6 +42,7 @@ macro_rules! class {
 
         impl Class for $name {
             #[inline]
+            #[allow(clippy::manual_is_ascii_check, reason = "the macro's callers choose the ranges")]
             fn contains(byte: u8) -> bool {
                 let hit = [$($byte),*].contains(&byte) $(|| ($low..=$high).contains(&byte))*;
                 $(let hit = std::ops::Not::$not(hit);)?
