@@ -64,12 +64,12 @@ fn article_policy(criterion: &mut Criterion, articles: &[Article]) {
         || {
             each(&prepared, |(html, context, _)| {
                 sanitizer.clean_with(html, context).unwrap()
-            })
+            });
         },
         || {
             each(&prepared, |(html, _, builder)| {
                 builder.clean(html).to_string()
-            })
+            });
         },
     );
 }

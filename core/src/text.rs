@@ -57,9 +57,10 @@ impl Words {
             "/pre" => self.open_pres = self.open_pres.saturating_sub(1),
             // Without its layout, a half would read as twelve.
             "mi" | "mn" | "mo" | "ms" | "mtext" => {
-                if std::mem::replace(&mut self.is_after_token, true) {
+                if self.is_after_token {
                     self.gap = self.gap.max(Gap::Space);
                 }
+                self.is_after_token = true;
             }
             "/math" => self.is_after_token = false,
             _ => {}

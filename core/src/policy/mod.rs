@@ -61,7 +61,6 @@ impl Policy {
     }
 
     /// Starts a policy that differs from this one.
-    #[must_use]
     pub fn into_builder(self) -> PolicyBuilder {
         PolicyBuilder::new(self.rules.lists.clone())
     }

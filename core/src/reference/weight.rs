@@ -22,6 +22,8 @@ const ERROR_BYTES: usize = 96;
 const PARSED_VALUE_FACTOR: usize = 8;
 /// Three bytes can be a candidate, with a `String` and three URL parses of its own.
 const SOURCE_SET_FACTOR: usize = 48;
+/// The walk starts by hashing every id, allowed or not, which takes no memory (`reopened-id`).
+const ID_DIVISOR: usize = 8;
 /// For each ancestor that is visited on an element's behalf (`deep-templates`, `deep-selected`).
 const ANCESTOR_BYTES: usize = 2;
 /// About how long ammonia walks for each byte of weight (`foster`).
@@ -64,14 +66,14 @@ impl Weight {
         self.add(count, ATTRIBUTE_BYTES);
         for Attribute { name, value } in attributes {
             let check = element.attribute(&name.local).map(|rule| rule.check);
-            let factor = match check {
-                // The walk starts by indexing every id, allowed or not. Other copies share their bytes.
-                None => usize::from(&*name.local == "id"),
-                Some(Check::Text) => 1,
-                Some(Check::SourceSet(_)) => SOURCE_SET_FACTOR,
-                Some(_) => PARSED_VALUE_FACTOR,
-            };
-            self.add(value.len(), factor);
+            match check {
+                None if &*name.local == "id" => self.add(value.len() / ID_DIVISOR, 1),
+                // The copies of a value that is dropped share their bytes.
+                None => {}
+                Some(Check::Text) => self.add(value.len(), 1),
+                Some(Check::SourceSet(_)) => self.add(value.len(), SOURCE_SET_FACTOR),
+                Some(_) => self.add(value.len(), PARSED_VALUE_FACTOR),
+            }
             self.host_steps = self
                 .host_steps
                 .saturating_add(check.map_or(0, |check| check.host_steps(value)));

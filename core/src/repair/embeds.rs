@@ -55,7 +55,7 @@ impl<'p> Repairer<'p, '_> {
             let title = tag.get("title").unwrap_or_default();
             let title = Some(title.trim()).filter(|title| !title.is_empty());
             escape_text(title.unwrap_or(UNTITLED), |escaped| {
-                self.draft.text(escaped)
+                self.draft.text(escaped);
             });
             ending
         };

@@ -23,12 +23,11 @@ impl<'p> Repairer<'p, '_> {
         let element = tag.element;
         self.draft.open_tag(element);
         for (rule, attribute) in element.allowed(tag.attributes) {
-            match changes.iter().find(|(name, _)| *name == &*rule.name) {
-                Some(&(_, value)) => self.write_attribute(rule, value),
-                None => {
-                    let value = self.vet(rule.check, attribute.value())?;
-                    self.write_attribute(rule, value.as_deref());
-                }
+            if let Some(&(_, value)) = changes.iter().find(|(name, _)| *name == &*rule.name) {
+                self.write_attribute(rule, value);
+            } else {
+                let value = self.vet(rule.check, attribute.value())?;
+                self.write_attribute(rule, value.as_deref());
             }
             self.meter.check_output(self.draft.len())?;
         }

@@ -67,6 +67,20 @@ fn the_tree_pays_for_nodes_errors_and_copied_attributes() {
 }
 
 #[test]
+fn a_dropped_id_weighs_less_than_a_kept_value() {
+    let reopened = |attribute: &str, paragraphs: usize| {
+        let (value, rest) = ("t".repeat(4 * KIB), "<p>x".repeat(paragraphs));
+        let sanitizer = Sanitizer::new().with_engine(Engine::Reference);
+        (sanitizer.with_budget(Budget::DEFAULT.with_tree_bytes(Some(128 * KIB))))
+            .clean(&format!("<p><b {attribute}={value}>{rest}"))
+    };
+    assert!(reopened("title", 80).is_err());
+    assert!(reopened("id", 80).is_ok());
+    assert!(reopened("id", 160).is_err());
+    assert!(reopened("class", 160).is_ok());
+}
+
+#[test]
 fn every_copy_of_an_international_host_is_charged() {
     // The label is 7 bytes long, so it costs 49 steps.
     let link = "<p><a href=http://bücher.example>x";
