@@ -76,8 +76,8 @@ fn a_dropped_id_weighs_less_than_a_kept_value() {
     };
     assert!(reopened("title", 80).is_err());
     assert!(reopened("id", 80).is_ok());
-    assert!(reopened("id", 160).is_err());
-    assert!(reopened("class", 160).is_ok());
+    assert!(reopened("id", 120).is_err());
+    assert!(reopened("class", 120).is_ok());
 }
 
 #[test]

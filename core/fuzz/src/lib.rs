@@ -1,0 +1,33 @@
+//! What the fuzz targets share. `CONTRIBUTING.md` says how to run them.
+
+#[path = "../../tests/engines/properties/mod.rs"]
+mod properties;
+
+use fumehood_fixtures::generated::{Choices, article, soup};
+
+/// The input as it is, or what one of the generators makes of it.
+fn body(choices: &mut Choices<'_>) -> String {
+    match choices.below(4) {
+        0 => String::from_utf8_lossy(choices.rest()).into_owned(),
+        1 => soup(choices),
+        2 => article(choices),
+        _ => ammonia::clean(&soup(choices)),
+    }
+}
+
+/// Both engines give the bytes of `ammonia::clean`.
+pub fn default_policy(input: &[u8]) {
+    properties::equals_ammonia(&body(&mut Choices::new(input)));
+}
+
+/// The engines agree under the article policy, on an output that holds only what is allowed.
+pub fn article_policy(input: &[u8]) {
+    let choices = &mut Choices::new(input);
+    let context = properties::context(choices);
+    properties::article_is_sound(&body(choices), &context);
+}
+
+/// The same under a policy that the input chooses.
+pub fn custom_policy(input: &[u8]) {
+    properties::custom_is_sound(&mut Choices::new(input), body);
+}
