@@ -18,6 +18,8 @@ mod decline;
 mod nesting;
 mod output;
 mod scan;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use std::borrow::Cow;

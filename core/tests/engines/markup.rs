@@ -62,6 +62,9 @@ fn the_pass_accepts_what_tokenizers_get_wrong() {
             "<pre>\n\na</pre><pre>\r\nb</pre><pre>\rc</pre><pre>&amp;</pre>",
             "<P TITLE = 'a\"' title=b lang=c/><a/href=\"?a&copy=1&copy\">",
             "a<p title='b",
+            "<p title=\"a\"lang='b'dir=c><q title=d lang=e>f<q title='' lang=\"\">",
+            "<p title='a\r\nb\rc\0d\u{a0}©'><title>a\r\nb\rc\0d\u{a0}©</title>",
+            "</1 title='>'>",
             "<![CDATA[x]]><svg><!-- y --></svg>",
         ],
     );
@@ -84,6 +87,7 @@ fn the_pass_accepts_what_tree_builders_get_wrong() {
             "<p><b><b><b><p>x",
             "<b><b><b><b>x</b></b></b></b><p><i>a<p>b",
             "<b><i>a</b>b</i>c",
+            "<b title=a><p><b title=b></p></b>c",
             "<a href=a>a<a href=b>b",
             "<a href=a><b>a<a href=b>b</a><a href=c>c",
             "<a href=a><table><caption><a href=b>a<td><a href=c><object><a href=d>b",
@@ -92,10 +96,17 @@ fn the_pass_accepts_what_tree_builders_get_wrong() {
             "<table><caption>a<col><tr><td>b<th>c<tfoot><td>d</tr></table><td>e",
             "<table> <script></script> </b><col></col><col></table>",
             "<form><form><p>a</form>b<form></form><p><form>c",
+            "<form><p>a<form>b",
             "<ruby><rb>a<rt>b<rtc><rt>c<rp>d<rb>e</ruby><p><rt>f",
             "<x-a><x-b><b>a</x-a>b",
         ],
     );
+}
+
+#[test]
+fn a_search_pays_only_for_the_elements_that_it_passes() {
+    let list = "<span>".repeat(300) + "<ul>" + &"<li>".repeat(300);
+    assert_eq!(equals_ammonia(&list), Pass::Accepted);
 }
 
 #[test]
