@@ -78,8 +78,8 @@ async fn asking_whether_a_value_is_there_is_no_fault() {
 #[tokio::test]
 async fn a_missing_value_is_noticed_through_text_filters_and_inside_containers() {
     let worker = worker();
-    let filtered = "capitalize e escape join lower safe string title tojson trim upper \
-        urlencode"
+    let filtered = "capitalize e escape indent join lower pprint safe string title tojson trim \
+        upper urlencode"
         .split(' ')
         .map(|filter| format!("{{{{ x|{filter} }}}}"));
     let nested = [
@@ -120,12 +120,13 @@ async fn a_missing_value_of_no_known_origin_still_warns() {
 #[tokio::test]
 async fn looking_for_missing_values_changes_no_output() {
     let source = "{{ rows|join('+', attribute='n') }} {{ rows|map(attribute='n')|map('upper') }} \
-        {{ '%(a)s'|format(a=1) }} {{ [1 if false, none]|tojson }} {{ range(3)|reverse|join }}";
+        {{ '%(a)s'|format(a=1) }} {{ [1 if false, none]|tojson }} {{ range(3)|reverse|join }} \
+        {{ 'c\\nd'|indent(2, first=true) }}";
     let context = json!({ "rows": [{ "n": "a" }, { "n": "b" }] });
     let rendered = worker().render(&Template::new(source), &context).await;
     assert_eq!(
         rendered.unwrap().output,
-        "a+b ['A', 'B'] 1 [null, null] 210"
+        "a+b ['A', 'B'] 1 [null, null] 210   c\n  d"
     );
 }
 

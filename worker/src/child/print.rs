@@ -50,14 +50,16 @@ pub(super) fn configure(env: &mut Environment<'_>, escape: Escape, when_missing:
 }
 
 /// Built-ins that turn a missing value into text, so that the formatter never sees it.
-fn text_filters() -> [(&'static str, Value); 11] {
+fn text_filters() -> [(&'static str, Value); 13] {
     [
         ("capitalize", Value::from_function(filters::capitalize)),
         ("e", Value::from_function(filters::escape)),
         ("escape", Value::from_function(filters::escape)),
         ("format", Value::from_function(filters::format)),
+        ("indent", Value::from_function(filters::indent)),
         ("join", Value::from_function(filters::join)),
         ("lower", Value::from_function(filters::lower)),
+        ("pprint", Value::from_function(filters::pprint)),
         ("safe", Value::from_function(filters::safe)),
         ("string", Value::from_function(filters::string)),
         ("title", Value::from_function(filters::title)),
