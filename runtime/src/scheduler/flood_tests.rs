@@ -1,6 +1,9 @@
 //! Floods in simulated time, so that hostile bodies can have exactly the cost that hurts most.
 //! `benches/benches/flood.rs` runs the real thing.
 
+use std::iter::Cycle;
+use std::vec;
+
 use super::tests::rules;
 use super::*;
 use crate::{RENDER_PERMITS, RENDER_WAIT};
@@ -41,11 +44,18 @@ struct Simulation {
     agenda: BTreeMap<Duration, Vec<Event>>,
     jobs: BTreeMap<JobId, (Body, Duration)>,
     latencies: Vec<Duration>,
+    /// What the clients send, in turn.
+    hostile: Cycle<vec::IntoIter<Body>>,
 }
 
 impl Simulation {
     fn plan(&mut self, at: Duration, event: Event) {
         self.agenda.entry(at.max(self.now)).or_default().push(event);
+    }
+
+    fn send_hostile(&mut self) {
+        let body = self.hostile.next().unwrap();
+        self.plan(self.now, Event::Arrives(body));
     }
 
     fn queue(&mut self, id: JobId) {
@@ -56,7 +66,7 @@ impl Simulation {
         self.scheduler.leave(id);
         let (body, arrived) = self.jobs.remove(&id).unwrap();
         if body.hostile {
-            self.plan(self.now, Event::Arrives(body));
+            self.send_hostile();
         } else {
             assert!(shown, "{body:?} was unavailable");
             self.latencies.push(self.now.saturating_sub(arrived));
@@ -97,16 +107,20 @@ impl Simulation {
     }
 }
 
-/// The sorted latencies of the articles, all of which must be shown, while every client sends
-/// bodies like `hostile` without pause.
-fn flood(hostile: Body, article: impl Fn(u32) -> Body) -> Vec<Duration> {
+/// The sorted latencies of the articles, all of which must be shown, while the clients send the
+/// `hostile` bodies over and over without pause.
+fn flood(hostile: Vec<Body>, article: impl Fn(u32) -> Body) -> Vec<Duration> {
     let mut simulation = Simulation {
         scheduler: Scheduler::new(rules(RENDER_PERMITS)),
         now: Duration::ZERO,
-        agenda: BTreeMap::from([(Duration::ZERO, vec![Event::Arrives(hostile); CLIENTS])]),
+        agenda: BTreeMap::new(),
         jobs: BTreeMap::new(),
         latencies: Vec::new(),
+        hostile: hostile.into_iter().cycle(),
     };
+    for _ in 0..CLIENTS {
+        simulation.send_hostile();
+    }
     for n in 0..ARTICLES {
         simulation.plan(ARTICLE_INTERVAL * n, Event::Arrives(article(n)));
     }
@@ -154,16 +168,29 @@ fn articles_are_shown_promptly_whatever_the_flood_costs() {
         .into_iter()
         .flat_map(hostile_bodies)
     {
-        let latencies = flood(hostile, article);
+        let latencies = flood(vec![hostile], article);
         let p99 = latencies[latencies.len() * 99 / 100];
         assert!(p99 < RENDER_WAIT / 10, "p99 is {p99:?} under {hostile:?}");
     }
 }
 
 #[test]
+fn in_a_mixed_flood_articles_wait_for_one_long_attempt_and_not_two() {
+    for sizes_kib in [&[4, 64, 2048][..], &[256, 2048], &[64, 256, 1024, 1536]] {
+        let hostile = sizes_kib.iter().flat_map(|kib| hostile_bodies(kib << 10));
+        let latencies = flood(hostile.collect(), article);
+        let p99 = latencies[latencies.len() * 99 / 100];
+        assert!(
+            p99 < Allowances::DEFAULT.max * 5 / 4,
+            "p99 is {p99:?} under {sizes_kib:?} KiB"
+        );
+    }
+}
+
+#[test]
 fn flood_of_short_bodies_starves_no_long_one() {
     for hostile in hostile_bodies(4 << 10) {
-        let latencies = flood(hostile, |n| match n % 50 {
+        let latencies = flood(vec![hostile], |n| match n % 50 {
             1 => Body::ordinary(2048, LINEAR_PER_KIB),
             26 => Body::ordinary(256, REFERENCE_PER_KIB),
             _ => article(n),

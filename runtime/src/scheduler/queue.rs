@@ -1,7 +1,7 @@
 //! The order of waiters: long bodies cannot crowd out short ones, nor short ones starve long ones.
 //!
 //! A waiter's weight is the CPU time that it asks for. The lightest goes first, but the oldest is
-//! overtaken only until those who passed it have weighed as much as it does.
+//! overtaken only by waiters who together weigh no more than it does.
 //!
 //! So a body is delayed in proportion to its length, and the delay is counted in work granted to
 //! others. No delay on the clock would do. Under a flood of long bodies the queue is a whole `wait`
@@ -40,8 +40,12 @@ impl Queue {
     pub(super) fn pop(&mut self) -> Option<JobId> {
         let &(least_weight, lightest_id) = self.by_weight.first()?;
         let (&oldest_id, oldest) = self.by_age.iter_mut().next()?;
-        let id = if oldest.overtaken_by < oldest.weight {
-            oldest.overtaken_by = oldest.overtaken_by.saturating_add(least_weight);
+        let overtaken_by = oldest.overtaken_by.saturating_add(least_weight);
+        // Whoever passes leaves room for the light waiters that arrive while it runs. Otherwise the
+        // oldest could be due straight after it, and they would sit out two long runs in a row.
+        let room = least_weight.min(oldest.weight / 4);
+        let id = if overtaken_by.saturating_add(room) <= oldest.weight {
+            oldest.overtaken_by = overtaken_by;
             lightest_id
         } else {
             oldest_id
@@ -77,16 +81,22 @@ mod tests {
 
     #[test]
     fn lightest_goes_first() {
-        assert_eq!(order(&[50, 40, 2, 3, 1]), [4, 2, 3, 1, 0]);
+        assert_eq!(order(&[80, 40, 2, 3, 1]), [4, 2, 3, 1, 0]);
     }
 
     #[test]
     fn oldest_is_overtaken_by_no_more_than_its_own_weight() {
-        assert_eq!(order(&[3, 1, 1, 1, 1, 1]), [1, 2, 3, 0, 4, 5]);
+        assert_eq!(order(&[4, 1, 1, 1, 1, 1]), [1, 2, 3, 0, 4, 5]);
+    }
+
+    #[test]
+    fn heavy_waiter_passes_only_if_it_leaves_a_quarter_to_light_ones() {
+        assert_eq!(order(&[100, 75]), [1, 0]);
+        assert_eq!(order(&[100, 76]), [0, 1]);
     }
 
     #[test]
     fn heavy_waiters_do_not_go_back_to_back() {
-        assert_eq!(order(&[2, 2, 1, 1, 1, 1, 1]), [2, 3, 0, 4, 5, 1, 6]);
+        assert_eq!(order(&[3, 3, 1, 1, 1, 1, 1]), [2, 3, 0, 4, 5, 1, 6]);
     }
 }
