@@ -14,7 +14,7 @@ use clap::{Parser, Subcommand};
 use fumehood_benches::plain_design;
 use fumehood_fixtures::{Shape, corpus, hostile, ordinary};
 use fumehood_runtime::{
-    Attempt, BodyRender, BodyRenderer, Budget, Cleaner, Context, Engine, Report, Sanitizer,
+    Attempt, BodyRender, BodyRenderer, Budget, Cleaner, Context, Engine, Policy, Report, Sanitizer,
 };
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
@@ -45,6 +45,7 @@ const SCENARIOS: &[&str] = &[
     "flood --plain",
     "flood --plain --shape open-divs --kib 64",
     "beside-costly",
+    "beside-costly --article",
 ];
 
 #[derive(Parser)]
@@ -61,7 +62,11 @@ enum Scenario {
     /// 32 clients send distinct hostile bodies without pause, while 50 articles arrive a second
     Flood(Flood),
     /// Long ordinary bodies arrive one by one, while a costly body is being cleaned
-    BesideCostly,
+    BesideCostly {
+        /// Clean them with the article policy
+        #[arg(long)]
+        article: bool,
+    },
 }
 
 #[derive(clap::Args)]
@@ -88,7 +93,7 @@ fn main() {
     let runtime = tokio::runtime::Runtime::new().unwrap();
     match arguments.scenario {
         Some(Scenario::Flood(flood)) => runtime.block_on(flood.run()),
-        Some(Scenario::BesideCostly) => runtime.block_on(beside_costly()),
+        Some(Scenario::BesideCostly { article }) => runtime.block_on(beside_costly(article)),
         None if arguments.bench => run_each_scenario(),
         None => println!("the flood runs only under `cargo bench`"),
     }
@@ -228,8 +233,9 @@ fn start_clients(
     (clients, tally)
 }
 
-/// The default sanitizer, except that one body has no budget and so outlasts the scenario.
+/// A sanitizer, except that one body has no budget and so outlasts the scenario.
 struct WithOneEndless {
+    sanitizer: Sanitizer,
     endless: String,
     runs: Arc<Mutex<Vec<(bool, Duration)>>>,
 }
@@ -242,7 +248,7 @@ impl Cleaner for WithOneEndless {
                 .with_engine(Engine::Reference)
                 .attempt(raw, context, attempt);
         }
-        let report = Sanitizer::new().attempt(raw, context, attempt);
+        let report = self.sanitizer.attempt(raw, context, attempt);
         self.runs
             .lock()
             .push((report.used_reference, report.cpu_time));
@@ -250,13 +256,19 @@ impl Cleaner for WithOneEndless {
     }
 }
 
-async fn beside_costly() {
+async fn beside_costly(article: bool) {
     /// Misnested, so that the linear pass declines whatever follows.
     const DECLINED: &str = "<b><p></b>";
 
-    println!("fumehood: ordinary bodies, while a costly one is being cleaned");
+    let (name, policy) = if article {
+        ("article", Policy::article())
+    } else {
+        ("default", Policy::default())
+    };
+    println!("fumehood, {name} policy: ordinary bodies, while a costly one is being cleaned");
     let (endless, runs) = ("<div>".repeat(400_000), Arc::default());
     let cleaner = WithOneEndless {
+        sanitizer: Sanitizer::new().with_policy(policy),
         endless: endless.clone(),
         runs: Arc::clone(&runs),
     };

@@ -1,17 +1,27 @@
-//! A cache hit and a cache miss on the corpus's median body, each beside its peer.
+//! A cache hit and a cache miss on the corpus's median body, each beside its peers.
 //!
 //! `FUMEHOOD_CORPUS=… cargo bench -p fumehood-benches --bench renderer`
+//!
+//! Criterion times one variant after another, and a shared host's speed drifts meanwhile. So the
+//! ratios at the end come from short rounds in which the variants take turns.
 
 use std::hint::black_box;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use criterion::{Bencher, Criterion};
+use criterion::Criterion;
 use fumehood_benches::plain_design;
 use fumehood_cache::Key;
 use fumehood_fixtures::corpus;
 use fumehood_runtime::{BodyRender, BodyRenderer};
 use tokio::runtime::Runtime;
 use tokio::task::spawn_blocking;
+
+const ROUNDS: usize = 101;
+const REQUESTS_PER_ROUND: u64 = 200;
+
+/// Times a number of requests.
+type Timer<'a> = Box<dyn Fn(u64) -> Duration + 'a>;
 
 fn median_body() -> String {
     let mut bodies: Vec<_> = corpus::feeds()
@@ -22,78 +32,89 @@ fn median_body() -> String {
     bodies.swap_remove(bodies.len() / 2)
 }
 
-/// Times `request` in a task on the runtime's own threads, where a service's handlers run.
-fn in_task<F>(
-    bencher: &mut Bencher,
+/// Makes each `request` in a task on the runtime's own threads, where a service's handlers run.
+fn timer<F: Future + Send>(
     runtime: &Runtime,
     request: impl Fn() -> F + Clone + Send + 'static,
-) where
-    F: Future + Send,
-{
-    bencher.iter_custom(|iterations| -> Duration {
+) -> Timer<'_> {
+    Box::new(move |requests| {
         let request = request.clone();
         let timed = runtime.spawn(async move {
             let started = Instant::now();
-            for _ in 0..iterations {
+            for _ in 0..requests {
                 black_box(request().await);
             }
             started.elapsed()
         });
         runtime.block_on(timed).unwrap()
-    });
+    })
 }
 
-async fn show(renderer: BodyRenderer, body: &str) {
-    let render = renderer.render(body.to_owned()).await;
+/// `body` behind a number that no other has, so that every render misses and is then cached.
+fn distinct(body: &str) -> String {
+    static SERIAL: AtomicUsize = AtomicUsize::new(0);
+    let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
+    [&serial.to_string(), body].concat()
+}
+
+async fn show(renderer: BodyRenderer, body: String) {
+    let render = renderer.render(body).await;
     assert!(matches!(render, Ok(BodyRender::Html(_))));
 }
 
-async fn hash_on_blocking_pool(body: &str) -> (Key, String) {
-    let body = body.to_owned();
+async fn hash_on_blocking_pool(body: String) -> (Key, String) {
     spawn_blocking(move || (Key::of([&body]), body))
         .await
         .unwrap()
+}
+
+/// The plain design with none of this project's bookkeeping.
+async fn hash_then_ammonia(body: String) -> (Key, String) {
+    let (key, body) = hash_on_blocking_pool(body).await;
+    spawn_blocking(move || (key, ammonia::clean(&body)))
+        .await
+        .unwrap()
+}
+
+fn compare(criterion: &mut Criterion, case: &str, ours: &Timer, peers: &[(&str, Timer)]) {
+    let mut group = criterion.benchmark_group(case);
+    group.bench_function("fumehood", |bencher| bencher.iter_custom(ours));
+    for (name, peer) in peers {
+        group.bench_function(*name, |bencher| bencher.iter_custom(peer));
+    }
+    group.finish();
+
+    for (name, peer) in peers {
+        let round = |_| peer(REQUESTS_PER_ROUND).div_duration_f64(ours(REQUESTS_PER_ROUND));
+        let mut ratios: Vec<_> = (0..ROUNDS).map(round).collect();
+        ratios.sort_by(f64::total_cmp);
+        let [low, median, high] = [1, 2, 3].map(|quarters| ratios[ROUNDS * quarters / 4]);
+        println!("{case}: {median:.1} times as fast as {name} (quartiles {low:.1}, {high:.1})");
+    }
 }
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     let runtime = Runtime::new().unwrap();
     let body: &str = median_body().leak();
+    println!("the median body has {} bytes", body.len());
 
-    let mut hit = criterion.benchmark_group("hit");
-    hit.bench_function("fumehood", |bencher| {
-        let renderer = BodyRenderer::builder().build();
-        runtime.block_on(show(renderer.clone(), body));
-        let used = renderer.clone();
-        in_task(bencher, &runtime, move || show(used.clone(), body));
-        assert_eq!(renderer.cleans(), 1);
-    });
-    hit.bench_function("hash on the blocking pool", |bencher| {
-        in_task(bencher, &runtime, move || hash_on_blocking_pool(body));
-    });
-    hit.finish();
+    let renderer = BodyRenderer::builder().build();
+    let used = renderer.clone();
+    let hit = timer(&runtime, move || show(used.clone(), body.into()));
+    let hash = timer(&runtime, move || hash_on_blocking_pool(body.into()));
+    let peers = [("hash on the blocking pool", hash)];
+    compare(&mut criterion, "hit", &hit, &peers);
+    assert_eq!(renderer.cleans(), 1);
 
-    let mut miss = criterion.benchmark_group("miss");
-    for (name, builder) in [
-        ("fumehood", BodyRenderer::builder()),
-        ("plain design", plain_design()),
-    ] {
-        let renderer = builder.cache_entries(0).build();
-        miss.bench_function(name, |bencher| {
-            let renderer = renderer.clone();
-            in_task(bencher, &runtime, move || show(renderer.clone(), body));
-        });
-    }
-    // The plain design with none of this project's bookkeeping.
-    miss.bench_function("hash, then ammonia, on the blocking pool", |bencher| {
-        in_task(bencher, &runtime, move || async move {
-            let (key, body) = hash_on_blocking_pool(body).await;
-            spawn_blocking(move || (key, ammonia::clean(&body)))
-                .await
-                .unwrap()
-        });
-    });
-    miss.finish();
+    let miss =
+        |renderer: BodyRenderer| timer(&runtime, move || show(renderer.clone(), distinct(body)));
+    let bare = timer(&runtime, move || hash_then_ammonia(distinct(body)));
+    let peers = [
+        ("plain design", miss(plain_design().build())),
+        ("hash, then ammonia, on the blocking pool", bare),
+    ];
+    compare(&mut criterion, "miss", &miss(renderer), &peers);
 
     criterion.final_summary();
 }
