@@ -1,6 +1,8 @@
 //! Fixed markup: what the linear pass must accept, and the shortest body for each of its declines.
 
-use crate::properties::{Pass, equals_ammonia};
+use fumehood_core::Context;
+
+use crate::properties::{Pass, article_is_sound, equals_ammonia};
 
 fn assert_all(expected: Pass, bodies: &[&str]) {
     let wrong: Vec<_> = (bodies.iter())
@@ -36,9 +38,12 @@ fn the_pass_declines_where_it_is_unsure() {
             "<a><p><a>",
             "<a><table><a>",
             "<p><b><b><b><b><p>x",
+            "<p><b><b><b><b><i></i><p>x",
             "<form><div></form>x",
             "<svg><p>",
             "<math><mi><b>",
+            "<math><mi><q>",
+            "<svg><desc><q>",
             "<div><svg></div>x",
         ],
     );
@@ -77,6 +82,7 @@ fn the_pass_accepts_what_tree_builders_get_wrong() {
         &[
             "<g>gone</g><mi>gone</mi><list>gone</list><text>gone</text>kept",
             "<svg>kept<a>gone</a><g/><svg>kept</svg></svg>kept",
+            "<svg><g><x-y>gone</svg>kept",
             "<math>kept<mi>x</mi><mrow>y</mrow></math>",
             "<li>a<ul></li>b</ul><li>c<div><li>d<blockquote><li>e",
             "<dl><dt>a<dd>b<dt>c</dl>",
@@ -88,10 +94,13 @@ fn the_pass_accepts_what_tree_builders_get_wrong() {
             "<b><b><b><b>x</b></b></b></b><p><i>a<p>b",
             "<b><i>a</b>b</i>c",
             "<b title=a><p><b title=b></p></b>c",
+            "<p><b>a</p></b>b",
+            "<a><b>a<b>b",
             "<a href=a>a<a href=b>b",
             "<a href=a><b>a<a href=b>b</a><a href=c>c",
             "<a href=a><table><caption><a href=b>a<td><a href=c><object><a href=d>b",
             "<b><table><td>a</b>b</table>c",
+            "<b><table><td><s><i><u>a</i>b</table>c",
             "<nobr>a<b>b</b></nobr><b><nobr>c",
             "<table><caption>a<col><tr><td>b<th>c<tfoot><td>d</tr></table><td>e",
             "<table> <script></script> </b><col></col><col></table>",
@@ -106,7 +115,15 @@ fn the_pass_accepts_what_tree_builders_get_wrong() {
 #[test]
 fn a_search_pays_only_for_the_elements_that_it_passes() {
     let list = "<span>".repeat(300) + "<ul>" + &"<li>".repeat(300);
+    let links = "<b><code><em><i><s><small><strong><u>".repeat(3) + &"<a>".repeat(500);
     assert_eq!(equals_ammonia(&list), Pass::Accepted);
+    assert_eq!(equals_ammonia(&links), Pass::Accepted);
+}
+
+#[test]
+fn a_link_searches_for_an_earlier_one_only_if_there_may_be_one() {
+    let links = "<b>".repeat(300) + &"<a></a>".repeat(300);
+    assert_eq!(equals_ammonia(&links), Pass::Accepted);
 }
 
 #[test]
@@ -115,6 +132,13 @@ fn a_search_pays_for_the_length_of_unknown_names() {
     let search = |depth| format!("<{stem}a>").repeat(depth) + &format!("</{stem}b>").repeat(depth);
     assert_eq!(equals_ammonia(&search(120)), Pass::Accepted);
     assert_eq!(equals_ammonia(&search(135)), Pass::Declined);
+}
+
+#[test]
+fn to_the_repairs_noscript_is_an_inline_element() {
+    let cleaned = article_is_sound("<p><b>a</p><noscript>b</noscript>c", &Context::new());
+    let expected = "<p><b>a</b></p><b>bc</b>".to_owned();
+    assert_eq!(cleaned, (expected, Pass::Accepted));
 }
 
 /// A model of the parser once cut each of these short.
