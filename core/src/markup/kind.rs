@@ -55,7 +55,7 @@ pub(crate) enum Kind {
     Rare,
 }
 
-#[expect(clippy::enum_glob_use, reason = "this file is about nothing else")]
+#[allow(clippy::enum_glob_use, reason = "this file is about nothing else")]
 use Kind::*;
 
 /// Every name that is not plain [`Kind::Inline`], and the inline names that some stage asks for.

@@ -64,11 +64,11 @@ fn main() -> Result<()> {
     if env::args_os().nth(1).is_some_and(|arg| arg == WORKER_ARG) {
         fumehood_worker::serve();
     }
-    run(Args::parse())
+    run(&Args::parse())
 }
 
 #[tokio::main]
-async fn run(args: Args) -> Result<()> {
+async fn run(args: &Args) -> Result<()> {
     tracing_subscriber::fmt().with_writer(io::stderr).init();
     let metrics = record_metrics()?;
 
@@ -92,7 +92,7 @@ async fn run(args: Args) -> Result<()> {
         .await
         .with_context(|| format!("cannot listen on port {}; try --port", args.port))?;
     let routes = pages::routes(pages::App {
-        store: open_store(&args).await?,
+        store: open_store(args).await?,
         renderer,
         worker: worker.clone(),
         metrics,
