@@ -6,7 +6,7 @@
 //! 1. [`scan`] cuts the input into text and tags, as HTML's tokenizer does.
 //! 2. [`nesting`] turns those into properly nested events, as tree construction does. It declines
 //!    wherever the parser would go back and move something.
-//! 3. [`write`] keeps, unwraps or drops each element, and [`attributes`] checks what is on it.
+//! 3. [`mod@write`] keeps, unwraps or drops each element, and [`attributes`] checks what is on it.
 //! 4. [`output`] collects the bytes.
 //!
 //! Steps 1 and 2 decide only whether the output equals ammonia's. Safety rests on step 3, which

@@ -2,7 +2,7 @@
 //!
 //! ammonia parses, walks its tree and writes. The parse stops when its reader fails and the writing
 //! when its writer does, but nothing stops the walk. So the real parser first runs into a sink of
-//! our own ([`parse`], [`sink`], [`tree`]) that weighs the tree as it grows ([`weight`]), and ammonia
+//! our own ([`mod@parse`], [`sink`], [`tree`]) that weighs the tree as it grows ([`weight`]), and ammonia
 //! gets only a body whose tree is within bounds. [`chunks`] cuts the input so that the clock is looked
 //! at often, and [`builder`] turns a policy into ammonia's settings.
 
