@@ -2,7 +2,7 @@
 //!
 //! The leader is a value that moves from task to task: an async one while it waits, a blocking one
 //! while it cleans. None of them is a requester's, so a requester who leaves cancels nothing. When
-//! a permit is free, the only hand-offs are to the blocking pool and back.
+//! a permit is free, a short body's only hand-offs are to the blocking pool and back.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -14,7 +14,7 @@ use tracing::Span;
 
 use crate::flights::Flight;
 use crate::permits::{Permit, Ticket};
-use crate::renderer::Shared;
+use crate::renderer::{LONG_BODY_BYTES, Shared};
 use crate::{BodyRender, telemetry};
 
 pub(crate) struct Leader {
@@ -71,10 +71,21 @@ impl Leader {
         }
     }
 
-    /// Runs on the blocking pool. The permit returns before anyone hears the result, also in a
-    /// panic, since parameters are dropped last to first.
-    fn clean(mut self, permit: Permit) {
-        let report = self.attempt(&permit);
+    /// Runs on the blocking pool, which only waits if the run may take much memory.
+    fn clean(self, permit: Permit) {
+        let may_grow = self.spent.is_some() || self.raw.len() > LONG_BODY_BYTES;
+        let run = if may_grow {
+            let shared = Arc::clone(&self.shared);
+            shared.residents.run(move || self.attempt(permit))
+        } else {
+            Some(self.attempt(permit))
+        };
+        if let Some((leader, permit, report)) = run {
+            leader.follow_up(permit, report);
+        }
+    }
+
+    fn follow_up(mut self, permit: Permit, report: Report) {
         telemetry::run(&report);
 
         if matches!(report.outcome, Outcome::Stopped) && permit.allowance().is_some() {
@@ -90,7 +101,9 @@ impl Leader {
         }
     }
 
-    fn attempt(&self, permit: &Permit) -> Report {
+    /// In a panic the permit returns before anyone hears of it, since parameters are dropped last
+    /// to first.
+    fn attempt(self, permit: Permit) -> (Self, Permit, Report) {
         let mut attempt = Attempt::new();
         if let Some(spent) = self.spent {
             attempt = attempt.after_spending(spent);
@@ -100,9 +113,9 @@ impl Leader {
         if let Some(allowance) = permit.allowance() {
             attempt = attempt.with_checkpoint(allowance, || permit.carry_on());
         }
-        self.shared
-            .cleaner
-            .attempt(&self.raw, &self.context, attempt)
+        let cleaner = &self.shared.cleaner;
+        let report = cleaner.attempt(&self.raw, &self.context, attempt);
+        (self, permit, report)
     }
 
     fn finish(self, report: Report) {

@@ -29,6 +29,7 @@
 //! | `leader` | One body's way from the queue to its result |
 //! | `permits` | The scheduler, shared between threads; a permit returns when it is dropped |
 //! | `scheduler` | Who cleans next, and for how long. No async and no clock |
+//! | `residents` | The threads that stay, for runs that may take much memory |
 //! | `cleaner` | The [`Cleaner`] trait |
 //! | `telemetry` | Every metric and log line |
 
@@ -41,6 +42,7 @@ mod leader;
 mod permits;
 mod render;
 mod renderer;
+mod residents;
 mod scheduler;
 mod telemetry;
 #[cfg(test)]

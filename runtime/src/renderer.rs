@@ -14,11 +14,12 @@ use crate::builder::Settings;
 use crate::flights::{Flights, Lookup};
 use crate::leader::Leader;
 use crate::permits::Permits;
+use crate::residents::Residents;
 use crate::{BodyRender, BodyRendererBuilder, Cleaner, Render, RenderError, telemetry};
 
-/// Bodies over this length take turns to be hashed. It takes milliseconds each, and a crowd of them
-/// would take the cores from the cleans. Tuned with `benches/benches/flood.rs`.
-const LONG_HASH_BYTES: usize = 256 << 10;
+/// Bodies over this length take turns to be hashed, since a crowd of them would take the cores from
+/// the cleans, and are cleaned by [`Residents`]. Tuned with `benches/benches/flood.rs`.
+pub(crate) const LONG_BODY_BYTES: usize = 256 << 10;
 
 /// Turns stored bodies into HTML that a page may print. Clones share permits and cache.
 ///
@@ -34,6 +35,7 @@ pub(crate) struct Shared {
     pub(crate) settings: Settings,
     pub(crate) cleaner: Arc<dyn Cleaner>,
     pub(crate) permits: Permits,
+    pub(crate) residents: Residents,
     pub(crate) cleans: AtomicUsize,
     flights: Flights,
     long_hashes: Arc<Semaphore>,
@@ -69,6 +71,7 @@ impl BodyRenderer {
             settings,
             cleaner,
             permits: Permits::new(settings.rules),
+            residents: Residents::default(),
             cleans: AtomicUsize::new(0),
             flights: Flights::new(&settings),
             long_hashes: Arc::new(Semaphore::new(hashers)),
@@ -142,7 +145,7 @@ impl BodyRenderer {
         if raw.len() <= self.shared.settings.hash_in_place_bytes {
             return Ok((key(&raw, &context), raw, context));
         }
-        let turn = if raw.len() > LONG_HASH_BYTES {
+        let turn = if raw.len() > LONG_BODY_BYTES {
             Arc::clone(&self.shared.long_hashes)
                 .acquire_owned()
                 .await

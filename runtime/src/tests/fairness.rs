@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::rig::{COSTLY, FINISH, Request, Rig, Step, html, outcome};
-use crate::{BodyRender, BodyRenderer, RENDER_WAIT, SLOW_CLEAN};
+use crate::renderer::LONG_BODY_BYTES;
+use crate::{BodyRender, BodyRenderer, RENDER_WAIT, RenderError, SLOW_CLEAN};
 
 /// Makes one body take the costly place, and a second be stopped twice. Returns the second's request.
 async fn two_costly_bodies(rig: &Rig) -> Request {
@@ -105,4 +106,21 @@ async fn past_the_waiting_bytes_the_longest_is_unavailable_at_once() {
     rig.step("holds the permit", FINISH).await;
     rig.step("short", FINISH).await;
     assert_eq!(outcome(short).await, html("short"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_long_or_stopped_bodies_leave_the_blocking_pool() {
+    let rig = Rig::new(BodyRenderer::builder());
+    for (bytes, is_resident) in [(LONG_BODY_BYTES, false), (LONG_BODY_BYTES + 1, true)] {
+        let raw = "x".repeat(bytes);
+        rig.request(&raw).await;
+        assert_eq!(rig.runs.lock()[0].is_resident, is_resident);
+        rig.step(&raw, FINISH).await;
+    }
+
+    let second = two_costly_bodies(&rig).await;
+    rig.step("first", FINISH).await;
+    assert!(rig.runs.lock()[0].is_resident);
+    rig.step("second", Step::Panic).await;
+    assert_eq!(second.await.unwrap(), Err(RenderError::Panicked));
 }

@@ -9,6 +9,7 @@ use fumehood_core::{Attempt, Context, Limit, Outcome, Refusal, Report, clean};
 use parking_lot::Mutex;
 use tokio::task::{JoinHandle, yield_now};
 
+use crate::residents::THREAD_NAME;
 use crate::{BodyRender, BodyRenderer, BodyRendererBuilder, Cleaner, RenderError};
 
 /// Longer than any attempt, and shorter than a slow clean.
@@ -30,6 +31,7 @@ pub(super) const FINISH: Step = Step::Finish(Duration::ZERO);
 pub(super) struct Run {
     pub(super) raw: String,
     pub(super) spent: Duration,
+    pub(super) is_resident: bool,
     next: mpsc::Sender<Step>,
 }
 
@@ -42,6 +44,7 @@ impl Cleaner for Scripted {
             let run = Run {
                 raw: raw.to_owned(),
                 spent: attempt.spent(),
+                is_resident: std::thread::current().name() == Some(THREAD_NAME),
                 next,
             };
             self.0
