@@ -7,7 +7,8 @@ use super::output::Output;
 use super::{Decline, Halt};
 use crate::markup::{Attribute, Kind, Namespace, Spelling, StartTag, escape_attribute};
 use crate::meter::Meter;
-use crate::policy::{AttributeRule, Check, Vetter, srcset, urls};
+use crate::policy::urls::{self, Schemes};
+use crate::policy::{AttributeRule, Check, Vetter, srcset};
 
 /// Writes what stays of the attributes of an allowed element.
 #[inline(never)]
@@ -48,7 +49,7 @@ pub(super) fn write_attributes(
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn ammonia_keeps(
     rule: &AttributeRule,
     value: &str,
@@ -56,25 +57,29 @@ fn ammonia_keeps(
     meter: &mut Meter<'_>,
 ) -> Result<bool, Halt> {
     let schemes = &vetter.rules.schemes;
-    let mut keeps = |url: &str| -> Result<bool, Halt> {
-        if let Some(verdict) = schemes.admits_at_a_glance(url) {
-            return Ok(verdict);
-        }
-        meter.spend_host_steps(urls::host_steps(url))?;
-        Ok(schemes.admits(url))
-    };
     match rule.check {
-        Check::Url(_) if rule.is_url_to_ammonia => keeps(value),
-        Check::SourceSet(_) => {
-            for candidate in srcset::parse(value) {
-                if !keeps(candidate.ok_or(Decline::OddSourceSet)?.url)? {
-                    return Ok(false);
-                }
-            }
-            Ok(true)
-        }
+        Check::Url(_) if rule.is_url_to_ammonia => keeps_url(value, schemes, meter),
+        Check::SourceSet(_) => keeps_source_set(value, schemes, meter),
         _ => Ok(true),
     }
+}
+
+#[inline(always)]
+fn keeps_url(url: &str, schemes: &Schemes, meter: &mut Meter<'_>) -> Result<bool, Halt> {
+    if let Some(verdict) = schemes.admits_at_a_glance(url) {
+        return Ok(verdict);
+    }
+    meter.spend_host_steps(urls::host_steps(url))?;
+    Ok(schemes.admits(url))
+}
+
+fn keeps_source_set(value: &str, schemes: &Schemes, meter: &mut Meter<'_>) -> Result<bool, Halt> {
+    for candidate in srcset::parse(value) {
+        if !keeps_url(candidate.ok_or(Decline::OddSourceSet)?.url, schemes, meter)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 enum Kept<'a> {

@@ -71,7 +71,7 @@ where
     loop {
         match scanner.peek() {
             Next::Text => nesting.text(scanner.text())?,
-            Next::StartTag => start_tag(input, rules, dialect, &mut scanner, &mut nesting)?,
+            Next::StartTag => start_tag(rules, dialect, &mut scanner, &mut nesting)?,
             Next::EndTag => end_tag(rules, &mut scanner, &mut nesting)?,
             Next::Comment => nesting.comment(scanner.comment())?,
             Next::Nul => {
@@ -88,8 +88,7 @@ where
 }
 
 #[inline(always)]
-fn start_tag<'i, 'p, V: Visitor<'p>>(
-    input: &'i str,
+fn start_tag<'i, 'p: 'i, V: Visitor<'p>>(
     rules: &'p Rules,
     dialect: &Dialect<'_>,
     scanner: &mut Scanner<'i>,
@@ -99,17 +98,23 @@ where
     Halt: From<V::Error>,
 {
     let start = scanner.position();
-    let name = scanner.tag_name("<");
-    let (element, ending) = (rules.element(name), scanner.rest_of_tag()?);
+    let guess = rules.guess_element(scanner.rest());
+    let (element, name) = if scanner.skip_opener(&guess.opener) {
+        (guess, &*guess.name)
+    } else {
+        let name = scanner.tag_name("<");
+        (rules.element(name), name.as_str())
+    };
+    let ending = scanner.rest_of_tag()?;
     if ending == Ending::Cut {
         return Ok(());
     }
     let self_closing = ending == Ending::SelfClosing;
     let ends_at_once = dialect.ends_at_once(&element.name, element.kind, self_closing);
     let tag = Tag {
-        name: name.as_str(),
+        name,
         self_closing: self_closing && !ends_at_once,
-        source: &input[start..scanner.position()],
+        source: scanner.since(start),
     };
     nesting.start(element, &tag, scanner.attributes())?;
     if ends_at_once {

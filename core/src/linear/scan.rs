@@ -5,7 +5,7 @@
 use memchr::{memchr, memchr_iter, memmem};
 
 use super::Decline;
-use crate::markup::search::{NBSP_LEAD, NameEnd, TextEnd, ValueEnd, find};
+use crate::markup::search::{NBSP_LEAD, NameEnd, TextEnd, ValueEnd, find, find_far};
 use crate::markup::{Attribute, Literal, Name, Place, Spelling, character_reference, escape_text};
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
@@ -18,9 +18,9 @@ pub(super) enum Next {
     Nul,
     /// [`Scanner::comment`]. A doctype or a processing instruction counts as one.
     Comment,
-    /// [`Scanner::tag_name`], then [`Scanner::rest_of_tag`].
+    /// [`Scanner::skip_opener`] or [`Scanner::tag_name`], then [`Scanner::rest_of_tag`].
     StartTag,
-    /// The same, or [`Scanner::skip`].
+    /// [`Scanner::skip`], or [`Scanner::tag_name`] and then [`Scanner::rest_of_tag`].
     EndTag,
     EndOfInput,
 }
@@ -62,6 +62,11 @@ impl<'i> Scanner<'i> {
         self.at
     }
 
+    #[inline(always)]
+    pub(super) fn since(&self, position: usize) -> &'i str {
+        &self.input[position..self.at]
+    }
+
     pub(super) fn attributes(&self) -> &[Attribute<'i>] {
         &self.attributes
     }
@@ -76,8 +81,20 @@ impl<'i> Scanner<'i> {
         is_next
     }
 
+    /// Steps over `opener`, such as `<p`, if the next start tag plainly has that name. An empty one
+    /// is followed by the `<`, and so never matches.
+    #[inline(always)]
+    pub(super) fn skip_opener(&mut self, opener: &Literal) -> bool {
+        let is_next = opener.is_prefix_of(self.rest())
+            && matches!(self.rest().get(opener.len()), Some(b'>' | b' '));
+        if is_next {
+            self.at += opener.len();
+        }
+        is_next
+    }
+
     #[inline]
-    fn rest(&self) -> &'i [u8] {
+    pub(super) fn rest(&self) -> &'i [u8] {
         &self.input.as_bytes()[self.at..]
     }
 
@@ -102,13 +119,15 @@ impl<'i> Scanner<'i> {
     pub(super) fn text(&mut self) -> &str {
         let start = self.at;
         loop {
-            self.at = find::<TextEnd>(self.input, self.at);
+            self.at = find_far::<TextEnd>(self.input, self.at);
             self.at += match *self.rest() {
+                // The usual end, asked first.
+                [b'<', ..] if self.at > start => return self.since(start),
                 [b'&', b'l' | b'g', b't', b';', ..] => 4,
                 [b'&', b'a', b'm', b'p', b';', ..] => 5,
                 [b'&', b'n', b'b', b's', b'p', b';', ..] => 6,
                 [NBSP_LEAD, second, ..] if second != 0xA0 => 2,
-                _ if self.at > start => return &self.input[start..self.at],
+                _ if self.at > start => return self.since(start),
                 _ => return self.respelled_character(),
             };
         }
@@ -193,7 +212,7 @@ impl<'i> Scanner<'i> {
     fn value(&mut self) -> (&'i str, Spelling) {
         if let [b'=', b'"', ..] = self.rest() {
             let start = self.at + 2;
-            let end = find::<ValueEnd>(self.input, start);
+            let end = find_far::<ValueEnd>(self.input, start);
             if self.input.as_bytes().get(end) == Some(&b'"') {
                 self.at = end + 1;
                 return (&self.input[start..end], Spelling::Plain);
@@ -244,7 +263,7 @@ impl<'i> Scanner<'i> {
         self.at += memchr_iter(b'>', rest)
             .find(ends_here)
             .map_or(rest.len(), |end| end + 1);
-        &self.input[start..self.at]
+        self.since(start)
     }
 
     /// Skips the newline that may follow `<pre>` and `<textarea>`.

@@ -2,15 +2,17 @@
 
 use std::ops::Deref;
 
-const WORD_BYTES: usize = size_of::<u128>();
+use wide::u8x16;
+
+const WORD_BYTES: usize = size_of::<u8x16>();
 
 /// A string that compares with the input in one step, with no call and no branch on its length.
 #[derive(Debug, Default)]
 pub(crate) struct Literal {
     text: Box<str>,
     /// The first bytes of `text`, and ones in the bits that they fill.
-    word: u128,
-    mask: u128,
+    word: u8x16,
+    mask: u8x16,
 }
 
 impl Literal {
@@ -21,8 +23,8 @@ impl Literal {
         }
         Self {
             text: text.into(),
-            word: u128::from_le_bytes(word),
-            mask: u128::from_le_bytes(mask),
+            word: word.into(),
+            mask: mask.into(),
         }
     }
 
@@ -30,10 +32,15 @@ impl Literal {
     pub(crate) fn is_prefix_of(&self, bytes: &[u8]) -> bool {
         match bytes.first_chunk() {
             Some(&word) if self.text.len() <= WORD_BYTES => {
-                u128::from_le_bytes(word) & self.mask == self.word
+                u8x16::from_array(word) & self.mask == self.word
             }
-            _ => bytes.starts_with(self.text.as_bytes()),
+            _ => self.is_prefix_bytewise(bytes),
         }
+    }
+
+    #[cold]
+    fn is_prefix_bytewise(&self, bytes: &[u8]) -> bool {
+        bytes.starts_with(self.text.as_bytes())
     }
 }
 

@@ -31,6 +31,22 @@ pub(crate) fn find<C: Class>(text: &str, from: usize) -> usize {
     bytes.len() - rest.len() + offset
 }
 
+/// The same where the byte is likely to be far off, in strides twice as long.
+#[inline]
+pub(crate) fn find_far<C: Class>(text: &str, from: usize) -> usize {
+    let (bytes, mut at) = (text.as_bytes(), from);
+    let (chunks, _) = bytes[from..].as_chunks::<16>();
+    for stride in chunks.as_chunks::<2>().0 {
+        let [near, far] = stride.map(|chunk| C::lanes(u8x16::from_array(chunk)).to_bitmask());
+        let hits = near | far << 16;
+        if hits != 0 {
+            return at + hits.trailing_zeros() as usize;
+        }
+        at += 32;
+    }
+    find::<C>(text, at)
+}
+
 /// The first byte of U+00A0, which is written `&nbsp;`, and of its 63 neighbours, which are not.
 pub(crate) const NBSP_LEAD: u8 = 0xC2;
 
@@ -100,12 +116,15 @@ mod tests {
             );
         }
         for needle in ['\0', ' ', '"', '&', '<', '=', 'Z', '\u{a0}', 'é'] {
-            for (before, after) in (0..40).flat_map(|before| [0, 1, 15, 16].map(|n| (before, n))) {
+            for (before, after) in
+                (0..70).flat_map(|before| [0, 1, 15, 16, 32].map(|n| (before, n)))
+            {
                 let pad = |length| filler.to_string().repeat(length);
                 let text = format!("{}{needle}{}", pad(before), pad(after));
                 for from in 0..=text.len() {
                     let scalar = (from..text.len()).find(|&at| C::contains(text.as_bytes()[at]));
-                    assert_eq!(find::<C>(&text, from), scalar.unwrap_or(text.len()));
+                    let found = [find::<C>(&text, from), find_far::<C>(&text, from)];
+                    assert_eq!(found, [scalar.unwrap_or(text.len()); 2]);
                 }
             }
         }

@@ -1,5 +1,7 @@
 //! Everything that the parser and one policy have to say about one element name.
 
+use std::iter;
+
 use super::lists::{Grant, Lists};
 use super::{UrlRole, presets, srcset, urls};
 use crate::markup::{Attribute, Kind, Literal, Name};
@@ -126,17 +128,19 @@ impl Element {
         &'s self,
         attributes: &'a [Attribute<'a>],
     ) -> impl Iterator<Item = (&'s AttributeRule, &'a Attribute<'a>)> {
-        let mut seen = 0_u128;
-        attributes.iter().filter_map(
+        let (mut attributes, mut seen) = (attributes.iter(), 0_u128);
+        // Not `filter_map`, whose closure stays a call.
+        iter::from_fn(
             #[inline(always)]
-            move |attribute| {
-                let index = self
-                    .attributes
-                    .iter()
-                    .position(|rule| attribute.name.is(&rule.name, rule.key))?;
-                let is_first = seen & (1 << index) == 0;
-                seen |= 1 << index;
-                is_first.then(|| (&self.attributes[index], attribute))
+            move || loop {
+                let attribute = attributes.next()?;
+                let is_its_rule = |rule: &AttributeRule| attribute.name.is(&rule.name, rule.key);
+                if let Some(index) = self.attributes.iter().position(is_its_rule)
+                    && seen & (1 << index) == 0
+                {
+                    seen |= 1 << index;
+                    return Some((&self.attributes[index], attribute));
+                }
             },
         )
     }

@@ -1,12 +1,13 @@
 //! What stays in the output.
 //!
 //! [`presets`] and [`builder`] fill in [`lists`], which [`forbidden`] checks and [`rules`] compiles
-//! for look-up. [`vet`] is the attribute function that both engines call; it draws on [`urls`],
-//! [`srcset`], [`style`], [`tracking`] and the service's [`hook`].
+//! for look-up, with [`guesses`] as a shortcut. [`vet`] is the attribute function that both engines
+//! call; it draws on [`urls`], [`srcset`], [`style`], [`tracking`] and the service's [`hook`].
 
 mod builder;
 mod element;
 mod forbidden;
+mod guesses;
 mod hook;
 mod lists;
 mod presets;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::guesses::Guesses;
 use super::lists::Lists;
 use super::urls::Schemes;
 use super::{AttributeRule, Element};
@@ -19,6 +20,7 @@ pub(crate) struct Rules {
     /// A hash table with linear probing of indices into `elements`; zero is an empty slot. A stranger
     /// chooses what is looked up but nothing that is stored, so the hash need not be keyed.
     slots: Vec<u32>,
+    guesses: Guesses,
 }
 
 pub(crate) struct LinkRel {
@@ -52,6 +54,7 @@ impl Rules {
                     .chain(lists.has_inline_images.then(|| "data".into())),
             ),
             link_rel: lists.link_rel.as_deref().map(LinkRel::new),
+            guesses: Guesses::new(&elements),
             elements,
             slots,
             lists,
@@ -69,6 +72,12 @@ impl Rules {
             }
             slot += 1;
         }
+    }
+
+    /// The element that the start tag at the head of `source` probably names. The caller checks it.
+    #[inline(always)]
+    pub(crate) fn guess_element(&self, source: &[u8]) -> &Element {
+        &self.elements[self.guesses.index(source)]
     }
 
     pub(crate) fn allowed_elements(&self) -> impl Iterator<Item = &Element> {

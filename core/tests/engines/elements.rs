@@ -69,3 +69,34 @@ fn every_element_equals_ammonia_in_every_position() {
         assert!(accepted > 0, "the pass declines all of {position:?}");
     }
 }
+
+/// The pass guesses a start tag's element from two letters, and an end tag's from what is open.
+#[test]
+fn a_name_that_only_starts_like_another_equals_ammonia() {
+    let endings = [
+        "",
+        "x",
+        "X",
+        "/",
+        "\t",
+        "\0",
+        "=",
+        "é",
+        " title=a",
+        "-a title=b",
+    ];
+    for (name, ending) in NAMES
+        .split(' ')
+        .flat_map(|name| endings.map(|end| (name, end)))
+    {
+        let (start, last) = name.split_at(name.len() - 1);
+        for near in [name, start, &format!("{start}{}", last.to_uppercase())] {
+            // Near the end of the input, a name is compared in another way.
+            for padding in ["", "and sixteen more"] {
+                equals_ammonia(&format!("<{near}{ending}>a</{name}>b{padding}"));
+                equals_ammonia(&format!("<{name}>a</{near}{ending}>b{padding}"));
+                equals_ammonia(&format!("{padding}<{near}{ending}"));
+            }
+        }
+    }
+}
