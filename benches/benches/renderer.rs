@@ -1,23 +1,19 @@
 //! A cache hit and a cache miss on the corpus's median body, each beside its peers.
 //!
 //! `FUMEHOOD_CORPUS=… cargo bench -p fumehood-benches --bench renderer`
-//!
-//! Criterion times one variant after another, and a shared host's speed drifts meanwhile. So the
-//! ratios at the end come from short rounds in which the variants take turns.
 
 use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use criterion::Criterion;
-use fumehood_benches::plain_design;
+use fumehood_benches::{plain_design, print_ratio};
 use fumehood_cache::Key;
 use fumehood_fixtures::corpus;
 use fumehood_runtime::{BodyRender, BodyRenderer};
 use tokio::runtime::Runtime;
 use tokio::task::spawn_blocking;
 
-const ROUNDS: usize = 101;
 const REQUESTS_PER_ROUND: u64 = 200;
 
 /// Times a number of requests.
@@ -85,11 +81,8 @@ fn compare(criterion: &mut Criterion, case: &str, ours: &Timer, peers: &[(&str, 
     group.finish();
 
     for (name, peer) in peers {
-        let round = |_| peer(REQUESTS_PER_ROUND).div_duration_f64(ours(REQUESTS_PER_ROUND));
-        let mut ratios: Vec<_> = (0..ROUNDS).map(round).collect();
-        ratios.sort_by(f64::total_cmp);
-        let [low, median, high] = [1, 2, 3].map(|quarters| ratios[ROUNDS * quarters / 4]);
-        println!("{case}: {median:.1} times as fast as {name} (quartiles {low:.1}, {high:.1})");
+        let turn = |timer: &Timer| timer(REQUESTS_PER_ROUND);
+        print_ratio(case, name, || turn(ours), || turn(peer));
     }
 }
 

@@ -3,10 +3,11 @@
 //! `FUMEHOOD_CORPUS=… cargo bench -p fumehood-benches --bench sanitizer [-- corpus]`
 
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ammonia::{Builder, Url, UrlRelative};
 use criterion::{Criterion, SamplingMode, Throughput};
+use fumehood_benches::print_ratio;
 use fumehood_core::{Context, Policy, Sanitizer, clean};
 use fumehood_fixtures::corpus::{self, Article};
 use fumehood_fixtures::{hostile, ordinary};
@@ -25,9 +26,22 @@ fn compare<A, B>(
     let mut group = criterion.benchmark_group(name);
     group.throughput(Throughput::Bytes(bytes as u64));
     group.sampling_mode(SamplingMode::Flat);
-    group.bench_function("fumehood", |bencher| bencher.iter(&ours));
+    let mut is_chosen = false;
+    group.bench_function("fumehood", |bencher| {
+        is_chosen = true;
+        bencher.iter(&ours);
+    });
     group.bench_function("ammonia", |bencher| bencher.iter(&theirs));
     group.finish();
+    if is_chosen && name.starts_with("corpus/") {
+        print_ratio(name, "ammonia", || time(&ours), || time(&theirs));
+    }
+}
+
+fn time<R>(work: impl Fn() -> R) -> Duration {
+    let started = Instant::now();
+    black_box(work());
+    started.elapsed()
 }
 
 fn each<T, R>(items: &[T], work: impl Fn(&T) -> R) {
