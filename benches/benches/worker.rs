@@ -7,6 +7,7 @@ use std::{
 };
 
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput, criterion_main};
+use fumehood_benches::print_ratio;
 use fumehood_worker::{Batch, Escape, Template, Worker};
 use minijinja::{Environment, value::Serde};
 use serde_json::{Value, json};
@@ -70,19 +71,23 @@ fn latency(criterion: &mut Criterion) {
         };
         bencher.iter_custom(|calls| time_spaced_calls(calls, render));
     });
-    for (name, spares) in [("cold", 0), ("spare", 1)] {
-        let worker = worker(spares);
-        let render = || {
-            runtime
-                .block_on(worker.render(&template, &context))
-                .unwrap()
-                .output
-        };
+    let (cold, spare) = (worker(0), worker(1));
+    let time = |worker: &Worker, calls| {
+        let render = || runtime.block_on(worker.render(&template, &context));
+        time_spaced_calls(calls, || render().unwrap().output)
+    };
+    let mut is_chosen = false;
+    for (name, worker) in [("cold", &cold), ("spare", &spare)] {
         group.bench_function(name, |bencher| {
-            bencher.iter_custom(|calls| time_spaced_calls(calls, render));
+            is_chosen = true;
+            bencher.iter_custom(|calls| time(worker, calls));
         });
     }
     group.finish();
+    if is_chosen {
+        let turn = |worker| time(worker, 1);
+        print_ratio("a spare", "a cold child", || turn(&spare), || turn(&cold));
+    }
 }
 
 /// Callers who each ask again as soon as they are answered.

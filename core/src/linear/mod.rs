@@ -114,7 +114,7 @@ where
     let tag = Tag {
         name,
         self_closing: self_closing && !ends_at_once,
-        source: scanner.since(start),
+        source: start..scanner.position(),
     };
     nesting.start(element, &tag, scanner.attributes())?;
     if ends_at_once {

@@ -63,7 +63,7 @@ impl<'i> Scanner<'i> {
     }
 
     #[inline(always)]
-    pub(super) fn since(&self, position: usize) -> &'i str {
+    fn since(&self, position: usize) -> &'i str {
         &self.input[position..self.at]
     }
 

@@ -89,11 +89,14 @@ impl<'p> Visitor<'p> for Writer<'_, '_, '_> {
                 outside,
             });
         }
-        self.output.write_literal(&element.opener);
-        if !tag.attributes.is_empty() || element.kind == Kind::Link || !element.forced.is_empty() {
-            write_attributes(tag, &self.vetter, self.meter, &mut self.output)?;
+        match &element.bare_tag {
+            Some(bare_tag) if tag.attributes.is_empty() => self.output.write_literal(bare_tag),
+            _ => {
+                self.output.write_literal(&element.opener);
+                write_attributes(tag, &self.vetter, self.meter, &mut self.output)?;
+                self.output.write_known(">");
+            }
         }
-        self.output.write_known(">");
         match element.kind {
             Kind::MathMl => self.place = Place::Formula,
             // A frame stays empty, since a browser would not read its text as text.

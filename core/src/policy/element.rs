@@ -19,6 +19,8 @@ pub(crate) struct Element {
     pub(crate) is_allowed: bool,
     /// `<name`
     pub(crate) opener: Literal,
+    /// `<name>`, unless the policy may add attributes of its own.
+    pub(crate) bare_tag: Option<Literal>,
     /// `</name>`, or nothing for a void element.
     pub(crate) end_tag: Literal,
     /// Empty unless the element is allowed.
@@ -83,6 +85,7 @@ impl Element {
             has_mathml_name: false,
             is_allowed: false,
             opener: Literal::default(),
+            bare_tag: None,
             end_tag: Literal::default(),
             attributes: Vec::new(),
             forced: &[],
@@ -98,6 +101,9 @@ impl Element {
         }
         if lists.is_article {
             self.forced = presets::forced_attributes(tag);
+        }
+        if self.kind != Kind::Link && self.forced.is_empty() {
+            self.bare_tag = Some(Literal::new(format!("<{tag}>")));
         }
         let mut granted = lists.attributes_of(tag);
         granted.retain(|name, _| self.forced.iter().all(|(forced, _)| forced != name));

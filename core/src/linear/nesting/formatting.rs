@@ -125,7 +125,7 @@ where
         }
         self.formatting.entries.push(Entry {
             element,
-            source: tag.source,
+            source: &self.input[tag.source.clone()],
             may_be_in_link: element.kind == Kind::Link || self.formatting.may_hold_link(),
         });
         self.formatting.closed_from += 1;

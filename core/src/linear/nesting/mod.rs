@@ -12,6 +12,7 @@ mod foreign;
 mod formatting;
 mod table;
 
+use std::ops::Range;
 use std::ptr;
 
 use formatting::ActiveFormatting;
@@ -26,6 +27,7 @@ const FREE_STEPS: usize = 4096;
 
 pub(super) struct Nesting<'i, 'p, V: Visitor<'p>> {
     pub(super) visitor: V,
+    input: &'i str,
     rules: &'p Rules,
     has_scripting: bool,
     stack: Vec<Open<'i, 'p, V::Open>>,
@@ -41,8 +43,8 @@ pub(super) struct Nesting<'i, 'p, V: Visitor<'p>> {
 pub(super) struct Tag<'i> {
     pub(super) name: &'i str,
     pub(super) self_closing: bool,
-    /// From `<` to `>`, for scanning it again.
-    pub(super) source: &'i str,
+    /// Where the input has it, from `<` to `>`, for scanning it again.
+    pub(super) source: Range<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,9 +72,10 @@ impl<Visit> Open<'_, '_, Visit> {
 }
 
 impl<'i, 'p, V: Visitor<'p>> Nesting<'i, 'p, V> {
-    pub(super) fn new(input: &str, rules: &'p Rules, has_scripting: bool, visitor: V) -> Self {
+    pub(super) fn new(input: &'i str, rules: &'p Rules, has_scripting: bool, visitor: V) -> Self {
         Self {
             visitor,
+            input,
             rules,
             has_scripting,
             stack: Vec::with_capacity(16),
