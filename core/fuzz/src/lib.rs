@@ -1,4 +1,4 @@
-//! What the fuzz targets share. `CONTRIBUTING.md` says how to run them.
+//! What the fuzz targets share. `docs/verification.md` says how to run them.
 
 #[path = "../../tests/engines/properties/mod.rs"]
 mod properties;
