@@ -2,7 +2,7 @@
 //! before it, and the work that it saves. `tests/engines` compares its bytes with ammonia's.
 
 use super::*;
-use crate::markup::StartTag;
+use crate::markup::{Name, StartTag};
 use crate::meter::Stop;
 use crate::{Attempt, Budget, Policy};
 
@@ -87,6 +87,27 @@ fn a_body_that_needs_no_change_is_not_copied() {
     }
     let html = sanitized("<script></script>the rest", &Policy::default()).unwrap();
     assert!(matches!(html, Cow::Borrowed("the rest")));
+}
+
+#[test]
+fn a_changed_body_gets_room_for_a_quarter_more_at_once() {
+    let body = "<B>".to_owned() + &"x".repeat(9997);
+    let Cow::Owned(html) = sanitized(&body, &Policy::default()).unwrap() else {
+        panic!("the body has to change");
+    };
+    assert!((12_500..12_600).contains(&html.capacity()));
+}
+
+#[test]
+fn the_usual_tags_are_read_without_a_look_up() {
+    let (body, rules) = ("<p></p>", Policy::default().rules);
+    let paragraph = rules.element(Name::new("p"));
+    let mut scanner = Scanner::new(body);
+    let mut nesting = Nesting::new(body, &rules, true, Recorder::default());
+    assert!(Scanner::new(body).skip_opener(&paragraph.opener));
+    start_tag(&rules, &Dialect::Standard, &mut scanner, &mut nesting).unwrap();
+    assert!(scanner.skip(&nesting.current_element().unwrap().end_tag));
+    assert_eq!(scanner.position(), body.len());
 }
 
 #[test]
