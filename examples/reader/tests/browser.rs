@@ -91,7 +91,7 @@ fn in_a_browser_every_uncleaned_attack_trips_the_detector() {
             "no trace of {attack}"
         );
         let started = Instant::now();
-        while browser.dialogs() == 0 {
+        while browser.alerts() == 0 {
             assert!(started.elapsed() < PATIENCE / 6, "{attack} did not run");
             browser.evaluate("new Promise(done => setTimeout(done, 30))");
         }
@@ -115,7 +115,7 @@ fn in_a_browser_no_attack_runs_or_leaves_a_trace_under_either_policy() {
         for (id, attack) in imported.chain([(id::SCRIPTS, "the hostile sample")]) {
             browser.open(&reader.entry_url(id));
             assert_eq!(browser.evaluate(DETECTOR), json!([]), "{policy}: {attack}");
-            assert_eq!(browser.dialogs(), 0, "{policy}: {attack}");
+            assert_eq!(browser.alerts(), 0, "{policy}: {attack}");
         }
     }
 }

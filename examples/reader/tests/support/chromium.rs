@@ -35,11 +35,9 @@ const FLAGS: &[&str] = &[
     "--window-size=1200,800",
 ];
 
-/// Closing a dialog gives the focus back, so `onfocus=alert(1)` would open them without end.
-const ALERT_ONCE: &str = "{
-    const show = alert;
-    alert = () => { alert = () => {}; show(); };
-}";
+/// Has `alert` report to the test, in every frame. A real dialog would block the page, and Chromium
+/// refuses to close one that opens while a navigation is under way.
+const REPORT_ALERTS: &str = "alert = () => reportAlert('')";
 
 /// A browser with one tab.
 pub(crate) struct Chromium {
@@ -47,7 +45,7 @@ pub(crate) struct Chromium {
     messages: Receiver<Value>,
     session: Option<Value>,
     last_id: u64,
-    dialogs: usize,
+    alerts: usize,
     folder: TempDir,
 }
 
@@ -76,21 +74,23 @@ impl Chromium {
             messages,
             session: None,
             last_id: 0,
-            dialogs: 0,
+            alerts: 0,
             folder,
         };
         let tab = browser.call("Target.createTarget", &json!({"url": "about:blank"}));
         let attach = json!({"targetId": tab["targetId"], "flatten": true});
         browser.session = Some(browser.call("Target.attachToTarget", &attach)["sessionId"].take());
         browser.call("Page.enable", &json!({}));
-        let script = json!({"source": ALERT_ONCE});
+        browser.call("Runtime.enable", &json!({}));
+        browser.call("Runtime.addBinding", &json!({"name": "reportAlert"}));
+        let script = json!({"source": REPORT_ALERTS});
         browser.call("Page.addScriptToEvaluateOnNewDocument", &script);
         browser
     }
 
     /// Goes to `url` and waits for its load event.
     pub(crate) fn open(&mut self, url: &str) {
-        self.dialogs = 0;
+        self.alerts = 0;
         let result = self.call("Page.navigate", &json!({"url": url}));
         assert!(result["errorText"].is_null(), "{url}: {result}");
         let has_loaded = "new Promise(done => document.readyState == 'complete' \
@@ -98,9 +98,9 @@ impl Chromium {
         self.evaluate(has_loaded);
     }
 
-    /// How many dialogs, such as `alert()`, have opened since [`open`](Self::open).
-    pub(crate) fn dialogs(&self) -> usize {
-        self.dialogs
+    /// How many times the page has called `alert` since [`open`](Self::open).
+    pub(crate) fn alerts(&self) -> usize {
+        self.alerts
     }
 
     /// The value of a JavaScript expression, awaited if it is a promise.
@@ -126,9 +126,8 @@ impl Chromium {
                 assert!(message["error"].is_null(), "{method}: {message}");
                 return message["result"].take();
             }
-            if message["method"] == "Page.javascriptDialogOpening" {
-                self.dialogs += 1;
-                self.send("Page.handleJavaScriptDialog", &json!({"accept": true}));
+            if message["method"] == "Runtime.bindingCalled" {
+                self.alerts += 1;
             }
         }
     }
