@@ -36,8 +36,12 @@ fn input_passes_at_its_limit_and_not_past_it() {
 #[test]
 fn output_passes_at_its_limit_and_not_past_it() {
     for sanitizer in sanitizers(Budget::DEFAULT.with_output_bytes(Some(13))) {
-        assert_eq!(sanitizer.clean("<b>&x").unwrap().as_str().len(), 13);
-        assert_eq!(sanitizer.clean("<b>&xy"), passed(Limit::OutputBytes(13)));
+        // The second one's output is a slice from the middle of the input.
+        for body in ["<b>&x", "<!---->thirteen long"] {
+            assert_eq!(sanitizer.clean(body).unwrap().as_str().len(), 13);
+            let longer = format!("{body}y");
+            assert_eq!(sanitizer.clean(&longer), passed(Limit::OutputBytes(13)));
+        }
     }
 }
 

@@ -67,6 +67,7 @@ fn the_pass_accepts_what_tokenizers_get_wrong() {
             "<pre>\n\na</pre><pre>\r\nb</pre><pre>\rc</pre><pre>&amp;</pre>",
             "<P TITLE = 'a\"' title=b lang=c/><a/href=\"?a&copy=1&copy\">",
             "a<p title='b",
+            "<p title=lang>",
             "<p title=\"a\"lang='b'dir=c><q title=d lang=e>f<q title='' lang=\"\">",
             "<p title='a\r\nb\rc\0d\u{a0}©'><title>a\r\nb\rc\0d\u{a0}©</title>",
             "</1 title='>'>",
@@ -124,6 +125,14 @@ fn a_search_pays_only_for_the_elements_that_it_passes() {
 fn a_link_searches_for_an_earlier_one_only_if_there_may_be_one() {
     let links = "<b>".repeat(300) + &"<a></a>".repeat(300);
     assert_eq!(equals_ammonia(&links), Pass::Accepted);
+}
+
+#[test]
+fn reopening_pays_once_for_each_byte_of_the_tag() {
+    let link = format!("<p><a href={}>", "x".repeat(2000));
+    let reopened = |times| link.clone() + &"<p>a".repeat(times);
+    assert_eq!(equals_ammonia(&reopened(3)), Pass::Accepted);
+    assert_eq!(equals_ammonia(&reopened(100)), Pass::Declined);
 }
 
 #[test]
