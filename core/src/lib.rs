@@ -37,6 +37,12 @@
 mod attempt;
 mod budget;
 mod context;
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "the policies do not use all of it yet"
+)]
+mod css;
 #[cfg(any(feature = "askama", feature = "maud", feature = "serde"))]
 mod integrations;
 mod linear;
