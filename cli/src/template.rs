@@ -39,6 +39,10 @@ pub(crate) struct Args {
     #[arg(long, value_enum, ignore_case = true, default_value = "error")]
     missing: MissingName,
 
+    /// Print a null as this text, in place of None
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    null: Option<String>,
+
     /// Fail if the output is longer than this; at most 33554432 (32 MiB)
     #[arg(
         long,
@@ -171,6 +175,9 @@ impl Args {
                 MissingName::Empty => Missing::Empty,
                 MissingName::Null => Missing::Null,
             });
+        if let Some(text) = &self.null {
+            template = template.null_as(text);
+        }
         for Include { name, file } in &self.includes {
             template = template.include(name, self.read(file)?);
         }

@@ -160,3 +160,9 @@ fn wrong_calls_and_unreadable_files_exit_with_2() {
         assert_eq!(folder.run(&args, "").failure(2, message), "");
     }
 }
+
+#[test]
+fn null_prints_as_asked() {
+    let run = fumehood(&["template", "-", "--null", "-"], "{{ none }}");
+    assert_eq!(run.success(), "-");
+}

@@ -23,6 +23,7 @@ pub struct Template<'a> {
     pub(crate) includes: Includes<'a>,
     pub(crate) escape: Escape,
     pub(crate) missing: Missing,
+    pub(crate) null_text: Option<Cow<'a, str>>,
     pub(crate) max_output_bytes: usize,
     pub(crate) fuel: Option<u64>,
     pub(crate) recursion_limit: usize,
@@ -39,6 +40,7 @@ impl<'a> Template<'a> {
             includes: Includes::new(),
             escape: Escape::default(),
             missing: Missing::default(),
+            null_text: None,
             max_output_bytes: MAX_TEMPLATE_OUTPUT_BYTES,
             fuel: None,
             recursion_limit: DEFAULT_RECURSION,
@@ -65,6 +67,13 @@ impl<'a> Template<'a> {
     /// What a value that the context lacks does. Default: [`Missing::Error`].
     pub fn missing(mut self, missing: Missing) -> Self {
         self.missing = missing;
+        self
+    }
+
+    /// The text that a null prints as, escaped like any other; `""` prints nothing. Under
+    /// [`Escape::Json`] a null stays `null`. Default: `None`, as in Jinja2.
+    pub fn null_as(mut self, text: impl Into<Cow<'a, str>>) -> Self {
+        self.null_text = Some(text.into());
         self
     }
 

@@ -56,3 +56,18 @@ async fn a_value_in_a_url_is_encoded_exactly_once() {
         assert_eq!(rendered.unwrap().output, expected, "{source}");
     }
 }
+
+#[tokio::test]
+async fn null_prints_as_the_text_that_is_set() {
+    let (worker, context) = (worker(), json!({ "v": null }));
+    let template = || Template::new("[{{ v }}]");
+    for (template, expected) in [
+        (template(), "[None]"),
+        (template().null_as(""), "[]"),
+        (template().null_as("<>").escape(Escape::Html), "[&lt;&gt;]"),
+        (template().null_as("").escape(Escape::Json), "[null]"),
+    ] {
+        let rendered = worker.render(&template, &context).await.unwrap();
+        assert_eq!(rendered.output, expected);
+    }
+}

@@ -73,7 +73,7 @@ fn compile<'a>(_: &Confined, task: &'a Task<'_>) -> Result<Environment<'a>, mini
         Missing::Error => UndefinedBehavior::SemiStrict,
         Missing::Empty | Missing::Null => UndefinedBehavior::Chainable,
     });
-    print::configure(&mut env, task.escape, task.missing);
+    print::configure(&mut env, task);
 
     for (name, source) in task.includes.iter() {
         env.add_template(name, source)?;

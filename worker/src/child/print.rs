@@ -7,7 +7,7 @@ use minijinja::{
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::missing;
-use crate::{Escape, Missing};
+use crate::{Escape, Missing, protocol::Task};
 
 /// All but the characters that mean nothing special in any part of a URL.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
@@ -16,7 +16,9 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~');
 
-pub(super) fn configure(env: &mut Environment<'_>, escape: Escape, when_missing: Missing) {
+pub(super) fn configure(env: &mut Environment<'_>, task: &Task<'_>) {
+    let (escape, when_missing) = (task.escape, task.missing);
+    let null_text = task.null_text.as_deref().map(Value::from);
     env.set_auto_escape_callback(move |_name| match escape {
         Escape::None => AutoEscape::None,
         Escape::Html => AutoEscape::Html,
@@ -24,6 +26,12 @@ pub(super) fn configure(env: &mut Environment<'_>, escape: Escape, when_missing:
         Escape::Url => AutoEscape::Custom("url".into()),
     });
     env.set_formatter(move |out, state, value| {
+        if let Some(text) = &null_text
+            && value.is_none()
+            && *state.auto_escape() != AutoEscape::Json
+        {
+            return write_escaped(out, state, text);
+        }
         if !missing::is_missing(value) {
             missing::report_within(state, value)?;
             return write_escaped(out, state, value);

@@ -65,6 +65,7 @@ impl<'a> Plan<'a> {
                 template.escape
             },
             missing: template.missing,
+            null_text: template.null_text.as_deref().map(Cow::Borrowed),
             // Editors end a file with a newline, which is no part of a subject or header.
             keep_trailing_newline: entry.max_line_bytes().is_none(),
             max_output_bytes,

@@ -28,6 +28,7 @@ pub(crate) struct Task<'a> {
     pub(crate) includes: Cow<'a, Includes<'a>>,
     pub(crate) escape: Escape,
     pub(crate) missing: Missing,
+    pub(crate) null_text: Option<Cow<'a, str>>,
     pub(crate) keep_trailing_newline: bool,
     pub(crate) max_output_bytes: usize,
     pub(crate) fuel: u64,
