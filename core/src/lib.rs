@@ -24,7 +24,7 @@
 //! | `repair` | The article policy's first stage |
 //! | `markup` | Facts about HTML, and vector search |
 //! | `budget`, `meter`, `attempt`, `refusal` | Limits, and how work stops at them |
-//! | `sanitized`, `text` | The result, and its plain text |
+//! | `sanitized`, `text`, `excerpt` | The result, its plain text and its excerpts |
 //!
 //! [ammonia]: https://docs.rs/ammonia
 
@@ -43,6 +43,7 @@ mod context;
     reason = "the policies do not use all of it yet"
 )]
 mod css;
+mod excerpt;
 #[cfg(any(feature = "askama", feature = "maud", feature = "serde"))]
 mod integrations;
 mod linear;
@@ -60,7 +61,9 @@ mod text;
 pub use attempt::{Attempt, Outcome, Report};
 pub use budget::Budget;
 pub use context::{Context, ContextError};
+pub use excerpt::Excerpt;
 pub use policy::{FoundUrl, Policy, PolicyBuilder, PolicyError, UrlRole, UrlVerdict};
 pub use refusal::{Limit, Refusal};
 pub use sanitized::SanitizedHtml;
 pub use sanitizer::{Engine, Sanitizer, clean};
+pub use text::LeadImage;

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use crate::Context;
 use crate::meter::{Meter, Stop};
 use crate::pipeline::Pipeline;
+use crate::text::{self, Cut};
+use crate::{Excerpt, LeadImage};
 
 /// Markup that has been through the sanitizer in this process, so a page may print it unescaped.
 ///
@@ -53,7 +55,7 @@ use crate::pipeline::Pipeline;
 pub struct SanitizedHtml(Arc<str>);
 
 impl SanitizedHtml {
-    /// The only constructor, and it sanitizes.
+    /// The only way in from unchecked markup, and it sanitizes.
     pub(crate) fn sanitize(
         raw: &str,
         pipeline: &mut Pipeline<'_>,
@@ -72,8 +74,9 @@ impl SanitizedHtml {
     /// The words without the markup, for previews and search.
     ///
     /// A blank line parts blocks, a line break parts list items and table rows, and a tab parts
-    /// cells. White space collapses as in a browser, except inside `pre`. The result is plain text
-    /// and may hold `<`, so a page has to escape it.
+    /// cells. White space collapses as in a browser, except inside `pre`. Items of an `ol` have their
+    /// numbers, and an image of an emoji gives its `alt`. Ruby readings and runs of invisible
+    /// characters are left out. The result is plain text and may hold `<`, so a page has to escape it.
     ///
     /// ```
     /// let html = fumehood_core::clean("<h1>Rye</h1><p>Flour &amp; <b>water</b></p>")?;
@@ -82,7 +85,45 @@ impl SanitizedHtml {
     /// ```
     #[must_use]
     pub fn to_text(&self) -> String {
-        crate::text::from_sanitized(&self.0)
+        text::from_sanitized(self.as_str())
+    }
+
+    /// The start of the body, with at most `max_chars` characters of [text](Self::to_text).
+    ///
+    /// It ends at a word, or between ideographs. If the first word alone is too long, it ends between
+    /// graphemes. Characters are `char`s, so a letter with a combining accent counts twice. No
+    /// ellipsis is added.
+    ///
+    /// ```
+    /// let html = fumehood_core::clean("<p>Feed the <b>starter twice</b> a day.</p>")?;
+    /// let excerpt = html.excerpt(20);
+    /// assert_eq!(excerpt.html().as_str(), "<p>Feed the <b>starter</b></p>");
+    /// assert_eq!(excerpt.text(), "Feed the starter");
+    /// assert!(excerpt.is_cut());
+    /// # Ok::<(), fumehood_core::Refusal>(())
+    /// ```
+    #[must_use]
+    pub fn excerpt(&self, max_chars: usize) -> Excerpt {
+        match text::cut(self.as_str(), max_chars) {
+            // Still sanitized: it only lacks the nodes that come after the cut.
+            Some(Cut { kept, end_tags }) => Excerpt::cut(Self([kept, &end_tags].concat().into())),
+            None => Excerpt::whole(self.clone()),
+        }
+    }
+
+    /// The first image or video poster that is not an emoji, an icon, an avatar or a counter.
+    ///
+    /// It goes by the stated size, the `alt` and the URL. Nothing is fetched.
+    ///
+    /// ```
+    /// let html = fumehood_core::clean("<img src=/me.png width=32><img src=/loaf.jpg alt=Loaf>")?;
+    /// let image = html.lead_image().unwrap();
+    /// assert_eq!((image.url(), image.alt()), ("/loaf.jpg", "Loaf"));
+    /// # Ok::<(), fumehood_core::Refusal>(())
+    /// ```
+    #[must_use]
+    pub fn lead_image(&self) -> Option<LeadImage> {
+        text::lead_image(self.as_str())
     }
 }
 

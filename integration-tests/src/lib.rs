@@ -25,6 +25,10 @@ struct RendererPage;
 struct TemplateEnginesPage;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/text.md")]
+struct TextPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/templates.md")]
 struct TemplatesPage;
 

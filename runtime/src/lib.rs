@@ -54,9 +54,9 @@ pub use builder::{
 };
 pub use cleaner::Cleaner;
 pub use fumehood_core::{
-    Attempt, Budget, Context, ContextError, Engine, FoundUrl, Limit, Outcome, Policy,
-    PolicyBuilder, PolicyError, Refusal, Report, SanitizedHtml, Sanitizer, UrlRole, UrlVerdict,
-    clean,
+    Attempt, Budget, Context, ContextError, Engine, Excerpt, FoundUrl, LeadImage, Limit, Outcome,
+    Policy, PolicyBuilder, PolicyError, Refusal, Report, SanitizedHtml, Sanitizer, UrlRole,
+    UrlVerdict, clean,
 };
 pub use render::{BodyRender, Render, RenderError};
 pub use renderer::BodyRenderer;

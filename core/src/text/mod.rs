@@ -1,0 +1,31 @@
+//! Reads sanitized markup: its plain text, where to cut an excerpt, and its lead image.
+//!
+//! Everything here relies on the one spelling that the writer gives, and takes linear time.
+
+mod characters;
+mod cut;
+mod lead_image;
+mod numbering;
+mod pieces;
+mod plain;
+
+pub(crate) use cut::{Cut, cut};
+pub use lead_image::LeadImage;
+pub(crate) use lead_image::lead_image;
+pub(crate) use plain::from_sanitized;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_style_sheet_is_no_text_and_is_never_cut() {
+        let sheet = r#"<style>a > b { content: "&;" }</style>"#;
+        let html = format!("<div>{sheet}<p>one two</p></div>");
+        assert_eq!(from_sanitized(&html), "one two");
+        assert!(cut(&html, 7).is_none());
+        let Cut { kept, end_tags } = cut(&html, 6).unwrap();
+        assert_eq!(kept, format!("<div>{sheet}<p>one"));
+        assert_eq!(end_tags, "</p></div>");
+    }
+}
