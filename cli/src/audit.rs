@@ -81,6 +81,11 @@ pub(crate) fn run(args: &Args) -> Status {
         return status;
     }
     let summary = tally.summary();
+    if summary.rows == 0 {
+        let cause =
+            "no rows, so nothing was audited; if an export wrote this, check that it worked";
+        Problem::warning(&args.file, cause).report();
+    }
     let report = if args.json {
         serde_json::to_string(&summary).expect("a summary can be serialized") + "\n"
     } else {

@@ -1,16 +1,20 @@
 //! `fumehood clean`.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::mem;
 
-use fumehood_core::SanitizedHtml;
+use fumehood_core::{LeadImage, SanitizedHtml};
 
 use crate::cleaner::{Cleaner, CleanerArgs, outcome_name};
 use crate::console::{self, Console, Problem, Status};
 use crate::input::{self, EncodingArg, InputError, Source};
 use crate::lines::{self, Line};
 use crate::ordered::{self, Weigh};
-use crate::row::Row;
+use crate::row::{OutputRow, Row};
+
+/// A longer row is written straight from its line, so that memory never holds it twice. A shorter one
+/// is put together beforehand, on every core.
+const COPIED_ROW_MAX_BYTES: usize = 1 << 20;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -29,6 +33,13 @@ pub(crate) struct Args {
     #[arg(long)]
     text: bool,
 
+    /// Write only the first N characters of each body's text, cut at a word
+    ///
+    /// With --jsonl, each row also gets "cut" (whether anything was left off) and `lead_image` (the
+    /// URL of its first real picture, or null).
+    #[arg(long, value_name = "N")]
+    excerpt: Option<usize>,
+
     #[command(flatten)]
     cleaner: CleanerArgs,
 
@@ -39,29 +50,57 @@ pub(crate) struct Args {
 /// What one file or row adds to standard output and standard error.
 #[derive(Debug)]
 struct Piece {
-    output: String,
+    output: Output,
     problem: Option<Problem>,
+}
+
+#[derive(Debug)]
+enum Output {
+    Bytes(Vec<u8>),
+    LongRow(OutputRow),
 }
 
 impl Piece {
     fn nothing(problem: Problem) -> Self {
         Self {
-            output: String::new(),
+            output: Output::Bytes(Vec::new()),
             problem: Some(problem),
         }
     }
+}
 
-    fn invalid(row: &Row<'_>, problem: Problem) -> Self {
-        Self {
-            output: row.to_line(None, "invalid"),
-            problem: Some(problem),
+impl Output {
+    fn row(row: OutputRow) -> Self {
+        if row.line.len() > COPIED_ROW_MAX_BYTES {
+            return Self::LongRow(row);
+        }
+        let mut bytes = Vec::with_capacity(row.line.len());
+        row.write(&mut bytes).expect("the line was parsed before");
+        Self::Bytes(bytes)
+    }
+
+    fn is_empty(&self) -> bool {
+        matches!(self, Self::Bytes(bytes) if bytes.is_empty())
+    }
+
+    fn print(&self) -> io::Result<()> {
+        match self {
+            Self::Bytes(bytes) => console::print(bytes),
+            Self::LongRow(row) => {
+                let mut stdout = BufWriter::new(io::stdout().lock());
+                row.write(&mut stdout)?;
+                stdout.flush()
+            }
         }
     }
 }
 
 impl Weigh for Piece {
     fn heap_bytes(&self) -> usize {
-        self.output.capacity()
+        match &self.output {
+            Output::Bytes(bytes) => bytes.capacity(),
+            Output::LongRow(row) => row.line.len() + row.html.as_ref().map_or(0, String::len),
+        }
     }
 }
 
@@ -91,7 +130,7 @@ pub(crate) fn run(args: &Args) -> Status {
         if is_text_file && mem::replace(&mut has_written, true) {
             console::print(b"\n\n")?;
         }
-        console::print(piece.output.as_bytes())
+        piece.output.print()
     };
 
     let (jobs, encoding) = (args.cleaner.jobs(), args.input.encoding);
@@ -130,7 +169,7 @@ impl Args {
     ) -> Piece {
         match raw.map(|raw| cleaner.clean(&raw)) {
             Ok(Ok(html)) => Piece {
-                output: self.format(&html),
+                output: Output::Bytes(self.format(&html).0.into()),
                 problem: None,
             },
             Ok(Err(refusal)) => Piece::nothing(Problem::bad_content(source, refusal)),
@@ -139,39 +178,54 @@ impl Args {
     }
 
     fn clean_line(&self, cleaner: &Cleaner, Line { place, text }: Line<'_>) -> Piece {
-        let text = match text {
-            Ok(text) => text,
+        let invalid = |line, problem| self.row(line, None, "invalid", Some(problem));
+        let line = match text {
+            Ok(line) => line,
             Err(error @ InputError::Unreadable(_)) => {
                 return Piece::nothing(Problem::input(place.source, &error));
             }
-            Err(error) => {
-                return Piece::invalid(&Row::default(), Problem::input(place.source, &error));
-            }
+            Err(error) => return invalid("{}".into(), Problem::input(place.source, &error)),
         };
-        let row = match Row::parse(&text) {
-            Ok(row) => row,
-            Err(error) => {
-                return Piece::invalid(&Row::default(), Problem::bad_content(place, error));
-            }
+        let result = match Row::parse(&line).map(|row| cleaner.clean_row(&row)) {
+            Ok(Ok(row)) => row.result,
+            Ok(Err(error)) => return invalid(line, Problem::bad_content(place, error)),
+            Err(error) => return invalid("{}".into(), Problem::bad_content(place, error)),
         };
-        let result = match cleaner.clean_row(&row) {
-            Ok(row) => row.result,
-            Err(error) => return Piece::invalid(&row, Problem::bad_content(place, error)),
-        };
-        let html = result.as_ref().ok().map(|html| self.format(html));
+        let problem = (result.as_ref().err()).map(|refusal| Problem::bad_content(place, refusal));
+        self.row(line, result.as_ref().ok(), outcome_name(&result), problem)
+    }
+
+    fn row(
+        &self,
+        line: String,
+        body: Option<&SanitizedHtml>,
+        outcome: &str,
+        problem: Option<Problem>,
+    ) -> Piece {
+        let (html, is_cut) = body.map(|body| self.format(body)).unzip();
+        let mut added = Vec::new();
+        if self.excerpt.is_some() {
+            let image = body.and_then(SanitizedHtml::lead_image);
+            added.push(("cut", is_cut.into()));
+            added.push(("lead_image", image.as_ref().map(LeadImage::url).into()));
+        }
+        added.push(("outcome", outcome.into()));
         Piece {
-            output: row.to_line(html.as_deref(), outcome_name(&result)),
-            problem: result
-                .err()
-                .map(|refusal| Problem::bad_content(place, refusal)),
+            output: Output::row(OutputRow { line, html, added }),
+            problem,
         }
     }
 
-    fn format(&self, html: &SanitizedHtml) -> String {
-        if self.text {
+    /// What is written for `body`, and whether that is less than all of it.
+    fn format(&self, body: &SanitizedHtml) -> (String, bool) {
+        let excerpt = self.excerpt.map(|max_chars| body.excerpt(max_chars));
+        let (html, is_cut) =
+            (excerpt.as_ref()).map_or((body, false), |it| (it.html(), it.is_cut()));
+        let written = if self.text {
             html.to_text()
         } else {
             html.as_str().to_owned()
-        }
+        };
+        (written, is_cut)
     }
 }

@@ -1,10 +1,13 @@
 //! One line of a JSONL file: a JSON object whose members are kept as they were spelled.
 //!
 //! Only `html` and `base` are ever decoded, so no number is rounded and no string is respelled.
+//! Nothing is kept for the other members, of which a line can hold millions: writing reads them again.
 
-use std::fmt;
+use std::borrow::Cow;
+use std::{fmt, io};
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 /// Why a line is not a row that can be cleaned. No message quotes the line.
@@ -40,19 +43,38 @@ fn without_position(error: &serde_json::Error) -> String {
 
 #[derive(Debug, Default)]
 pub(crate) struct Row<'a> {
-    members: Vec<Member<'a>>,
+    html: Found<'a>,
+    base: Found<'a>,
+    id: Option<&'a RawValue>,
 }
 
-#[derive(Debug)]
-struct Member<'a> {
-    key: &'a RawValue,
-    value: &'a RawValue,
+/// What a row has under one key.
+#[derive(Debug, Default, Clone, Copy)]
+enum Found<'a> {
+    #[default]
+    Nothing,
+    InAnotherCase,
+    Once(&'a RawValue),
+    Repeated,
 }
 
-impl Member<'_> {
-    /// The key with its escapes undone, since `"\u0068tml"` is `"html"` to whoever reads the row next.
-    fn name(&self) -> Option<String> {
-        serde_json::from_str(self.key.get()).ok()
+impl<'a> Found<'a> {
+    fn note(&mut self, key: &str, name: &str, value: &'a RawValue) {
+        *self = match *self {
+            Self::Nothing | Self::InAnotherCase if name == key => Self::Once(value),
+            Self::Once(_) if name == key => Self::Repeated,
+            Self::Nothing if name.eq_ignore_ascii_case(key) => Self::InAnotherCase,
+            unchanged => unchanged,
+        };
+    }
+
+    fn value(self, key: &'static str) -> Result<Option<&'a RawValue>, RowError> {
+        match self {
+            Self::Nothing => Ok(None),
+            Self::Once(value) => Ok(Some(value)),
+            Self::InAnotherCase => Err(RowError::LetterCase(key)),
+            Self::Repeated => Err(RowError::Repeated(key)),
+        }
     }
 }
 
@@ -64,23 +86,30 @@ impl<'a> Row<'a> {
         if !line.trim_start().starts_with('{') {
             return Err(RowError::NotAnObject);
         }
-        serde_json::from_str(line).map_err(|error| {
-            if line.trim_end().contains('\r') {
-                RowError::BareCr
-            } else {
-                RowError::Syntax(error)
+        let mut row = Self::default();
+        let parsed = for_each_member(line, |key, value| {
+            let Some(name) = name(key) else { return };
+            row.html.note("html", &name, value);
+            row.base.note("base", &name, value);
+            if name.eq_ignore_ascii_case("id") {
+                row.id.get_or_insert(value);
             }
-        })
+        });
+        match parsed {
+            Ok(()) => Ok(row),
+            Err(_) if line.trim_end().contains('\r') => Err(RowError::BareCr),
+            Err(error) => Err(RowError::Syntax(error)),
+        }
     }
 
     pub(crate) fn html(&self) -> Result<String, RowError> {
-        let value = self.value("html")?.ok_or(RowError::Missing("html"))?;
-        string("html", value)
+        let value = self.html.value("html")?;
+        string("html", value.ok_or(RowError::Missing("html"))?)
     }
 
     /// The row's own base URL. `null` and `""`, which is how databases say none, give `None`.
     pub(crate) fn base(&self) -> Result<Option<String>, RowError> {
-        self.value("base")?
+        (self.base.value("base")?)
             .filter(|value| !matches!(value.get(), "null" | "\"\""))
             .map(|value| string("base", value))
             .transpose()
@@ -88,54 +117,61 @@ impl<'a> Row<'a> {
 
     /// The row's `id`, in any letter case, as it was spelled.
     pub(crate) fn id(&self) -> Option<&'a RawValue> {
-        let is_id = |name: String| name.eq_ignore_ascii_case("id");
-        let mut members = self.members.iter();
-        Some(
-            members
-                .find(|member| member.name().is_some_and(is_id))?
-                .value,
-        )
+        self.id
     }
+}
 
-    fn value(&self, key: &'static str) -> Result<Option<&'a RawValue>, RowError> {
-        let mut found = None;
-        let mut in_another_case = false;
-        for member in &self.members {
-            let Some(name) = member.name() else { continue };
-            if name == key && found.replace(member.value).is_some() {
-                return Err(RowError::Repeated(key));
-            }
-            in_another_case |= name.eq_ignore_ascii_case(key);
-        }
-        match found {
-            None if in_another_case => Err(RowError::LetterCase(key)),
-            found => Ok(found),
-        }
-    }
+/// A line of output: a row with `html` in its old place and `added` last. No earlier value of any of
+/// those keys survives.
+#[derive(Debug)]
+pub(crate) struct OutputRow {
+    /// A line that [`Row::parse`] accepts.
+    pub(crate) line: String,
+    pub(crate) html: Option<String>,
+    pub(crate) added: Vec<(&'static str, Value)>,
+}
 
-    /// The row as a line of output: `html` in its old place, and `outcome` last.
-    /// No earlier value of either key survives.
-    pub(crate) fn to_line(&self, html: Option<&str>, outcome: &str) -> String {
-        let html = serde_json::to_string(&html).expect("a string can be serialized");
-        let mut html = Some(html);
-        let mut line = String::from("{");
-        let mut push = |key: &str, value: &str| line.extend([key, ":", value, ","]);
-        for member in &self.members {
-            match member.name().as_deref() {
-                Some("html") => {
-                    if let Some(html) = html.take() {
-                        push("\"html\"", &html);
-                    }
+impl OutputRow {
+    pub(crate) fn write(&self, output: &mut impl io::Write) -> io::Result<()> {
+        let html = serde_json::to_string(&self.html)?;
+        let mut unwritten_html = Some(html.as_str());
+        let (mut before, mut written) = ("{", Ok(()));
+        let mut write = |key: &str, value: &str| {
+            for part in [std::mem::replace(&mut before, ","), key, ":", value] {
+                if written.is_ok() {
+                    written = output.write_all(part.as_bytes());
                 }
-                Some("outcome") => {}
-                _ => push(member.key.get(), member.value.get()),
             }
+        };
+        for_each_member(&self.line, |key, value| match name(key).as_deref() {
+            Some("html") => {
+                if let Some(html) = unwritten_html.take() {
+                    write("\"html\"", html);
+                }
+            }
+            Some(name) if self.added.iter().any(|(added, _)| *added == name) => {}
+            _ => write(key.get(), value.get()),
+        })?;
+        if let Some(html) = unwritten_html {
+            write("\"html\"", html);
         }
-        if let Some(html) = html {
-            push("\"html\"", &html);
+        for (key, value) in &self.added {
+            write(&format!("\"{key}\""), &value.to_string());
         }
-        line.extend(["\"outcome\":\"", outcome, "\"}\n"]);
-        line
+        written?;
+        output.write_all(b"}\n")
+    }
+}
+
+/// A key with its escapes undone, since `"\u0068tml"` is `"html"` to whoever reads the row next.
+/// `None` if it cannot be one of ours.
+fn name(key: &RawValue) -> Option<Cow<'_, str>> {
+    const OUR_KEYS_MAX_BYTES: usize = 128;
+    let key = Some(key.get()).filter(|key| key.len() <= OUR_KEYS_MAX_BYTES)?;
+    if key.contains('\\') {
+        serde_json::from_str(key).map(Cow::Owned).ok()
+    } else {
+        Some(key.trim_matches('"').into())
     }
 }
 
@@ -147,26 +183,29 @@ fn string(key: &'static str, value: &RawValue) -> Result<String, RowError> {
     serde_json::from_str(value.get()).map_err(|_| RowError::LoneSurrogate(key))
 }
 
-impl<'de> Deserialize<'de> for Row<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(RowVisitor)
-    }
+/// Calls `visit` with the key and the value of each member of the object that `line` holds.
+fn for_each_member<'a>(
+    line: &'a str,
+    visit: impl FnMut(&'a RawValue, &'a RawValue),
+) -> serde_json::Result<()> {
+    let mut deserializer = serde_json::Deserializer::from_str(line);
+    deserializer.deserialize_map(MemberVisitor(visit))?;
+    deserializer.end()
 }
 
-struct RowVisitor;
+struct MemberVisitor<F>(F);
 
-impl<'de> Visitor<'de> for RowVisitor {
-    type Value = Row<'de>;
+impl<'de, F: FnMut(&'de RawValue, &'de RawValue)> Visitor<'de> for MemberVisitor<F> {
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a JSON object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Row<'de>, A::Error> {
-        let mut members = Vec::new();
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
         while let Some((key, value)) = map.next_entry()? {
-            members.push(Member { key, value });
+            self.0(key, value);
         }
-        Ok(Row { members })
+        Ok(())
     }
 }

@@ -78,11 +78,15 @@ fn a_row_that_runs_out_of_budget_is_refused_by_the_reference() {
 }
 
 #[test]
-fn an_empty_file_has_no_percentiles() {
-    let report = parse(&fumehood(&["audit", "--json"], "").success());
-    assert_eq!(report["rows"], 0);
-    assert_eq!(report["cpu_micros"], Value::Null);
-    assert!(fumehood(&["audit"], "").success().starts_with("Rows"));
+fn input_with_no_rows_gives_a_warning_and_no_percentiles() {
+    let warning = "standard input: warning: no rows";
+    for input in ["", "\n", "\u{feff}\r\n \r\n"] {
+        let report = parse(&fumehood(&["audit", "--json"], input).failure(0, warning));
+        assert_eq!(report["rows"], 0);
+        assert_eq!(report["cpu_micros"], Value::Null);
+        let table = fumehood(&["audit"], input).failure(0, warning);
+        assert!(table.starts_with("Rows"));
+    }
 }
 
 #[test]

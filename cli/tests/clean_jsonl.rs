@@ -173,3 +173,34 @@ fn every_article_of_the_corpus_gets_ammonias_bytes() {
         );
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_row_of_many_members_takes_little_more_memory_than_its_line() {
+    use std::io::{BufRead, BufReader, Write};
+
+    let mut child = Folder::new()
+        .command(&["clean", "--jsonl", "--jobs", "1"])
+        .current_dir("/")
+        .spawn()
+        .unwrap();
+    let (mut input, mut output) = (
+        child.stdin.take().unwrap(),
+        BufReader::new(child.stdout.take().unwrap()),
+    );
+    let mut peak_bytes_after = |members: &str| {
+        writeln!(input, r#"{{{members}"html":"<b>"}}"#).unwrap();
+        let mut row = String::new();
+        output.read_line(&mut row).unwrap();
+        assert!(row == format!(r#"{{{members}"html":"<b></b>","outcome":"html"}}"#) + "\n");
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let mut peak = status.split("VmHWM:").nth(1).unwrap().split_whitespace();
+        peak.next().unwrap().parse::<usize>().unwrap() << 10
+    };
+    let members = r#""":0,"#.repeat(1 << 20);
+    let at_rest = peak_bytes_after("");
+    let growth = peak_bytes_after(&members) - at_rest;
+    assert!(growth < members.len() * 7 / 4, "{growth} bytes");
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
