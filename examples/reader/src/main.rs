@@ -3,14 +3,19 @@
 //! | Module | Job |
 //! |---|---|
 //! | `pages` | The routes; all the rendering is here |
-//! | `store` | The SQLite file, and importing JSONL |
+//! | `titles` | Excerpts, for entries with no title |
+//! | `paging` | One page of a long list |
+//! | `store`, `import` | The SQLite file, and reading JSONL |
 //! | `samples` | What a new database starts with |
 
 #![forbid(unsafe_code)]
 
+mod import;
 mod pages;
+mod paging;
 mod samples;
 mod store;
+mod titles;
 
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
@@ -26,6 +31,7 @@ use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
 use crate::store::Store;
+use crate::titles::Titles;
 
 // `cargo run` builds only the binary that it runs, so this one is its own template worker. The
 // allocator counts nothing outside the worker.
@@ -43,7 +49,7 @@ struct Args {
     #[arg(long, value_name = "FILE", default_value = "reader.sqlite")]
     database: PathBuf,
 
-    /// Add the rows of this file: one JSON object a line, with "html", "base" and "title"
+    /// Add the new rows of this file: one JSON object a line, with "html", "base" and "title"
     #[arg(long, value_name = "FILE")]
     import: Option<PathBuf>,
 
@@ -87,12 +93,14 @@ async fn run(args: &Args) -> Result<()> {
         .build()?;
     worker.check().await?;
 
-    // Before the import, so that a port in use does not lead to importing twice.
+    // Before the import, which can take long.
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port))
         .await
         .with_context(|| format!("cannot listen on port {}; try --port", args.port))?;
+    let store = open_store(args).await?;
     let routes = pages::routes(pages::App {
-        store: open_store(args).await?,
+        titles: Titles::new(store.clone(), renderer.clone()),
+        store,
         renderer,
         worker: worker.clone(),
         metrics,
@@ -118,14 +126,14 @@ async fn run(args: &Args) -> Result<()> {
 async fn open_store(args: &Args) -> Result<Store> {
     let store = Store::open(&args.database)
         .with_context(|| format!("cannot open {}", args.database.display()))?;
-    if store.near(0).await?.is_empty() {
-        store.add(samples::entries()).await?;
+    if store.count().await? == 0 {
+        store.add(samples::entries().into_iter().map(Ok)).await?;
     }
     if let Some(path) = &args.import {
-        let entries =
-            store::read_jsonl(path).with_context(|| format!("cannot import {}", path.display()))?;
-        tracing::info!(rows = entries.len(), "importing");
-        store.add(entries).await?;
+        let added = async { store.add(import::read_jsonl(path)?).await }
+            .await
+            .with_context(|| format!("cannot import {}", path.display()))?;
+        tracing::info!(added.new, added.duplicates, "imported");
     }
     Ok(store)
 }

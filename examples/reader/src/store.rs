@@ -1,15 +1,19 @@
 //! The SQLite file. It holds each body exactly as its feed served it: cleaning happens on the way
 //! out, so a better sanitizer or policy applies to old rows too.
 
-use std::fs;
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use fumehood_runtime::Context;
 use parking_lot::Mutex;
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use url::Url;
+
+use crate::paging::Page;
 
 // Every page shows its neighbours' titles and sites, so a huge one would cost them too.
 const TITLE_MAX_CHARS: usize = 200;
@@ -24,11 +28,28 @@ pub(crate) struct NewEntry {
     pub(crate) html: String,
 }
 
+impl NewEntry {
+    /// Equal for rows with the same title, URL and body. The URL alone would not do: many feeds give
+    /// every entry the same one, or none.
+    fn fingerprint(&self) -> [u8; 32] {
+        let mut hash = Sha256::new();
+        for field in [self.title.as_ref(), self.base.as_ref(), Some(&self.html)] {
+            let field = field.map_or("", String::as_str);
+            hash.update(field.len().to_le_bytes());
+            hash.update(field);
+        }
+        hash.finalize().into()
+    }
+}
+
 /// A stored article, without its body.
 #[derive(Debug, Serialize)]
 pub(crate) struct Entry {
     pub(crate) id: i64,
+    /// Its own title if `is_titled`, and otherwise a stand-in.
     pub(crate) title: String,
+    #[serde(skip)]
+    pub(crate) is_titled: bool,
     /// Only ever an http or https URL. Escaping does nothing against a `javascript:` link.
     pub(crate) original: Option<String>,
     pub(crate) site: Option<String>,
@@ -48,11 +69,36 @@ impl Entry {
             .filter(|url| matches!(url.scheme(), "http" | "https"));
         Ok(Self {
             id,
+            is_titled: title.is_some(),
             title: title.unwrap_or_else(|| format!("Entry {id}")),
             site: original.as_ref().and_then(Url::host_str).map(String::from),
             original: original.map(String::from),
         })
     }
+
+    /// What its relative URLs are resolved against.
+    pub(crate) fn context(&self) -> Context {
+        match &self.original {
+            Some(url) => Context::new().with_base(url).unwrap_or_default(),
+            None => Context::new(),
+        }
+    }
+}
+
+/// Where an entry stands among the others.
+#[derive(Debug)]
+pub(crate) struct Position {
+    /// How many come before it.
+    pub(crate) index: u32,
+    pub(crate) previous_id: Option<i64>,
+    pub(crate) next_id: Option<i64>,
+}
+
+/// How many rows an import added, and how many were there already.
+#[derive(Debug, Default)]
+pub(crate) struct Added {
+    pub(crate) new: usize,
+    pub(crate) duplicates: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -68,15 +114,28 @@ impl Store {
         Ok(Self(Arc::new(Mutex::new(connection))))
     }
 
-    /// Adds all of `entries`, or none.
-    pub(crate) async fn add(&self, entries: Vec<NewEntry>) -> Result<()> {
+    /// Adds those of `entries` that are not stored yet, or none if one is an error.
+    pub(crate) async fn add(
+        &self,
+        entries: impl Iterator<Item = Result<NewEntry>> + Send + 'static,
+    ) -> Result<Added> {
         self.run(|connection| {
-            let transaction = connection.transaction()?;
-            for NewEntry { title, base, html } in entries {
-                let sql = "INSERT INTO entries (title, base, html) VALUES (?, ?, ?)";
-                transaction.execute(sql, (title, base, html))?;
+            let transaction =
+                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let mut stored = fingerprints(&transaction)?;
+            let mut added = Added::default();
+            for entry in entries {
+                let entry = entry?;
+                if stored.insert(entry.fingerprint()) {
+                    let sql = "INSERT INTO entries (title, base, html) VALUES (?, ?, ?)";
+                    transaction.execute(sql, (entry.title, entry.base, entry.html))?;
+                    added.new += 1;
+                } else {
+                    added.duplicates += 1;
+                }
             }
-            transaction.commit()
+            transaction.commit()?;
+            anyhow::Ok(added)
         })
         .await
     }
@@ -92,32 +151,66 @@ impl Store {
         .await
     }
 
-    /// Up to 30 entries around `id`.
-    pub(crate) async fn near(&self, id: i64) -> Result<Vec<Entry>> {
+    /// The first `max_bytes` of an entry's raw body.
+    pub(crate) async fn opening(&self, id: i64, max_bytes: u32) -> Result<String> {
         self.run(move |connection| {
-            let sql = "SELECT id, title, base FROM entries WHERE id > ? - 15 ORDER BY id LIMIT 30";
+            let sql = "SELECT substr(CAST(html AS BLOB), 1, ?) FROM entries WHERE id = ?";
+            let bytes: Option<Vec<u8>> =
+                connection.query_row(sql, (max_bytes, id), |row| row.get(0))?;
+            anyhow::Ok(String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned())
+        })
+        .await
+    }
+
+    pub(crate) async fn count(&self) -> Result<u32> {
+        let sql = "SELECT count(*) FROM entries";
+        self.run(|connection| connection.query_row(sql, [], |row| row.get(0)))
+            .await
+    }
+
+    pub(crate) async fn position(&self, id: i64) -> Result<Position> {
+        self.run(move |connection| {
+            let sql = "SELECT (SELECT count(*) FROM entries WHERE id < ?1),
+                              (SELECT max(id) FROM entries WHERE id < ?1),
+                              (SELECT min(id) FROM entries WHERE id > ?1)";
+            connection.query_row(sql, [id], |row| {
+                Ok(Position {
+                    index: row.get(0)?,
+                    previous_id: row.get(1)?,
+                    next_id: row.get(2)?,
+                })
+            })
+        })
+        .await
+    }
+
+    /// The entries on `page`, in the order in which they were added.
+    pub(crate) async fn list(&self, page: Page) -> Result<Vec<Entry>> {
+        self.run(move |connection| {
+            let sql = "SELECT id, title, base FROM entries ORDER BY id LIMIT ? OFFSET ?";
             let mut statement = connection.prepare(sql)?;
-            statement.query_map([id], Entry::from_row)?.collect()
+            let entries = statement.query_map([page.size(), page.skipped()], Entry::from_row)?;
+            entries.collect::<rusqlite::Result<_>>()
         })
         .await
     }
 
     /// SQLite blocks, so it runs on the blocking pool.
-    async fn run<T: Send + 'static>(
+    async fn run<T: Send + 'static, E: Into<anyhow::Error> + Send + 'static>(
         &self,
-        query: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
+        query: impl FnOnce(&mut Connection) -> Result<T, E> + Send + 'static,
     ) -> Result<T> {
         let connection = Arc::clone(&self.0);
-        Ok(tokio::task::spawn_blocking(move || query(&mut connection.lock())).await??)
+        let result = tokio::task::spawn_blocking(move || query(&mut connection.lock())).await?;
+        result.map_err(Into::into)
     }
 }
 
-/// The entries of a UTF-8 file with one JSON object a line.
-pub(crate) fn read_jsonl(path: &Path) -> Result<Vec<NewEntry>> {
-    let text = fs::read_to_string(path)?;
-    (1_usize..)
-        .zip(text.trim_start_matches('\u{feff}').lines())
-        .filter(|(_, line)| !line.trim().is_empty())
-        .map(|(number, line)| serde_json::from_str(line).with_context(|| format!("line {number}")))
-        .collect()
+fn fingerprints(connection: &Connection) -> rusqlite::Result<HashSet<[u8; 32]>> {
+    let mut statement = connection.prepare("SELECT title, base, html FROM entries")?;
+    let fingerprints = statement.query_map([], |row| {
+        let (title, base, html) = row.try_into()?;
+        Ok(NewEntry { title, base, html }.fingerprint())
+    })?;
+    fingerprints.collect()
 }

@@ -8,12 +8,9 @@ use std::time::{Duration, Instant};
 
 use fumehood_fixtures::hostile::SHAPES;
 use serde_json::json;
-use support::{PATIENCE, Reader, TOO_LARGE_NOTE, TOO_SLOW_NOTE, UNAVAILABLE_NOTE, id};
-
-#[track_caller]
-fn assert_contains(text: &str, expected: &str) {
-    assert!(text.contains(expected), "no {expected} in {text}");
-}
+use support::{
+    PATIENCE, Reader, TOO_LARGE_NOTE, TOO_SLOW_NOTE, UNAVAILABLE_NOTE, assert_contains, id,
+};
 
 #[test]
 fn every_ordinary_entry_is_served_while_hostile_ones_are_requested() {

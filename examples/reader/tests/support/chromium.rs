@@ -98,6 +98,12 @@ impl Chromium {
         self.evaluate(has_loaded);
     }
 
+    /// Has the tab show pages as a phone does.
+    pub(crate) fn become_phone(&mut self) {
+        let screen = json!({"width": 375, "height": 667, "deviceScaleFactor": 1, "mobile": true});
+        self.call("Emulation.setDeviceMetricsOverride", &screen);
+    }
+
     /// How many times the page has called `alert` since [`open`](Self::open).
     pub(crate) fn alerts(&self) -> usize {
         self.alerts

@@ -30,6 +30,11 @@ pub(crate) const UNAVAILABLE_NOTE: &str = "The reader is busy";
 /// How long a test waits for anything before it fails.
 pub(crate) const PATIENCE: Duration = Duration::from_mins(1);
 
+#[track_caller]
+pub(crate) fn assert_contains(text: &str, expected: &str) {
+    assert!(text.contains(expected), "no {expected} in {text}");
+}
+
 pub(crate) struct Reader {
     process: Child,
     address: SocketAddr,
@@ -53,7 +58,15 @@ pub(crate) fn command(folder: &TempDir, jsonl: &str) -> Command {
 
 impl Reader {
     pub(crate) fn start(args: &[&str], rows: impl IntoIterator<Item = Value>) -> Self {
-        let folder = TempDir::new().unwrap();
+        Self::start_in(TempDir::new().unwrap(), args, rows)
+    }
+
+    /// Starts on the `reader.sqlite` of `folder`, if it has one.
+    pub(crate) fn start_in(
+        folder: TempDir,
+        args: &[&str],
+        rows: impl IntoIterator<Item = Value>,
+    ) -> Self {
         let jsonl: String = rows.into_iter().map(|row| row.to_string() + "\n").collect();
         let mut process = command(&folder, &jsonl)
             .args(args)
@@ -76,8 +89,16 @@ impl Reader {
         fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
 
+    pub(crate) fn database(&self) -> Vec<u8> {
+        fs::read(self.folder.path().join("reader.sqlite")).unwrap()
+    }
+
+    pub(crate) fn url(&self, path: &str) -> String {
+        format!("http://{}{path}", self.address)
+    }
+
     pub(crate) fn entry_url(&self, id: usize) -> String {
-        format!("http://{}/entries/{id}", self.address)
+        self.url(&format!("/entries/{id}"))
     }
 
     pub(crate) fn get(&self, path: &str) -> Response {

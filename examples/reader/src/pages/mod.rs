@@ -1,0 +1,66 @@
+//! The routes. A stranger's markup reaches a page only as a `SanitizedHtml` inside a
+//! [`BodyRender`]; askama escapes everything else.
+
+mod digest;
+mod entries;
+mod failure;
+
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::Redirect;
+use axum::{Router, routing::get};
+use fumehood_runtime::{BodyRender, BodyRenderer};
+use fumehood_worker::Worker;
+use metrics_exporter_prometheus::PrometheusHandle;
+
+use self::failure::Failure;
+use crate::paging::Page;
+use crate::store::{Entry, Store};
+use crate::titles::Titles;
+
+/// What every request shares. Clones are cheap, and share one cache, one queue and one database.
+#[derive(Debug, Clone)]
+pub(crate) struct App {
+    pub(crate) store: Store,
+    pub(crate) titles: Titles,
+    pub(crate) renderer: BodyRenderer,
+    pub(crate) worker: Worker,
+    pub(crate) metrics: PrometheusHandle,
+}
+
+impl App {
+    /// The entries on `page`, each with a title.
+    async fn list(&self, page: Page) -> anyhow::Result<Vec<Entry>> {
+        let mut entries = self.store.list(page).await?;
+        self.titles.fill_in(&mut entries).await?;
+        Ok(entries)
+    }
+}
+
+pub(crate) fn routes(app: App) -> Router {
+    let style = (
+        [(header::CONTENT_TYPE, "text/css")],
+        include_str!("../../templates/style.css"),
+    );
+    Router::new()
+        .route("/", get(Redirect::to("/entries/1")))
+        .route("/entries", get(entries::list))
+        .route("/entries/{id}", get(entries::show))
+        .route("/digest", get(digest::show).post(digest::show))
+        .route("/metrics", get(metrics))
+        .route("/style.css", get(style))
+        .fallback(async || Failure::NotFound("page"))
+        .with_state(app)
+}
+
+/// Only `Unavailable` can pass by itself, so only it asks the client to try again.
+fn status(body: &BodyRender) -> StatusCode {
+    match body {
+        BodyRender::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        BodyRender::Html(_) | BodyRender::TooLarge | BodyRender::TooSlow => StatusCode::OK,
+    }
+}
+
+async fn metrics(State(app): State<App>) -> String {
+    app.metrics.render()
+}
