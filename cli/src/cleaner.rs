@@ -24,7 +24,7 @@ pub(crate) struct CleanerArgs {
     #[arg(long, value_name = "TEXT")]
     id_prefix: Option<String>,
 
-    /// What does the cleaning; both give the same bytes
+    /// What does the cleaning; each gives the same bytes
     #[arg(long, value_enum, ignore_case = true, default_value_t = EngineName::Auto)]
     engine: EngineName,
 
@@ -43,8 +43,10 @@ enum PolicyName {
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum EngineName {
-    /// The linear pass, and ammonia for what it declines
+    /// The linear pass, and the tree engine for what it declines
     Auto,
+    /// The tree engine alone
+    Tree,
     /// ammonia alone
     Reference,
 }
@@ -82,6 +84,7 @@ impl CleanerArgs {
             })
             .with_engine(match self.engine {
                 EngineName::Auto => Engine::Auto,
+                EngineName::Tree => Engine::Tree,
                 EngineName::Reference => Engine::Reference,
             });
         Ok(Cleaner {
@@ -105,6 +108,7 @@ pub(crate) struct CleanedRow {
     pub(crate) raw: String,
     pub(crate) result: Result<SanitizedHtml, Refusal>,
     pub(crate) used_reference: bool,
+    pub(crate) used_tree: bool,
     pub(crate) cpu_time: Duration,
 }
 
@@ -135,6 +139,7 @@ impl Cleaner {
             raw,
             result,
             used_reference: report.used_reference,
+            used_tree: report.used_tree,
             cpu_time: report.cpu_time,
         })
     }

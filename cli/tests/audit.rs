@@ -64,15 +64,21 @@ fn changed_rows_are_no_failure() {
     let args = ["audit", "--json", "--engine", "reference"];
     let report = parse(&fumehood(&args, r#"{"html":"<p>x"}"#).success());
     assert_eq!(report["changed"], 1);
-    assert_eq!(report["engines"], json!({"linear": 0, "reference": 1}));
+    assert_eq!(
+        report["engines"],
+        json!({"linear": 0, "tree": 0, "reference": 1})
+    );
 }
 
 #[test]
-fn a_row_that_runs_out_of_budget_is_refused_by_the_reference() {
+fn a_row_that_runs_out_of_budget_is_refused_by_the_tree_engine() {
     let rows = to_jsonl([json!({"html": "<p>fine"}), json!({"html": too_slow_body()})]);
     let report = parse(&fumehood(&["audit", "--json"], rows).failure(1, "line 2: "));
     assert_eq!(report["too_slow"], 1);
-    assert_eq!(report["engines"], json!({"linear": 1, "reference": 1}));
+    assert_eq!(
+        report["engines"],
+        json!({"linear": 1, "tree": 1, "reference": 0})
+    );
     assert_eq!(report["refused"][0]["line"], 2);
     assert_eq!(report["refused"][0]["outcome"], "too_slow");
 }

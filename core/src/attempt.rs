@@ -80,20 +80,33 @@ impl fmt::Debug for Checkpoint<'_> {
 pub struct Report {
     /// How it ended.
     pub outcome: Outcome,
-    /// Whether any stage went to the reference engine, because the linear pass declined or is off.
+    /// Whether the reference engine ran, which it does only if it was asked for.
     pub used_reference: bool,
+    /// Whether any stage went to the tree engine, because the linear pass declined or is off.
+    pub used_tree: bool,
     /// The CPU time of this attempt alone.
     pub cpu_time: Duration,
 }
 
 impl Report {
-    /// A report for a stand-in for the sanitizer to return, with `used_reference` unset.
+    /// A report for a stand-in for the sanitizer to return, as if from the linear pass.
     #[must_use]
     pub fn new(outcome: Outcome, cpu_time: Duration) -> Self {
         Self {
             outcome,
             used_reference: false,
+            used_tree: false,
             cpu_time,
+        }
+    }
+
+    /// The slowest engine that ran: `linear`, `tree` or `reference`.
+    #[must_use]
+    pub fn engine_name(&self) -> &'static str {
+        match (self.used_reference, self.used_tree) {
+            (true, _) => "reference",
+            (false, true) => "tree",
+            (false, false) => "linear",
         }
     }
 }

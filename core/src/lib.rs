@@ -15,16 +15,17 @@
 //!
 //! # What lives where
 //!
+//! A layer imports only from those above it.
+//!
 //! | Module | Job |
 //! |---|---|
-//! | `sanitizer`, `pipeline` | The way in, the stages of a clean, and the choice of engine |
-//! | `linear` | The linear pass, which equals ammonia or declines |
-//! | `reference` | ammonia, held to the budget |
-//! | `policy` | Allow-lists, and the attribute function that both engines call |
-//! | `repair` | The article policy's first stage |
-//! | `markup` | Facts about HTML, and vector search |
-//! | `budget`, `meter`, `attempt`, `refusal` | Limits, and how work stops at them |
-//! | `sanitized`, `text`, `excerpt` | The result, its plain text and its excerpts |
+//! | `budget` | Limits, the meter that counts against them, and refusals |
+//! | `html` | The parser, with its two sinks: the linear pass and the tree |
+//! | `css` | Declarations, sheets and selectors |
+//! | `policy` | What may stay: lists, URL rules, hooks, the builder and its checks |
+//! | `sanitize` | The filter and the writer. With `policy`, the trusted code. |
+//! | `article`, `text`, `reference` | Repairs, which the filter does not trust; plain text; ammonia under a budget |
+//! | `sanitizer`, `pipeline`, `attempt`, `sanitized`, `excerpt` | The way in, the choice of engine, and the result |
 //!
 //! [ammonia]: https://docs.rs/ammonia
 
@@ -34,9 +35,9 @@
     reason = "each use is on the path of every tag, and shows in the `sanitizer` benchmark"
 )]
 
+mod article;
 mod attempt;
 mod budget;
-mod context;
 #[allow(
     dead_code,
     unused_imports,
@@ -44,26 +45,25 @@ mod context;
 )]
 mod css;
 mod excerpt;
+mod html;
 #[cfg(any(feature = "askama", feature = "maud", feature = "serde"))]
 mod integrations;
-mod linear;
-mod markup;
-mod meter;
 mod pipeline;
 mod policy;
 mod reference;
-mod refusal;
-mod repair;
+mod sanitize;
 mod sanitized;
 mod sanitizer;
 mod text;
 
 pub use attempt::{Attempt, Outcome, Report};
-pub use budget::Budget;
-pub use context::{Context, ContextError};
+pub use budget::{Budget, Limit, Refusal};
 pub use excerpt::Excerpt;
-pub use policy::{FoundUrl, Policy, PolicyBuilder, PolicyError, UrlRole, UrlVerdict};
-pub use refusal::{Limit, Refusal};
+pub use pipeline::Engine;
+pub use policy::{
+    AttributeVerdict, Context, ContextError, FoundAttribute, FoundUrl, Policy, PolicyBuilder,
+    PolicyError, PolicyOption, RelativeUrls, UrlRole, UrlVerdict,
+};
 pub use sanitized::SanitizedHtml;
-pub use sanitizer::{Engine, Sanitizer, clean};
+pub use sanitizer::{Sanitizer, clean};
 pub use text::LeadImage;

@@ -1,96 +1,76 @@
 //! The stages of one clean, and the choice of engine for each.
 //!
-//! Under the article policy the body is first repaired. The sanitizer runs last under every policy,
-//! and trusts nothing that came before it.
+//! A policy may have the body repaired first. The filter runs last under every policy, and trusts
+//! nothing that came before it.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use crate::linear::{self, Halt};
-use crate::markup::Dialect;
-use crate::meter::{Meter, Stop};
-use crate::repair::Repairer;
-use crate::{Context, Engine, Policy, reference};
+use crate::article::Repairer;
+use crate::budget::{Meter, Stop};
+use crate::html::{Dialect, FirstTry, Parser, Visitor};
+use crate::policy::{AttributeFilter, Context, Policy, PolicyOption};
+use crate::reference;
+use crate::sanitize::Filter;
 
-pub(crate) struct Pipeline<'a> {
-    policy: &'a Policy,
-    engine: Engine,
-    used_reference: bool,
+/// Which engines may clean a body. The bytes are the same with each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The linear pass, and the tree engine for whatever it declines.
+    #[default]
+    Auto,
+    /// ammonia itself, within the budget. It is many times slower, and has to refuse more.
+    Reference,
+    /// The tree engine alone, for tests and benchmarks.
+    Tree,
 }
 
-impl<'a> Pipeline<'a> {
-    pub(crate) fn new(policy: &'a Policy, engine: Engine) -> Self {
-        Self {
-            policy,
-            engine,
-            used_reference: false,
+pub(crate) struct Pipeline<'a> {
+    pub(crate) policy: &'a Policy,
+    pub(crate) engine: Engine,
+    pub(crate) context: &'a Context,
+    pub(crate) meter: &'a Meter<'a>,
+}
+
+impl Pipeline<'_> {
+    pub(crate) fn run(&self, raw: &str) -> Result<Arc<str>, Stop> {
+        let settings = AttributeFilter::new(self.policy, self.context);
+        if !settings.has(PolicyOption::RepairArticles) {
+            return self.sanitize(raw);
         }
+        let repairer = || Repairer::new(raw, settings, self.meter);
+        self.sanitize(&self.parse(raw, Dialect::feed(raw), repairer)?.finish()?)
     }
 
-    pub(crate) fn used_reference(&self) -> bool {
-        self.used_reference
-    }
-
-    pub(crate) fn run(
-        &mut self,
-        raw: &str,
-        context: &Context,
-        meter: &mut Meter<'_>,
-    ) -> Result<Arc<str>, Stop> {
-        if self.policy.rules.is_article() {
-            let repaired = self.repair(raw, context, meter)?;
-            self.sanitize(&repaired, context, meter)
-        } else {
-            self.sanitize(raw, context, meter)
+    fn sanitize(&self, input: &str) -> Result<Arc<str>, Stop> {
+        if self.engine == Engine::Reference {
+            return reference::sanitize(input, self.policy, self.context, self.meter)
+                .map(Arc::from);
         }
+        let settings = AttributeFilter::new(self.policy, self.context);
+        let filter = || Filter::new(input, settings.rules, &settings, self.meter);
+        Ok(self
+            .parse(input, Dialect::Standard, filter)?
+            .finish()?
+            .into())
     }
 
-    fn repair(
-        &mut self,
-        raw: &str,
-        context: &Context,
-        meter: &mut Meter<'_>,
-    ) -> Result<String, Stop> {
-        let (rules, dialect) = (&*self.policy.rules, Dialect::feed(raw));
-        let accepted = self.try_linear(|| {
-            Ok(linear::parse(
-                raw,
-                rules,
-                &dialect,
-                Repairer::new(raw, rules, context, meter),
-            )?
-            .finish()?)
-        })?;
-        if let Some(repaired) = accepted {
-            return Ok(repaired);
-        }
-        let tree = reference::parse(raw, rules, &dialect, meter, |_| Duration::ZERO)?.tree;
-        tree.visit(rules, Repairer::new(raw, rules, context, meter))?
-            .finish()
-    }
-
-    pub(crate) fn sanitize(
-        &mut self,
+    fn parse<V: Visitor>(
+        &self,
         input: &str,
-        context: &Context,
-        meter: &mut Meter<'_>,
-    ) -> Result<Arc<str>, Stop> {
-        let policy = self.policy;
-        match self.try_linear(|| linear::sanitize(input, &policy.rules, context, meter))? {
-            Some(html) => Ok(html.into()),
-            None => reference::sanitize(input, policy, context, meter).map(Arc::from),
+        dialect: Dialect<'_>,
+        visitor: impl Fn() -> V,
+    ) -> Result<V, Stop> {
+        let first_try = match self.engine {
+            Engine::Auto => FirstTry::LinearPass,
+            Engine::Reference | Engine::Tree => FirstTry::Tree,
+        };
+        let meter = self.meter;
+        Parser {
+            input,
+            dialect,
+            meter,
         }
-    }
-
-    /// `None` if it is the reference's turn.
-    fn try_linear<T>(&mut self, pass: impl FnOnce() -> Result<T, Halt>) -> Result<Option<T>, Stop> {
-        match (self.engine == Engine::Auto).then(pass) {
-            Some(Ok(accepted)) => Ok(Some(accepted)),
-            Some(Err(Halt::Stopped(stop))) => Err(stop),
-            Some(Err(Halt::Declined(_))) | None => {
-                self.used_reference = true;
-                Ok(None)
-            }
-        }
+        .parse(first_try, visitor)
     }
 }

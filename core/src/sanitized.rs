@@ -3,8 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::Context;
-use crate::meter::{Meter, Stop};
+use crate::budget::Stop;
 use crate::pipeline::Pipeline;
 use crate::text::{self, Cut};
 use crate::{Excerpt, LeadImage};
@@ -56,13 +55,8 @@ pub struct SanitizedHtml(Arc<str>);
 
 impl SanitizedHtml {
     /// The only way in from unchecked markup, and it sanitizes.
-    pub(crate) fn sanitize(
-        raw: &str,
-        pipeline: &mut Pipeline<'_>,
-        context: &Context,
-        meter: &mut Meter<'_>,
-    ) -> Result<Self, Stop> {
-        pipeline.run(raw, context, meter).map(Self)
+    pub(crate) fn sanitize(raw: &str, pipeline: &Pipeline<'_>) -> Result<Self, Stop> {
+        pipeline.run(raw).map(Self)
     }
 
     /// The markup.

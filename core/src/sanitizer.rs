@@ -1,10 +1,11 @@
 //! The way in: a policy, a budget and a choice of engine.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
-use crate::meter::{Meter, Stop};
+use crate::budget::Meter;
 use crate::pipeline::Pipeline;
-use crate::{Attempt, Budget, Context, Outcome, Policy, Refusal, Report, SanitizedHtml};
+use crate::{Attempt, Budget, Context, Engine, Outcome, Policy, Refusal, Report, SanitizedHtml};
 
 /// Cleans `raw` with the default policy and budget, to exactly the bytes of `ammonia::clean`.
 ///
@@ -22,16 +23,8 @@ pub fn clean(raw: &str) -> Result<SanitizedHtml, Refusal> {
     DEFAULT.clean(raw)
 }
 
-/// Which engines may clean a body. The bytes are the same either way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Engine {
-    /// The linear pass, and ammonia for whatever it declines.
-    #[default]
-    Auto,
-    /// ammonia alone, within the budget.
-    Reference,
-}
+/// What [`Sanitizer::attempt_briefly`] may do, in units of about a nanosecond.
+const BRIEF_WORK: usize = 50_000;
 
 /// Cleans bodies under one [`Policy`] and [`Budget`]. Cheap to clone, and safe to share.
 ///
@@ -92,16 +85,14 @@ impl Sanitizer {
         self.clean_with(raw, &Context::new())
     }
 
-    /// Cleans `raw` with the base URL and id prefix of `context`.
+    /// Cleans `raw` with the base URL and id prefix of `context`, if the policy uses them. **The
+    /// default policy does not**: see [`use_context`](crate::PolicyBuilder::use_context).
     ///
     /// # Errors
     ///
     /// If the body passes a limit of the budget.
     pub fn clean_with(&self, raw: &str, context: &Context) -> Result<SanitizedHtml, Refusal> {
-        match self
-            .run(raw, context, &mut Meter::new(&self.budget, Attempt::new()))
-            .0
-        {
+        match self.run(raw, context, &Meter::new(&self.budget)) {
             Outcome::Html(html) => Ok(html),
             Outcome::Refused(refusal) => Err(refusal),
             Outcome::Stopped => unreachable!("only a checkpoint stops a run, and this has none"),
@@ -111,7 +102,7 @@ impl Sanitizer {
     /// Cleans `raw` on the terms of `attempt`, and reports what that cost. For schedulers and audits.
     ///
     /// ```
-    /// use fumehood_core::{Attempt, Context, Outcome, Sanitizer};
+    /// use fumehood_core::{Attempt, Context, Engine, Outcome, Sanitizer};
     ///
     /// let report = Sanitizer::new().attempt("<p>Hello", &Context::new(), Attempt::new());
     /// assert!(matches!(report.outcome, Outcome::Html(_)));
@@ -119,31 +110,63 @@ impl Sanitizer {
     /// ```
     #[must_use]
     pub fn attempt(&self, raw: &str, context: &Context, attempt: Attempt<'_>) -> Report {
-        let mut meter = Meter::new(&self.budget, attempt);
+        let (spent, has_checkpoint) = (attempt.spent(), attempt.has_checkpoint());
+        let attempt = RefCell::new(attempt);
+        let checkpoint = |cpu_time| attempt.borrow_mut().may_continue(cpu_time);
+        let meter =
+            Meter::new(&self.budget).with_checkpoint(spent, has_checkpoint.then_some(&checkpoint));
+        self.report(raw, context, &meter)
+    }
+
+    /// Cleans `raw` if that takes no more than about 100 µs, so that an async thread may do it. The
+    /// work is counted, not timed, so the answer is the same on every run.
+    ///
+    /// `None` says only that the body needs an ordinary [`attempt`](Self::attempt). So does every
+    /// body under a policy with a hook, or with [`Engine::Reference`].
+    ///
+    /// ```
+    /// use fumehood_core::{Context, Sanitizer};
+    ///
+    /// let sanitizer = Sanitizer::new();
+    /// assert!(sanitizer.attempt_briefly("<p>Hello", &Context::new()).is_some());
+    /// assert!(sanitizer.attempt_briefly(&"<p>Hello".repeat(10_000), &Context::new()).is_none());
+    /// ```
+    #[must_use]
+    pub fn attempt_briefly(&self, raw: &str, context: &Context) -> Option<Report> {
+        if self.engine == Engine::Reference || self.policy.lists().has_hook() {
+            return None;
+        }
+        let meter = Meter::new(&self.budget).with_allowance(BRIEF_WORK);
+        Some(self.report(raw, context, &meter)).filter(|report| report.outcome != Outcome::Stopped)
+    }
+
+    fn report(&self, raw: &str, context: &Context, meter: &Meter<'_>) -> Report {
         meter.elapsed();
-        let (outcome, used_reference) = self.run(raw, context, &mut meter);
+        let outcome = self.run(raw, context, meter);
+        let has_run = !matches!(outcome, Outcome::Refused(Refusal::TooLarge { .. }));
         Report {
             outcome,
-            used_reference,
+            used_reference: has_run && self.engine == Engine::Reference,
+            used_tree: meter.used_tree(),
             cpu_time: meter.elapsed(),
         }
     }
 
-    /// The outcome, and whether the reference engine had a part in it.
-    fn run(&self, raw: &str, context: &Context, meter: &mut Meter<'_>) -> (Outcome, bool) {
+    fn run(&self, raw: &str, context: &Context, meter: &Meter<'_>) -> Outcome {
         let limit_bytes = self.budget.input_bytes;
         if raw.len() > limit_bytes {
-            return (Outcome::Refused(Refusal::TooLarge { limit_bytes }), false);
+            return Outcome::Refused(Refusal::TooLarge { limit_bytes });
         }
-        let mut pipeline = Pipeline::new(&self.policy, self.engine);
-        let outcome = SanitizedHtml::sanitize(raw, &mut pipeline, context, meter)
-            .map_or_else(|stop| self.stopped(stop), Outcome::Html);
-        (outcome, pipeline.used_reference())
-    }
-
-    fn stopped(&self, stop: Stop) -> Outcome {
-        stop.limit(&self.budget).map_or(Outcome::Stopped, |limit| {
-            Outcome::Refused(Refusal::TooSlow { limit })
-        })
+        let pipeline = Pipeline {
+            policy: &self.policy,
+            engine: self.engine,
+            context,
+            meter,
+        };
+        match SanitizedHtml::sanitize(raw, &pipeline).map_err(|stop| stop.limit(&self.budget)) {
+            Ok(html) => Outcome::Html(html),
+            Err(Some(limit)) => Outcome::Refused(Refusal::TooSlow { limit }),
+            Err(None) => Outcome::Stopped,
+        }
     }
 }

@@ -41,11 +41,7 @@ pub(crate) fn permit_wait(waited: Duration) {
 
 /// The cleaner has returned.
 pub(crate) fn run(report: &Report) {
-    let engine = if report.used_reference {
-        "reference"
-    } else {
-        "linear"
-    };
+    let engine = report.engine_name();
     let end = match report.outcome {
         Outcome::Html(_) => "html",
         Outcome::Refused(_) => "refused",

@@ -28,6 +28,7 @@ pub(super) struct Finding {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Engine {
     Linear,
+    Tree,
     Reference,
 }
 
@@ -42,6 +43,7 @@ impl Finding {
             engine: match result {
                 Err(Refusal::TooLarge { .. }) => None,
                 _ if row.used_reference => Some(Engine::Reference),
+                _ if row.used_tree => Some(Engine::Tree),
                 _ => Some(Engine::Linear),
             },
             cpu_micros: row.cpu_time.as_micros(),
@@ -71,6 +73,7 @@ pub(super) struct Summary {
 #[derive(Debug, Default, Serialize)]
 pub(super) struct Engines {
     pub(super) linear: usize,
+    pub(super) tree: usize,
     pub(super) reference: usize,
 }
 
@@ -124,6 +127,7 @@ impl Tally {
         }
         match finding.engine {
             Some(Engine::Linear) => summary.engines.linear += 1,
+            Some(Engine::Tree) => summary.engines.tree += 1,
             Some(Engine::Reference) => summary.engines.reference += 1,
             None => return,
         }

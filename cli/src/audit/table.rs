@@ -29,6 +29,7 @@ impl Display for Table<'_> {
         writeln!(f)?;
         let engines = [
             ("linear pass", summary.engines.linear),
+            ("tree", summary.engines.tree),
             ("reference (ammonia)", summary.engines.reference),
         ];
         write_shares(f, "Reached an engine", &engines)?;
@@ -84,6 +85,7 @@ fn write_findings(f: &mut Formatter<'_>, title: &str, findings: &[Finding]) -> f
 fn cells(finding: &Finding) -> [String; 6] {
     let engine = match finding.engine {
         Some(Engine::Linear) => "linear",
+        Some(Engine::Tree) => "tree",
         Some(Engine::Reference) => "reference",
         None => "-",
     };

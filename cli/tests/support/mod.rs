@@ -12,9 +12,13 @@ use tempfile::TempDir;
 /// The default cap on one body.
 pub(crate) const MAX_BODY_BYTES: usize = 2 << 20;
 
-/// Misnested, so that the linear pass declines it, and deeper than the reference may go.
+/// Misnested, so that the linear pass declines it, and then a long tag to copy into every paragraph.
 pub(crate) fn too_slow_body() -> String {
-    format!("<b><p></b>{}", "<div>".repeat(100_000))
+    format!(
+        "<b><p></b><i title={}>{}",
+        "t".repeat(50_000),
+        "<p>x".repeat(1000)
+    )
 }
 
 #[derive(Debug)]

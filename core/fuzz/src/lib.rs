@@ -3,19 +3,20 @@
 #[path = "../../tests/engines/properties/mod.rs"]
 mod properties;
 
-use fumehood_fixtures::generated::{Choices, article, soup};
+use fumehood_fixtures::generated::{Choices, article, misnesting, soup};
 
 /// The input as it is, or what one of the generators makes of it.
 fn body(choices: &mut Choices<'_>) -> String {
-    match choices.below(4) {
+    match choices.below(5) {
         0 => String::from_utf8_lossy(choices.rest()).into_owned(),
         1 => soup(choices),
         2 => article(choices),
+        3 => misnesting(choices),
         _ => ammonia::clean(&soup(choices)),
     }
 }
 
-/// Both engines give the bytes of `ammonia::clean`.
+/// Every engine gives the bytes of `ammonia::clean`.
 pub fn default_policy(input: &[u8]) {
     properties::equals_ammonia(&body(&mut Choices::new(input)));
 }

@@ -1,31 +1,56 @@
-//! Everything that the parser and one policy have to say about one element name.
+//! Everything that one policy has to say about one element name.
 
-use std::iter;
+use std::borrow::Cow;
 
-use super::lists::{Grant, Lists};
-use super::{UrlRole, presets, srcset, urls};
-use crate::markup::{Attribute, Kind, Literal, Name};
+use super::foreign_names;
+use crate::budget::Stop;
+use crate::html::{Literal, Name, RawName, escape_attribute, tag};
 
-/// With the forced ones, they fit the bits of a `u128`.
-pub(super) const ATTRIBUTES_MAX: usize = 120;
-
-pub(crate) struct Element {
-    /// Empty in the one entry that stands for all unknown names.
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
+pub(crate) struct ElementRule {
+    /// Empty in an entry that stands for many names.
     pub(crate) name: Box<str>,
-    pub(super) key: u64,
-    pub(crate) kind: Kind,
+    /// The same as a number, if it is a known name, and otherwise nameless.
+    pub(crate) known_name: Name,
+    pub(crate) treatment: Treatment,
+    pub(crate) content: Content,
     pub(crate) has_foreign_name: bool,
     pub(crate) has_mathml_name: bool,
-    pub(crate) is_allowed: bool,
+    /// Whether it is written only with a `src`.
+    pub(crate) needs_source: bool,
+    /// Whether, in HTML, it is kept or unwrapped with no effect on what is inside it.
+    pub(crate) is_ordinary: bool,
+    /// Whether its attributes need more than the allow-list, the URL check and the link `rel`.
+    pub(crate) has_changes: bool,
     /// `<name`
     pub(crate) opener: Literal,
-    /// `<name>`, unless the policy may add attributes of its own.
+    /// `<name>`, unless the policy adds attributes of its own.
     pub(crate) bare_tag: Option<Literal>,
     /// `</name>`, or nothing for a void element.
     pub(crate) end_tag: Literal,
-    /// Empty unless the element is allowed.
+    /// Empty unless the element is kept.
     pub(crate) attributes: Vec<AttributeRule>,
-    pub(crate) forced: &'static [(&'static str, &'static str)],
+    /// Names and values, in the order in which the missing ones are added.
+    pub(crate) forced: Vec<(Box<str>, Box<str>)>,
+    pub(crate) link_rel: Option<LinkRel>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Treatment {
+    Keep,
+    /// The tags go, and the content stays.
+    Unwrap,
+    /// The tags and the content go.
+    Drop,
+}
+
+/// What becomes of the content of an element that is not dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Content {
+    Filtered,
+    Dropped,
+    /// Raw text that is written as it was read. No [`Policy`](super::Policy) has this.
+    Verbatim,
 }
 
 pub(crate) struct AttributeRule {
@@ -33,27 +58,41 @@ pub(crate) struct AttributeRule {
     key: u64,
     /// ` name="`
     pub(crate) opener: Literal,
+    pub(crate) syntax: UrlSyntax,
     pub(crate) check: Check,
-    /// Whether ammonia checks its scheme, before and apart from any attribute function.
-    pub(crate) is_url_to_ammonia: bool,
+    /// If only some values are allowed, those, in lower case.
+    pub(crate) values: Option<Vec<String>>,
 }
 
-/// What an attribute's value has to be.
+pub(crate) struct LinkRel {
+    pub(crate) value: Box<str>,
+    /// ` rel="value"`
+    pub(crate) markup: Box<str>,
+}
+
+/// How ammonia finds URLs in a value, whose schemes it then checks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum UrlSyntax {
+    None,
+    Single,
+    SourceSet,
+}
+
+/// What [`AttributeFilter`](super::AttributeFilter) makes of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Check {
     Text,
-    Url(Use),
-    SourceSet(Use),
+    Url(UrlUse),
+    SourceSet(UrlUse),
     Id,
     IdList,
-    CodeLanguage,
-    TextAlign,
-    Forced(&'static str),
+    Classes,
+    Style,
 }
 
-/// What a URL is for: a [`UrlRole`], told apart where the rules differ.
+/// What a URL is for: a [`UrlRole`](super::UrlRole), told apart where the rules differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Use {
+pub(crate) enum UrlUse {
     /// A link that may lead within the page.
     Hyperlink,
     Citation,
@@ -64,150 +103,172 @@ pub(crate) enum Use {
     Frame,
 }
 
-impl Use {
-    pub(super) fn role(self) -> UrlRole {
-        match self {
-            Self::Hyperlink | Self::Citation => UrlRole::Link,
-            Self::ImgSource | Self::Image => UrlRole::Image,
-            Self::Media => UrlRole::Media,
-            Self::Frame => UrlRole::Frame,
-        }
-    }
+/// An attribute on its way to the output.
+pub(crate) struct KeptAttribute<'a> {
+    /// Such as `xlink:`, on a MathML element. ammonia checks the name without it.
+    pub(crate) prefix: &'static str,
+    pub(crate) name: Cow<'a, str>,
+    pub(crate) value: Cow<'a, str>,
+    /// `None` if no list has the name: it has an allowed prefix, or the policy added it.
+    pub(crate) rule: Option<&'a AttributeRule>,
+    pub(crate) origin: Origin,
 }
 
-impl Element {
-    pub(super) fn new(name: &str, kind: Kind) -> Self {
+/// Who chose a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Author,
+    Policy,
+}
+
+impl ElementRule {
+    /// A rule with no attributes. Once its fields are set, [`finish`](Self::finish) derives the rest.
+    pub(crate) fn new(name: &str, treatment: Treatment) -> Self {
+        let known = Name::known(RawName::new(name));
+        let is_void = known.is_some_and(Name::is_void);
         Self {
             name: name.into(),
-            key: Name::new(name).key(),
-            kind,
-            has_foreign_name: false,
-            has_mathml_name: false,
-            is_allowed: false,
-            opener: Literal::default(),
+            known_name: known.unwrap_or(tag::nameless),
+            treatment,
+            // A template's content is no part of the tree that ammonia writes.
+            content: if known == Some(tag::template) {
+                Content::Dropped
+            } else {
+                Content::Filtered
+            },
+            has_foreign_name: foreign_names::is_foreign(name),
+            has_mathml_name: foreign_names::is_mathml(name),
+            needs_source: false,
+            is_ordinary: false,
+            has_changes: false,
+            opener: Literal::new(&["<", name]),
             bare_tag: None,
-            end_tag: Literal::default(),
+            end_tag: if is_void {
+                Literal::new(&[])
+            } else {
+                Literal::new(&["</", name, ">"])
+            },
             attributes: Vec::new(),
-            forced: &[],
+            forced: Vec::new(),
+            link_rel: None,
         }
     }
 
-    pub(super) fn allow(&mut self, lists: &Lists) {
-        let tag = &*self.name;
-        self.is_allowed = true;
-        self.opener = Literal::new(format!("<{tag}"));
-        if !self.kind.is_void() {
-            self.end_tag = Literal::new(format!("</{tag}>"));
+    pub(crate) fn finish(mut self) -> Self {
+        self.is_ordinary = self.treatment != Treatment::Drop
+            && self.content == Content::Filtered
+            && !self.has_foreign_name
+            && !matches!(&*self.name, "select" | "selectedcontent");
+        let needs_more =
+            |rule: &AttributeRule| rule.values.is_some() || rule.syntax == UrlSyntax::SourceSet;
+        self.has_changes |= !self.forced.is_empty() || self.attributes.iter().any(needs_more);
+        if self.is_allowed() && self.forced.is_empty() && self.link_rel.is_none() {
+            self.bare_tag = Some(Literal::new(&["<", &self.name, ">"]));
         }
-        if lists.is_article {
-            self.forced = presets::forced_attributes(tag);
-        }
-        if self.kind != Kind::Link && self.forced.is_empty() {
-            self.bare_tag = Some(Literal::new(format!("<{tag}>")));
-        }
-        let mut granted = lists.attributes_of(tag);
-        granted.retain(|name, _| self.forced.iter().all(|(forced, _)| forced != name));
-        let granted = granted
-            .into_iter()
-            .map(|(name, grant)| (name, Check::of(tag, name, grant, lists)));
-        let forced = self
-            .forced
-            .iter()
-            .map(|&(name, value)| (name, Check::Forced(value)));
-        self.attributes = granted
-            .chain(forced)
-            .map(|(name, check)| AttributeRule::new(tag, name, check))
-            .collect();
+        self
     }
 
-    pub(crate) fn is_known(&self) -> bool {
-        !self.name.is_empty()
+    #[inline]
+    pub(crate) fn is_allowed(&self) -> bool {
+        self.treatment == Treatment::Keep
     }
 
     pub(crate) fn attribute(&self, name: &str) -> Option<&AttributeRule> {
         self.attributes.iter().find(|rule| &*rule.name == name)
     }
 
-    /// The allowed ones of `attributes`, in their order and each name only once.
-    #[inline]
-    pub(crate) fn allowed<'s, 'a>(
-        &'s self,
-        attributes: &'a [Attribute<'a>],
-    ) -> impl Iterator<Item = (&'s AttributeRule, &'a Attribute<'a>)> {
-        let (mut attributes, mut seen) = (attributes.iter(), 0_u128);
-        // Not `filter_map`, whose closure stays a call.
-        iter::from_fn(
-            #[inline(always)]
-            move || loop {
-                let attribute = attributes.next()?;
-                let is_its_rule = |rule: &AttributeRule| attribute.name.is(&rule.name, rule.key);
-                if let Some(index) = self.attributes.iter().position(is_its_rule)
-                    && seen & (1 << index) == 0
-                {
-                    seen |= 1 << index;
-                    return Some((&self.attributes[index], attribute));
-                }
-            },
-        )
+    /// The same for a name as it was written.
+    #[inline(always)]
+    pub(crate) fn rule_for(&self, name: RawName<'_>) -> Option<&AttributeRule> {
+        self.attributes
+            .iter()
+            .find(|rule| name.is(&rule.name, rule.key))
+    }
+
+    /// Sets the forced values, each in its place or else at the end, and then adds the link `rel`.
+    pub(crate) fn add_forced<'a>(&'a self, attributes: &mut Vec<KeptAttribute<'a>>) {
+        let added = |name: &'a str, value: &'a str| KeptAttribute {
+            prefix: "",
+            name: name.into(),
+            value: value.into(),
+            rule: self.attribute(name),
+            origin: Origin::Policy,
+        };
+        for (name, value) in &self.forced {
+            match attributes.iter_mut().find(|kept| kept.name == **name) {
+                Some(kept) => (kept.value, kept.origin) = (Cow::Borrowed(&**value), Origin::Policy),
+                None => attributes.push(added(name, value)),
+            }
+        }
+        attributes.extend(self.link_rel.as_ref().map(|rel| added("rel", &rel.value)));
     }
 }
 
 impl AttributeRule {
-    fn new(tag: &str, name: &str, check: Check) -> Self {
+    pub(crate) fn new(tag: &str, name: &str, check: Check) -> Self {
         Self {
             name: name.into(),
-            key: Name::new(name).key(),
-            opener: Literal::new(format!(" {name}=\"")),
+            key: RawName::new(name).key(),
+            opener: Literal::new(&[" ", name, "=\""]),
+            syntax: UrlSyntax::of(tag, name),
             check,
-            is_url_to_ammonia: matches!(
-                (tag, name),
-                (_, "href" | "src")
-                    | ("video", "poster")
-                    | ("blockquote" | "del" | "ins" | "q", "cite")
-            ),
+            values: None,
         }
     }
 
-    /// Whether ammonia's own checks are all that this attribute needs.
-    pub(super) fn is_left_to_ammonia(&self) -> bool {
-        self.check == Check::Text || self.is_url_to_ammonia
+    pub(crate) fn allows_value(&self, value: &str) -> bool {
+        (self.values.as_ref()).is_none_or(|values| values.contains(&value.to_lowercase()))
+    }
+
+    /// Whether nothing reads the value.
+    pub(crate) fn is_plain_text(&self) -> bool {
+        self.check == Check::Text && self.syntax == UrlSyntax::None && self.values.is_none()
     }
 }
 
-impl Check {
-    fn of(tag: &str, attribute: &str, grant: Grant, lists: &Lists) -> Self {
-        match (tag, attribute) {
-            (_, "href" | "usemap") => Self::Url(Use::Hyperlink),
-            (_, "cite" | "longdesc") => Self::Url(Use::Citation),
-            ("img", "src") => Self::Url(Use::ImgSource),
-            ("iframe", "src") => Self::Url(Use::Frame),
-            ("audio" | "source" | "track" | "video", "src") | (_, "dynsrc") => {
-                Self::Url(Use::Media)
-            }
-            (_, "background" | "lowsrc" | "poster" | "src") => Self::Url(Use::Image),
-            ("img", "srcset") => Self::SourceSet(Use::ImgSource),
-            (_, "srcset") => Self::SourceSet(Use::Image),
-            (_, "class") if grant == Grant::Narrowed => Self::CodeLanguage,
-            (_, "style") => Self::TextAlign,
-            _ if !lists.is_article => Self::Text,
-            (_, "id" | "name") => Self::Id,
-            (
-                _,
-                "aria-describedby" | "aria-labelledby" | "commandfor" | "for" | "headers" | "list"
-                | "popovertarget",
-            ) => Self::IdList,
-            _ => Self::Text,
+impl LinkRel {
+    pub(crate) fn new(value: &str) -> Self {
+        let mut markup = String::from(" rel=\"");
+        escape_attribute(value, |piece| markup.push_str(piece));
+        markup.push('"');
+        Self {
+            value: value.into(),
+            markup: markup.into(),
         }
     }
+}
 
-    /// What the host names in `value` cost to parse once.
-    pub(crate) fn host_steps(self, value: &str) -> usize {
-        match self {
-            Self::Url(_) => urls::host_steps(value),
-            Self::SourceSet(_) => srcset::split(value)
-                .map(|(url, _)| urls::host_steps(url))
-                .fold(0, usize::saturating_add),
-            _ => 0,
+impl UrlSyntax {
+    pub(crate) fn of(tag: &str, attribute: &str) -> Self {
+        match (tag, attribute) {
+            (_, "srcset") => Self::SourceSet,
+            ("animate" | "set", "href" | "xlink:href") => Self::None,
+            (_, "href" | "src" | "xlink:href")
+            | ("a", "ping")
+            | ("blockquote" | "del" | "ins" | "q", "cite")
+            | ("button" | "input", "formaction")
+            | ("form", "action")
+            | ("object", "data")
+            | ("video", "poster") => Self::Single,
+            _ => Self::None,
         }
     }
+}
+
+/// Gives each attribute to `keep`, in order, and then removes the ones that it turned down as ammonia
+/// does: by filling each gap with the last attribute, which changes their order.
+pub(crate) fn retain_swapping<'a>(
+    attributes: &mut Vec<KeptAttribute<'a>>,
+    mut keep: impl FnMut(&mut KeptAttribute<'a>) -> Result<bool, Stop>,
+) -> Result<(), Stop> {
+    let mut dropped = Vec::new();
+    for (index, attribute) in attributes.iter_mut().enumerate() {
+        if !keep(attribute)? {
+            dropped.push(index);
+        }
+    }
+    for index in dropped.into_iter().rev() {
+        attributes.swap_remove(index);
+    }
+    Ok(())
 }

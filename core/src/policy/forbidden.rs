@@ -1,8 +1,8 @@
-//! What no policy may allow. Both engines rely on these checks.
+//! What no policy may allow. Every engine relies on these checks.
 
-use super::element::ATTRIBUTES_MAX;
+use super::error::{ATTRIBUTES_MAX, PolicyError};
+use super::foreign_names::SVG_NAMES;
 use super::lists::{EVERY_TAG, Grant, Lists};
-use crate::markup::SVG_NAMES;
 
 /// Names, and why they cannot be allowed.
 type Bans = &'static [(&'static str, &'static str)];
@@ -35,7 +35,10 @@ const TAGS: Bans = &[
 ];
 
 const ATTRIBUTES: Bans = &[
-    ("style", "it can cover the page and load URLs"),
+    (
+        "style",
+        "it can cover the page and load URLs; allow some properties with `allow_style_properties`",
+    ),
     ("is srcdoc", "it runs code"),
     (
         "action formaction formenctype formmethod formnovalidate formtarget",
@@ -58,46 +61,13 @@ const SCHEMES: Bans = &[
     ),
 ];
 
-/// Why [`PolicyBuilder::build`](crate::PolicyBuilder::build) made no policy.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PolicyError {
-    /// A tag, attribute or URL scheme that cannot be safe.
-    #[error("the {what} `{name}` cannot be allowed: {reason}")]
-    #[non_exhaustive]
-    Unsafe {
-        /// `tag`, `attribute` or `URL scheme`.
-        what: &'static str,
-        /// Its name.
-        name: String,
-        /// What it could do.
-        reason: &'static str,
-    },
-    /// Text that cannot be the name of a tag, attribute, URL scheme or host.
-    #[error("{name:?} is not a valid {what}")]
-    #[non_exhaustive]
-    InvalidName {
-        /// `tag`, `attribute`, `URL scheme` or `frame host`.
-        what: &'static str,
-        /// The text.
-        name: String,
-    },
-    /// `rel` is both allowed on `a` and set.
-    #[error(
-        "`rel` cannot be both allowed on `a` and set; call `link_rel(None)` to keep the author's"
-    )]
-    RelConflict,
-    /// Frame hosts were listed for a policy that does not start from the article policy.
-    #[error("frame hosts need a policy that starts from `Policy::article()`")]
-    FramesNeedArticle,
-    /// One tag has more than 120 allowed attributes.
-    #[error("more than {ATTRIBUTES_MAX} attributes are allowed on `{tag}`")]
-    #[non_exhaustive]
-    TooManyAttributes {
-        /// The tag.
-        tag: String,
-    },
-}
+const STYLE_PROPERTIES: Bans = &[
+    ("position", "it can cover the page"),
+    (
+        "behavior -ms-behavior -moz-binding -o-link -o-link-source",
+        "it runs code",
+    ),
+];
 
 pub(super) fn check(lists: &Lists) -> Result<(), PolicyError> {
     for tag in &lists.tags {
@@ -108,9 +78,34 @@ pub(super) fn check(lists: &Lists) -> Result<(), PolicyError> {
             check_spelling(Named::Tag, tag)?;
         }
         check_spelling(Named::Attribute, attribute)?;
-        if *grant == Grant::Whole {
+        if matches!(grant, Grant::Whole | Grant::Values(_)) {
             check_attribute(tag, attribute)?;
         }
+    }
+    for (tag, attribute) in lists
+        .forced
+        .iter()
+        .map(|forced| (&forced.tag, &forced.attribute))
+    {
+        check_spelling(Named::Tag, tag)?;
+        check_attribute(tag, attribute)?;
+        if (&**tag, &**attribute) == ("iframe", "sandbox") {
+            return Err(Named::Attribute.banned(attribute, "a frame's sandbox cannot be changed"));
+        }
+    }
+    for prefix in &lists.attribute_prefixes {
+        check_spelling(Named::AttributePrefix, prefix)?;
+        // No attribute that runs code or holds a URL has a hyphen in its name.
+        if !prefix.contains('-') || prefix.starts_with("on") {
+            let reason = "it could match one that runs code; give one with a hyphen, like `data-`";
+            return Err(Named::AttributePrefix.banned(prefix, reason));
+        }
+    }
+    for property in lists.style_properties.values().flatten() {
+        if property.starts_with("--") {
+            return Err(Named::StyleProperty.banned(property, "the page's own styles may read it"));
+        }
+        check_name(Named::StyleProperty, property, STYLE_PROPERTIES)?;
     }
     for scheme in &lists.schemes {
         check_name(Named::Scheme, scheme, SCHEMES)?;
@@ -126,10 +121,9 @@ pub(super) fn check(lists: &Lists) -> Result<(), PolicyError> {
             });
         }
     }
-    if !lists.frame_hosts.is_empty() && !lists.is_article {
-        return Err(PolicyError::FramesNeedArticle);
-    }
-    if lists.link_rel.is_some() && lists.attributes_of("a").contains_key("rel") {
+    let has_other_rel = lists.attributes_of("a").contains_key("rel")
+        || lists.forced_of("a").any(|(name, _)| name == "rel");
+    if lists.link_rel.is_some() && has_other_rel {
         return Err(PolicyError::RelConflict);
     }
     let mut tags = lists.tags.iter().map(String::as_str).chain(["iframe"]);
@@ -162,10 +156,12 @@ fn check_name(named: Named, name: &str, bans: Bans) -> Result<(), PolicyError> {
 pub(super) fn check_spelling(named: Named, name: &str) -> Result<(), PolicyError> {
     let punctuation = match named {
         Named::Tag => "-",
-        Named::Attribute => "-_",
+        Named::Attribute | Named::AttributePrefix | Named::StyleProperty => "-_",
         Named::Scheme => "+-.",
     };
-    let is_valid = name.starts_with(|first: char| first.is_ascii_alphabetic())
+    let has_vendor_prefix = matches!(named, Named::StyleProperty) && name.starts_with('-');
+    let is_valid = (has_vendor_prefix
+        || name.starts_with(|first: char| first.is_ascii_alphabetic()))
         && name
             .chars()
             .all(|next| next.is_ascii_alphanumeric() || punctuation.contains(next));
@@ -182,6 +178,8 @@ pub(super) fn check_spelling(named: Named, name: &str) -> Result<(), PolicyError
 pub(super) enum Named {
     Tag,
     Attribute,
+    AttributePrefix,
+    StyleProperty,
     Scheme,
 }
 
@@ -190,6 +188,8 @@ impl Named {
         match self {
             Self::Tag => "tag",
             Self::Attribute => "attribute",
+            Self::AttributePrefix => "attribute prefix",
+            Self::StyleProperty => "style property",
             Self::Scheme => "URL scheme",
         }
     }

@@ -1,9 +1,12 @@
-//! A service's say over each URL.
+//! A service's say over each URL and each attribute.
 
 use std::fmt;
 use std::sync::Arc;
 
 use url::Url;
+
+use super::{Context, urls};
+use crate::budget::{Meter, Stop};
 
 /// What a page does with a URL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,14 +27,45 @@ pub enum UrlRole {
 pub struct FoundUrl<'a> {
     text: &'a str,
     absolute: Option<Url>,
+    is_scheme_relative: bool,
     role: UrlRole,
+    context: &'a Context,
 }
 
-impl FoundUrl<'_> {
-    /// The URL. It is relative only if there is no base to resolve it against.
+impl<'a> FoundUrl<'a> {
+    /// `url` is what the policy has made of `written`.
+    pub(super) fn new(
+        url: &'a str,
+        written: &str,
+        role: UrlRole,
+        context: &'a Context,
+        meter: &Meter<'_>,
+    ) -> Result<Self, Stop> {
+        let absolute = if urls::is_scheme_relative(url) {
+            meter.add_url_steps(urls::cost::host_steps(url))?;
+            urls::parse(&format!("https:{}", urls::trim(url)), None, meter)?
+        } else {
+            urls::parse(url, None, meter)?
+        };
+        Ok(Self {
+            text: urls::trim(url),
+            absolute,
+            is_scheme_relative: urls::is_scheme_relative(written),
+            role,
+            context,
+        })
+    }
+
+    pub(super) fn into_normal_form(self) -> String {
+        self.absolute
+            .map_or_else(|| self.text.to_owned(), String::from)
+    }
+
+    /// The URL. It is relative only if there is no base to resolve it against, and then `//host/x`
+    /// is shown with `https`.
     #[must_use]
     pub fn as_str(&self) -> &str {
-        self.text
+        self.absolute.as_ref().map_or(self.text, Url::as_str)
     }
 
     /// The scheme, without its colon. `None` for a relative URL.
@@ -44,7 +78,24 @@ impl FoundUrl<'_> {
     /// which leads to the page's own host, and for schemes like `mailto` and `data`.
     #[must_use]
     pub fn host(&self) -> Option<&str> {
-        self.absolute.as_ref()?.host_str()
+        match &self.absolute {
+            Some(url) => url.host_str(),
+            // A host that we cannot parse is still not the page's own.
+            None => urls::is_scheme_relative(self.text).then(|| urls::written_authority(self.text)),
+        }
+    }
+
+    /// Whether the author wrote it as `//host/x`, so that its [`scheme`](Self::scheme) is the base's
+    /// or a guess.
+    #[must_use]
+    pub fn is_scheme_relative(&self) -> bool {
+        self.is_scheme_relative
+    }
+
+    /// The context of the body.
+    #[must_use]
+    pub fn context(&self) -> &Context {
+        self.context
     }
 
     /// What the page would do with it.
@@ -58,7 +109,7 @@ impl FoundUrl<'_> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum UrlVerdict {
-    /// Write the URL.
+    /// Write the URL, just as the policy would with no hook.
     Keep,
     /// Write this one in its place, if it passes the same checks; otherwise neither. A relative URL
     /// stays relative, so it leads to the service's own site.
@@ -67,25 +118,86 @@ pub enum UrlVerdict {
     Drop,
 }
 
-#[derive(Clone)]
-pub(super) struct Hook(Arc<dyn Fn(&FoundUrl<'_>) -> UrlVerdict + Send + Sync>);
+/// An allowed attribute of an allowed element, about to be written.
+#[derive(Debug)]
+pub struct FoundAttribute<'a> {
+    tag: &'a str,
+    name: &'a str,
+    value: &'a str,
+    context: &'a Context,
+}
 
-impl Hook {
-    pub(super) fn new(hook: impl Fn(&FoundUrl<'_>) -> UrlVerdict + Send + Sync + 'static) -> Self {
-        Self(Arc::new(hook))
+impl<'a> FoundAttribute<'a> {
+    pub(super) fn new(tag: &'a str, name: &'a str, value: &'a str, context: &'a Context) -> Self {
+        Self {
+            tag,
+            name,
+            value,
+            context,
+        }
     }
 
-    pub(super) fn ask(&self, text: &str, role: UrlRole) -> UrlVerdict {
-        (self.0)(&FoundUrl {
-            text,
-            absolute: Url::parse(text).ok(),
-            role,
-        })
+    /// The name of the element, in lower case.
+    #[must_use]
+    pub fn tag(&self) -> &str {
+        self.tag
+    }
+
+    /// The name of the attribute, in lower case.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
+    /// The value, decoded. An id has its prefix.
+    #[must_use]
+    pub fn value(&self) -> &str {
+        self.value
+    }
+
+    /// The context of the body.
+    #[must_use]
+    pub fn context(&self) -> &Context {
+        self.context
     }
 }
 
-impl fmt::Debug for Hook {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Hook")
-    }
+/// The answer of an [attribute hook](crate::PolicyBuilder::attribute_hook).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AttributeVerdict {
+    /// Go on as the policy would with no hook.
+    Keep,
+    /// Go on as if the author had written this value. So it is checked again.
+    Replace(String),
+    /// Leave out the attribute.
+    Drop,
 }
+
+macro_rules! hook {
+    ($name:ident, $found:ident, $verdict:ident) => {
+        #[derive(Clone)]
+        pub(super) struct $name(Arc<dyn Fn(&$found<'_>) -> $verdict + Send + Sync>);
+
+        impl $name {
+            pub(super) fn new(
+                hook: impl Fn(&$found<'_>) -> $verdict + Send + Sync + 'static,
+            ) -> Self {
+                Self(Arc::new(hook))
+            }
+
+            pub(super) fn ask(&self, found: &$found<'_>) -> $verdict {
+                (self.0)(found)
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(stringify!($name))
+            }
+        }
+    };
+}
+
+hook!(UrlHook, FoundUrl, UrlVerdict);
+hook!(AttributeHook, FoundAttribute, AttributeVerdict);

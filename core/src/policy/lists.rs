@@ -2,32 +2,80 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::hook::Hook;
+use url::Url;
 
-/// Stands for every tag in a key of [`Lists::attributes`].
+use super::PolicyOption;
+use super::hook::{AttributeHook, UrlHook};
+use super::options::Options;
+
+/// Stands for every tag, wherever a list is kept by tag.
 pub(super) const EVERY_TAG: &str = "*";
 
-/// All names are in lower case.
+const FRAME_ATTRIBUTES: [&str; 5] = ["allowfullscreen", "height", "sandbox", "src", "width"];
+/// Lets a player run and open its own site, but not navigate or submit from the page around it.
+const FRAME_SANDBOX: &str = "allow-scripts allow-same-origin allow-popups allow-presentation";
+
+/// Names by tag.
+pub(super) type ByTag = BTreeMap<String, BTreeSet<String>>;
+
+/// All names but those of classes are in lower case.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Lists {
-    pub(super) is_article: bool,
+pub(crate) struct Lists {
+    pub(crate) options: Options,
     pub(super) tags: BTreeSet<String>,
+    /// These go with their content, unless they are kept.
+    pub(super) dropped_tags: BTreeSet<String>,
     /// By tag and attribute. An entry for one tag overrides the entry for every tag.
     pub(super) attributes: BTreeMap<(String, String), Grant>,
+    pub(crate) attribute_prefixes: BTreeSet<String>,
+    /// In the order in which they are added to a tag.
+    pub(super) forced: Vec<Forced>,
+    pub(super) classes: ByTag,
+    pub(super) class_prefixes: ByTag,
+    pub(super) style_properties: ByTag,
     pub(super) schemes: BTreeSet<String>,
-    /// Whether an `img` may hold a raster image in a `data:` URL.
-    pub(super) has_inline_images: bool,
-    pub(super) link_rel: Option<String>,
-    pub(super) frame_hosts: BTreeSet<String>,
-    pub(super) hook: Option<Hook>,
+    pub(super) relative_urls: Relative,
+    pub(super) id_prefix: IdPrefix,
+    pub(crate) link_rel: Option<String>,
+    pub(crate) frame_hosts: BTreeSet<String>,
+    pub(super) url_hook: Option<UrlHook>,
+    pub(super) attribute_hook: Option<AttributeHook>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Grant {
     Whole,
-    /// Only the part of `class` or `style` that the article policy keeps.
+    /// Only with one of these values, in any letter case.
+    Values(BTreeSet<String>),
+    /// Only the allowed classes of `class`, or the allowed properties of `style`.
     Narrowed,
     Removed,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Forced {
+    pub(super) tag: String,
+    pub(super) attribute: String,
+    pub(super) value: String,
+}
+
+/// A [`RelativeUrls`](super::RelativeUrls), parsed.
+#[derive(Clone, Debug, Default)]
+pub(super) enum Relative {
+    #[default]
+    Keep,
+    Deny,
+    Base(Url),
+    Root(Url, String),
+    Context,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) enum IdPrefix {
+    #[default]
+    None,
+    Fixed(String),
+    Context,
 }
 
 impl Lists {
@@ -39,18 +87,78 @@ impl Lists {
         self.attributes.insert((tag, attribute), grant);
     }
 
-    /// The attributes that stay on `tag`.
-    pub(super) fn attributes_of(&self, tag: &str) -> BTreeMap<&str, Grant> {
-        let of = |owner: &'_ str| {
-            let owner = owner.to_owned();
-            self.attributes
-                .range((owner.clone(), String::new())..)
-                .take_while(move |((tag, _), _)| *tag == owner)
-                .map(|((_, attribute), grant)| (attribute.as_str(), *grant))
-        };
-        let mut granted = BTreeMap::new();
-        granted.extend(of(EVERY_TAG).chain(of(tag)));
-        granted.retain(|_, grant| *grant != Grant::Removed);
-        granted
+    pub(super) fn force(&mut self, tag: &str, attribute: &str, value: &str) {
+        self.unforce(tag, attribute);
+        self.forced.push(Forced {
+            tag: tag.to_ascii_lowercase(),
+            attribute: attribute.to_ascii_lowercase(),
+            value: value.to_owned(),
+        });
     }
+
+    pub(super) fn unforce(&mut self, tag: &str, attribute: &str) {
+        self.forced.retain(|forced| {
+            !(forced.tag.eq_ignore_ascii_case(tag)
+                && forced.attribute.eq_ignore_ascii_case(attribute))
+        });
+    }
+
+    pub(super) fn keeps(&self, tag: &str) -> bool {
+        self.tags.contains(tag) || (tag == "iframe" && !self.frame_hosts.is_empty())
+    }
+
+    /// Whether `attribute` was removed by name, which outweighs an allowed prefix.
+    pub(super) fn removes(&self, tag: &str, attribute: &str) -> bool {
+        let grant = |owner: &str| {
+            self.attributes
+                .get(&(owner.to_owned(), attribute.to_owned()))
+        };
+        grant(tag).or_else(|| grant(EVERY_TAG)) == Some(&Grant::Removed)
+    }
+
+    /// The attributes that stay on `tag`.
+    pub(super) fn attributes_of(&self, tag: &str) -> BTreeMap<&str, &Grant> {
+        // What an option or a frame brings with it gives way to anything that was asked for by name.
+        let mut grants = BTreeMap::new();
+        if self.options.has(PolicyOption::TextAlign) {
+            grants.insert("style", &Grant::Narrowed);
+        }
+        if self.keeps_code_languages(tag) {
+            grants.insert("class", &Grant::Narrowed);
+        }
+        if tag == "iframe" {
+            grants.extend(FRAME_ATTRIBUTES.map(|name| (name, &Grant::Whole)));
+        }
+        for owner in [EVERY_TAG, tag] {
+            let entries = self.attributes.range((owner.to_owned(), String::new())..);
+            let own = entries.take_while(|((tag, _), _)| tag == owner);
+            grants.extend(own.map(|((_, attribute), grant)| (attribute.as_str(), grant)));
+        }
+        grants.retain(|_, grant| **grant != Grant::Removed);
+        grants
+    }
+
+    /// The attributes that `tag` always has, with their values.
+    pub(super) fn forced_of(&self, tag: &str) -> impl Iterator<Item = (&str, &str)> {
+        let own = self.forced.iter().filter(move |forced| forced.tag == tag);
+        let sandbox = (tag == "iframe").then_some(("sandbox", FRAME_SANDBOX));
+        own.map(|forced| (&*forced.attribute, &*forced.value))
+            .chain(sandbox)
+    }
+
+    pub(super) fn keeps_code_languages(&self, tag: &str) -> bool {
+        self.options.has(PolicyOption::CodeLanguages) && matches!(tag, "code" | "pre")
+    }
+
+    pub(crate) fn has_hook(&self) -> bool {
+        self.url_hook.is_some() || self.attribute_hook.is_some()
+    }
+}
+
+/// The sets that hold for `tag`: its own, and that of every tag.
+pub(super) fn sets_of<'l>(
+    names: &'l ByTag,
+    tag: &str,
+) -> impl Iterator<Item = &'l BTreeSet<String>> + Clone + use<'l> {
+    [names.get(tag), names.get(EVERY_TAG)].into_iter().flatten()
 }

@@ -1,33 +1,42 @@
-//! What stays in the output.
+//! What may stay in the output. With [`sanitize`](crate::sanitize), this is the trusted code.
 //!
-//! [`presets`] and [`builder`] fill in [`lists`], which [`forbidden`] checks and [`rules`] compiles
-//! for look-up, with [`guesses`] as a shortcut. [`vet`] is the attribute function that both engines
-//! call; it draws on [`urls`], [`srcset`], [`style`], [`tracking`] and the service's [`hook`].
+//! [`presets`] and the [`builder`] fill in [`lists`] and [`options`], which [`forbidden`] checks and
+//! [`compile`] turns into [`rules`], one for each [`element`]. [`attribute_filter`] and [`url_filter`]
+//! have the last word on each value; they draw on [`urls`], the body's [`context`] and the service's
+//! [`hook`]s.
 
+mod attribute_filter;
 mod builder;
+mod compile;
+mod context;
 mod element;
+mod error;
 mod forbidden;
-mod guesses;
+mod foreign_names;
 mod hook;
 mod lists;
+mod options;
 mod presets;
 mod rules;
-pub(crate) mod srcset;
 pub(crate) mod style;
-mod tracking;
+mod url_filter;
 pub(crate) mod urls;
-mod vet;
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-pub use builder::PolicyBuilder;
-pub(crate) use element::{AttributeRule, Check, Element, Use};
-pub use forbidden::PolicyError;
-pub use hook::{FoundUrl, UrlRole, UrlVerdict};
+pub(crate) use attribute_filter::AttributeFilter;
+pub use builder::{PolicyBuilder, RelativeUrls};
+pub use context::{Context, ContextError};
+pub(crate) use element::{
+    AttributeRule, Check, Content, ElementRule, KeptAttribute, Origin, Treatment, UrlSyntax, UrlUse,
+};
+pub use error::PolicyError;
+pub use hook::{AttributeVerdict, FoundAttribute, FoundUrl, UrlRole, UrlVerdict};
 use lists::Lists;
-pub(crate) use rules::Rules;
-pub(crate) use vet::Vetter;
+pub use options::PolicyOption;
+pub(crate) use rules::{Rules, Settings};
+pub(crate) use urls::srcset;
 
 /// Which elements, attributes and URLs stay in the output. Cheap to clone.
 ///
@@ -35,9 +44,7 @@ pub(crate) use vet::Vetter;
 /// repairs what articles need. [`into_builder`](Self::into_builder) starts a policy of your own from
 /// either. No policy can be unsafe.
 #[derive(Clone)]
-pub struct Policy {
-    pub(crate) rules: Arc<Rules>,
-}
+pub struct Policy(Arc<(Lists, Rules)>);
 
 impl Policy {
     /// The policy under which an article reads as its author meant it to.
@@ -61,24 +68,48 @@ impl Policy {
         ARTICLE.clone()
     }
 
+    /// The default policy with no tags allowed, as `ammonia::Builder::empty` is. Only text stays.
+    ///
+    /// ```
+    /// use fumehood_core::{Policy, Sanitizer};
+    ///
+    /// let chat = Policy::empty().into_builder().allow_tags(["b"]).build()?;
+    /// let html = Sanitizer::new().with_policy(chat).clean("<h1>Hello, <b>you</b></h1>")?;
+    /// assert_eq!(html.as_str(), "Hello, <b>you</b>");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn empty() -> Self {
+        let mut lists = presets::default();
+        lists.tags.clear();
+        Self::compile(lists)
+    }
+
     /// Starts a policy that differs from this one.
     pub fn into_builder(self) -> PolicyBuilder {
-        PolicyBuilder::new(self.rules.lists.clone())
+        PolicyBuilder::new(self.lists().clone())
     }
 
     fn compile(lists: Lists) -> Self {
-        Self {
-            rules: Arc::new(Rules::new(lists)),
-        }
+        let rules = lists.rules();
+        Self(Arc::new((lists, rules)))
+    }
+
+    pub(crate) fn lists(&self) -> &Lists {
+        &self.0.0
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.0.1
     }
 
     /// Whether this is the default policy itself, for which the reference is ammonia as it comes.
     pub(crate) fn is_default(&self) -> bool {
-        Arc::ptr_eq(&self.rules, &DEFAULT.rules)
+        Arc::ptr_eq(&self.0, &DEFAULT.0)
     }
 }
 
-static DEFAULT: LazyLock<Policy> = LazyLock::new(|| Policy::compile(presets::ammonia()));
+static DEFAULT: LazyLock<Policy> = LazyLock::new(|| Policy::compile(presets::default()));
 
 impl Default for Policy {
     fn default() -> Self {
@@ -88,6 +119,6 @@ impl Default for Policy {
 
 impl fmt::Debug for Policy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Policy").field(&self.rules.lists).finish()
+        f.debug_tuple("Policy").field(self.lists()).finish()
     }
 }

@@ -1,6 +1,37 @@
 //! The two policies that all others start from.
 
-use super::lists::{EVERY_TAG, Grant, Lists};
+use super::PolicyOption;
+use super::lists::{EVERY_TAG, Grant, IdPrefix, Lists, Relative};
+
+// The default lists are ammonia's, and a test holds them equal.
+const TAGS: &str = "a abbr acronym area article aside b bdi bdo blockquote br caption center cite \
+    code col colgroup data dd del details dfn div dl dt em figcaption figure footer h1 h2 h3 h4 h5 h6 \
+    header hgroup hr i img ins kbd li map mark nav ol p pre q rp rt rtc ruby s samp small span strike \
+    strong sub summary sup table tbody td th thead time tr tt u ul var wbr";
+const DROPPED_TAGS: &str = "script style";
+const SCHEMES: &str = "bitcoin ftp ftps geo http https im irc ircs magnet mailto mms mx news nntp \
+    openpgp4fpr sip sms smsto ssh tel url webcal wtai xmpp";
+const LINK_REL: &str = "noopener noreferrer";
+
+/// Tags, and the attributes that each of them may have.
+const ATTRIBUTES: &[(&str, &str)] = &[
+    (EVERY_TAG, "lang title"),
+    ("a", "href hreflang"),
+    ("bdo", "dir"),
+    ("blockquote del ins q", "cite"),
+    ("del ins", "datetime"),
+    (
+        "col colgroup table tbody td tfoot th thead tr",
+        "align char charoff",
+    ),
+    ("col colgroup", "span"),
+    ("hr", "align size width"),
+    ("img", "align alt height src width"),
+    ("ol", "start"),
+    ("table", "summary"),
+    ("td th", "colspan headers rowspan"),
+    ("th", "scope"),
+];
 
 const ARTICLE_TAGS: &str = "address audio input main picture section source tfoot track video";
 
@@ -18,7 +49,6 @@ const ARTICLE_ATTRIBUTES: &[(&str, &str)] = &[
     ("audio video", "loop muted src"),
     ("video", "height playsinline poster width"),
     ("track", "default kind label src srclang"),
-    ("iframe", "allowfullscreen height src width"),
     ("input", "checked"),
     ("ol", "reversed type"),
     ("li", "type value"),
@@ -46,69 +76,102 @@ const ARTICLE_ATTRIBUTES: &[(&str, &str)] = &[
     ("mtd", "columnspan rowspan"),
 ];
 
-/// Lets a player run and open its own site, but not navigate or submit from the page around it.
-const FRAME_SANDBOX: &str = "allow-scripts allow-same-origin allow-popups allow-presentation";
+/// A player needs its controls, and the only input that is kept is the box of a task list.
+const ARTICLE_FORCED: [(&str, &str, &str); 4] = [
+    ("audio", "controls", ""),
+    ("video", "controls", ""),
+    ("input", "type", "checkbox"),
+    ("input", "disabled", ""),
+];
 
-/// The attributes that `tag` always has under the article policy, with their values.
-pub(super) fn forced_attributes(tag: &str) -> &'static [(&'static str, &'static str)] {
-    match tag {
-        "audio" | "video" => &[("controls", "")],
-        "iframe" => &[("sandbox", FRAME_SANDBOX)],
-        "input" => &[("type", "checkbox"), ("disabled", "")],
-        _ => &[],
-    }
-}
+const ARTICLE_OPTIONS: [PolicyOption; 7] = [
+    PolicyOption::RepairArticles,
+    PolicyOption::NormalizeUrls,
+    PolicyOption::RemoveTrackingParameters,
+    PolicyOption::PrefixIdReferences,
+    PolicyOption::InlineImages,
+    PolicyOption::CodeLanguages,
+    PolicyOption::TextAlign,
+];
 
-/// ammonia's own lists, read from it so that they follow its releases.
-pub(super) fn ammonia() -> Lists {
-    let builder = ammonia::Builder::default();
+pub(super) fn default() -> Lists {
     let mut lists = Lists {
-        tags: builder
-            .clone_tags()
-            .into_iter()
-            .map(str::to_owned)
-            .collect(),
-        schemes: builder
-            .clone_url_schemes()
-            .into_iter()
-            .map(str::to_owned)
-            .collect(),
-        link_rel: builder.get_link_rel().map(str::to_owned),
+        tags: words(TAGS).collect(),
+        dropped_tags: words(DROPPED_TAGS).collect(),
+        schemes: words(SCHEMES).collect(),
+        link_rel: Some(LINK_REL.to_owned()),
         ..Lists::default()
     };
-    let on_every_tag = (EVERY_TAG, builder.clone_generic_attributes());
-    for (tag, attributes) in [on_every_tag]
-        .into_iter()
-        .chain(builder.clone_tag_attributes())
-    {
-        for attribute in attributes {
-            lists.grant(tag, attribute, Grant::Whole);
-        }
-    }
+    grant(&mut lists, ATTRIBUTES);
     lists
 }
 
 pub(super) fn article() -> Lists {
     let mut lists = Lists {
-        is_article: true,
-        has_inline_images: true,
-        ..ammonia()
+        options: ARTICLE_OPTIONS.into_iter().collect(),
+        relative_urls: Relative::Context,
+        id_prefix: IdPrefix::Context,
+        ..default()
     };
-    lists.tags.extend(
-        ARTICLE_TAGS
-            .split(' ')
-            .chain(FORMULA_TAGS.split(' '))
-            .map(str::to_owned),
-    );
-    for (tags, attributes) in ARTICLE_ATTRIBUTES {
+    lists
+        .tags
+        .extend(words(ARTICLE_TAGS).chain(words(FORMULA_TAGS)));
+    grant(&mut lists, ARTICLE_ATTRIBUTES);
+    for (tag, attribute, value) in ARTICLE_FORCED {
+        // Allowed as well, so that it stays where the author put it.
+        lists.grant(tag, attribute, Grant::Whole);
+        lists.force(tag, attribute, value);
+    }
+    lists
+}
+
+fn words(list: &str) -> impl Iterator<Item = String> {
+    list.split(' ').map(str::to_owned)
+}
+
+fn grant(lists: &mut Lists, table: &[(&str, &str)]) {
+    for (tags, attributes) in table {
         for tag in tags.split(' ') {
             for attribute in attributes.split(' ') {
                 lists.grant(tag, attribute, Grant::Whole);
             }
         }
     }
-    for (tag, attribute) in [(EVERY_TAG, "style"), ("code", "class"), ("pre", "class")] {
-        lists.grant(tag, attribute, Grant::Narrowed);
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeSet, HashSet};
+
+    use super::*;
+
+    #[test]
+    fn the_default_lists_are_ammonias() {
+        let (ours, theirs) = (default(), ammonia::Builder::default());
+        let owned = |names: HashSet<&str>| {
+            names
+                .into_iter()
+                .map(str::to_owned)
+                .collect::<BTreeSet<_>>()
+        };
+        assert_eq!(ours.tags, owned(theirs.clone_tags()));
+        assert_eq!(ours.dropped_tags, owned(theirs.clone_clean_content_tags()));
+        assert_eq!(ours.schemes, owned(theirs.clone_url_schemes()));
+        assert_eq!(ours.link_rel.as_deref(), theirs.get_link_rel());
+
+        let mut attributes = theirs.clone_tag_attributes();
+        attributes.insert(EVERY_TAG, theirs.clone_generic_attributes());
+        let pairs = (attributes.into_iter())
+            .flat_map(|(tag, names)| names.into_iter().map(move |name| (tag.into(), name.into())));
+        assert_eq!(
+            ours.attributes,
+            pairs.map(|pair| (pair, Grant::Whole)).collect()
+        );
+
+        assert!(theirs.is_url_relative_pass_through() && theirs.will_strip_comments());
+        assert!(theirs.clone_tag_attribute_values().is_empty());
+        assert!(theirs.clone_set_tag_attribute_values().is_empty());
+        assert!(theirs.clone_allowed_classes().is_empty());
+        assert_eq!(theirs.clone_generic_attribute_prefixes(), None);
     }
-    lists
 }

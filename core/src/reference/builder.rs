@@ -1,37 +1,67 @@
-//! A policy as ammonia's settings.
+//! A policy as ammonia's settings: its lists as ammonia's lists, and the rest as an attribute filter.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
-use ammonia::{Builder, Document};
-use cpu_time::ThreadTime;
+use ammonia::{Builder, Document, UrlRelative};
 
-use crate::markup::Name;
-use crate::meter::{Meter, Stop};
-use crate::policy::{Check, Rules, Vetter};
-use crate::{Context, Policy};
+use crate::budget::{Budget, Meter, Stop, thread_cpu_time};
+use crate::policy::{
+    AttributeFilter, Context, ElementRule, KeptAttribute, Origin, Policy, Settings,
+};
+
+/// With more forced attributes on one tag, the right order is too rare to wait for.
+const ORDERED_MAX: usize = 6;
 
 pub(super) struct Configured<'p> {
     /// `None` for ammonia as it comes.
     builder: Option<Builder<'p>>,
-    filter: Option<Arc<Filter>>,
+    account: Arc<Mutex<Account>>,
+}
+
+/// What the attribute filter has cost inside ammonia's walk, where the meter cannot follow. The weight
+/// of the tree says nothing about a service's hooks, or about what grows by a base URL.
+struct Account {
+    /// What is left of it.
+    budget: Budget,
+    /// On the thread's CPU clock.
+    deadline: Duration,
+    status: Result<(), Stop>,
 }
 
 impl<'p> Configured<'p> {
-    pub(super) fn new(policy: &'p Policy, context: &Context, meter: &mut Meter<'_>) -> Self {
-        let mut builder = (!policy.is_default()).then(|| allow_lists(&policy.rules));
-        let filter = policy
-            .rules
-            .has_attribute_function
-            .then(|| Arc::new(Filter::new(policy, context, meter)));
-        if let (Some(builder), Some(filter)) = (&mut builder, filter.clone()) {
+    pub(super) fn new(
+        policy: &Policy,
+        settings: &'p AttributeFilter<'p>,
+        meter: &Meter<'_>,
+    ) -> Self {
+        let account = Arc::new(Mutex::new(Account {
+            budget: *meter.budget,
+            deadline: thread_cpu_time().saturating_add(meter.remaining()),
+            status: Ok(()),
+        }));
+        let builder = (!policy.is_default()).then(|| {
+            let (policy, context, account) = (
+                policy.clone(),
+                settings.context.clone(),
+                Arc::clone(&account),
+            );
+            let mut builder = lists(settings);
+            builder.attribute_filter(move |tag, name, value| {
+                let mut account = account.lock().unwrap_or_else(PoisonError::into_inner);
+                account.status.ok()?;
+                let filtered = filter(&policy, &context, [tag, name], value, &mut account);
+                filtered.unwrap_or_else(|stop| {
+                    account.status = Err(stop);
+                    None
+                })
+            });
             builder
-                .attribute_filter(move |tag, attribute, value| filter.apply(tag, attribute, value));
-        }
-        Self { builder, filter }
+        });
+        Self { builder, account }
     }
 
     /// Parses and walks. It fails with a [`Stop`] inside the error.
@@ -41,88 +71,96 @@ impl<'p> Configured<'p> {
             Some(builder) => builder.clean_from_reader(reader)?,
             None => AS_IT_COMES.clean_from_reader(reader)?,
         };
-        match self.filter.as_ref().and_then(|filter| filter.stop.get()) {
-            Some(&stop) => Err(io::Error::other(stop)),
-            None => Ok(document),
-        }
+        let account = self.account.lock().unwrap_or_else(PoisonError::into_inner);
+        account.status.map(|()| document).map_err(io::Error::other)
     }
 }
 
-fn allow_lists(rules: &Rules) -> Builder<'_> {
-    let attributes = rules.allowed_elements().map(|element| {
-        (
-            &*element.name,
-            element.attributes.iter().map(|rule| &*rule.name).collect(),
-        )
-    });
-    let forced = (rules
-        .allowed_elements()
-        .filter(|element| !element.forced.is_empty()))
-    .map(|element| (&*element.name, element.forced.iter().copied().collect()));
-    let mut builder = Builder::default();
+fn lists<'p>(settings: &'p AttributeFilter<'p>) -> Builder<'p> {
+    let (rules, lists) = (settings.rules, settings.lists);
+    let mut builder = Builder::empty();
     builder
-        .tags(
-            rules
-                .allowed_elements()
-                .map(|element| &*element.name)
-                .collect(),
-        )
+        .clean_content_tags([].into())
         .generic_attributes([].into())
-        .tag_attributes(attributes.collect())
-        .set_tag_attribute_values(forced.collect())
+        .tag_attributes([].into())
+        .add_generic_attribute_prefixes(&lists.attribute_prefixes)
         .url_schemes(rules.schemes.iter().collect())
-        .link_rel(rules.link_rel.as_ref().map(|rel| &*rel.value));
+        .link_rel(lists.link_rel.as_deref());
+    if !rules.schemes.allows_relative() {
+        builder.url_relative(UrlRelative::Deny);
+    }
+    let mut forced = HashMap::new();
+    let elements =
+        (settings.listed_elements().into_iter()).map(|name| rules.element_named(name, settings));
+    for element in elements {
+        let tag = &*element.name;
+        if !element.is_allowed() {
+            builder.add_clean_content_tags([tag]);
+            continue;
+        }
+        builder.add_tags([tag]);
+        for rule in &element.attributes {
+            match &rule.values {
+                Some(values) => builder.add_tag_attribute_values(tag, &*rule.name, values),
+                None => builder.add_tag_attributes(tag, [&*rule.name]),
+            };
+        }
+        forced.insert(tag, forced_in_order(element));
+    }
+    builder.set_tag_attribute_values(forced);
     builder
 }
 
-/// The attribute function inside ammonia's walk, where the meter cannot follow. The weight of the
-/// tree says nothing about a service's hook, so this keeps its own account of that.
-struct Filter {
-    policy: Policy,
-    context: Context,
-    /// On the thread's CPU clock.
-    deadline: Duration,
-    output_limit_bytes: usize,
-    output_bytes: AtomicUsize,
-    stop: OnceLock<Stop>,
+/// ammonia adds forced attributes in the order of a hash map, which each new map draws afresh.
+fn forced_in_order(element: &ElementRule) -> HashMap<&str, &str> {
+    let forced = || {
+        element
+            .forced
+            .iter()
+            .map(|(name, value)| (&**name, &**value))
+    };
+    loop {
+        let map: HashMap<_, _> = forced().collect();
+        if map.len() > ORDERED_MAX || map.keys().copied().eq(forced().map(|(name, _)| name)) {
+            return map;
+        }
+    }
 }
 
-impl Filter {
-    fn new(policy: &Policy, context: &Context, meter: &mut Meter<'_>) -> Self {
-        Self {
-            policy: policy.clone(),
-            context: context.clone(),
-            deadline: ThreadTime::now()
-                .as_duration()
-                .saturating_add(meter.remaining()),
-            output_limit_bytes: meter.budget.output_bytes,
-            output_bytes: AtomicUsize::new(0),
-            stop: OnceLock::new(),
-        }
+fn filter<'v>(
+    policy: &Policy,
+    context: &Context,
+    [tag, name]: [&str; 2],
+    value: &'v str,
+    account: &mut Account,
+) -> Result<Option<Cow<'v, str>>, Stop> {
+    let settings = AttributeFilter::new(policy, context);
+    let element = settings.rules.element_named(tag, &settings);
+    // ammonia also asks about the elements that it removes.
+    if !element.is_allowed() {
+        return Ok(None);
     }
-
-    /// ammonia also calls this for the elements that it removes, with all their attributes.
-    fn apply<'v>(&self, tag: &str, attribute: &str, value: &'v str) -> Option<Cow<'v, str>> {
-        let rules = &self.policy.rules;
-        if self.stop.get().is_some() {
-            return None;
-        }
-        if (tag, attribute) == ("a", "rel") {
-            return Some(Cow::Borrowed(value));
-        }
-        let check = rules.element(Name::new(tag)).attribute(attribute)?.check;
-        let vetted = Vetter::new(rules, &self.context).vet(check, value);
-        if rules.has_hook() && matches!(check, Check::Url(_) | Check::SourceSet(_)) {
-            self.account_for(vetted.as_deref().map_or(0, str::len));
-        }
-        vetted
+    let is_forced = element.forced.iter().any(|(forced, _)| **forced == *name)
+        || (name == "rel" && element.link_rel.is_some());
+    let mut attribute = KeptAttribute {
+        prefix: "",
+        name: name.into(),
+        value: value.into(),
+        rule: element.attribute(name),
+        origin: if is_forced {
+            Origin::Policy
+        } else {
+            Origin::Author
+        },
+    };
+    let budget = account.budget.with_cpu_time(None);
+    let meter = Meter::new(&budget);
+    let stays = settings.apply(element, &mut attribute, &meter)?;
+    account.budget.host_steps -= meter.url_steps();
+    account.budget.output_bytes =
+        (budget.output_bytes.checked_sub(attribute.value.len())).ok_or(Stop::OutputBytes)?;
+    if settings.lists.has_hook() && thread_cpu_time() >= account.deadline {
+        return Err(Stop::CpuTime);
     }
-
-    fn account_for(&self, bytes: usize) {
-        if self.output_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes > self.output_limit_bytes {
-            self.stop.get_or_init(|| Stop::OutputBytes);
-        } else if ThreadTime::now().as_duration() >= self.deadline {
-            self.stop.get_or_init(|| Stop::CpuTime);
-        }
-    }
+    Ok(stays.then(|| attribute.value.into_owned().into()))
 }

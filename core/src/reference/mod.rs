@@ -1,28 +1,25 @@
 //! The reference engine: ammonia itself, held to the budget.
 //!
 //! ammonia parses, walks its tree and writes. The parse stops when its reader fails and the writing
-//! when its writer does, but nothing stops the walk. So the real parser first runs into a sink of
-//! our own ([`mod@parse`], [`sink`], [`tree`]) that weighs the tree as it grows ([`weight`]), and ammonia
-//! gets only a body whose tree is within bounds. [`chunks`] cuts the input so that the clock is looked
+//! when its writer does, but nothing stops the walk. So its parser first has a [`trial`] run, into
+//! a [`sink`] that adds up the [`weight`] of the tree, and ammonia gets
+//! only a body whose tree is within bounds. [`chunks`] cuts the input so that the clock is looked
 //! at often, and [`builder`] turns a policy into ammonia's settings.
 
 mod builder;
 mod chunks;
 mod frames;
-mod parse;
 mod sink;
-mod tree;
+mod trial;
 mod weight;
 
 use std::io;
 
 use builder::Configured;
 use chunks::Chunks;
-pub(crate) use parse::parse;
 
-use crate::markup::Dialect;
-use crate::meter::{Meter, Stop};
-use crate::{Context, Policy};
+use crate::budget::{Meter, Stop};
+use crate::policy::{AttributeFilter, Context, Policy};
 
 /// Between two writes, ammonia's serializer may search the whole of a text node.
 const WRITES_PER_CLOCK_CHECK: usize = 32;
@@ -31,17 +28,17 @@ pub(crate) fn sanitize(
     input: &str,
     policy: &Policy,
     context: &Context,
-    meter: &mut Meter<'_>,
+    meter: &Meter<'_>,
 ) -> Result<String, Stop> {
     if !meter.is_idle() {
-        let started = meter.elapsed();
-        // ammonia will have to repeat this parse, so each moment of it counts twice.
-        let owed = |elapsed: std::time::Duration| elapsed.saturating_sub(started);
-        let walk_time = parse(input, &policy.rules, &Dialect::Standard, meter, owed)?.walk_time;
-        let parse_time = owed(meter.elapsed());
-        meter.announce(parse_time + walk_time)?;
+        meter.announce(trial::weigh(
+            input,
+            AttributeFilter::new(policy, context),
+            meter,
+        )?)?;
     }
-    let ammonia = Configured::new(policy, context, meter);
+    let settings = AttributeFilter::new(policy, context);
+    let ammonia = Configured::new(policy, &settings, meter);
     let reader = Reader {
         chunks: Chunks::new(input),
         meter,
@@ -56,11 +53,10 @@ pub(crate) fn sanitize(
         .write_to(&mut writer)
         .map_err(|error| stop_in(&error))?;
     let html = String::from_utf8(writer.bytes).expect("html5ever writes UTF-8");
-    Ok(if policy.rules.has_frames() {
-        frames::emptied(&html)
-    } else {
-        html
-    })
+    if policy.lists().frame_hosts.is_empty() {
+        return Ok(html);
+    }
+    Ok(frames::emptied(&html))
 }
 
 fn stop_in(error: &io::Error) -> Stop {
@@ -68,12 +64,12 @@ fn stop_in(error: &io::Error) -> Stop {
     *stop.expect("ammonia fails only when its reader or writer does")
 }
 
-struct Reader<'a, 'm> {
+struct Reader<'a> {
     chunks: Chunks<'a>,
-    meter: &'a mut Meter<'m>,
+    meter: &'a Meter<'a>,
 }
 
-impl io::Read for Reader<'_, '_> {
+impl io::Read for Reader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.meter.check_clock().map_err(io::Error::other)?;
         let chunk = self.chunks.next(buffer.len()).unwrap_or_default();
@@ -81,13 +77,13 @@ impl io::Read for Reader<'_, '_> {
     }
 }
 
-struct Writer<'a, 'm> {
+struct Writer<'a> {
     bytes: Vec<u8>,
     writes: usize,
-    meter: &'a mut Meter<'m>,
+    meter: &'a Meter<'a>,
 }
 
-impl io::Write for Writer<'_, '_> {
+impl io::Write for Writer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.meter
             .check_output(self.bytes.len() + bytes.len())

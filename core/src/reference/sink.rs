@@ -1,7 +1,7 @@
-//! Takes the parser's instructions as ammonia's sink does, into a [`Tree`], and weighs each.
+//! Takes html5ever's instructions as ammonia's sink does, but only weighs them.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::rc::Rc;
 
@@ -9,73 +9,77 @@ use html5ever::interface::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::tendril::StrTendril;
 use html5ever::{Attribute, ExpandedName, QualName, local_name, ns};
 
-use super::tree::{Content, DOCUMENT, NodeId, Tree};
 use super::weight::Weight;
-use crate::policy::Rules;
+use crate::budget::{Meter, Stop};
+use crate::policy::AttributeFilter;
 
-/// The depth of the root element, which is not the body's doing.
-const OUTER_DEPTH: usize = 1;
+/// The parser also holds the document, the root and the context element, and we hold the count.
+const OTHER_HOLDERS: usize = 4;
 
-pub(super) struct Sink<'p> {
-    rules: &'p Rules,
-    pub(super) tree: RefCell<Tree>,
+pub(super) struct Scales<'p> {
+    filter: AttributeFilter<'p>,
     pub(super) weight: RefCell<Weight>,
+    /// Every node has a clone. With no tree, the nodes that are left are the open elements and the
+    /// ones that wait to be reopened.
+    holders: Rc<()>,
     root_attributes: RefCell<HashSet<QualName>>,
 }
 
-/// Holds what the parser asks about an open element, so that asking borrows nothing.
-pub(super) struct Held {
-    id: NodeId,
+pub(super) struct HeldNode {
     name: QualName,
     holds_html: bool,
+    /// Whether more text at its end, or in front of it, would join the text that is there.
+    has_text_last: Cell<bool>,
+    has_text_before: Cell<bool>,
+    _holder: Rc<()>,
 }
 
-type Handle = Rc<Held>;
+type Handle = Rc<HeldNode>;
 
-fn nameless(id: NodeId) -> Handle {
-    Rc::new(Held {
-        id,
-        name: QualName::new(None, ns!(), local_name!("")),
-        holds_html: false,
-    })
-}
-
-impl<'p> Sink<'p> {
-    pub(super) fn new(rules: &'p Rules) -> Self {
+impl<'p> Scales<'p> {
+    pub(super) fn new(filter: AttributeFilter<'p>) -> Self {
         Self {
-            rules,
-            tree: Tree::new().into(),
+            filter,
             weight: RefCell::default(),
+            holders: Rc::new(()),
             root_attributes: RefCell::default(),
         }
     }
 
-    fn insert(&self, child: NodeOrText<Handle>, parent: NodeId, next: Option<NodeId>) {
-        let (mut tree, mut weight) = (self.tree.borrow_mut(), self.weight.borrow_mut());
-        match child {
-            NodeOrText::AppendNode(node) => {
-                tree.insert(node.id, parent, next);
-                if let Content::Element(..) = tree[node.id].content
-                    && let Some(depth) = tree.depth(node.id)
-                {
-                    weight.add_depth(&node.name, depth - OUTER_DEPTH);
-                }
-            }
-            NodeOrText::AppendText(text) => {
-                if let Some(previous) = tree.child_before(parent, next)
-                    && let Content::Text(previous) = &mut tree[previous].content
-                {
-                    return previous.push_tendril(&text);
-                }
-                weight.add_node();
-                let node = tree.add(Content::Text(text));
-                tree.insert(node, parent, next);
-            }
+    pub(super) fn check(&self, meter: &Meter<'_>) -> Result<(), Stop> {
+        if self.depth() > meter.budget.tree_depth {
+            return Err(Stop::TreeDepth);
+        }
+        self.weight.borrow_mut().pay(meter)
+    }
+
+    fn depth(&self) -> usize {
+        Rc::strong_count(&self.holders).saturating_sub(OTHER_HOLDERS)
+    }
+
+    fn node(&self, name: QualName, holds_html: bool) -> Handle {
+        Rc::new(HeldNode {
+            name,
+            holds_html,
+            has_text_last: false.into(),
+            has_text_before: false.into(),
+            _holder: Rc::clone(&self.holders),
+        })
+    }
+
+    fn nameless(&self) -> Handle {
+        self.node(QualName::new(None, ns!(), local_name!("")), false)
+    }
+
+    fn insert(&self, child: &NodeOrText<Handle>, follows_text: &Cell<bool>) {
+        let is_text = matches!(child, NodeOrText::AppendText(_));
+        if !follows_text.replace(is_text) && is_text {
+            self.weight.borrow_mut().add_node();
         }
     }
 }
 
-impl TreeSink for Sink<'_> {
+impl TreeSink for Scales<'_> {
     type Handle = Handle;
     type Output = Self;
     type ElemName<'a>
@@ -92,7 +96,7 @@ impl TreeSink for Sink<'_> {
     }
 
     fn get_document(&self) -> Handle {
-        nameless(DOCUMENT)
+        self.nameless()
     }
 
     fn elem_name<'a>(&'a self, target: &'a Handle) -> ExpandedName<'a> {
@@ -105,23 +109,18 @@ impl TreeSink for Sink<'_> {
         attributes: Vec<Attribute>,
         flags: ElementFlags,
     ) -> Handle {
-        self.weight
-            .borrow_mut()
-            .add_element(&name, &attributes, self.rules);
-        let id = self
-            .tree
-            .borrow_mut()
-            .add(Content::Element(name.clone(), attributes));
-        Rc::new(Held {
-            id,
-            name,
-            holds_html: flags.mathml_annotation_xml_integration_point,
-        })
+        (self.weight.borrow_mut()).add_element(
+            &name.local,
+            &attributes,
+            self.depth(),
+            &self.filter,
+        );
+        self.node(name, flags.mathml_annotation_xml_integration_point)
     }
 
     fn create_comment(&self, _: StrTendril) -> Handle {
         self.weight.borrow_mut().add_node();
-        nameless(self.tree.borrow_mut().add(Content::Nothing))
+        self.nameless()
     }
 
     fn create_pi(&self, _: StrTendril, data: StrTendril) -> Handle {
@@ -129,30 +128,19 @@ impl TreeSink for Sink<'_> {
     }
 
     fn append(&self, parent: &Handle, child: NodeOrText<Handle>) {
-        self.insert(child, parent.id, None);
+        self.insert(&child, &parent.has_text_last);
     }
 
     fn append_before_sibling(&self, sibling: &Handle, child: NodeOrText<Handle>) {
-        self.append_based_on_parent_node(sibling, sibling, child);
+        self.insert(&child, &sibling.has_text_before);
     }
 
-    fn append_based_on_parent_node(
-        &self,
-        table: &Handle,
-        fallback: &Handle,
-        child: NodeOrText<Handle>,
-    ) {
-        let parent = self.tree.borrow()[table.id].parent;
-        self.insert(
-            child,
-            parent.unwrap_or(fallback.id),
-            parent.and(Some(table.id)),
-        );
+    fn append_based_on_parent_node(&self, table: &Handle, _: &Handle, child: NodeOrText<Handle>) {
+        self.append_before_sibling(table, child);
     }
 
     fn append_doctype_to_document(&self, _: StrTendril, _: StrTendril, _: StrTendril) {}
 
-    /// A template's content counts as its children, so that its depth adds up.
     fn get_template_contents(&self, template: &Handle) -> Handle {
         Rc::clone(template)
     }
@@ -170,16 +158,9 @@ impl TreeSink for Sink<'_> {
         self.weight.borrow_mut().add_root_attributes(names.len());
     }
 
-    fn remove_from_parent(&self, target: &Handle) {
-        self.tree.borrow_mut().detach(target.id);
-    }
+    fn remove_from_parent(&self, _: &Handle) {}
 
-    fn reparent_children(&self, node: &Handle, new_parent: &Handle) {
-        let mut tree = self.tree.borrow_mut();
-        while let Some(child) = tree[node.id].first_child {
-            tree.insert(child, new_parent.id, None);
-        }
-    }
+    fn reparent_children(&self, _: &Handle, _: &Handle) {}
 
     fn is_mathml_annotation_xml_integration_point(&self, target: &Handle) -> bool {
         target.holds_html

@@ -5,11 +5,11 @@
 
 use std::time::Duration;
 
-use html5ever::{Attribute, QualName};
+use html5ever::Attribute;
 
-use crate::markup::{Kind, Name};
-use crate::meter::{Meter, Stop, host_time};
-use crate::policy::{Check, Rules};
+use crate::budget::{Meter, Stop, url_time};
+use crate::policy::urls::cost;
+use crate::policy::{AttributeFilter, Check, UrlSyntax, srcset};
 
 /// A node of 144 bytes, and its place in the walk's stack and the serializer's queue.
 const NODE_BYTES: usize = 192;
@@ -34,9 +34,8 @@ const PARSES_PER_URL: u32 = 3;
 #[derive(Default)]
 pub(super) struct Weight {
     bytes: usize,
-    depth: usize,
-    host_steps: usize,
-    host_steps_paid: usize,
+    url_steps: usize,
+    url_steps_paid: usize,
 }
 
 impl Weight {
@@ -58,51 +57,63 @@ impl Weight {
     }
 
     /// Called for every copy of an element that the parser makes.
-    pub(super) fn add_element(&mut self, name: &QualName, attributes: &[Attribute], rules: &Rules) {
-        let element = rules.element(Name::new(&name.local));
-        let count = attributes.len() + usize::from(element.kind == Kind::Link);
+    pub(super) fn add_element(
+        &mut self,
+        tag: &str,
+        attributes: &[Attribute],
+        depth: usize,
+        filter: &AttributeFilter<'_>,
+    ) {
+        let element = filter.rules.element_named(tag, filter);
+        let count = attributes.len() + element.forced.len() + usize::from(tag == "a");
         self.add_node();
         self.add(count.min(1), ATTRIBUTE_LIST_BYTES);
         self.add(count, ATTRIBUTE_BYTES);
-        for Attribute { name, value } in attributes {
-            let check = element.attribute(&name.local).map(|rule| rule.check);
-            match check {
-                None if &*name.local == "id" => self.add(value.len() / ID_DIVISOR, 1),
-                // The copies of a value that is dropped share their bytes.
-                None => {}
-                Some(Check::Text) => self.add(value.len(), 1),
-                Some(Check::SourceSet(_)) => self.add(value.len(), SOURCE_SET_FACTOR),
-                Some(_) => self.add(value.len(), PARSED_VALUE_FACTOR),
-            }
-            self.host_steps = self
-                .host_steps
-                .saturating_add(check.map_or(0, |check| check.host_steps(value)));
-        }
-    }
-
-    pub(super) fn add_depth(&mut self, name: &QualName, depth: usize) {
-        self.depth = self.depth.max(depth);
-        if matches!(&*name.local, "template" | "selectedcontent") {
+        if matches!(tag, "template" | "selectedcontent") {
             self.add(depth, ANCESTOR_BYTES);
             // A template's content has a node of its own.
             self.add_node();
         }
+        for Attribute { name, value } in attributes {
+            let name = &*name.local;
+            let check = (element.attribute(name).map(|rule| rule.check))
+                .or(filter.rules.has_allowed_prefix(name).then_some(Check::Text));
+            // ammonia also parses the URLs of the elements that it removes.
+            let is_read = check.is_some() || !element.is_allowed();
+            match (check, UrlSyntax::of(tag, name)) {
+                (_, UrlSyntax::SourceSet) if is_read => {
+                    self.add(value.len(), SOURCE_SET_FACTOR);
+                    srcset::parse(value).for_each(|candidate| self.add_url(candidate.url));
+                }
+                (Some(Check::Url(_)), _) | (_, UrlSyntax::Single) if is_read => {
+                    self.add(value.len(), PARSED_VALUE_FACTOR);
+                    self.add_url(value);
+                }
+                (Some(Check::Text), _) => self.add(value.len(), 1),
+                (Some(_), _) => self.add(value.len(), PARSED_VALUE_FACTOR),
+                (None, _) if name == "id" => self.add(value.len() / ID_DIVISOR, 1),
+                // The copies of a value that is dropped share their bytes.
+                (None, _) => {}
+            }
+        }
     }
 
-    pub(super) fn check(&mut self, meter: &mut Meter<'_>) -> Result<(), Stop> {
-        if self.depth > meter.budget.tree_depth {
-            return Err(Stop::TreeDepth);
-        }
+    fn add_url(&mut self, url: &str) {
+        let steps = cost::host_steps(url).saturating_add(cost::path_steps(url, None));
+        self.url_steps = self.url_steps.saturating_add(steps);
+    }
+
+    pub(super) fn pay(&mut self, meter: &Meter<'_>) -> Result<(), Stop> {
         if self.bytes > meter.budget.tree_bytes {
             return Err(Stop::TreeBytes);
         }
-        let paid = std::mem::replace(&mut self.host_steps_paid, self.host_steps);
-        meter.spend_host_steps(self.host_steps - paid)
+        let paid = std::mem::replace(&mut self.url_steps_paid, self.url_steps);
+        meter.add_url_steps(self.url_steps - paid)
     }
 
     /// A rough figure that tells a scheduler what is coming. No refusal rests on it.
     pub(super) fn walk_time(&self) -> Duration {
         Duration::from_nanos((self.bytes as u64).saturating_mul(WALK_NANOS_PER_BYTE))
-            + host_time(self.host_steps) * PARSES_PER_URL
+            + url_time(self.url_steps) * PARSES_PER_URL
     }
 }

@@ -89,10 +89,6 @@ fn settings_that_cannot_work_together_are_refused() {
         refusal("rel", |builder| builder.allow_global_attributes(["rel"])),
         PolicyError::RelConflict
     );
-    let frames = Policy::default()
-        .into_builder()
-        .allow_frame_hosts(["example.net"]);
-    assert_eq!(frames.build().unwrap_err(), PolicyError::FramesNeedArticle);
     let many = refusal("120", |builder| {
         builder.allow_attributes("p", (0..121).map(|n| format!("data-{n}")))
     });

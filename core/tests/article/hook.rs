@@ -124,10 +124,7 @@ fn its_answer_is_checked_again() {
     );
     let frame = "<iframe src=//player.example.net/m></iframe>";
     let moved = answering(UrlVerdict::Replace("https://example.com/".into()), frame);
-    assert!(
-        moved.starts_with("<iframe sandbox=") && !moved.contains("src"),
-        "{moved}"
-    );
+    assert_eq!(moved, "");
 }
 
 #[test]

@@ -6,13 +6,13 @@ use fumehood_core::{Context, Engine, Policy};
 use crate::properties::{Pass, clean, unhurried};
 
 /// Both engines clean each body to the markup beside it.
-fn assert_all(policy: &Policy, pass: Pass, cases: &[(&str, &str)]) {
+fn assert_all(policy: &Policy, cases: &[(&str, &str)]) {
     let (auto, context) = (unhurried(policy), Context::new());
     let reference = auto.clone().with_engine(Engine::Reference);
     for &(body, expected) in cases {
         assert_eq!(clean(body, &reference, &context).0, expected, "{body}");
         let cleaned = clean(body, &auto, &context);
-        assert_eq!(cleaned, (expected.to_owned(), pass), "{body}");
+        assert_eq!(cleaned, (expected.to_owned(), Pass::Accepted), "{body}");
     }
 }
 
@@ -28,13 +28,12 @@ fn with_source_sets() -> Policy {
 }
 
 #[test]
-fn a_prefixed_attribute_is_declined_only_in_a_formula() {
+fn an_attribute_has_a_prefix_only_in_a_formula() {
     let policy = with_formulas();
     let prefixed = ("<math xml:lang=en>", r#"<math xml:lang="en"></math>"#);
-    assert_all(&policy, Pass::Declined, &[prefixed]);
+    assert_all(&policy, &[prefixed]);
     assert_all(
         &policy,
-        Pass::Accepted,
         &[
             ("<p xml:lang=en>", "<p></p>"),
             ("<math lang=en>", r#"<math lang="en"></math>"#),
@@ -46,7 +45,6 @@ fn a_prefixed_attribute_is_declined_only_in_a_formula() {
 fn a_formula_holds_only_what_mathml_names() {
     assert_all(
         &with_formulas(),
-        Pass::Accepted,
         &[(
             "<math><mi>a</mi><mo>b</mo><q>gone</q><svg>gone</svg></math><q>c",
             "<math><mi>a</mi>b</math><q>c</q>",
@@ -55,12 +53,11 @@ fn a_formula_holds_only_what_mathml_names() {
 }
 
 #[test]
-fn a_source_set_with_an_odd_descriptor_is_declined() {
+fn odd_descriptors_are_read_as_ammonia_reads_them() {
     assert_all(
         &with_source_sets(),
-        Pass::Declined,
         &[
-            ("<img srcset='a +1w, b'>", r#"<img srcset="b">"#),
+            ("<img srcset='a +1w, b'>", r#"<img srcset="a 1w, b">"#),
             ("<img srcset='javascript:a +1w, b'>", "<img>"),
             ("<img srcset='javascript:a 0w, b'>", r#"<img srcset="b">"#),
         ],
@@ -71,7 +68,6 @@ fn a_source_set_with_an_odd_descriptor_is_declined() {
 fn one_bad_url_takes_its_whole_source_set() {
     assert_all(
         &with_source_sets(),
-        Pass::Accepted,
         &[
             ("<img srcset='a 1x,b 2x'>", r#"<img srcset="a 1x, b 2x">"#),
             ("<img srcset='a 1x,javascript:b 2x'>", "<img>"),
@@ -84,7 +80,6 @@ fn one_bad_url_takes_its_whole_source_set() {
 fn only_what_the_attribute_function_drops_changes_the_order() {
     assert_all(
         &with_source_sets(),
-        Pass::Accepted,
         &[
             (
                 "<q cite=javascript:a lang=b title='<'>",
@@ -102,7 +97,6 @@ fn only_what_the_attribute_function_drops_changes_the_order() {
 fn forced_attributes_stand_in_one_order() {
     assert_all(
         &Policy::article(),
-        Pass::Accepted,
         &[(
             "<video></video><input checked type=CHECKBOX>",
             r#"<video controls=""></video><input checked="" type="checkbox" disabled="">"#,

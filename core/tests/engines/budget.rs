@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use fumehood_core::{
     Attempt, Budget, Context, Engine, Limit, Outcome, Policy, Refusal, SanitizedHtml, Sanitizer,
+    UrlVerdict,
 };
 use fumehood_fixtures::{hostile, ordinary};
 
 use crate::properties::{Pass, article_is_sound, clean, equals_ammonia, unhurried};
 
 const KIB: usize = 1 << 10;
-const ENGINES: [Engine; 2] = [Engine::Auto, Engine::Reference];
+const ENGINES: [Engine; 3] = [Engine::Auto, Engine::Tree, Engine::Reference];
 
 fn sanitizers(budget: Budget) -> impl Iterator<Item = Sanitizer> {
     [Policy::default(), Policy::article()]
@@ -130,8 +131,9 @@ fn a_checkpoint_is_asked_once_and_obeyed() {
 #[test]
 fn a_lifted_budget_cleans_what_the_default_refuses() {
     let body = format!("<b><p></b>{}", "<span>".repeat(5000));
-    assert_eq!(fumehood_core::clean(&body), passed(Limit::TreeDepth(4096)));
-    let unlimited = Sanitizer::new().with_budget(Budget::UNLIMITED);
+    let reference = Sanitizer::new().with_engine(Engine::Reference);
+    assert_eq!(reference.clean(&body), passed(Limit::TreeDepth(4096)));
+    let unlimited = reference.with_budget(Budget::UNLIMITED);
     assert_eq!(
         unlimited.clean(&body).unwrap().as_str(),
         ammonia::clean(&body)
@@ -195,11 +197,108 @@ fn no_counted_limit_refuses_an_ordinary_body() {
 }
 
 #[test]
-fn the_linear_pass_gives_up_before_it_turns_quadratic() {
-    let search = |depth: usize| "<span>".repeat(depth) + &"</q>".repeat(depth);
-    let reopen = |times: usize| format!("<p><b id={}>{}", "t".repeat(99), "<p>x".repeat(times));
-    for (short, long) in [(search(100), search(140)), (reopen(40), reopen(60))] {
-        assert_eq!(equals_ammonia(&short), Pass::Accepted);
-        assert_eq!(equals_ammonia(&long), Pass::Declined);
+fn a_host_is_paid_for_once_whatever_the_policy_and_engine() {
+    let body = format!("<a href=http://a--{}>x</a>", "a".repeat(997)).repeat(3);
+    for (steps, is_cleaned) in [(3_000_000, true), (2_999_999, false)] {
+        for sanitizer in sanitizers(Budget::DEFAULT.with_host_steps(Some(steps))) {
+            assert_eq!(sanitizer.clean(&body).is_ok(), is_cleaned, "{sanitizer:?}");
+        }
+    }
+}
+
+/// With no clock, a quadratic parse would hang this test for minutes.
+#[test]
+fn a_costly_path_is_left_unparsed_or_refused() {
+    let hooked = Policy::default()
+        .into_builder()
+        .url_hook(|_| UrlVerdict::Keep)
+        .build()
+        .unwrap();
+    let refused = passed(Limit::HostSteps(400_000_000));
+    let result = |name: &str, policy: &Policy, engine| {
+        let shape = hostile::SHAPES
+            .iter()
+            .find(|shape| shape.name == name)
+            .unwrap();
+        unhurried(policy)
+            .with_engine(engine)
+            .clean(&shape.body(2048 * KIB))
+    };
+    for policy in [&Policy::default(), &Policy::article(), &hooked] {
+        for name in [
+            "drive-letter",
+            "drive-letter-removed",
+            "reopened-drive-letter",
+        ] {
+            assert!(result(name, policy, Engine::Auto).is_ok(), "{name}");
+        }
+    }
+    for name in [
+        "drive-letter",
+        "drive-letter-allowed",
+        "drive-letter-removed",
+        "reopened-drive-letter",
+    ] {
+        assert_eq!(
+            result(name, &Policy::default(), Engine::Reference),
+            refused,
+            "{name}"
+        );
+    }
+    assert!(result("drive-letter-allowed", &Policy::default(), Engine::Auto).is_ok());
+    for policy in [&Policy::article(), &hooked] {
+        assert_eq!(
+            result("drive-letter-allowed", policy, Engine::Auto),
+            refused
+        );
+    }
+}
+
+#[test]
+fn copies_are_counted_in_our_own_engines() {
+    let budget = Budget::DEFAULT.with_tree_bytes(Some(64 * KIB));
+    let long = "t".repeat(4 * KIB);
+    let reopened = |tag: &str, times: usize| format!("<p><{tag}>{}", "<p>x".repeat(times));
+    for engine in [Engine::Auto, Engine::Tree] {
+        let sanitizer = Sanitizer::new().with_engine(engine).with_budget(budget);
+        assert!(
+            sanitizer
+                .clean(&reopened(&format!("b class={long}"), 100))
+                .is_ok()
+        );
+        for body in [
+            reopened("b", 700),
+            reopened("b a b c d e f g h i j k l m n o p", 100),
+            reopened(&format!("b title={long}"), 16),
+            reopened(&format!("a href=x:{long}"), 2),
+        ] {
+            assert_eq!(sanitizer.clean(&body), passed(Limit::TreeBytes(64 * KIB)));
+        }
+    }
+}
+
+#[test]
+fn a_brief_attempt_gives_the_same_bytes_or_none() {
+    let (sanitizer, context) = (Sanitizer::new(), Context::new());
+    let usual = ordinary::BODIES[0].body(4 * KIB);
+    let report = sanitizer.attempt_briefly(&usual, &context).unwrap();
+    assert_eq!(
+        report.outcome,
+        Outcome::Html(sanitizer.clean(&usual).unwrap())
+    );
+    for shape in hostile::SHAPES {
+        let report = sanitizer.attempt_briefly(&shape.body(128 * KIB), &context);
+        assert!(report.is_none(), "{}", shape.name);
+    }
+    let hooked = Policy::default()
+        .into_builder()
+        .url_hook(|_| UrlVerdict::Keep)
+        .build()
+        .unwrap();
+    for never in [
+        Sanitizer::new().with_policy(hooked),
+        sanitizer.with_engine(Engine::Reference),
+    ] {
+        assert!(never.attempt_briefly("", &context).is_none());
     }
 }

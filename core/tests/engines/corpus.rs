@@ -46,9 +46,18 @@ fn the_article_policy_is_sound_on_feeds() {
 
 #[test]
 #[ignore = "needs FUMEHOOD_CORPUS"]
+fn pages_and_mails_equal_ammonia_and_are_sound_as_articles() {
+    let documents = [corpus::pages(), corpus::mails()].concat();
+    assert_accepts(850, &documents, raw);
+    assert_accepts(950, &documents, stored);
+    assert_accepts(850, &documents, as_article);
+}
+
+#[test]
+#[ignore = "needs FUMEHOOD_CORPUS"]
 fn the_parser_tests_equal_ammonia_and_are_sound_as_articles() {
     let tests = corpus::parser_tests();
-    assert_accepts(500, &tests, raw);
+    assert_accepts(800, &tests, raw);
     assert_accepts(950, &tests, stored);
-    assert_accepts(500, &tests, as_article);
+    assert_accepts(800, &tests, as_article);
 }

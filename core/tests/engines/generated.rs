@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use fumehood_core::Policy;
-use fumehood_fixtures::generated::{Choices, article, bytes, soup};
+use fumehood_fixtures::generated::{Choices, article, bytes, misnesting, soup};
 use fumehood_fixtures::proptest_config;
 use proptest::test_runner::TestRunner;
 
@@ -28,6 +28,13 @@ fn accepts(percent: u32, cases: u32, property: impl Fn(&mut Choices<'_>) -> Pass
 fn tag_soup_equals_ammonia() {
     accepts(50, 6000, |choices| {
         properties::equals_ammonia(&soup(choices))
+    });
+}
+
+#[test]
+fn misnested_tags_equal_ammonia() {
+    accepts(20, 2000, |choices| {
+        properties::equals_ammonia(&misnesting(choices))
     });
 }
 

@@ -1,4 +1,4 @@
-//! Fixed markup: what the linear pass must accept, and the shortest body for each of its declines.
+//! Fixed markup: corners of the parser, and what the linear pass must accept.
 
 use fumehood_core::Context;
 
@@ -11,42 +11,45 @@ fn assert_all(expected: Pass, bodies: &[&str]) {
     assert!(wrong.is_empty(), "not {expected:?}: {wrong:#?}");
 }
 
+fn assert_all_equal(bodies: &[&str]) {
+    for body in bodies {
+        equals_ammonia(body);
+    }
+}
+
 #[test]
-fn the_pass_declines_where_it_is_unsure() {
-    assert_all(
-        Pass::Declined,
-        &[
-            "<a\x01>",
-            "<a=b>",
-            "<a =b>",
-            "<script><!--<script></script>x</script>y",
-            "<script></script>\u{FEFF}",
-            "<meta charset=x>\u{FEFF}",
-            "<pre>&#10",
-            "<svg>\0",
-            "<table>\0",
-            "<svg><![CDATA[x]]>",
-            "<select>",
-            "<template>",
-            "<nobr><nobr>",
-            "<table>x",
-            "<table></p>",
-            "<table><colgroup></b>",
-            "<table><colgroup></tr><col>",
-            "<table><td><object><td>",
-            "<b><p></b>",
-            "<a><p><a>",
-            "<a><table><a>",
-            "<p><b><b><b><b><p>x",
-            "<p><b><b><b><b><i></i><p>x",
-            "<form><div></form>x",
-            "<svg><p>",
-            "<math><mi><b>",
-            "<math><mi><q>",
-            "<svg><desc><q>",
-            "<div><svg></div>x",
-        ],
-    );
+fn the_rare_rules_equal_ammonia() {
+    assert_all_equal(&[
+        "<a\x01>",
+        "<a=b>",
+        "<a =b>",
+        "<script><!--<script></script>x</script>y",
+        "<script></script>\u{FEFF}",
+        "<meta charset=x>\u{FEFF}",
+        "<pre>&#10",
+        "<svg>\0",
+        "<table>\0",
+        "<svg><![CDATA[x]]>",
+        "<select>",
+        "<template>",
+        "<nobr><nobr>",
+        "<table>x",
+        "<table></p>",
+        "<table><colgroup></b>",
+        "<table><colgroup></tr><col>",
+        "<table><td><object><td>",
+        "<b><p></b>",
+        "<a><p><a>",
+        "<a><table><a>",
+        "<p><b><b><b><b><p>x",
+        "<p><b><b><b><b><i></i><p>x",
+        "<form><div></form>x",
+        "<svg><p>",
+        "<math><mi><b>",
+        "<math><mi><q>",
+        "<svg><desc><q>",
+        "<div><svg></div>x",
+    ]);
 }
 
 #[test]
@@ -114,33 +117,18 @@ fn the_pass_accepts_what_tree_builders_get_wrong() {
 }
 
 #[test]
-fn a_search_pays_only_for_the_elements_that_it_passes() {
-    let list = "<span>".repeat(300) + "<ul>" + &"<li>".repeat(300);
-    let links = "<b><code><em><i><s><small><strong><u>".repeat(3) + &"<a>".repeat(500);
-    assert_eq!(equals_ammonia(&list), Pass::Accepted);
-    assert_eq!(equals_ammonia(&links), Pass::Accepted);
-}
-
-#[test]
-fn a_link_searches_for_an_earlier_one_only_if_there_may_be_one() {
-    let links = "<b>".repeat(300) + &"<a></a>".repeat(300);
-    assert_eq!(equals_ammonia(&links), Pass::Accepted);
-}
-
-#[test]
-fn reopening_pays_once_for_each_byte_of_the_tag() {
-    let link = format!("<p><a href={}>", "x".repeat(2000));
-    let reopened = |times| link.clone() + &"<p>a".repeat(times);
-    assert_eq!(equals_ammonia(&reopened(3)), Pass::Accepted);
-    assert_eq!(equals_ammonia(&reopened(100)), Pass::Declined);
-}
-
-#[test]
-fn a_search_pays_for_the_length_of_unknown_names() {
+fn long_searches_and_many_copies_need_no_tree() {
     let stem = "x".repeat(200);
-    let search = |depth| format!("<{stem}a>").repeat(depth) + &format!("</{stem}b>").repeat(depth);
-    assert_eq!(equals_ammonia(&search(120)), Pass::Accepted);
-    assert_eq!(equals_ammonia(&search(135)), Pass::Declined);
+    for body in [
+        "<span>".repeat(300) + "<ul>" + &"<li>".repeat(300),
+        "<span>".repeat(300) + &"</q>".repeat(300),
+        "<b><code><em><i><s><small><strong><u>".repeat(3) + &"<a>".repeat(500),
+        "<b>".repeat(300) + &"<a></a>".repeat(300),
+        format!("<p><a href={}>{}", "x".repeat(2000), "<p>a".repeat(100)),
+        format!("<{stem}a>").repeat(135) + &format!("</{stem}b>").repeat(135),
+    ] {
+        assert_eq!(equals_ammonia(&body), Pass::Accepted);
+    }
 }
 
 #[test]

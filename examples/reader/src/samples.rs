@@ -37,9 +37,10 @@ pub(crate) fn entries() -> Vec<NewEntry> {
             &"a".repeat(MAX_RENDER_HTML_BYTES + 1),
         ),
         entry(
-            "Hostile: 100,000 levels deep",
+            "Hostile: 50 MB from 54 KB",
             "https://abyss.example/down",
-            &format!("<b><p></b>{}", "<div>".repeat(100_000)),
+            // The parser copies the open tag into every paragraph.
+            &format!("<p><b title={}>{}", "t".repeat(50_000), "<p>x".repeat(1000)),
         ),
     ]
 }

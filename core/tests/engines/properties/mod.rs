@@ -15,16 +15,16 @@ pub(crate) enum Pass {
     Declined,
 }
 
-/// Both engines give the bytes of `ammonia::clean`.
+/// Every engine gives the bytes of `ammonia::clean`.
 pub(crate) fn equals_ammonia(raw: &str) -> Pass {
-    let (html, pass) = same_from_both_engines(raw, &Policy::default(), &Context::new());
+    let (html, pass) = same_from_every_engine(raw, &Policy::default(), &Context::new());
     assert_eq!(html, ammonia::clean(raw), "input: {raw:?}");
     pass
 }
 
 /// Under the article policy, the engines agree on an output that holds only what is allowed.
 pub(crate) fn article_is_sound(raw: &str, context: &Context) -> (String, Pass) {
-    let (html, pass) = same_from_both_engines(raw, &Policy::article(), context);
+    let (html, pass) = same_from_every_engine(raw, &Policy::article(), context);
     Allowed::article().assert_holds_in(&html, raw);
     (html, pass)
 }
@@ -37,7 +37,7 @@ pub(crate) fn custom_is_sound(
     let (policy, allowed) = custom::policy(choices);
     let context = context(choices);
     let raw = body(choices);
-    let (html, pass) = same_from_both_engines(&raw, &policy, &context);
+    let (html, pass) = same_from_every_engine(&raw, &policy, &context);
     allowed.assert_holds_in(&html, &raw);
     pass
 }
@@ -57,7 +57,7 @@ pub(crate) fn clean(raw: &str, sanitizer: &Sanitizer, context: &Context) -> (Str
     let Outcome::Html(html) = report.outcome else {
         panic!("{:?} for {raw:?}", report.outcome);
     };
-    let pass = if report.used_reference {
+    let pass = if report.used_tree {
         Pass::Declined
     } else {
         Pass::Accepted
@@ -72,13 +72,14 @@ pub(crate) fn unhurried(policy: &Policy) -> Sanitizer {
         .with_budget(Budget::DEFAULT.with_cpu_time(None))
 }
 
-fn same_from_both_engines(raw: &str, policy: &Policy, context: &Context) -> (String, Pass) {
+fn same_from_every_engine(raw: &str, policy: &Policy, context: &Context) -> (String, Pass) {
     let (html, pass) = clean(raw, &unhurried(policy), context);
-    let reference = unhurried(policy).with_engine(Engine::Reference);
-    let expected = clean(raw, &reference, context).0;
-    assert!(
-        html == expected,
-        "the engines differ\ninput:     {raw:?}\nauto:      {html:?}\nreference: {expected:?}\n{context:?}"
-    );
+    for engine in [Engine::Tree, Engine::Reference] {
+        let other = clean(raw, &unhurried(policy).with_engine(engine), context).0;
+        assert!(
+            html == other,
+            "the engines differ\ninput: {raw:?}\nAuto:  {html:?}\n{engine:?}: {other:?}\n{context:?}"
+        );
+    }
     (html, pass)
 }

@@ -1,0 +1,237 @@
+//! Spends a [`Budget`]. Every stage of a clean reports to one meter, and stops when it says so.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use super::clock::Stopwatch;
+use super::{Budget, Limit};
+
+// Work is counted in units of about a nanosecond. It refuses nothing: it tells when to look at the
+// clock, and when a brief attempt has stopped being brief.
+const WORK_PER_TOKEN: usize = 24;
+const BYTES_PER_WORK: usize = 2;
+const URL_STEPS_PER_WORK: usize = 2;
+const WORK_PER_CLOCK_CHECK: usize = 16_384;
+
+/// A node of 36 bytes and an attribute of 20, in vectors that double, and a place on the stack.
+const NODE_BYTES: usize = 96;
+const ATTRIBUTE_BYTES: usize = 40;
+
+/// Why the work has to stop. One byte, so that the hot paths can return it for free.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("stopped: {self:?}")]
+pub(crate) enum Stop {
+    CpuTime,
+    OutputBytes,
+    TreeBytes,
+    TreeDepth,
+    HostSteps,
+    /// The caller's checkpoint or allowance, which says nothing against the body.
+    Interrupted,
+}
+
+impl Stop {
+    /// The limit that was passed, if it was a limit that stopped the work.
+    pub(crate) fn limit(self, budget: &Budget) -> Option<Limit> {
+        match self {
+            Self::CpuTime => Some(Limit::CpuTime(budget.cpu_time)),
+            Self::OutputBytes => Some(Limit::OutputBytes(budget.output_bytes)),
+            Self::TreeBytes => Some(Limit::TreeBytes(budget.tree_bytes)),
+            Self::TreeDepth => Some(Limit::TreeDepth(budget.tree_depth)),
+            Self::HostSteps => Some(Limit::HostSteps(budget.host_steps)),
+            Self::Interrupted => None,
+        }
+    }
+}
+
+pub(crate) struct Meter<'a> {
+    pub(crate) budget: &'a Budget,
+    /// The CPU time of earlier attempts.
+    spent: Duration,
+    /// Whether a run that has taken this long may go on.
+    checkpoint: Option<&'a dyn Fn(Duration) -> bool>,
+    stopwatch: Stopwatch,
+    allowance: usize,
+    work: Cell<usize>,
+    next_check: Cell<usize>,
+    tree_bytes: Cell<usize>,
+    url_steps: Cell<usize>,
+    used_tree: Cell<bool>,
+}
+
+impl<'a> Meter<'a> {
+    pub(crate) fn new(budget: &'a Budget) -> Self {
+        Self {
+            budget,
+            spent: Duration::ZERO,
+            checkpoint: None,
+            stopwatch: Stopwatch::default(),
+            allowance: usize::MAX,
+            work: Cell::new(0),
+            next_check: Cell::new(WORK_PER_CLOCK_CHECK),
+            tree_bytes: Cell::new(0),
+            url_steps: Cell::new(0),
+            used_tree: Cell::new(false),
+        }
+    }
+
+    pub(crate) fn with_checkpoint(
+        self,
+        spent: Duration,
+        checkpoint: Option<&'a dyn Fn(Duration) -> bool>,
+    ) -> Self {
+        Self {
+            spent,
+            checkpoint,
+            ..self
+        }
+    }
+
+    /// Interrupts the clean once it has done this much work.
+    pub(crate) fn with_allowance(self, allowance: usize) -> Self {
+        self.next_check.set(allowance);
+        Self { allowance, ..self }
+    }
+
+    /// The CPU time since the first reading.
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.stopwatch.read()
+    }
+
+    /// The CPU time that the budget still allows.
+    pub(crate) fn remaining(&self) -> Duration {
+        (self.budget.cpu_time).saturating_sub(self.spent.saturating_add(self.elapsed()))
+    }
+
+    /// Whether nothing but the length of the input or output could stop the work.
+    pub(crate) fn is_idle(&self) -> bool {
+        let lengths_lifted = self.budget.with_input_bytes(None).with_output_bytes(None);
+        lengths_lifted == Budget::UNLIMITED && self.checkpoint.is_none()
+    }
+
+    /// Starts the counts afresh, so that a body's are the same whichever engines and stages it goes
+    /// through.
+    pub(crate) fn start_pass(&self) {
+        self.tree_bytes.set(0);
+        self.url_steps.set(0);
+    }
+
+    pub(crate) fn url_steps(&self) -> usize {
+        self.url_steps.get()
+    }
+
+    pub(crate) fn note_tree(&self) {
+        self.used_tree.set(true);
+    }
+
+    pub(crate) fn used_tree(&self) -> bool {
+        self.used_tree.get()
+    }
+
+    /// Reports about `nanoseconds` of work.
+    #[inline]
+    pub(crate) fn work(&self, nanoseconds: usize) -> Result<(), Stop> {
+        let work = add(&self.work, nanoseconds);
+        if work < self.next_check.get() {
+            return Ok(());
+        }
+        self.check_work()
+    }
+
+    #[inline]
+    pub(crate) fn work_on_tokens(&self, tokens: usize) -> Result<(), Stop> {
+        self.work(tokens * WORK_PER_TOKEN)
+    }
+
+    #[inline]
+    pub(crate) fn work_on_bytes(&self, bytes: usize) -> Result<(), Stop> {
+        self.work(bytes / BYTES_PER_WORK)
+    }
+
+    #[cold]
+    fn check_work(&self) -> Result<(), Stop> {
+        if self.allowance < usize::MAX {
+            return Err(Stop::Interrupted);
+        }
+        (self.next_check).set(self.work.get().saturating_add(WORK_PER_CLOCK_CHECK));
+        self.check_clock()
+    }
+
+    pub(crate) fn check_clock(&self) -> Result<(), Stop> {
+        self.check_clock_owing(|_| Duration::ZERO)
+    }
+
+    /// Checks the clock as if `owed(elapsed)` more had been spent: time that the work is certain to
+    /// need before it can finish.
+    pub(crate) fn check_clock_owing(
+        &self,
+        owed: impl FnOnce(Duration) -> Duration,
+    ) -> Result<(), Stop> {
+        if !self.stopwatch.is_due() {
+            return Ok(());
+        }
+        let elapsed = self.elapsed();
+        if self.spent.saturating_add(elapsed + owed(elapsed)) >= self.budget.cpu_time {
+            return Err(Stop::CpuTime);
+        }
+        self.pass_checkpoint(|| elapsed)
+    }
+
+    /// Gives the checkpoint its say before a step that cannot be interrupted and may take `time`.
+    pub(crate) fn announce(&self, time: Duration) -> Result<(), Stop> {
+        self.pass_checkpoint(|| self.elapsed().saturating_add(time))
+    }
+
+    fn pass_checkpoint(&self, cpu_time: impl FnOnce() -> Duration) -> Result<(), Stop> {
+        let may_continue = self.checkpoint.is_none_or(|ask| ask(cpu_time()));
+        may_continue.then_some(()).ok_or(Stop::Interrupted)
+    }
+
+    #[inline]
+    pub(crate) fn check_output(&self, bytes: usize) -> Result<(), Stop> {
+        (bytes <= self.budget.output_bytes)
+            .then_some(())
+            .ok_or(Stop::OutputBytes)
+    }
+
+    #[inline]
+    pub(crate) fn add_node(&self, attributes: usize) -> Result<(), Stop> {
+        self.add_tree_bytes(NODE_BYTES + attributes * ATTRIBUTE_BYTES)
+    }
+
+    #[inline]
+    pub(crate) fn add_tree_bytes(&self, bytes: usize) -> Result<(), Stop> {
+        (add(&self.tree_bytes, bytes) <= self.budget.tree_bytes)
+            .then_some(())
+            .ok_or(Stop::TreeBytes)
+    }
+
+    /// Pays for reading a value on a copy of an element, which the input's length does not bound.
+    pub(crate) fn add_copied_bytes(&self, bytes: usize) -> Result<(), Stop> {
+        self.add_tree_bytes(bytes)?;
+        self.work_on_bytes(bytes)
+    }
+
+    /// Pays for a costly URL before it is parsed, since a parse cannot be interrupted.
+    pub(crate) fn add_url_steps(&self, steps: usize) -> Result<(), Stop> {
+        if steps == 0 {
+            return Ok(());
+        }
+        if add(&self.url_steps, steps) > self.budget.host_steps {
+            return Err(Stop::HostSteps);
+        }
+        self.work(steps / URL_STEPS_PER_WORK)?;
+        self.announce(url_time(steps))
+    }
+}
+
+#[inline]
+fn add(count: &Cell<usize>, more: usize) -> usize {
+    count.set(count.get().saturating_add(more));
+    count.get()
+}
+
+/// About how long one parse of costly URLs takes (the `many-hosts` benchmark).
+pub(crate) fn url_time(steps: usize) -> Duration {
+    Duration::from_nanos((steps / URL_STEPS_PER_WORK) as u64)
+}

@@ -1,0 +1,12 @@
+//! What a clean may cost ([`limits`]), how the cost is counted as it is spent ([`meter`]), and what the
+//! caller is told when it runs out ([`refusal`]).
+
+mod clock;
+mod limits;
+mod meter;
+mod refusal;
+
+pub(crate) use clock::thread_cpu_time;
+pub use limits::Budget;
+pub(crate) use meter::{Meter, Stop, url_time};
+pub use refusal::{Limit, Refusal};

@@ -1,0 +1,53 @@
+//! Why a body was not cleaned.
+
+use std::fmt;
+use std::time::Duration;
+
+/// The body passed a limit of its [`Budget`](crate::Budget). There is no partial output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The input is too long. Nothing but its length was looked at.
+    #[error("the body is longer than the limit of {limit_bytes} bytes")]
+    TooLarge {
+        /// The longest input that the budget admits.
+        limit_bytes: usize,
+    },
+    /// Cleaning ran out of budget.
+    #[error("cleaning the body passed the limit of {limit}")]
+    TooSlow {
+        /// The limit that was passed.
+        limit: Limit,
+    },
+}
+
+/// One limit of a [`Budget`](crate::Budget), with its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// See [`Budget::with_cpu_time`](crate::Budget::with_cpu_time).
+    CpuTime(Duration),
+    /// See [`Budget::with_output_bytes`](crate::Budget::with_output_bytes).
+    OutputBytes(usize),
+    /// See [`Budget::with_tree_bytes`](crate::Budget::with_tree_bytes).
+    TreeBytes(usize),
+    /// See [`Budget::with_tree_depth`](crate::Budget::with_tree_depth).
+    TreeDepth(usize),
+    /// See [`Budget::with_host_steps`](crate::Budget::with_host_steps).
+    HostSteps(usize),
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::CpuTime(time) => write!(f, "{time:?} of CPU time"),
+            Self::OutputBytes(bytes) => write!(f, "{bytes} bytes of output"),
+            Self::TreeBytes(bytes) => write!(f, "{bytes} bytes of parse tree"),
+            Self::TreeDepth(depth) => write!(f, "{depth} nested elements"),
+            Self::HostSteps(steps) => write!(
+                f,
+                "{steps} steps on international host names and long URL paths"
+            ),
+        }
+    }
+}

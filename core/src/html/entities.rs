@@ -1,0 +1,111 @@
+//! From source text to the characters that it stands for: newlines, NUL and [character references].
+//!
+//! [character references]: https://html.spec.whatwg.org/multipage/parsing.html#character-reference-state
+
+use std::borrow::Cow;
+
+use html5ever::data::{C1_REPLACEMENTS, NAMED_ENTITIES};
+
+use super::search::{Encoded, find};
+
+/// `CounterClockwiseContourIntegral`
+const LONGEST_NAME: usize = 31;
+/// `frac12` and the other names that work with no semicolon.
+const LONGEST_LEGACY_NAME: usize = 6;
+
+/// Where text stands, which decides what `&` means in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TextKind {
+    /// In an element, a `title` or a `textarea`.
+    Text,
+    Attribute,
+    /// In a `script`, a `style` and their like, where `&` is just a character.
+    RawText,
+}
+
+/// Decodes the text of an attribute or a raw-text element.
+pub(crate) fn decode(source: &str, kind: TextKind) -> Cow<'_, str> {
+    let mut at = find::<Encoded>(source, 0);
+    if at == source.len() {
+        return Cow::Borrowed(source);
+    }
+    let mut decoded = String::with_capacity(source.len());
+    decoded.push_str(&source[..at]);
+    while at < source.len() {
+        let rest = &source[at..];
+        let (replacement, length) = match rest.as_bytes() {
+            [b'\r', b'\n', ..] => ('\n', 2),
+            [b'\r', ..] => ('\n', 1),
+            [b'\0', ..] => (char::REPLACEMENT_CHARACTER, 1),
+            _ => ('&', 1),
+        };
+        let end = at
+            + character_reference(rest, kind, &mut decoded).unwrap_or_else(|| {
+                decoded.push(replacement);
+                length
+            });
+        at = find::<Encoded>(source, end);
+        decoded.push_str(&source[end..at]);
+    }
+    Cow::Owned(decoded)
+}
+
+/// If `source` starts with a character reference, appends what it stands for and returns its length.
+pub(super) fn character_reference(source: &str, kind: TextKind, out: &mut String) -> Option<usize> {
+    let body = source
+        .strip_prefix('&')
+        .filter(|_| kind != TextKind::RawText)?;
+    let body_length = match body.as_bytes() {
+        [b'#', b'x' | b'X', ..] => 2 + numeric(&body[2..], 16, out)?,
+        [b'#', ..] => 1 + numeric(&body[1..], 10, out)?,
+        _ => named(body, kind, out)?,
+    };
+    Some(1 + body_length)
+}
+
+fn numeric(source: &str, radix: u32, out: &mut String) -> Option<usize> {
+    let digits = source
+        .bytes()
+        .take_while(|&byte| char::from(byte).is_digit(radix))
+        .count();
+    if digits == 0 {
+        return None;
+    }
+    let character = match u32::from_str_radix(&source[..digits], radix) {
+        Ok(0) | Err(_) => None,
+        // Pages that meant windows-1252.
+        Ok(code @ 0x80..=0x9F) => C1_REPLACEMENTS[code as usize - 0x80].or(char::from_u32(code)),
+        Ok(code) => char::from_u32(code),
+    };
+    out.push(character.unwrap_or(char::REPLACEMENT_CHARACTER));
+    Some(digits + usize::from(source[digits..].starts_with(';')))
+}
+
+fn named(source: &str, kind: TextKind, out: &mut String) -> Option<usize> {
+    let letters = source
+        .bytes()
+        .take(LONGEST_NAME)
+        .take_while(u8::is_ascii_alphanumeric)
+        .count();
+    let next = source.as_bytes().get(letters);
+    let with_semicolon = (next == Some(&b';')).then_some(letters + 1);
+    // In a URL, `&copy=1` and `&copyright` are parameters.
+    let legacy = (2..=letters.min(LONGEST_LEGACY_NAME))
+        .rev()
+        .filter(|&length| {
+            kind != TextKind::Attribute || (length == letters && next != Some(&b'='))
+        });
+    with_semicolon.into_iter().chain(legacy).find_map(|length| {
+        // The table also lists each proper prefix of a name, as zeros.
+        let &(first, second) = NAMED_ENTITIES
+            .get(&source[..length])
+            .filter(|codes| codes.0 != 0)?;
+        out.extend(
+            [first, second]
+                .into_iter()
+                .filter(|&code| code != 0)
+                .filter_map(char::from_u32),
+        );
+        Some(length)
+    })
+}

@@ -1,0 +1,104 @@
+//! Short, fixed markup such as `</p>`, which is looked for at nearly every tag.
+
+use std::ops::Deref;
+
+use wide::u8x16;
+
+const WORD_BYTES: usize = size_of::<u8x16>();
+
+/// Compares a few bytes with the input in one step, with no call and no branch on their length.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Prefix {
+    /// The bytes, and ones in the bits that they fill.
+    word: u8x16,
+    mask: u8x16,
+    length: usize,
+}
+
+impl Prefix {
+    /// For `pieces` joined. If they are longer than a vector, it matches nothing.
+    pub(super) const fn new(mut pieces: &[&str]) -> Self {
+        let (mut word, mut mask, mut length) = ([0; WORD_BYTES], [0; WORD_BYTES], 0);
+        while let [piece, rest @ ..] = pieces {
+            let mut bytes = piece.as_bytes();
+            while let [byte, after @ ..] = bytes {
+                if length < WORD_BYTES {
+                    (word[length], mask[length]) = (*byte, 0xFF);
+                } else {
+                    (word, mask) = ([1; WORD_BYTES], [0; WORD_BYTES]);
+                }
+                (bytes, length) = (after, length + 1);
+            }
+            pieces = rest;
+        }
+        Self {
+            word: u8x16::from_array(word),
+            mask: u8x16::from_array(mask),
+            length,
+        }
+    }
+
+    /// Its length, if `source` starts with it. Near the end of `source` it may miss.
+    #[inline(always)]
+    pub(super) fn length_at(&self, source: &[u8]) -> Option<usize> {
+        (u8x16::from_array(*source.first_chunk()?) & self.mask == self.word).then_some(self.length)
+    }
+}
+
+/// A string that is quick to compare with the input.
+#[derive(Debug)]
+pub(crate) struct Literal {
+    text: Box<str>,
+    prefix: Prefix,
+}
+
+impl Literal {
+    /// `pieces` joined.
+    pub(crate) fn new(pieces: &[&str]) -> Self {
+        Self {
+            text: pieces.concat().into(),
+            prefix: Prefix::new(pieces),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_prefix_of(&self, bytes: &[u8]) -> bool {
+        self.prefix.length_at(bytes).is_some()
+            || ((self.text.len() > WORD_BYTES || bytes.len() < WORD_BYTES)
+                && self.is_prefix_bytewise(bytes))
+    }
+
+    #[cold]
+    fn is_prefix_bytewise(&self, bytes: &[u8]) -> bool {
+        bytes.starts_with(self.text.as_bytes())
+    }
+}
+
+impl Deref for Literal {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_literal_is_a_prefix_exactly_when_its_text_is() {
+        let text = "abcdefghijklmnopqrst";
+        for length in 0..text.len() {
+            let literal = Literal::new(&[&text[..length]]);
+            for (end, changed) in (0..text.len()).flat_map(|end| (0..=end).map(move |at| (end, at)))
+            {
+                let mut bytes = text.as_bytes().to_vec();
+                bytes[changed] = 0;
+                let expected = bytes[..end].starts_with(literal.as_bytes());
+                assert_eq!(literal.is_prefix_of(&bytes[..end]), expected);
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! An HTML parser that knows no policy.
+//!
+//! It is total: it parses every input as the content of a `div`, by the standard's
+//! [fragment parsing algorithm] as html5ever implements it. Its time is linear in the input plus the
+//! nodes that it makes, and it does not recurse.
+//!
+//! 1. The [`tokenizer`] cuts the input into text and tags.
+//! 2. The [`tree_builder`] decides where each belongs, and tells a [`sink`].
+//! 3. One sink is the [`linear`] pass, which hands each node straight to a [`Visitor`] and declines if
+//!    a node has to move. The other is the [`tree`], which is visited once it is whole.
+//!
+//! [`parser`] joins the three. Comments and doctypes are read but not kept.
+//!
+//! [fragment parsing algorithm]: https://html.spec.whatwg.org/multipage/parsing.html#parsing-html-fragments
+
+mod attribute;
+mod dialect;
+mod entities;
+mod escape;
+mod linear;
+mod literal;
+mod name;
+#[cfg(test)]
+mod outline;
+mod parser;
+mod raw_name;
+pub(crate) mod search;
+mod sink;
+#[cfg(test)]
+mod tests;
+mod tokenizer;
+mod tree;
+mod tree_builder;
+mod visitor;
+
+pub(crate) use attribute::{Attribute, Spelling};
+pub(crate) use dialect::Dialect;
+pub(crate) use entities::{TextKind, decode};
+pub(crate) use escape::{escape_attribute, escape_text};
+pub(crate) use literal::Literal;
+pub(crate) use name::{KNOWN_NAMES, Name, tag};
+pub(crate) use parser::{FirstTry, Parser};
+pub(crate) use raw_name::RawName;
+pub(crate) use visitor::{Namespace, RawText, StartTag, Visitor};

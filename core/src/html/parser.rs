@@ -1,0 +1,155 @@
+//! Feeds the tokenizer's tokens to the tree builder, with one sink and if need be with the other.
+
+use super::linear::{Halt, LinearPass};
+use super::name::Names;
+use super::sink::TreeSink;
+use super::tokenizer::{Switch, TokenKind, Tokenizer};
+use super::tree::Tree;
+use super::tree_builder::TreeBuilder;
+use super::{Dialect, RawText, TextKind, Visitor, decode, escape_text, tag};
+use crate::budget::{Meter, Stop};
+
+/// How many tokens and attributes are read between two reports to the meter.
+const TOKENS_PER_REPORT: usize = 256;
+
+/// Which sink a parse starts with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FirstTry {
+    LinearPass,
+    Tree,
+}
+
+pub(crate) struct Parser<'i> {
+    pub(crate) input: &'i str,
+    pub(crate) dialect: Dialect<'i>,
+    pub(crate) meter: &'i Meter<'i>,
+}
+
+impl<'i> Parser<'i> {
+    /// Gives the events of the input to a visitor, and returns that. If the linear pass declines
+    /// halfway, its visitor is dropped and a new one gets the whole tree.
+    pub(crate) fn parse<V: Visitor>(
+        &self,
+        first_try: FirstTry,
+        new_visitor: impl Fn() -> V,
+    ) -> Result<V, Stop> {
+        if first_try == FirstTry::LinearPass {
+            self.meter.start_pass();
+            match self.build(LinearPass(new_visitor())) {
+                Ok((LinearPass(visitor), _)) => return Ok(visitor),
+                Err(Halt::Stopped(stop)) => return Err(stop),
+                Err(Halt::Declined) => {}
+            }
+        }
+        self.meter.start_pass();
+        self.meter.note_tree();
+        let mut visitor = new_visitor();
+        self.parse_by_tree(&mut visitor)?;
+        Ok(visitor)
+    }
+
+    /// The same for a visitor that cannot start again, within the meter's current pass.
+    pub(crate) fn parse_by_tree(&self, visitor: &mut impl Visitor) -> Result<(), Stop> {
+        let (tree, names) = self.build_tree()?;
+        tree.visit(&names, visitor)
+    }
+
+    /// Not generic, so that every visitor shares one copy of the code.
+    fn build_tree(&self) -> Result<(Tree<'i>, Names<'i>), Stop> {
+        self.build(Tree::new(self.input, self.meter))
+    }
+
+    fn build<S: TreeSink>(&self, sink: S) -> Result<(S, Names<'i>), S::Error> {
+        self.meter.work_on_bytes(self.input.len())?;
+        let mut tokenizer = Tokenizer::new(self.input);
+        let mut builder = TreeBuilder::new(self.input, &self.dialect, self.meter, sink);
+        let mut tokens = 0;
+        loop {
+            match tokenizer.peek() {
+                TokenKind::Text => builder.text(tokenizer.text())?,
+                TokenKind::StartTag => tokens += self.start_tag(&mut tokenizer, &mut builder)?,
+                TokenKind::EndTag => {
+                    if let Some(name) = tokenizer.end_tag(builder.current_name()) {
+                        builder.end_tag(name)?;
+                    }
+                }
+                TokenKind::Other => other_token(&mut tokenizer, &mut builder)?,
+                TokenKind::EndOfInput => return Ok((builder.finish()?, tokenizer.into_names())),
+            }
+            tokens += 1;
+            if tokens >= TOKENS_PER_REPORT {
+                self.meter.work_on_tokens(std::mem::take(&mut tokens))?;
+            }
+        }
+    }
+
+    /// Returns how many attributes it read.
+    #[inline(always)]
+    fn start_tag<S: TreeSink>(
+        &self,
+        tokenizer: &mut Tokenizer<'i>,
+        builder: &mut TreeBuilder<'i, S>,
+    ) -> Result<usize, S::Error> {
+        let Some(mut token) = tokenizer.start_tag() else {
+            return Ok(0);
+        };
+        let (name, attributes) = (token.tag.name, token.tag.attributes.len());
+        let ends_at_once = self.dialect.ends_at_once(name, token.self_closing);
+        token.self_closing &= !ends_at_once;
+        match (builder.start_tag(&token)?, ends_at_once) {
+            (Switch::None, false) => {}
+            (Switch::RawText(_), true) => builder.end_raw_text(),
+            (_, true) => builder.end_tag_by_the_rules(name)?,
+            (Switch::SkipNewline, false) => tokenizer.skip_newline(),
+            (Switch::SkipByteOrderMark, false) => tokenizer.skip_byte_order_mark(),
+            (Switch::RawText(kind), false) => {
+                if name == tag::textarea {
+                    tokenizer.skip_newline();
+                }
+                let source = tokenizer.raw_text(name);
+                builder.raw_text(RawText { source, kind })?;
+                builder.end_raw_text();
+            }
+            (Switch::Plaintext, false) => {
+                characters(&decode(tokenizer.plaintext(), TextKind::RawText), builder)?;
+            }
+        }
+        Ok(attributes)
+    }
+}
+
+/// The rare tokens: NUL, CDATA sections, comments and doctypes.
+#[inline(never)]
+fn other_token<'i, S: TreeSink>(
+    tokenizer: &mut Tokenizer<'i>,
+    builder: &mut TreeBuilder<'i, S>,
+) -> Result<(), S::Error> {
+    if tokenizer.skip_null() {
+        builder.null()
+    } else if builder.is_in_foreign_element()
+        && let Some(section) = tokenizer.cdata_section()
+    {
+        for (index, source) in section.split('\0').enumerate() {
+            if index > 0 {
+                builder.null()?;
+            }
+            characters(&decode(source, TextKind::RawText), builder)?;
+        }
+        Ok(())
+    } else if tokenizer.skip_comment_or_doctype() {
+        builder.comment()
+    } else {
+        Ok(())
+    }
+}
+
+/// Text that has been decoded, and has yet to be escaped.
+#[inline(never)]
+fn characters<S: TreeSink>(text: &str, builder: &mut TreeBuilder<'_, S>) -> Result<(), S::Error> {
+    let mut escaped = String::new();
+    escape_text(text, |piece| escaped.push_str(piece));
+    if escaped.is_empty() {
+        return Ok(());
+    }
+    builder.text(&escaped)
+}

@@ -1,0 +1,117 @@
+//! Tag and attribute names as they were written, which compare without regard to ASCII case.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// A name with its first eight bytes in lower case in one word, so that most comparisons are of two
+/// integers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RawName<'a> {
+    text: &'a str,
+    key: u64,
+}
+
+impl<'a> RawName<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        Self {
+            text,
+            key: key_of(text),
+        }
+    }
+
+    /// The same as `new(&input[range])`, with one load in place of a loop.
+    #[inline(always)]
+    pub(crate) fn within(input: &'a str, range: Range<usize>) -> Self {
+        let text = &input[range.clone()];
+        match input.as_bytes()[range.start..].first_chunk() {
+            Some(&word) if !text.is_empty() => {
+                let own_bytes = u64::MAX >> (64 - 8 * text.len().min(8));
+                Self {
+                    text,
+                    key: lowercase(u64::from_le_bytes(word) & own_bytes),
+                }
+            }
+            _ => Self::new(text),
+        }
+    }
+
+    pub(crate) fn as_str(self) -> &'a str {
+        self.text
+    }
+
+    /// The name as the standard's tokenizer gives it: in lower case, and with no NUL.
+    pub(crate) fn normalized(self) -> Cow<'a, str> {
+        let is_changed = |byte: u8| byte == 0 || byte.is_ascii_uppercase();
+        if self.text.bytes().any(is_changed) {
+            Cow::Owned(self.text.replace('\0', "\u{FFFD}").to_ascii_lowercase())
+        } else {
+            Cow::Borrowed(self.text)
+        }
+    }
+
+    pub(crate) fn key(self) -> u64 {
+        self.key
+    }
+
+    /// Whether this is `name`, whose key is `key`.
+    #[inline(always)]
+    pub(crate) fn is(self, name: &str, key: u64) -> bool {
+        self.key == key
+            && self.text.len() == name.len()
+            && (name.len() <= 8 || self.text.eq_ignore_ascii_case(name))
+    }
+}
+
+pub(super) const fn key_of(text: &str) -> u64 {
+    let (mut word, mut at) = ([0; 8], 0);
+    while at < word.len() && at < text.len() {
+        word[at] = text.as_bytes()[at];
+        at += 1;
+    }
+    lowercase(u64::from_le_bytes(word))
+}
+
+/// Adding to the low seven bits of each byte carries into its high bit at a chosen threshold. What
+/// carries at `A` but not past `Z` is a capital, and gains the bit that makes it small.
+#[inline]
+const fn lowercase(word: u64) -> u64 {
+    const fn each(byte: u8) -> u64 {
+        u64::from_le_bytes([byte; 8])
+    }
+    let low_bits = word & each(0x7F);
+    let from_a = low_bits + each(0x80 - b'A');
+    let past_z = low_bits + each(0x7F - b'Z');
+    word | (from_a & !past_z & !word & each(0x80)) >> 2
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_capitals_change_in_any_lane() {
+        for (byte, lane) in (0..=u8::MAX).flat_map(|byte| (0..8).map(move |lane| (byte, lane))) {
+            let mut word = *b"\xFFZ@a[\xC1\0z";
+            word[lane] = byte;
+            let lowered = lowercase(u64::from_le_bytes(word)).to_le_bytes();
+            assert_eq!(lowered[..], word.to_ascii_lowercase());
+        }
+    }
+
+    #[test]
+    fn names_are_equal_exactly_when_their_letters_are() {
+        let input = "BlockQuoteblockquotblockquo";
+        let ranges = || (0..=input.len()).flat_map(|end| (0..=end).map(move |start| start..end));
+        for range in ranges() {
+            let name = RawName::within(input, range);
+            for other in ranges().map(|range| &input[range]) {
+                let is_equal = name.as_str().eq_ignore_ascii_case(other);
+                assert_eq!(
+                    name.is(other, RawName::new(other).key()),
+                    is_equal,
+                    "{name:?} {other}"
+                );
+            }
+        }
+    }
+}

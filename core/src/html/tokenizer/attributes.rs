@@ -1,0 +1,131 @@
+//! The inside of a tag, from its name to its `>`.
+//!
+//! <https://html.spec.whatwg.org/multipage/parsing.html#before-attribute-name-state>
+
+use std::collections::HashSet;
+
+use memchr::memchr;
+
+use crate::html::search::{NameEnd, ValueEnd, find, find_far};
+use crate::html::{Attribute, RawName, Spelling};
+
+/// Up to this many attributes, comparing each with all before it is cheaper than hashing.
+const COMPARED_MAX: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::html) enum TagEnd {
+    Plain,
+    /// `/>`
+    SelfClosing,
+}
+
+/// Where the tag name that starts at `at` ends.
+#[inline]
+pub(super) fn tag_name_end(input: &str, mut at: usize) -> usize {
+    loop {
+        at = find::<NameEnd>(input, at);
+        match input.as_bytes().get(at) {
+            None | Some(b'/' | b'>') => return at,
+            Some(byte) if byte.is_ascii_whitespace() => return at,
+            Some(_) => at += 1,
+        }
+    }
+}
+
+/// Reads from `at` into `attributes`. Of two with one name, the first counts. Returns the offset after
+/// the tag, and how it ended unless the input did so first.
+pub(in crate::html) fn read_attributes<'i>(
+    input: &'i str,
+    mut at: usize,
+    attributes: &mut Vec<Attribute<'i>>,
+) -> (usize, Option<TagEnd>) {
+    attributes.clear();
+    let mut may_repeat = false;
+    let end = loop {
+        match input.as_bytes()[at..] {
+            [b' ', b'a'..=b'z', ..] => at += 1,
+            [b'>', ..] => break (at + 1, Some(TagEnd::Plain)),
+            [b'/', b'>', ..] => break (at + 2, Some(TagEnd::SelfClosing)),
+            [] => break (at, None),
+            [byte, ..] if byte == b'/' || byte.is_ascii_whitespace() => {
+                at += 1;
+                continue;
+            }
+            _ => {}
+        }
+        let attribute;
+        (attribute, at) = plain_attribute(input, at).unwrap_or_else(|| {
+            let read = any_attribute(input, at);
+            // Such a name has another spelling, with U+FFFD, and so another key.
+            may_repeat |= read.0.name.as_str().contains('\0');
+            read
+        });
+        let is_alike = |other: &Attribute<'_>| other.name.key() == attribute.name.key();
+        may_repeat |= attributes.len() > COMPARED_MAX || attributes.iter().any(is_alike);
+        attributes.push(attribute);
+    };
+    if may_repeat {
+        remove_repeats(attributes);
+    }
+    end
+}
+
+/// `name="value"`, as nearly all are written, and the offset after it.
+#[inline(always)]
+fn plain_attribute(input: &str, start: usize) -> Option<(Attribute<'_>, usize)> {
+    let name_end = find::<NameEnd>(input, start);
+    if !input.as_bytes()[name_end..].starts_with(b"=\"") || name_end == start {
+        return None;
+    }
+    let value_start = name_end + "=\"".len();
+    let (mut value_end, mut spelling) = (find_far::<ValueEnd>(input, value_start), Spelling::Plain);
+    if *input.as_bytes().get(value_end)? != b'"' {
+        value_end += memchr(b'"', &input.as_bytes()[value_end..])?;
+        spelling = Spelling::Source;
+    }
+    let attribute = Attribute {
+        name: RawName::within(input, start..name_end),
+        text: &input[value_start..value_end],
+        spelling,
+    };
+    Some((attribute, value_end + 1))
+}
+
+#[inline(never)]
+fn any_attribute(input: &str, start: usize) -> (Attribute<'_>, usize) {
+    let bytes = input.as_bytes();
+    let position = |from: usize, is_end: fn(u8) -> bool| {
+        let length = bytes[from..].iter().position(|&byte| is_end(byte));
+        length.map_or(bytes.len(), |length| from + length)
+    };
+    let is_visible = |byte: u8| !byte.is_ascii_whitespace();
+    // The first character belongs to the name even if it is `=`.
+    let name_end = position(start + 1, |byte| {
+        matches!(byte, b'/' | b'>' | b'=') || byte.is_ascii_whitespace()
+    });
+    let after_name = position(name_end, is_visible);
+    let (value, end) = if bytes.get(after_name) == Some(&b'=') {
+        let at = position(after_name + 1, is_visible);
+        if let [quote @ (b'"' | b'\''), ref rest @ ..] = bytes[at..] {
+            let value_end = at + 1 + memchr(quote, rest).unwrap_or(rest.len());
+            (at + 1..value_end, bytes.len().min(value_end + 1))
+        } else {
+            let end = position(at, |byte| byte == b'>' || byte.is_ascii_whitespace());
+            (at..end, end)
+        }
+    } else {
+        (name_end..name_end, name_end)
+    };
+    let attribute = Attribute {
+        name: RawName::within(input, start..name_end),
+        text: &input[value],
+        spelling: Spelling::Source,
+    };
+    (attribute, end)
+}
+
+#[inline(never)]
+fn remove_repeats(attributes: &mut Vec<Attribute<'_>>) {
+    let mut seen = HashSet::new();
+    attributes.retain(|attribute| seen.insert(attribute.name.normalized()));
+}

@@ -1,0 +1,257 @@
+//! The [list of active formatting elements]: in `<p><b>one<p>two`, it makes both words bold.
+//!
+//! Open entries are in the order of the stack of open elements, and after the last marker the closed
+//! ones come last. A removed entry leaves a gap, so that the others keep their indices.
+//!
+//! [list of active formatting elements]: https://html.spec.whatwg.org/multipage/parsing.html#the-list-of-active-formatting-elements
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+
+use super::positions::{Positions, SCANNED_MAX};
+use crate::budget::{Meter, Stop};
+use crate::html::tokenizer::read_attributes;
+use crate::html::{Attribute, KNOWN_NAMES, Name, StartTag, tag};
+
+/// The "Noah's Ark clause": with this many equal entries, one more makes the earliest go.
+const EQUAL_ENTRIES_MAX: usize = 3;
+
+pub(super) struct ActiveFormatting<'i> {
+    input: &'i str,
+    /// Never with a gap at the end, other than before a marker.
+    entries: Vec<Entry>,
+    /// The index of the first entry after the last marker, and the same for each earlier marker.
+    start: usize,
+    earlier_starts: Vec<usize>,
+    /// By name, and by [`Entry::likeness`].
+    positions: Positions,
+    likenesses: HashMap<Box<str>, NonZeroUsize>,
+    /// The attributes of the entries that have been copied, so that none is read twice.
+    copied_attributes: Vec<Attribute<'i>>,
+    copies: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    /// Nameless in a gap.
+    name: Name,
+    /// On the stack of open elements, where the root is at zero. `None` once the element has closed.
+    position: Option<NonZeroUsize>,
+    attributes_at: usize,
+    /// A key that the entries with the same name and attributes share. It is set when first needed.
+    likeness: Option<NonZeroUsize>,
+    /// How long `copies` was once it had this entry's attributes.
+    copy: Option<NonZeroUsize>,
+}
+
+impl<'i> ActiveFormatting<'i> {
+    pub(super) fn new(input: &'i str) -> Self {
+        Self {
+            input,
+            entries: Vec::new(),
+            start: 0,
+            earlier_starts: Vec::new(),
+            positions: Positions::default(),
+            likenesses: HashMap::new(),
+            copied_attributes: Vec::new(),
+            copies: Vec::new(),
+        }
+    }
+
+    pub(super) fn push_marker(&mut self) {
+        self.earlier_starts.push(self.start);
+        self.start = self.entries.len();
+    }
+
+    pub(super) fn clear_to_last_marker(&mut self) {
+        let start = self.start;
+        self.start = self.earlier_starts.pop().unwrap_or(0);
+        self.truncate(start);
+    }
+
+    /// Whether there is no entry after the last marker.
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.entries.len() <= self.start
+    }
+
+    /// Lists the element that is about to take `position`, and returns its index.
+    #[inline(always)]
+    pub(super) fn push(&mut self, name: Name, attributes_at: usize, position: usize) -> usize {
+        self.entries.push(Entry {
+            name,
+            position: NonZeroUsize::new(position),
+            attributes_at,
+            likeness: None,
+            copy: None,
+        });
+        if self.entries.len() > self.start + EQUAL_ENTRIES_MAX {
+            self.remove_fourth_equal(name);
+        }
+        self.entries.len() - 1
+    }
+
+    #[inline(never)]
+    fn remove_fourth_equal(&mut self, name: Name) {
+        let reachable = &self.entries[self.start..];
+        let namesakes = reachable.iter().filter(|entry| entry.name == name);
+        if reachable.len() <= SCANNED_MAX && namesakes.count() <= EQUAL_ENTRIES_MAX {
+            return;
+        }
+        self.update_positions();
+        let entries = &self.entries;
+        let likeness = entries.last().and_then(|entry| entry.likeness);
+        let is_equal = |index| {
+            entries
+                .get(index)
+                .is_some_and(|entry: &Entry| entry.likeness == likeness)
+        };
+        let fourth =
+            likeness.and_then(|key| self.positions.last(key.get(), EQUAL_ENTRIES_MAX, is_equal));
+        if let Some(index) = fourth.filter(|&index| index >= self.start) {
+            self.remove(index);
+        }
+    }
+
+    /// The index of the last entry named `name` after the last marker.
+    #[inline]
+    pub(super) fn last_named(&mut self, name: Name) -> Option<usize> {
+        let reachable = &self.entries[self.start..];
+        let is_named = |entry: &Entry| entry.name == name;
+        match reachable.iter().rev().take(SCANNED_MAX).position(is_named) {
+            Some(distance) => Some(self.entries.len() - 1 - distance),
+            None if reachable.len() <= SCANNED_MAX => None,
+            None => {
+                self.update_positions();
+                let is_at = |index| self.entries.get(index).is_some_and(is_named);
+                let index = self.positions.last(name.index(), 0, is_at)?;
+                (index >= self.start).then_some(index)
+            }
+        }
+    }
+
+    /// Where the stack has the element of the entry at `index`, if there is one and it is open.
+    #[inline(always)]
+    pub(super) fn position(&self, index: usize) -> Option<usize> {
+        Some(self.entries.get(index)?.position?.get())
+    }
+
+    /// Zero says that the element has closed.
+    #[inline(always)]
+    pub(super) fn set_position(&mut self, index: usize, position: usize) {
+        self.entries[index].position = NonZeroUsize::new(position);
+    }
+
+    /// Whether the entry at `index` is the last, with no marker after it.
+    #[inline(always)]
+    pub(super) fn is_last(&self, index: usize) -> bool {
+        !self.is_empty() && index == self.entries.len() - 1
+    }
+
+    /// Whether some entry waits to be reopened.
+    #[inline(always)]
+    pub(super) fn has_closed(&self) -> bool {
+        !self.is_empty() && self.position(self.entries.len() - 1).is_none()
+    }
+
+    /// The indices of the entries that wait to be reopened, once the gaps between them are gone.
+    pub(super) fn closed(&mut self) -> Range<usize> {
+        let reachable = &self.entries[self.start..];
+        let last_open = reachable.iter().rposition(|entry| entry.position.is_some());
+        let first = self.start + last_open.map_or(0, |index| index + 1);
+        let mut end = first;
+        for index in first..self.entries.len() {
+            if self.entries[index].name == tag::nameless {
+                self.positions.truncate(end);
+            } else {
+                self.entries[end] = self.entries[index];
+                end += 1;
+            }
+        }
+        self.entries.truncate(end);
+        first..end
+    }
+
+    #[inline]
+    pub(super) fn remove(&mut self, index: usize) {
+        let entry = &mut self.entries[index];
+        (entry.name, entry.position, entry.likeness) = (tag::nameless, None, None);
+        self.truncate(self.entries.len());
+    }
+
+    #[inline]
+    fn truncate(&mut self, mut length: usize) {
+        while length > self.start && self.entries[length - 1].name == tag::nameless {
+            length -= 1;
+        }
+        self.entries.truncate(length);
+        self.positions.truncate(length);
+    }
+
+    /// Exchanges two entries that have nothing but gaps between them.
+    pub(super) fn swap(&mut self, lower: usize, upper: usize) {
+        self.update_positions();
+        let [lower_keys, upper_keys] = [lower, upper].map(|index| self.entries[index].keys());
+        (self.positions).swap((lower, &lower_keys), (upper, &upper_keys));
+        self.entries.swap(lower, upper);
+    }
+
+    /// The start tag for another copy of the entry at `index`, paid for.
+    pub(super) fn copy(&mut self, index: usize, meter: &Meter<'_>) -> Result<StartTag<'_>, Stop> {
+        let entry = &mut self.entries[index];
+        if entry.copy.is_none() {
+            let mut attributes = Vec::new();
+            read_attributes(self.input, entry.attributes_at, &mut attributes);
+            meter.add_tree_bytes(size_of_val(&*attributes))?;
+            let first = self.copied_attributes.len();
+            self.copied_attributes.append(&mut attributes);
+            self.copies.push(first..self.copied_attributes.len());
+            entry.copy = NonZeroUsize::new(self.copies.len());
+        }
+        let range = entry.copy.map(|count| self.copies[count.get() - 1].clone());
+        let attributes = &self.copied_attributes[range.unwrap_or_default()];
+        meter.add_node(attributes.len())?;
+        meter.work_on_tokens(1 + attributes.len())?;
+        Ok(StartTag {
+            is_copy: true,
+            ..StartTag::new(entry.name, attributes)
+        })
+    }
+
+    fn update_positions(&mut self) {
+        let mut attributes = Vec::new();
+        self.positions.update(self.entries.len(), |index| {
+            let entry = &mut self.entries[index];
+            if entry.likeness.is_none() && entry.name != tag::nameless {
+                read_attributes(self.input, entry.attributes_at, &mut attributes);
+                let unused = NonZeroUsize::MIN.saturating_add(KNOWN_NAMES + self.likenesses.len());
+                let known = self
+                    .likenesses
+                    .entry(description(entry.name, &mut attributes));
+                entry.likeness = Some(*known.or_insert(unused));
+            }
+            entry.keys()
+        });
+    }
+}
+
+impl Entry {
+    fn keys(&self) -> [usize; 2] {
+        [
+            self.name.index(),
+            self.likeness.map_or(0, NonZeroUsize::get),
+        ]
+    }
+}
+
+/// Equal for two tags exactly if they differ only in spelling and in the order of their attributes.
+fn description(name: Name, attributes: &mut [Attribute<'_>]) -> Box<str> {
+    attributes.sort_by_cached_key(|attribute| attribute.name.normalized());
+    let mut description = String::from(name.known_text().unwrap_or_default());
+    for attribute in attributes {
+        // Neither a name nor a value holds a NUL once it is decoded.
+        description.extend(["\0", &attribute.name.normalized(), "\0", &attribute.value()]);
+    }
+    description.into()
+}

@@ -1,0 +1,216 @@
+//! The [stack of open elements]. No search of it takes more than amortised constant time.
+//!
+//! The root is at position 0 and the current node is on top. An element that is removed from the
+//! middle leaves a gap, so that the others keep their positions.
+//!
+//! [stack of open elements]: https://html.spec.whatwg.org/multipage/parsing.html#the-stack-of-open-elements
+
+use std::ops::{Index, IndexMut};
+
+use super::categories::Categories;
+use super::positions::{Positions, SCANNED_MAX};
+use crate::html::{Name, tag};
+
+#[derive(Clone, Copy)]
+pub(super) struct OpenElement<Node> {
+    pub(super) node: Node,
+    pub(super) name: Name,
+    pub(super) categories: Categories,
+    /// Of an element, where the list of active formatting elements had it last. At either end of a
+    /// gap, the length of the gap.
+    pub(super) link: usize,
+}
+
+/// What a search is for.
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    Html(Name),
+    Foreign(Name),
+    Any(Categories),
+}
+
+impl Target {
+    fn key(self) -> usize {
+        match self {
+            Self::Any(category) => category.number(),
+            Self::Html(name) => Categories::FINDABLE + 2 * name.index(),
+            Self::Foreign(name) => Categories::FINDABLE + 2 * name.index() + 1,
+        }
+    }
+}
+
+impl<Node> OpenElement<Node> {
+    #[inline(always)]
+    pub(super) fn is(&self, categories: Categories) -> bool {
+        self.categories.has(categories)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_html(&self, name: Name) -> bool {
+        self.matches(Target::Html(name))
+    }
+
+    #[inline(always)]
+    fn is_gap(&self) -> bool {
+        self.categories == Categories::NONE
+    }
+
+    #[inline(always)]
+    fn matches(&self, target: Target) -> bool {
+        match target {
+            Target::Html(name) => self.name == name && self.is(Categories::HTML),
+            Target::Foreign(name) => self.name == name && self.is(Categories::FOREIGN),
+            Target::Any(category) => self.is(category),
+        }
+    }
+
+    fn keys(&self) -> impl Iterator<Item = usize> + use<Node> {
+        let name = if self.is(Categories::FOREIGN) {
+            Target::Foreign(self.name)
+        } else {
+            Target::Html(self.name)
+        };
+        self.categories.findable_numbers().chain([name.key()])
+    }
+}
+
+pub(super) struct OpenElements<Node> {
+    /// Never empty, and never with a gap on top.
+    elements: Vec<OpenElement<Node>>,
+    positions: Positions,
+}
+
+impl<Node: Copy> OpenElements<Node> {
+    pub(super) fn new(root: Node) -> Self {
+        let mut elements = Vec::with_capacity(24);
+        elements.push(OpenElement {
+            node: root,
+            name: tag::html,
+            categories: Categories::of_html(tag::html),
+            link: usize::MAX,
+        });
+        Self {
+            elements,
+            positions: Positions::default(),
+        }
+    }
+
+    /// The position of the current node.
+    #[inline(always)]
+    pub(super) fn top(&self) -> usize {
+        self.elements.len() - 1
+    }
+
+    #[inline(always)]
+    pub(super) fn current(&self) -> &OpenElement<Node> {
+        self.elements.last().expect("the root is never popped")
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, mut element: OpenElement<Node>) {
+        element.categories = element.categories.inside(self.current().categories);
+        self.elements.push(element);
+    }
+
+    /// Pops the current node, unless it is the root. `close` gets it, and then the removed elements
+    /// that it was inside.
+    #[inline(always)]
+    pub(super) fn pop(&mut self, mut close: impl FnMut(Node)) {
+        while let [.., below, current] = self.elements[..] {
+            self.elements.pop();
+            close(current.node);
+            if !below.is_gap() {
+                break;
+            }
+        }
+        self.positions.truncate(self.elements.len());
+    }
+
+    /// The position of the nearest `target`, unless an element of the category `barrier` is nearer.
+    #[inline]
+    pub(super) fn find(&mut self, target: Target, barrier: Categories) -> Option<usize> {
+        for (position, element) in self.elements.iter().enumerate().rev().take(SCANNED_MAX) {
+            if element.matches(target) {
+                return Some(position);
+            }
+            if element.is(barrier) {
+                return None;
+            }
+        }
+        let position = self.look_up(target)?;
+        (Some(position) >= self.look_up(Target::Any(barrier))).then_some(position)
+    }
+
+    /// The position of the nearest element of a category that the root is in.
+    pub(super) fn nearest(&mut self, category: Categories) -> usize {
+        self.find(Target::Any(category), category).unwrap_or(0)
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, target: Target) -> Option<usize> {
+        self.update_positions();
+        let elements = &self.elements;
+        let is_at = |position| {
+            elements
+                .get(position)
+                .is_some_and(|at: &OpenElement<_>| at.matches(target))
+        };
+        self.positions.last(target.key(), 0, is_at)
+    }
+
+    fn update_positions(&mut self) {
+        let elements = &self.elements;
+        (self.positions).update(elements.len(), |position| elements[position].keys());
+    }
+
+    /// The position of the next element toward the root.
+    pub(super) fn below(&self, position: usize) -> usize {
+        position - 1 - self.gap_ending_at(position - 1)
+    }
+
+    /// The position of the next element toward the current node.
+    pub(super) fn above(&self, position: usize) -> usize {
+        position + 1 + self.gap_ending_at(position + 1)
+    }
+
+    fn gap_ending_at(&self, position: usize) -> usize {
+        let element = &self[position];
+        if element.is_gap() { element.link } else { 0 }
+    }
+
+    /// Removes an element that is neither the root nor the current node.
+    pub(super) fn remove(&mut self, position: usize) {
+        let (first, last) = (self.below(position) + 1, self.above(position) - 1);
+        self[position].categories = Categories::NONE;
+        self[first].link = last + 1 - first;
+        self[last].link = last + 1 - first;
+    }
+
+    /// Moves a formatting element past the element above it, and returns its new position.
+    pub(super) fn move_up(&mut self, lower: usize) -> usize {
+        let upper = self.above(lower);
+        self.update_positions();
+        let [lower_keys, upper_keys] =
+            [lower, upper].map(|position| self[position].keys().collect::<Vec<_>>());
+        (self.positions).swap((lower, &lower_keys), (upper, &upper_keys));
+        self.elements.swap(lower, upper);
+        self[upper].categories =
+            Categories::of_html(self[upper].name).inside(self[lower].categories);
+        upper
+    }
+}
+
+impl<Node> Index<usize> for OpenElements<Node> {
+    type Output = OpenElement<Node>;
+
+    #[inline(always)]
+    fn index(&self, position: usize) -> &Self::Output {
+        &self.elements[position]
+    }
+}
+
+impl<Node> IndexMut<usize> for OpenElements<Node> {
+    fn index_mut(&mut self, position: usize) -> &mut Self::Output {
+        &mut self.elements[position]
+    }
+}

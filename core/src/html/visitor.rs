@@ -1,0 +1,93 @@
+//! A parsed body as a stream of events. The linear pass and the tree give the same one.
+
+use std::borrow::Cow;
+
+use super::{Attribute, Name, TextKind, decode, escape_text};
+use crate::budget::Stop;
+
+/// Receives elements and text in document order, properly nested. The content of a `template` comes
+/// as its children.
+pub(crate) trait Visitor {
+    /// What the visitor wants back when an element closes.
+    type Open: Copy + Default;
+
+    fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop>;
+
+    fn close(&mut self, open: Self::Open);
+
+    /// A piece of text, already escaped.
+    fn text(&mut self, escaped: &str);
+
+    /// The whole content of a `script`, a `style`, a `textarea` or their like.
+    fn raw_text(&mut self, text: RawText<'_>) {
+        text.escape(|escaped| self.text(escaped));
+    }
+
+    /// An `html` or `body` start tag. In a fragment it makes no element.
+    fn page_tag(&mut self, _: &StartTag<'_>) {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Namespace {
+    Html,
+    Svg,
+    MathMl,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct StartTag<'a> {
+    pub(crate) name: Name,
+    /// The text of `name`, unless that is a known one.
+    pub(super) other_name: &'a str,
+    pub(crate) namespace: Namespace,
+    /// In source order, each name once.
+    pub(crate) attributes: &'a [Attribute<'a>],
+    /// Whether the parser made this element as a copy of an earlier one. The input's length does not
+    /// bound the copies, so whoever reads their attributes has to tell the meter.
+    pub(crate) is_copy: bool,
+}
+
+impl<'a> StartTag<'a> {
+    /// An HTML element with a known name.
+    pub(crate) fn new(name: Name, attributes: &'a [Attribute<'a>]) -> Self {
+        Self {
+            name,
+            other_name: "",
+            namespace: Namespace::Html,
+            attributes,
+            is_copy: false,
+        }
+    }
+
+    /// The name, in lower case.
+    pub(crate) fn name_text(&self) -> &'a str {
+        self.name.known_text().unwrap_or(self.other_name)
+    }
+
+    /// The decoded value of the attribute `name`.
+    #[inline]
+    pub(crate) fn get(&self, name: &str) -> Option<Cow<'a, str>> {
+        self.attributes
+            .iter()
+            .find(|attribute| attribute.name.as_str().eq_ignore_ascii_case(name))
+            .map(Attribute::value)
+    }
+}
+
+/// Text that has yet to be decoded, since most of it is dropped unread.
+#[derive(Clone, Copy)]
+pub(crate) struct RawText<'a> {
+    pub(super) source: &'a str,
+    pub(super) kind: TextKind,
+}
+
+impl<'a> RawText<'a> {
+    pub(crate) fn decoded(self) -> Cow<'a, str> {
+        decode(self.source, self.kind)
+    }
+
+    /// Hands `write` the pieces of the text, escaped.
+    pub(crate) fn escape(self, write: impl FnMut(&str)) {
+        escape_text(&self.decoded(), write);
+    }
+}

@@ -1,0 +1,104 @@
+//! Which URLs stay, and in what form.
+
+use super::{PolicyBuilder, invalid, lowercase};
+use crate::policy::context::parse_base;
+use crate::policy::forbidden::{self, Named};
+use crate::policy::hook::UrlHook;
+use crate::policy::lists::Relative;
+use crate::policy::{FoundUrl, PolicyOption, UrlVerdict};
+
+/// What becomes of a URL that has no scheme. A base or a root is an `http` or `https` URL.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RelativeUrls {
+    /// It stays as it is, and so leads to the page's own site. This is the default.
+    Keep,
+    /// Its attribute goes.
+    Deny,
+    /// It is resolved against this URL.
+    Base(String),
+    /// It is resolved as if `root` were the top of a site and the body a file at `path` in it. That
+    /// suits a README: `/logo.png` is at the top of the repository.
+    Root {
+        /// The URL that `/` stands for, with a slash at its end.
+        root: String,
+        /// Where the body is, from there.
+        path: String,
+    },
+    /// It is resolved against the base of the body's [`Context`](crate::Context), if that has one.
+    Context,
+}
+
+impl PolicyBuilder {
+    /// Keeps URLs with these schemes, given without the colon.
+    pub fn allow_url_schemes(mut self, schemes: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.lists.schemes.extend(lowercase(schemes));
+        self
+    }
+
+    /// Keeps URLs with these schemes, and no others. Inline images go too.
+    pub fn set_url_schemes(mut self, schemes: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.lists.schemes.clear();
+        self.disable([PolicyOption::InlineImages])
+            .allow_url_schemes(schemes)
+    }
+
+    /// Removes the attributes that hold URLs with these schemes. Removing `data` from the article
+    /// policy removes its inline images.
+    pub fn remove_url_schemes(mut self, schemes: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        for scheme in lowercase(schemes) {
+            self.note(forbidden::check_spelling(Named::Scheme, &scheme));
+            self.lists.schemes.remove(&scheme);
+            if scheme == "data" {
+                self.lists.options.set(PolicyOption::InlineImages, false);
+            }
+        }
+        self
+    }
+
+    /// Sets what becomes of relative URLs.
+    pub fn relative_urls(mut self, treatment: RelativeUrls) -> Self {
+        let parse = |what, url: &str| parse_base(url).map_err(|why| invalid(what, url, &why));
+        let parsed = match treatment {
+            RelativeUrls::Keep => Ok(Relative::Keep),
+            RelativeUrls::Deny => Ok(Relative::Deny),
+            RelativeUrls::Base(base) => parse("base URL", &base).map(Relative::Base),
+            RelativeUrls::Root { root, path } => {
+                parse("root URL", &root).map(|root| Relative::Root(root, path))
+            }
+            RelativeUrls::Context => Ok(Relative::Context),
+        };
+        let check = parsed.map(|relative| self.lists.relative_urls = relative);
+        self.note(check);
+        self
+    }
+
+    /// Shows `hook` every URL that the policy would write, apart from the article policy's links
+    /// within the page. This is how to proxy or block images.
+    ///
+    /// The hook runs on the cleaning thread and within its budget. It may be asked about one URL
+    /// twice, and a renderer caches the result, so its verdict should depend on nothing but what
+    /// it is shown.
+    ///
+    /// ```
+    /// use fumehood_core::{Policy, Sanitizer, UrlRole, UrlVerdict};
+    ///
+    /// let policy = Policy::article()
+    ///     .into_builder()
+    ///     .url_hook(|url| match url.role() {
+    ///         UrlRole::Image if url.host() != Some("example.org") => UrlVerdict::Drop,
+    ///         _ => UrlVerdict::Keep,
+    ///     })
+    ///     .build()?;
+    /// let html = Sanitizer::new().with_policy(policy).clean("<img src=//example.net/a alt=Owl>")?;
+    /// assert_eq!(html.as_str(), r#"<img alt="Owl">"#);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn url_hook(
+        mut self,
+        hook: impl Fn(&FoundUrl<'_>) -> UrlVerdict + Send + Sync + 'static,
+    ) -> Self {
+        self.lists.url_hook = Some(UrlHook::new(hook));
+        self
+    }
+}

@@ -1,0 +1,163 @@
+//! What differs from one body to the next under one policy.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use url::Url;
+
+const DEFAULT_ID_PREFIX: &str = "user-content-";
+// Both are copied into the output once for each URL or id.
+const BASE_MAX_BYTES: usize = 8192;
+const ID_PREFIX_MAX_BYTES: usize = 128;
+/// As in DNS. Every relative URL gains this host, and a long one in Punycode is slow to check.
+const HOST_MAX_BYTES: usize = 255;
+
+/// Where a body came from, what its ids are called on the page, and any values of the caller's own.
+///
+/// [`Policy::article`](crate::Policy::article) uses the base and the id prefix. **The default policy
+/// ignores both**, as `ammonia::clean` has neither; a policy built from it opts in with
+/// [`use_context`](crate::PolicyBuilder::use_context). Hooks see all of it under any policy.
+///
+/// ```
+/// use fumehood_core::{Context, Policy, Sanitizer};
+///
+/// let context = Context::new().with_base("https://example.org/blog/")?.with_id_prefix("entry-7-")?;
+/// let sanitizer = Sanitizer::new().with_policy(Policy::article());
+/// assert_eq!(
+///     sanitizer.clean_with("<img id=map src=map.png>", &context)?.as_str(),
+///     r#"<img id="entry-7-map" src="https://example.org/blog/map.png">"#,
+/// );
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Context {
+    base: Option<Arc<Url>>,
+    id_prefix: Cow<'static, str>,
+    values: BTreeMap<String, String>,
+}
+
+impl Context {
+    /// No base, so relative URLs stay as they are, and the id prefix `user-content-`.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self {
+            base: None,
+            id_prefix: Cow::Borrowed(DEFAULT_ID_PREFIX),
+            values: BTreeMap::new(),
+        }
+    }
+
+    /// Resolves relative URLs against `base`, the article's own address, under a policy that
+    /// [uses the context](Self). A user name or password in it is left out, since it would be copied
+    /// into every link.
+    ///
+    /// # Errors
+    ///
+    /// If `base` is not an absolute `http` or `https` URL of at most 8 KiB, or has a host name
+    /// longer than DNS allows.
+    pub fn with_base(mut self, base: &str) -> Result<Self, ContextError> {
+        self.base = Some(Arc::new(parse_base(base)?));
+        Ok(self)
+    }
+
+    /// Starts every id with `prefix`. Give each body on a page a prefix of its own, and their
+    /// footnotes cannot collide.
+    ///
+    /// # Errors
+    ///
+    /// Unless `prefix` is 1 to 128 ASCII letters, digits, `-`, `_`, `.` or `:`. Without a prefix, a
+    /// stranger's id could stand in for one of the page's own.
+    pub fn with_id_prefix(mut self, prefix: &str) -> Result<Self, ContextError> {
+        check_id_prefix(prefix)?;
+        self.id_prefix = Cow::Owned(prefix.to_owned());
+        Ok(self)
+    }
+
+    /// Adds a value for the policy's hooks to read, such as a repository's name or a reader's choice.
+    /// It is part of a renderer's cache key.
+    #[must_use]
+    pub fn with_value(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.values.insert(name.into(), value.into());
+        self
+    }
+
+    /// What [`with_value`](Self::with_value) set for `name`.
+    #[must_use]
+    pub fn value(&self, name: &str) -> Option<&str> {
+        self.values.get(name).map(String::as_str)
+    }
+
+    /// The base, in its normal form.
+    #[must_use]
+    pub fn base(&self) -> Option<&str> {
+        self.base_url().map(Url::as_str)
+    }
+
+    /// The prefix of every id.
+    #[must_use]
+    pub fn id_prefix(&self) -> &str {
+        &self.id_prefix
+    }
+
+    pub(crate) fn base_url(&self) -> Option<&Url> {
+        self.base.as_deref()
+    }
+}
+
+pub(super) fn parse_base(base: &str) -> Result<Url, ContextError> {
+    if base.len() > BASE_MAX_BYTES {
+        return Err(ContextError::BaseTooLong);
+    }
+    let mut url = Url::parse(base).map_err(|cause| ContextError::BaseNotUrl(cause.into()))?;
+    let is_web = matches!(url.scheme(), "http" | "https");
+    if !is_web || url.set_username("").is_err() || url.set_password(None).is_err() {
+        return Err(ContextError::BaseNotHttp);
+    }
+    url.set_fragment(None);
+    if url.as_str().len() > BASE_MAX_BYTES {
+        return Err(ContextError::BaseTooLong);
+    }
+    if url.host_str().map_or(0, str::len) > HOST_MAX_BYTES {
+        return Err(ContextError::BaseHostTooLong);
+    }
+    Ok(url)
+}
+
+pub(super) fn check_id_prefix(prefix: &str) -> Result<(), ContextError> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte);
+    if !(1..=ID_PREFIX_MAX_BYTES).contains(&prefix.len()) || !prefix.bytes().all(is_plain) {
+        return Err(ContextError::IdPrefix);
+    }
+    Ok(())
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// A setting that a [`Context`] cannot take. The message leaves the setting's text out, since a
+/// base usually comes from a stranger.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ContextError {
+    /// The base does not parse as an absolute URL.
+    #[error("the base is not an absolute URL")]
+    BaseNotUrl(#[source] Box<dyn std::error::Error + Send + Sync>),
+    /// The base has another scheme than `http` or `https`.
+    #[error("the base is not an http or https URL")]
+    BaseNotHttp,
+    /// The base is over 8 KiB, as given or in its normal form.
+    #[error("the base is longer than the limit of {BASE_MAX_BYTES} bytes")]
+    BaseTooLong,
+    /// The base's host name is over 255 bytes.
+    #[error("the base's host name is longer than the limit of {HOST_MAX_BYTES} bytes")]
+    BaseHostTooLong,
+    /// The id prefix is empty, too long, or holds a character that a link would have to escape.
+    #[error(
+        "an id prefix is 1 to {ID_PREFIX_MAX_BYTES} ASCII letters, digits, `-`, `_`, `.` or `:`"
+    )]
+    IdPrefix,
+}

@@ -1,0 +1,166 @@
+//! Reading URLs, by the [URL standard]. The `url` crate is the authority; the shortcuts here answer as
+//! it would, or not at all. It is asked no more than is needed, and [`cost`] is paid before it is.
+//!
+//! [URL standard]: https://url.spec.whatwg.org/#concept-basic-url-parser
+
+pub(crate) mod cost;
+mod plain;
+mod schemes;
+pub(crate) mod srcset;
+#[cfg(test)]
+mod tests;
+pub(crate) mod tracking;
+
+use std::borrow::Cow;
+
+pub(crate) use schemes::Schemes;
+use url::Url;
+
+use crate::budget::{Meter, Stop};
+use crate::html::search::{Blank, find};
+use plain::{PlainUrl, plain_kind};
+
+/// What a parser skips wherever it stands.
+fn is_skipped(next: char) -> bool {
+    matches!(next, '\t' | '\n' | '\r')
+}
+
+/// Without what a parser ignores at either end.
+pub(crate) fn trim(url: &str) -> &str {
+    url.trim_matches(|next| next <= ' ')
+}
+
+/// The scheme in lower case, and what follows its colon. `None` for a relative URL.
+pub(crate) fn split_scheme(url: &str) -> Option<(Cow<'_, str>, &str)> {
+    let url = url.trim_start_matches(|next| next <= ' ');
+    let is_in_scheme = |byte: u8| byte.is_ascii_alphanumeric() || b"+-.\t\n\r".contains(&byte);
+    let (scheme, rest) = url.split_at(url.bytes().position(|byte| !is_in_scheme(byte))?);
+    let rest = rest
+        .strip_prefix(':')
+        .filter(|_| scheme.starts_with(|first: char| first.is_ascii_alphabetic()))?;
+    if scheme.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return Some((scheme.into(), rest));
+    }
+    Some((
+        scheme.replace(is_skipped, "").to_ascii_lowercase().into(),
+        rest,
+    ))
+}
+
+/// In these, a backslash is a slash and a host name goes through Punycode.
+fn is_special(scheme: &str) -> bool {
+    matches!(scheme, "http" | "https" | "ftp" | "ws" | "wss" | "file")
+}
+
+/// What follows a scheme, cut into the slashes, the authority if there is one, and the rest.
+fn split_authority(after_scheme: &str, is_special: bool) -> [&str; 3] {
+    let is_slash = |next: char| next == '/' || (next == '\\' && is_special);
+    let rest = after_scheme.trim_start_matches(|next| is_slash(next) || is_skipped(next));
+    let end = rest.find(|next| is_slash(next) || next == '?' || next == '#');
+    let (authority, path) = rest.split_at(end.unwrap_or(rest.len()));
+    [
+        &after_scheme[..after_scheme.len() - rest.len()],
+        authority,
+        path,
+    ]
+}
+
+fn starts_with_two_slashes(text: &str) -> bool {
+    let mut characters = text.chars().filter(|&next| !is_skipped(next));
+    [characters.next(), characters.next()]
+        .iter()
+        .all(|next| matches!(next, Some('/' | '\\')))
+}
+
+/// Whether a URL with no scheme names a host all the same: `//host`, or `\\host`.
+pub(crate) fn is_scheme_relative(url: &str) -> bool {
+    starts_with_two_slashes(trim(url))
+}
+
+/// The host of a scheme-relative URL as it is written, with any user name and port.
+pub(super) fn written_authority(url: &str) -> &str {
+    split_authority(trim(url), true)[1]
+}
+
+/// What follows the scheme of the likes of `https:pic.png`, which alone parses as a host, and on a
+/// page with that scheme as a path.
+pub(super) fn relative_reading(url: &str) -> Option<&str> {
+    let (scheme, rest) = split_scheme(url)?;
+    (is_special(&scheme) && !starts_with_two_slashes(rest)).then_some(rest)
+}
+
+/// Whether `url` is absolute and means the same on every page just as it is written.
+pub(super) fn is_plainly_absolute(url: &str) -> bool {
+    plain_kind(url).is_some_and(|kind| kind != PlainUrl::Relative)
+        && find::<Blank>(url, 0) == url.len()
+}
+
+/// Parses all of `url`, and pays for its path. The caller has paid for its host.
+pub(crate) fn parse(url: &str, base: Option<&Url>, meter: &Meter<'_>) -> Result<Option<Url>, Stop> {
+    meter.add_url_steps(cost::path_steps(url, base))?;
+    meter.work(cost::parse_work(
+        url.len() + base.map_or(0, |base| base.as_str().len() / 8),
+    ))?;
+    Ok(Url::options().base_url(base).parse(url).ok())
+}
+
+/// A relative URL against `base`, paid for in full.
+pub(crate) fn join(base: &Url, relative: &str, meter: &Meter<'_>) -> Result<Option<Url>, Stop> {
+    meter.add_url_steps(cost::host_steps(relative))?;
+    parse(relative, Some(base), meter)
+}
+
+/// ammonia's `RewriteWithRoot`: a path from the top starts at `root`, and any other at `path` in it.
+pub(crate) fn join_in_root(
+    root: &Url,
+    path: &str,
+    relative: &str,
+    meter: &Meter<'_>,
+) -> Result<Option<Url>, Stop> {
+    match relative.strip_prefix('/') {
+        Some("") => join(root, ".", meter),
+        Some(from_top) if !from_top.starts_with('/') => join(root, from_top, meter),
+        Some(_) => join(root, relative, meter),
+        None => join(root, path, meter)?.map_or(Ok(None), |base| join(&base, relative, meter)),
+    }
+}
+
+/// `url` in its normal form. With no base, a scheme-relative URL gets `https`, and one that leads to
+/// the page's own host stays as it is. The caller has paid for the host of an absolute URL.
+pub(super) fn normalize<'u>(
+    url: &'u str,
+    base: Option<&Url>,
+    meter: &Meter<'_>,
+) -> Result<Option<Cow<'u, str>>, Stop> {
+    let parsed = match base {
+        _ if split_scheme(url).is_some() => parse(url, base, meter)?,
+        Some(base) => join(base, url, meter)?,
+        None if is_scheme_relative(url) => {
+            meter.add_url_steps(cost::host_steps(url))?;
+            parse(&format!("https:{}", trim(url)), None, meter)?
+        }
+        None => return Ok(Some(Cow::Borrowed(trim(url)))),
+    };
+    Ok(parsed.map(|url| Cow::Owned(url.into())))
+}
+
+/// For a resolved `data:` URL, whether it holds a kind of image that cannot hold script.
+pub(super) fn is_raster_image(url: &str) -> bool {
+    const FORMATS: [&str; 8] = ["apng", "avif", "bmp", "gif", "jpeg", "jpg", "png", "webp"];
+    let header = url
+        .strip_prefix("data:")
+        .and_then(|rest| rest.split_once([';', ',']));
+    header
+        .and_then(|(media_type, _)| media_type.split_once('/'))
+        .is_some_and(|(kind, format)| {
+            kind.eq_ignore_ascii_case("image")
+                && FORMATS
+                    .iter()
+                    .any(|known| known.eq_ignore_ascii_case(format))
+        })
+}
+
+/// For a resolved `https` URL, its host with any user name and port.
+pub(super) fn https_authority(url: &str) -> Option<&str> {
+    url.strip_prefix("https://")?.split(['/', '?', '#']).next()
+}

@@ -1,0 +1,73 @@
+//! The check that every URL passes first, which is ammonia's.
+
+use url::Url;
+
+use super::plain::{PlainUrl, plain_kind};
+use super::{cost, is_special, split_authority, split_scheme};
+use crate::budget::{Meter, Stop};
+
+pub(crate) struct Schemes {
+    names: Vec<String>,
+    has_http: bool,
+    has_https: bool,
+    allows_relative: bool,
+}
+
+impl Schemes {
+    pub(crate) fn new(names: Vec<String>, allows_relative: bool) -> Self {
+        let has = |scheme: &str| names.iter().any(|name| name == scheme);
+        Self {
+            has_http: has("http"),
+            has_https: has("https"),
+            names,
+            allows_relative,
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str)
+    }
+
+    pub(crate) fn allows_relative(&self) -> bool {
+        self.allows_relative
+    }
+
+    pub(crate) fn contains(&self, scheme: &str) -> bool {
+        match scheme {
+            "https" => self.has_https,
+            "http" => self.has_http,
+            _ => self.iter().any(|name| name == scheme),
+        }
+    }
+
+    /// Whether `url` is relative and may be, or has an allowed scheme and is valid.
+    #[inline(always)]
+    pub(crate) fn admit(&self, url: &str, meter: &Meter<'_>) -> Result<bool, Stop> {
+        match plain_kind(url) {
+            Some(PlainUrl::Https) => Ok(self.has_https),
+            Some(PlainUrl::Http) => Ok(self.has_http),
+            Some(PlainUrl::Relative) => Ok(self.allows_relative),
+            Some(PlainUrl::InlineImage) => Ok(self.contains("data")),
+            None => self.admit_by_parsing(url, meter),
+        }
+    }
+
+    /// Nothing after the authority can make a URL invalid, so the parser never sees the path.
+    fn admit_by_parsing(&self, url: &str, meter: &Meter<'_>) -> Result<bool, Stop> {
+        let Some((scheme, rest)) = split_scheme(url) else {
+            return Ok(self.allows_relative);
+        };
+        if !self.contains(&scheme) {
+            return Ok(false);
+        }
+        let [slashes, _, path] = split_authority(rest, is_special(&scheme));
+        if !is_special(&scheme) && slashes.is_empty() {
+            return Ok(true);
+        }
+        // With the path's first byte, so that a space at the end of the host is not trimmed.
+        let start = &url[..url.len() - path.len().saturating_sub(1)];
+        meter.add_url_steps(cost::host_steps(start))?;
+        meter.work(cost::parse_work(start.len()))?;
+        Ok(Url::parse(start).is_ok())
+    }
+}
