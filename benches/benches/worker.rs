@@ -1,5 +1,5 @@
 //! What a process for each operation costs: against minijinja in process, under concurrent
-//! callers, and spread over a batch.
+//! callers, and spread over a batch or over many contexts.
 
 use std::{
     thread,
@@ -63,14 +63,15 @@ fn latency(criterion: &mut Criterion) {
     let (runtime, template, context) = (runtime(), template(), context());
     let mut group = criterion.benchmark_group("latency");
     group.sampling_mode(SamplingMode::Flat);
-    group.bench_function("in_process", |bencher| {
+    let in_process = |calls| {
         let render = || {
             Environment::new()
                 .render_named_str("a.html", SOURCE, Serde(&context))
                 .unwrap()
         };
-        bencher.iter_custom(|calls| time_spaced_calls(calls, render));
-    });
+        time_spaced_calls(calls, render)
+    };
+    group.bench_function("in_process", |bencher| bencher.iter_custom(in_process));
     let (cold, spare) = (worker(0), worker(1));
     let time = |worker: &Worker, calls| {
         let render = || runtime.block_on(worker.render(&template, &context));
@@ -86,6 +87,12 @@ fn latency(criterion: &mut Criterion) {
     group.finish();
     if is_chosen {
         let turn = |worker| time(worker, 1);
+        print_ratio(
+            "in process",
+            "a cold child",
+            || in_process(1),
+            || turn(&cold),
+        );
         print_ratio("a spare", "a cold child", || turn(&spare), || turn(&cold));
     }
 }
@@ -122,7 +129,8 @@ fn callers(criterion: &mut Criterion) {
     group.finish();
 }
 
-/// 130 templates in one cold child, and in 130 cold children one after another.
+/// 130 templates in one cold child, one template against 130 contexts in one, and 130 cold children
+/// one after another.
 fn batch(criterion: &mut Criterion) {
     let (runtime, worker, context) = (runtime(), worker(0), context());
     let templates = vec![template(); 130];
@@ -131,6 +139,14 @@ fn batch(criterion: &mut Criterion) {
     group.sampling_mode(SamplingMode::Flat);
     group.bench_function("batch", |bencher| {
         bencher.iter(|| runtime.block_on(worker.render(&batch, &context)).unwrap());
+    });
+    let contexts = vec![&context; 130];
+    group.bench_function("contexts", |bencher| {
+        bencher.iter(|| {
+            runtime
+                .block_on(worker.render_each(&templates[0], &contexts))
+                .unwrap()
+        });
     });
     group.bench_function("singles", |bencher| {
         bencher.iter(|| {

@@ -7,7 +7,9 @@ use std::fmt::Display;
 
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
-use fumehood_worker::{Error, ErrorKind, Escape, Export, Missing, Rendered, Template, Worker};
+use fumehood_worker::{
+    Confinement, Error, ErrorKind, Escape, Export, Missing, Rendered, Template, Worker,
+};
 use serde_json::value::RawValue;
 
 use crate::console::{self, Problem, Status};
@@ -42,6 +44,10 @@ pub(crate) struct Args {
     /// Print a null as this text, in place of None
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     null: Option<String>,
+
+    /// Run without the seccomp filter, on a kernel or in a container where it cannot be installed
+    #[arg(long)]
+    no_seccomp: bool,
 
     /// Fail if the output is longer than this; at most 33554432 (32 MiB)
     #[arg(
@@ -82,6 +88,8 @@ enum EscapeName {
     Json,
     /// Percent-encoded
     Url,
+    /// As one CSV cell each, which a spreadsheet does not run
+    Csv,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -112,6 +120,14 @@ pub(crate) fn run(args: &Args) -> Status {
             (warning.expression.as_ref()).map_or("a value".into(), |name| format!("`{name}`"));
         Problem::warning(place, format_args!("{value} is missing")).report();
     }
+    if rendered.omitted_warnings > 0 {
+        let more = rendered.omitted_warnings;
+        Problem::warning(
+            &args.file,
+            format_args!("values are missing at {more} more places"),
+        )
+        .report();
+    }
     console::output_status(console::print(rendered.output.as_bytes()))
 }
 
@@ -130,7 +146,11 @@ impl Args {
         };
         let runtime = (tokio::runtime::Builder::new_current_thread().build())
             .map_err(|error| cannot_start(&error))?;
-        let worker = Worker::builder()
+        let mut builder = Worker::builder();
+        if self.no_seccomp {
+            builder = builder.confinement(Confinement::Process);
+        }
+        let worker = builder
             .executable(env::current_exe().map_err(|error| cannot_start(&error))?)
             .arg(WORKER_ARG)
             .max_input_bytes(MAX_INPUT_BYTES)
@@ -169,6 +189,7 @@ impl Args {
                 EscapeName::Html => Escape::Html,
                 EscapeName::Json => Escape::Json,
                 EscapeName::Url => Escape::Url,
+                EscapeName::Csv => Escape::Csv,
             })
             .missing(match self.missing {
                 MissingName::Error => Missing::Error,
@@ -205,15 +226,24 @@ impl Args {
     }
 
     fn problem(&self, error: &Error) -> Problem {
+        let is_deployments = matches!(
+            error.kind(),
+            ErrorKind::Spawn | ErrorKind::Executable | ErrorKind::Confinement
+        );
         let mut cause = error.message().to_owned();
-        let source = std::error::Error::source(error).map(ToString::to_string);
-        if let Some(more) = error.detail().or(source.as_deref()) {
+        // A signal or a count of fuel would mean nothing to a template's author.
+        let source = std::error::Error::source(error).filter(|_| is_deployments);
+        if let Some(more) = error
+            .detail()
+            .or(source.map(ToString::to_string).as_deref())
+        {
             cause = format!("{cause}: {more}");
         }
         match (error.kind(), error.entry(), &self.context) {
-            (ErrorKind::Spawn | ErrorKind::Executable | ErrorKind::Confinement, ..) => {
-                Problem::wrong_call(cause)
-            }
+            (ErrorKind::Confinement, ..) => Problem::wrong_call(format_args!(
+                "{cause} (for this command, that is --no-seccomp)"
+            )),
+            _ if is_deployments => Problem::wrong_call(cause),
             (ErrorKind::InvalidContext | ErrorKind::Heap, None, Some(context)) => {
                 Problem::bad_content(context, cause)
             }

@@ -31,6 +31,7 @@ fn escapes_as_asked() {
         ("HTML", "a&amp;b"),
         ("json", "\"a&b\""),
         ("url", "a%26b"),
+        ("csv", "\"a&b\""),
     ] {
         let run = fumehood(&["template", "-", "--escape", escape], "{{ 'a&b' }}");
         assert_eq!(run.success(), expected);
@@ -99,7 +100,7 @@ fn errors_name_their_file_and_line_and_leave_no_output() {
         ),
         (
             "{% set n = namespace() %}{% set n.n = n %}{{ n }}",
-            "t: the worker process died",
+            "t: the template nests too deeply",
         ),
     ] {
         let folder = Folder::new()
@@ -165,4 +166,42 @@ fn wrong_calls_and_unreadable_files_exit_with_2() {
 fn null_prints_as_asked() {
     let run = fumehood(&["template", "-", "--null", "-"], "{{ none }}");
     assert_eq!(run.success(), "-");
+}
+
+#[test]
+fn a_context_keeps_its_order_and_its_large_integers() {
+    let context = r#"{"m": {"b": 123456789012345678901234567890, "a": 0}}"#;
+    let folder = Folder::new().with("c", context);
+    let run = folder.run(&["template", "-", "--context", "c"], "{{ m }}");
+    assert_eq!(
+        run.success(),
+        "{'b': 123456789012345678901234567890, 'a': 0}"
+    );
+}
+
+#[test]
+fn warnings_past_the_limit_are_counted() {
+    let run = fumehood(
+        &["template", "-", "--missing", "empty"],
+        "{{ x }}\n".repeat(1030),
+    );
+    assert_eq!((run.status, run.stderr.lines().count()), (0, 1025));
+    assert!(
+        run.stderr
+            .ends_with("values are missing at 6 more places\n")
+    );
+}
+
+#[test]
+fn an_author_is_spared_the_technical_cause() {
+    let run = fumehood(&["template", "-"], "{{ 'x' * 99999999 }}");
+    assert!(run.stderr.contains("too much work") && !run.stderr.contains("fuel"));
+}
+
+#[test]
+fn it_renders_without_seccomp_if_asked() {
+    assert_eq!(
+        fumehood(&["template", "-", "--no-seccomp"], "{{ 1 }}").success(),
+        "1"
+    );
 }

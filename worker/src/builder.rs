@@ -2,7 +2,10 @@
 
 use std::{env, ffi::OsString, fmt::Debug, ops::RangeInclusive, path::PathBuf, time::Duration};
 
-use crate::{Error, ErrorKind, Worker, limits::MIB};
+use crate::{
+    Confinement, Error, ErrorKind, Event, Worker, confinement::STRONGEST, event::Listener,
+    limits::MIB, settings::Settings,
+};
 
 /// The settings of a [`Worker`].
 ///
@@ -19,18 +22,6 @@ use crate::{Error, ErrorKind, Worker, limits::MIB};
 #[must_use]
 pub struct WorkerBuilder(Settings);
 
-#[derive(Debug, Clone)]
-pub(crate) struct Settings {
-    pub(crate) executable: PathBuf,
-    pub(crate) args: Vec<OsString>,
-    pub(crate) max_children: usize,
-    pub(crate) max_waiting: usize,
-    pub(crate) spares: usize,
-    pub(crate) deadline: Duration,
-    pub(crate) max_heap_bytes: usize,
-    pub(crate) max_input_bytes: usize,
-}
-
 impl Default for WorkerBuilder {
     fn default() -> Self {
         Self(Settings {
@@ -42,7 +33,26 @@ impl Default for WorkerBuilder {
             deadline: Duration::from_secs(5),
             max_heap_bytes: 128 * MIB,
             max_input_bytes: 16 * MIB,
+            confinement: STRONGEST,
+            listener: None,
         })
+    }
+}
+
+impl Worker {
+    /// A worker with the default settings, which looks for `fumehood-template-worker` beside the
+    /// application's own executable.
+    ///
+    /// # Errors
+    ///
+    /// As for [`WorkerBuilder::build`].
+    pub fn new() -> Result<Self, Error> {
+        Self::builder().build()
+    }
+
+    /// The default settings, to change.
+    pub fn builder() -> WorkerBuilder {
+        WorkerBuilder::default()
     }
 }
 
@@ -96,10 +106,33 @@ impl WorkerBuilder {
         self
     }
 
-    /// The size of one operation's sources, settings and context as JSON, up to 1 GiB.
+    /// The size of one operation's sources, settings and contexts as JSON, up to 1 GiB.
     /// Default: 16 MiB.
     pub fn max_input_bytes(mut self, bytes: usize) -> Self {
         self.0.max_input_bytes = bytes;
+        self
+    }
+
+    /// How the child is confined. Default: [`Confinement::Seccomp`] on the systems that have it,
+    /// and there a child that cannot confine itself renders nothing.
+    ///
+    /// Choose [`Confinement::Process`] only for a kernel or container where that fails. A template
+    /// that exploits a bug in the engine can then do whatever the service's user can.
+    pub fn confinement(mut self, confinement: Confinement) -> Self {
+        self.0.confinement = confinement;
+        self
+    }
+
+    /// Calls `listener` with each step and outcome of every operation, in place of any earlier
+    /// listener. It runs on the caller's thread or the supervisor's, so it must not block. If it
+    /// panics, the operation goes on.
+    ///
+    /// ```
+    /// let builder = fumehood_worker::Worker::builder()
+    ///     .on_event(|event| println!("{} after {:?}", event.kind.name(), event.elapsed));
+    /// ```
+    pub fn on_event(mut self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Self {
+        self.0.listener = Some(Listener::new(listener));
         self
     }
 
@@ -120,6 +153,10 @@ impl WorkerBuilder {
         in_range("spares", &settings.spares, 0..=settings.max_children)?;
         in_range("max_heap_bytes", &settings.max_heap_bytes, MIB..=usize::MAX)?;
         in_range("max_input_bytes", &settings.max_input_bytes, 1..=1024 * MIB)?;
+        if ![Confinement::Process, STRONGEST].contains(&settings.confinement) {
+            let message = "`confinement` cannot be `Seccomp` on this system";
+            return Err(Error::new(ErrorKind::InvalidSetting, message));
+        }
 
         if settings.executable.is_relative() {
             let application = env::current_exe().map_err(|cause| {

@@ -7,14 +7,15 @@ use crate::Entry;
 /// Why an operation failed, and where.
 ///
 /// `Display` and `Debug` quote no template, name, context or output, so both are fit for a log.
-/// What the template's author needs in order to mend it is in [`detail`](Self::detail) and
-/// [`include`](Self::include).
+/// Where a template is at fault they speak to its author, who also needs [`detail`](Self::detail) and
+/// [`include`](Self::include). The technical cause, such as a signal, is the `source()`.
 pub struct Error(Box<Inner>);
 
 struct Inner {
     kind: ErrorKind,
     message: Cow<'static, str>,
     entry: Option<Entry>,
+    context_index: Option<usize>,
     include: Option<String>,
     line: Option<u32>,
     detail: Option<String>,
@@ -37,21 +38,24 @@ pub enum ErrorKind {
     Recursion,
     /// A template, a remote call's headers or the whole batch rendered too much.
     OutputTooLarge,
-    /// A subject, header or URL rendered a CR, LF or NUL, or a URL a `.` or `..` path segment.
+    /// A subject, header or URL rendered a CR, LF or NUL, a header another control character, or
+    /// a URL a `.` or `..` path segment.
     UnsafeOutput,
-    /// Values were missing at more than 1,024 places in one job.
+    /// Never returned.
+    #[deprecated(note = "a job with more warnings succeeds: see `Rendered::omitted_warnings`")]
     TooManyWarnings,
     /// The child's live heap reached its limit.
     Heap,
     /// The deadline passed, in the queue or in the child.
     Deadline,
-    /// The child died: of a stack overflow, a panic, a forbidden system call or a signal.
+    /// The child died: of a stack overflow, a panic or a signal.
     Crashed,
     /// The sources and the context are too large, once serialized.
     InputTooLarge,
     /// The context does not serialize to a JSON object or `null`, or nests too deeply.
     InvalidContext,
-    /// The job cannot be run as it stands: too many entries, a bad header name or a bad limit.
+    /// The job cannot be run as it stands: too many entries or contexts, a bad header name or a
+    /// bad limit.
     InvalidJob,
     /// Every child is busy and the queue is full. Trying later may succeed.
     Overloaded,
@@ -63,7 +67,7 @@ pub enum ErrorKind {
     Spawn,
     /// The executable is missing, is not a worker, or is of another version.
     Executable,
-    /// The child could not confine itself, so it rendered nothing.
+    /// The child could not confine itself, or was killed for a system call that is forbidden to it.
     Confinement,
     /// The child's reply was garbled, cut short or too long.
     Protocol,
@@ -86,6 +90,12 @@ impl Error {
     #[must_use]
     pub fn entry(&self) -> Option<Entry> {
         self.0.entry
+    }
+
+    /// Which of the contexts of [`render_each`](crate::Worker::render_each) it concerns, from 0.
+    #[must_use]
+    pub fn context_index(&self) -> Option<usize> {
+        self.0.context_index
     }
 
     /// The name of the include at fault, if it was not the entry's own source. Untrusted text.
@@ -115,6 +125,7 @@ impl Error {
             kind,
             message: message.into(),
             entry: None,
+            context_index: None,
             include: None,
             line: None,
             detail: None,
@@ -134,6 +145,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn in_context(mut self, index: Option<usize>) -> Self {
+        self.0.context_index = index;
+        self
+    }
+
     pub(crate) fn at(mut self, include: Option<String>, line: Option<u32>) -> Self {
         self.0.include = include;
         self.0.line = line;
@@ -149,13 +165,20 @@ impl Error {
         self.0.source = Some(source);
         self
     }
+
+    /// The technical cause, for the log. As with the message, no stranger's text may be in it.
+    pub(crate) fn because(self, cause: String) -> Self {
+        self.with_source(io::Error::other(cause))
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.message)?;
         let Some(entry) = self.0.entry else {
-            return Ok(());
+            return (self.0.context_index).map_or(Ok(()), |index| {
+                write!(f, " (in the context at index {index})")
+            });
         };
         f.write_str(" (")?;
         if let Some(line) = self.0.line {
@@ -166,7 +189,10 @@ impl fmt::Display for Error {
         if self.0.include.is_some() {
             f.write_str("an include of ")?;
         }
-        write!(f, "{entry})")
+        match self.0.context_index {
+            Some(index) => write!(f, "{entry}, with the context at index {index})"),
+            None => write!(f, "{entry})"),
+        }
     }
 }
 
@@ -176,6 +202,7 @@ impl fmt::Debug for Error {
             .field("kind", &self.0.kind)
             .field("message", &self.0.message)
             .field("entry", &self.0.entry)
+            .field("context_index", &self.0.context_index)
             .field("line", &self.0.line)
             .field("source", &self.0.source)
             .finish_non_exhaustive()

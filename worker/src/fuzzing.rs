@@ -1,7 +1,7 @@
 //! The protocol's two decoders, for fuzz targets. Built only with `--cfg fuzzing`; not public API.
 
 use crate::{
-    Job, Rendered, child,
+    Confinement, Job, Rendered, child,
     protocol::{Transcript, greeting},
 };
 
@@ -21,7 +21,11 @@ pub fn decode_reply<J: Job>(job: &J, bytes: &[u8]) -> Option<Rendered<J::Output>
 pub fn decode_greeting(mut bytes: &[u8]) -> bool {
     use std::task::{Context, Poll, Waker};
 
-    let read = std::pin::pin!(greeting::read(&mut bytes, "worker".as_ref()));
+    let read = std::pin::pin!(greeting::read(
+        &mut bytes,
+        "worker".as_ref(),
+        Confinement::Seccomp
+    ));
     matches!(
         read.poll(&mut Context::from_waker(Waker::noop())),
         Poll::Ready(Ok(_))
@@ -31,5 +35,7 @@ pub fn decode_greeting(mut bytes: &[u8]) -> bool {
 /// Whether the child can load `json` as a request. Nothing is compiled or rendered.
 #[must_use]
 pub fn decode_request(json: &[u8]) -> bool {
-    child::load(json.to_vec()).is_ok()
+    child::load(json.to_vec()).is_ok_and(|(request, mut contexts)| {
+        (0..request.contexts).all(|_| contexts.load_next().is_ok())
+    })
 }

@@ -3,7 +3,8 @@
 //! A template of a few dozen bytes can overflow the stack, exhaust memory or spin for ever, fuel
 //! or no fuel. So each operation compiles and renders in a fresh, confined child process, and
 //! whatever befalls that child reaches the caller as an [`Error`]. The templates are Jinja, as
-//! [minijinja](https://docs.rs/minijinja/3/minijinja/syntax/) reads it.
+//! [minijinja](https://docs.rs/minijinja/3/minijinja/syntax/) reads it, with Jinja2's filters and
+//! Python's methods, and any [`Extensions`] of the service's own.
 //!
 //! Cargo builds no dependency's binary, so make the child's executable yourself. This is all of
 //! `src/bin/fumehood-template-worker.rs`:
@@ -38,9 +39,10 @@
 //!
 //! | Module | Runs in | Job |
 //! |---|---|---|
-//! | `template`, `jobs` | the caller | What to render, and the limits of each entry |
-//! | `worker`, `builder` | the caller | Settings, admission and serializing |
+//! | `template`, `entry`, `jobs` | the caller | What to render, and the limits of each entry |
+//! | `worker`, `builder`, `settings` | the caller | Settings, admission and serializing |
 //! | `supervisor` | its own thread | Starts, talks to and reaps every child |
+//! | `telemetry`, `event` | both threads | Logs, metrics and the callback |
 //! | `protocol` | both processes | The bytes on the pipes; distrusts the child's |
 //! | `child` | the child | Counts the heap, compiles and renders; the only user of minijinja |
 //! | `confinement` | the child | Gives up every right that rendering does not need |
@@ -49,23 +51,30 @@ mod bounded;
 mod builder;
 mod child;
 mod confinement;
+mod entry;
 mod error;
+mod event;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod jobs;
 mod limits;
 mod protocol;
 mod rendered;
+mod settings;
 mod supervisor;
 mod telemetry;
 mod template;
 mod worker;
 
 pub use builder::WorkerBuilder;
-pub use child::{CountingAllocator, serve};
+pub use child::{CountingAllocator, Extensions, serve, serve_with};
 pub use confinement::Confinement;
+pub use entry::Entry;
 pub use error::{Error, ErrorKind};
-pub use jobs::{Batch, Entry, Export, Job, Mail, RemoteCall, RenderedCall, RenderedMail};
+pub use event::{Event, EventKind};
+pub use jobs::{Batch, Export, Job, Mail, RemoteCall, RenderedCall, RenderedMail};
+/// The engine, in the version whose values and errors [`Extensions`] are written with.
+pub use minijinja;
 pub use rendered::{Rendered, Warning};
 pub use template::{Escape, Missing, Template};
 pub use worker::Worker;

@@ -5,6 +5,8 @@ pub(crate) const MIB: usize = 1 << 20;
 
 /// Room for a remote call: its URL, every header and its body.
 pub(crate) const MAX_TEMPLATES: usize = MAX_HEADERS + 2;
+pub(crate) const MAX_CONTEXTS: usize = 1000;
+pub(crate) const MAX_CONTEXT_DEPTH: usize = 126;
 pub(crate) const MAX_WARNINGS: usize = 1024;
 
 pub(crate) const MAX_TEMPLATE_OUTPUT_BYTES: usize = MIB;
@@ -17,7 +19,7 @@ pub(crate) const MAX_HEADER_BYTES: usize = 8 * KIB;
 pub(crate) const MAX_ALL_HEADERS_BYTES: usize = 64 * KIB;
 
 pub(crate) const DEFAULT_RECURSION: usize = 256;
-/// minijinja silently lowers a higher limit to this one.
+/// Without its `stacker` feature, minijinja silently lowers a higher limit to this one.
 pub(crate) const MAX_RECURSION: usize = 500;
 
 /// Fuel pays for the bytes written too, so a template that may write more gets more.

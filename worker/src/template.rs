@@ -48,7 +48,8 @@ impl<'a> Template<'a> {
     }
 
     /// Offers `source` to `{% include %}`, `{% import %}` and `{% extends %}` as `name`, in place
-    /// of any earlier source of that name. A template can load nothing else.
+    /// of any earlier source of that name. A template can load nothing else. A render compiles
+    /// only the includes that it uses.
     pub fn include(
         mut self,
         name: impl Into<Cow<'a, str>>,
@@ -113,6 +114,10 @@ pub enum Escape {
     Json,
     /// Percent-encoded, but for ASCII letters, digits and `-._~`: `a/b c` becomes `a%2Fb%20c`.
     Url,
+    /// As one cell of a CSV file, quotes included: write `{{ name }},{{ price }}`. A number stays
+    /// bare. Text that a spreadsheet would run as a formula gets a `'` before it: `=1+1` becomes
+    /// `"'=1+1"`.
+    Csv,
 }
 
 /// What a value that the context lacks does. `{% if value %}`, `is defined` and `|default` accept
@@ -123,7 +128,7 @@ pub enum Missing {
     /// It fails the job with [`ErrorKind::MissingValue`](crate::ErrorKind::MissingValue).
     #[default]
     Error,
-    /// It prints as the empty string (`""` under [`Escape::Json`]), with a
+    /// It prints as the empty string (`""` under [`Escape::Json`] and [`Escape::Csv`]), with a
     /// [`Warning`](crate::Warning).
     Empty,
     /// It prints as `null`, with a [`Warning`](crate::Warning).

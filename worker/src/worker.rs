@@ -5,11 +5,12 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::{
-    Confinement, Error, Job, Rendered, WorkerBuilder,
-    builder::Settings,
+    Confinement, Error, Job, Rendered,
+    event::Listener,
     jobs::Plan,
     protocol::{Mode, Request},
-    supervisor::{Answer, Supervisor},
+    settings::Settings,
+    supervisor::Supervisor,
     telemetry::{self, Operation},
 };
 
@@ -25,28 +26,17 @@ pub struct Worker(Arc<Shared>);
 struct Shared {
     supervisor: Supervisor,
     max_input_bytes: usize,
+    confinement: Confinement,
+    listener: Option<Listener>,
 }
 
 impl Worker {
-    /// A worker with the default settings, which looks for `fumehood-template-worker` beside the
-    /// application's own executable.
-    ///
-    /// # Errors
-    ///
-    /// As for [`WorkerBuilder::build`].
-    pub fn new() -> Result<Self, Error> {
-        Self::builder().build()
-    }
-
-    /// The default settings, to change.
-    pub fn builder() -> WorkerBuilder {
-        WorkerBuilder::default()
-    }
-
     pub(crate) fn start(settings: Settings) -> Result<Self, Error> {
         telemetry::describe_metrics();
         Ok(Self(Arc::new(Shared {
             max_input_bytes: settings.max_input_bytes,
+            confinement: settings.confinement,
+            listener: settings.listener.clone(),
             supervisor: Supervisor::start(settings)?,
         })))
     }
@@ -64,34 +54,72 @@ impl Worker {
         J: Job,
         C: Serialize + ?Sized,
     {
-        let answer = self.run(Mode::Render, || job.plan(), context).await?;
-        Ok(answer.rendered.map(|outputs| job.assemble(outputs)))
+        let rendered = self.run(Mode::Render, || job.plan(), &[context]).await?;
+        Ok(rendered.map(|outputs| job.assemble(outputs)))
     }
 
-    /// Checks the shape of `job` and compiles its templates and includes, rendering nothing.
+    /// Renders `job` once for each of up to 1,000 `contexts`, in order, in one operation and one
+    /// process. Each template compiles once.
     ///
-    /// An unknown filter, include or variable shows only when a template runs.
+    /// The job's own limits, on fuel and output, hold for each context. The deadline, the heap and
+    /// the input limit are for the whole operation, and so is a limit of 32 MiB of output.
+    ///
+    /// ```no_run
+    /// # use fumehood_worker::{Error, Mail, Template, Worker};
+    /// # async fn send(worker: &Worker, readers: &[serde_json::Value]) -> Result<(), Error> {
+    /// let mail = Mail::new(Template::new("For {{ name }}"), Template::new("Dear {{ name }}"));
+    /// for mail in worker.render_each(&mail, readers).await?.output {
+    ///     println!("{}", mail.subject);
+    /// }
+    /// # Ok(())
+    /// # }
+    /// ```
     ///
     /// # Errors
     ///
-    /// [`Syntax`](crate::ErrorKind::Syntax) or [`InvalidJob`](crate::ErrorKind::InvalidJob) for
-    /// the first fault. Compiling is as risky as rendering, so it has the same limits and errors.
-    pub async fn validate(&self, job: &impl Job) -> Result<(), Error> {
-        self.run(Mode::Validate, || job.plan(), &()).await.map(drop)
+    /// As for [`render`](Self::render). One context that fails fails them all, with no output, and
+    /// [`Error::context_index`] says which it was.
+    pub async fn render_each<J: Job, C: Serialize>(
+        &self,
+        job: &J,
+        contexts: &[C],
+    ) -> Result<Rendered<Vec<J::Output>>, Error> {
+        let plan = || job.plan()?.repeat(contexts.len());
+        let rendered = self.run(Mode::Render, plan, contexts).await?;
+        Ok(rendered.map(|outputs| {
+            let entries = outputs.len() / contexts.len().max(1);
+            let mut outputs = outputs.into_iter();
+            let next = |_| job.assemble(outputs.by_ref().take(entries).collect());
+            contexts.iter().map(next).collect()
+        }))
     }
 
-    /// Runs an empty operation, and returns the confinement that its child was under. Call it at
-    /// start-up, so that a bad deployment fails there.
+    /// Checks the shape of `job` and compiles its templates and all their includes, rendering
+    /// nothing. It also looks up the filters, tests, functions and includes that they name.
+    ///
+    /// A missing variable, an unknown method and a name that is computed show only in a render.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidJob`](crate::ErrorKind::InvalidJob), [`Syntax`](crate::ErrorKind::Syntax) or, for an
+    /// unknown name, [`Evaluation`](crate::ErrorKind::Evaluation), for the first fault. Compiling is
+    /// as risky as rendering, so it has the same limits and errors.
+    pub async fn validate(&self, job: &impl Job) -> Result<(), Error> {
+        self.run(Mode::Validate, || job.plan(), &[()])
+            .await
+            .map(drop)
+    }
+
+    /// Has a child render templates that use maps, a large allocation and an error, and returns the
+    /// confinement that it was under. Call it at start-up, so that a bad deployment fails there.
     ///
     /// # Errors
     ///
     /// Above all [`Executable`](crate::ErrorKind::Executable) and
     /// [`Confinement`](crate::ErrorKind::Confinement), whose messages name the cause.
     pub async fn check(&self) -> Result<Confinement, Error> {
-        Ok(self
-            .run(Mode::Validate, || Ok(Plan::new()), &())
-            .await?
-            .confinement)
+        self.run(Mode::Check, || Ok(Plan::new()), &[()]).await?;
+        Ok(self.0.confinement)
     }
 
     /// Closes admission for every clone, ends what is outstanding with
@@ -101,22 +129,24 @@ impl Worker {
         self.0.supervisor.shutdown().await;
     }
 
-    async fn run<'a, C: Serialize + ?Sized>(
+    async fn run<'a, C: Serialize>(
         &self,
         mode: Mode,
         plan: impl FnOnce() -> Result<Plan<'a>, Error>,
-        context: &C,
-    ) -> Result<Answer, Error> {
-        let answer = self.0.supervisor.submit(Operation::begin(), || {
+        contexts: &[C],
+    ) -> Result<Rendered<Vec<String>>, Error> {
+        let operation = Operation::begin(self.0.listener.clone());
+        let answer = self.0.supervisor.submit(operation, || {
             let Plan { tasks, expected } = plan()?;
-            let max_output_bytes = expected.max_output_bytes;
             let request = Request {
                 mode,
-                max_output_bytes,
+                max_output_bytes: expected.max_output_bytes,
                 tasks,
-                context,
+                contexts: contexts.len(),
             };
-            Ok((request.encode(self.0.max_input_bytes)?, expected))
+            let locate = |error: Error, index| error.in_context(expected.contexts.and(Some(index)));
+            let bytes = request.encode(contexts, self.0.max_input_bytes, locate)?;
+            Ok((bytes, expected))
         });
         answer?.await
     }

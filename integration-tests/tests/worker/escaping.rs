@@ -71,3 +71,55 @@ async fn null_prints_as_the_text_that_is_set() {
         assert_eq!(rendered.output, expected);
     }
 }
+
+#[tokio::test]
+async fn null_prints_as_its_text_through_filters_too() {
+    let source = "{{ v|upper }} {{ [1, v]|join }} {{ '%s'|format(v) }} {{ '{}'.format(v) }} \
+        {{ v|tojson }} {{ v is none }}";
+    let template = Template::new(source).null_as("x");
+    let rendered = worker().render(&template, &json!({ "v": null })).await;
+    assert_eq!(rendered.unwrap().output, "X 1x x x null True");
+}
+
+#[tokio::test]
+async fn a_value_is_one_csv_cell_that_no_spreadsheet_runs() {
+    let worker = worker();
+    let cell = |source| Template::new(source).escape(Escape::Csv).null_as("");
+    for (v, expected) in [
+        (json!("a,\"b\"\r\nc"), "\"a,\"\"b\"\"\r\nc\""),
+        (json!("1+1=2"), r#""1+1=2""#),
+        (json!("=1+1"), r#""'=1+1""#),
+        (json!("+49 30"), r#""'+49 30""#),
+        (json!("-2+3"), r#""'-2+3""#),
+        (json!("@SUM(A1)"), r#""'@SUM(A1)""#),
+        (json!("  =1"), r#""'  =1""#),
+        (json!("＝1"), r#""'＝1""#),
+        (json!("\tx"), "\"'\tx\""),
+        (json!("\rx"), "\"'\rx\""),
+        (json!(-5), "-5"),
+        (json!(-2.5), "-2.5"),
+        (json!(true), r#""True""#),
+        (json!(null), r#""""#),
+        (json!([1, 2]), r#""[1, 2]""#),
+    ] {
+        let rendered = worker.render(&cell("{{ v }}"), &json!({ "v": v })).await;
+        assert_eq!(rendered.unwrap().output, expected);
+    }
+    for (source, expected) in [
+        ("{{ v|e }}", r#""'=a,b""#),
+        ("{{ v|urlize }}", r#""'=a,b""#),
+        ("{{ v|forceescape }}", r#""'=a,b""#),
+        ("{{ v|urlencode }}", r#""%3Da%2Cb""#),
+        ("{{ [v]|tojson }}", r#""[""=a,b""]""#),
+        ("{{ [v, 1]|join(';') }}", r#""'=a,b;1""#),
+        ("{{ [v, 1]|join(','|safe) }}", r#""'=a,b",1"#),
+        (
+            "{% macro m() %}{{ v }}{% endmacro %}{{ m() }}",
+            r#""'=a,b""#,
+        ),
+        ("{{ '-inf'|float }}", r#""'-inf""#),
+    ] {
+        let rendered = worker.render(&cell(source), &json!({ "v": "=a,b" })).await;
+        assert_eq!(rendered.unwrap().output, expected, "{source}");
+    }
+}

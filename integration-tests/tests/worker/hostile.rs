@@ -117,3 +117,33 @@ async fn the_default_deadline_is_five_seconds() {
             .contains("of 5s")
     );
 }
+
+#[tokio::test]
+async fn an_author_reads_what_to_change_and_the_log_gets_the_cause() {
+    let worker = worker();
+    for (source, message, cause) in [
+        (
+            "{{ 'x' * 99999999 }}",
+            "too much work: loop over fewer",
+            "1131072 units of fuel",
+        ),
+        (
+            OVERFLOWS_STACK,
+            "a value that contains itself",
+            "stack overflows",
+        ),
+    ] {
+        let error = worker
+            .render(&Template::new(source), &())
+            .await
+            .unwrap_err();
+        let shown = error.to_string();
+        assert!(shown.contains(message) && !shown.contains("fuel") && !shown.contains("SIG"));
+        assert!(
+            std::error::Error::source(&error)
+                .unwrap()
+                .to_string()
+                .contains(cause)
+        );
+    }
+}

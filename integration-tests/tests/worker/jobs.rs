@@ -164,3 +164,55 @@ async fn validation_compiles_every_part_and_runs_none() {
         assert_eq!((error.entry(), error.line()), (Some(entry), Some(2)));
     }
 }
+
+#[tokio::test]
+async fn a_dot_segment_is_refused_however_it_is_spelt() {
+    let (worker, call) = (worker(), RemoteCall::new(Template::new("{{ url|safe }}")));
+    for url in [
+        "https://example.org/a/%2e%2e/b",
+        "https://example.org/a/.%2E?b",
+        "https://example.org/a/%2e#b",
+        "https://example.org/a/.. ",
+        "https://example.org/a/..\u{1}",
+        "https://example.org/a/.\t./b",
+        "https://example.org/a\\..\\b",
+        " ../b",
+        "https:../b",
+    ] {
+        let result = worker.render(&call, &json!({ "url": url })).await;
+        assert_fails(result, ErrorKind::UnsafeOutput);
+    }
+}
+
+#[tokio::test]
+async fn a_header_value_holds_no_control_character_but_tab() {
+    let call = RemoteCall::new(Template::new("/")).header("X", Template::new("{{ v }}"));
+    let worker = worker();
+    worker.render(&call, &json!({ "v": "é\tb" })).await.unwrap();
+    for v in ["\u{1}", "a\u{b}", "\u{1b}[2J", "\u{7f}", "\u{85}"] {
+        assert_fails(
+            worker.render(&call, &json!({ "v": v })).await,
+            ErrorKind::UnsafeOutput,
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_header_cannot_redirect_or_reframe_the_request() {
+    for name in ["Host", "content-length", "TRANSFER-ENCODING"] {
+        let call = RemoteCall::new(Template::new("/")).header(name, Template::new("1"));
+        let error = assert_fails(worker().render(&call, &()).await, ErrorKind::InvalidJob);
+        assert_eq!(error.entry(), Some(Entry::Header(0)));
+    }
+}
+
+#[tokio::test]
+async fn a_mails_text_part_is_optional_and_is_named_when_it_fails() {
+    let mail = Mail::new(Template::new("a"), Template::new("b"));
+    assert_eq!(worker().render(&mail, &()).await.unwrap().output.text, None);
+    let result = worker().validate(&mail.text(Template::new("{{"))).await;
+    assert_eq!(
+        assert_fails(result, ErrorKind::Syntax).entry(),
+        Some(Entry::Text)
+    );
+}

@@ -67,12 +67,12 @@ async fn a_context_that_fills_the_heap_is_blamed() {
 
 /// The error above and the manual both give this ratio.
 #[tokio::test]
-async fn small_records_take_about_fifteen_times_their_json() {
+async fn small_records_take_about_six_times_their_json() {
     let record = |id| json!({ "id": id, "name": format!("Item {id}"), "price": 2.5 });
     let context = json!({ "rows": (0..10_000).map(record).collect::<Vec<_>>() });
     let rendered = worker().render(&writes(1), &context).await.unwrap();
     let ratio = rendered.peak_heap_bytes / context.to_string().len();
-    assert!((12..=18).contains(&ratio), "{ratio}");
+    assert!((5..=7).contains(&ratio), "{ratio}");
 }
 
 #[tokio::test]
@@ -299,16 +299,19 @@ async fn warnings_in_a_batch() {
         .render(&Batch::new([warns(1000), warns(24)]), &())
         .await
         .unwrap();
-    assert_eq!(rendered.warnings.len(), 1024);
-
-    let result = worker()
-        .render(&Batch::new([warns(1000), warns(25)]), &())
-        .await;
-    let error = assert_fails(result, ErrorKind::TooManyWarnings);
     assert_eq!(
-        (error.entry(), error.line()),
-        (Some(Entry::Index(1)), Some(25))
+        (rendered.warnings.len(), rendered.omitted_warnings),
+        (1024, 0)
     );
+
+    let batch = Batch::new([warns(1000), warns(20_000), warns(3)]);
+    let rendered = worker().render(&batch, &()).await.unwrap();
+    assert_eq!(
+        (rendered.warnings.len(), rendered.omitted_warnings),
+        (1024, 19_979)
+    );
+    let last = &rendered.warnings[1023];
+    assert_eq!((last.entry, last.line), (Entry::Index(1), Some(24)));
 }
 
 #[tokio::test]

@@ -78,10 +78,12 @@ async fn asking_whether_a_value_is_there_is_no_fault() {
 #[tokio::test]
 async fn a_missing_value_is_noticed_through_text_filters_and_inside_containers() {
     let worker = worker();
-    let filtered = "capitalize e escape indent join lower pprint safe string title tojson trim \
+    let filtered =
+        "capitalize center dateformat filesizeformat forceescape striptags truncate urlize \
+        wordcount wordwrap e escape indent join lower pprint safe string title tojson trim \
         upper urlencode"
-        .split(' ')
-        .map(|filter| format!("{{{{ x|{filter} }}}}"));
+            .split(' ')
+            .map(|filter| format!("{{{{ x|{filter} }}}}"));
     let nested = [
         "{{ [1, x] }}",
         "{{ [1] + [x] }}",
@@ -89,6 +91,8 @@ async fn a_missing_value_is_noticed_through_text_filters_and_inside_containers()
         "{{ {'a': x}|urlencode }}",
         "{{ [1, x]|join(', ') }}",
         "{{ '%s'|format(x) }}",
+        "{{ '{}'.format(x) }}",
+        "{{ ', '.join([x]) }}",
     ];
     for source in filtered.chain(nested.map(String::from)) {
         let source = source.as_str();
@@ -136,4 +140,85 @@ async fn looking_for_missing_values_costs_fuel() {
         {% for i in range(60) %}{% set ns.a = [ns.a, ns.a] %}{% endfor %}{{ ns.a }}";
     let template = Template::new(shared_tree).fuel(10_000);
     assert_fails(worker().render(&template, &()).await, ErrorKind::Fuel);
+}
+
+#[tokio::test]
+async fn a_warning_names_the_lookup_whose_value_was_printed() {
+    const MACROS: &str = "{% macro show(label, v) %}\n\n{{ v }}{% endmacro %}\
+        {% macro wrap() %}{{ caller() }}{% endmacro %}\
+        {% macro outer(w) %}{{ show('', w) }}{% endmacro %}";
+    let worker = worker();
+    for (source, expected) in [
+        ("{{ u.a.b }}", &[(1, "u.a")][..]),
+        (
+            "{{ u['a b'] }}{{ rows[0].b }}",
+            &[(1, "rows[0].b"), (1, "u['a b']")],
+        ),
+        ("{{ [\na,\nb|default(1),\nc] }}", &[(2, "a"), (4, "c")]),
+        ("{{ a if b else c }}{{ d or e }}", &[(1, "c"), (1, "e")]),
+        ("{{ a ~ '' }}\n{{- b|e -}}", &[(2, "b")]),
+        ("{{ a|upper ~ b|upper }}", &[(1, "a"), (1, "b")]),
+        (
+            "{% set a = u.a %}\n{% set b = u.b %}\n{{ a }}",
+            &[(1, "u.a")],
+        ),
+        (
+            "{% with a = u.a, b = 1 %}\n{{ a }}{% endwith %}",
+            &[(1, "u.a")],
+        ),
+        (
+            "{% for r in rows recursive %}{{ r.a }}{% endfor %}",
+            &[(1, "r.a")],
+        ),
+        (
+            "{% import 'm' as m %}{{ m.show(a, b) }}\n{{ m.show(v=c) }}",
+            &[(1, "b"), (2, "c")],
+        ),
+        (
+            "{% from 'm' import outer %}\n{{ outer(u.a) }}",
+            &[(2, "u.a")],
+        ),
+        (
+            "{% raw %}{{ a }}{% endraw %}{# {{ b }} #}{{ '}}' }}{{ c }}",
+            &[(1, "c")],
+        ),
+        (
+            "{% import 'm' as m %}{% call m.wrap() %}{{ '%s' % a }}{% endcall %}",
+            &[(1, "a")],
+        ),
+        ("{{ a }}\n{{ []|first }}", &[(1, "a"), (2, "")]),
+    ] {
+        let template = Template::new(source)
+            .include("m", MACROS)
+            .missing(Missing::Empty);
+        let context = json!({ "u": {}, "rows": [{}] });
+        let warnings = worker.render(&template, &context).await.unwrap().warnings;
+        let found: Vec<_> = (warnings.iter())
+            .map(|w| (w.line.unwrap_or(0), w.expression.as_deref().unwrap_or("")))
+            .collect();
+        assert_eq!(found, expected, "{source}");
+    }
+}
+
+#[tokio::test]
+async fn a_method_of_a_missing_value_is_as_missing_as_it() {
+    let (worker, template) = (worker(), Template::new("[{{ name.strip().upper() }}]"));
+    assert_fails(worker.render(&template, &()).await, ErrorKind::MissingValue);
+    let rendered = worker
+        .render(&template.missing(Missing::Empty), &())
+        .await
+        .unwrap();
+    assert_eq!(rendered.output, "[]");
+    assert_eq!(rendered.warnings[0].expression.as_deref(), Some("name"));
+}
+
+#[tokio::test]
+async fn a_template_too_large_to_trace_still_warns() {
+    let worker = crate::support::builder()
+        .max_heap_bytes(8 << 20)
+        .build()
+        .unwrap();
+    let template = Template::new("{{ x }}".repeat(20_000)).missing(Missing::Empty);
+    let warnings = worker.render(&template, &()).await.unwrap().warnings;
+    assert_eq!((warnings.len(), warnings[0].line), (1, None));
 }

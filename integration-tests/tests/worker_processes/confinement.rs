@@ -5,7 +5,7 @@ use std::{fs, process::Command};
 use fumehood_worker::{Confinement, Worker};
 
 use crate::{
-    procfs::{alone, eventually, status, wait_for_children},
+    procfs::{alone, children, eventually, is_confined, status, wait_for_children},
     support::{EXECUTABLE, assert_works, builder},
 };
 
@@ -97,5 +97,35 @@ fn a_worker_run_by_hand_says_what_it_is() {
             (output.status.code(), &output.stdout[..]),
             (Some(2), banner.as_bytes())
         );
+    });
+}
+
+#[test]
+fn with_the_process_limits_alone_there_is_no_filter_but_the_limits_stay() {
+    alone(async {
+        let _worker = builder()
+            .confinement(Confinement::Process)
+            .spares(1)
+            .build()
+            .unwrap();
+        eventually("it limited its CPU time", || {
+            let limits = |pid| fs::read_to_string(format!("/proc/{pid}/limits")).ok();
+            (children().pop().and_then(limits)).is_some_and(|limits| limits.contains(" 62 "))
+        })
+        .await;
+        assert!(!is_confined(children()[0]));
+    });
+}
+
+#[test]
+fn the_check_passes_under_glibcs_huge_page_settings() {
+    alone(async {
+        for setting in [1, 2] {
+            let tunable = format!("GLIBC_TUNABLES=glibc.malloc.hugetlb={setting}");
+            started_by(&format!("{tunable} exec WORKER"))
+                .check()
+                .await
+                .unwrap();
+        }
     });
 }

@@ -64,3 +64,23 @@ fn dead_spares_fail_no_operation() {
         wait_for_children(2).await;
     });
 }
+
+#[test]
+fn a_spare_that_is_killed_is_reaped_and_replaced_with_no_operation() {
+    alone(async {
+        let _worker = builder().spares(1).build().unwrap();
+        let first = wait_for_children(1).await[0];
+        kill(first);
+        eventually(
+            "it was replaced",
+            || matches!(children()[..], [pid] if pid != first),
+        )
+        .await;
+
+        // One that keeps dying is not started again and again.
+        kill(wait_for_children(1).await[0]);
+        wait_for_children(0).await;
+        tokio::time::sleep(Duration::from_millis(50)).await;
+        assert_eq!(children(), [0; 0]);
+    });
+}

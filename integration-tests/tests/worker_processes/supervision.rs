@@ -98,10 +98,42 @@ fn a_dropped_future_leaves_the_queue() {
         let (_running, waiting) = (admit(&worker, SPINS), admit(&worker, ""));
         assert_rejected_at_once(&worker, ErrorKind::Overloaded);
         drop(waiting);
-        eventually("there was room", || {
-            poll_once(&mut call(&worker, "")).is_pending()
-        })
-        .await;
+        drop(admit(&worker, ""));
+    });
+}
+
+#[test]
+fn dropped_operations_with_no_child_make_room_at_once() {
+    alone(async {
+        let worker = worker();
+        let _running = [SPINS; 4].map(|source| admit(&worker, source));
+        wait_for_children(4).await;
+        for _ in 0..200 {
+            let waiting = [""; 16].map(|source| admit(&worker, source));
+            assert_rejected_at_once(&worker, ErrorKind::Overloaded);
+            drop(waiting);
+        }
+    });
+}
+
+#[test]
+fn twenty_dropped_operations_do_not_overload_the_next() {
+    alone(async {
+        let worker = worker();
+        for _ in 0..20 {
+            let mut calls = [SPINS; 20].map(|source| call(&worker, source));
+            assert!(
+                calls
+                    .iter_mut()
+                    .map(poll_once)
+                    .filter(Poll::is_pending)
+                    .count()
+                    >= 16
+            );
+            drop(calls);
+            assert_works(&worker).await;
+            wait_for_children(0).await;
+        }
     });
 }
 

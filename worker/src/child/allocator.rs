@@ -8,6 +8,7 @@ use std::{
     sync::atomic::{AtomicIsize, Ordering::Relaxed},
 };
 
+use super::exit::exit;
 use crate::protocol::EXIT_HEAP;
 
 const NOT_COUNTING: isize = 0;
@@ -77,14 +78,14 @@ fn counted(old_bytes: usize, new_bytes: usize, allocate: impl FnOnce() -> *mut u
     let growth = new_bytes.cast_signed() - old_bytes.cast_signed();
     let live = LIVE_BYTES.fetch_add(growth, Relaxed).saturating_add(growth);
     if live > limit {
-        super::exit(EXIT_HEAP);
+        exit(EXIT_HEAP);
     }
     if live > PEAK_BYTES.load(Relaxed) {
         PEAK_BYTES.store(live, Relaxed);
     }
     let block = allocate();
     if block.is_null() {
-        super::exit(EXIT_HEAP);
+        exit(EXIT_HEAP);
     }
     block
 }
@@ -98,6 +99,14 @@ pub(super) fn start_counting(limit_bytes: usize) -> bool {
 
 pub(super) fn peak_bytes() -> usize {
     PEAK_BYTES.load(Relaxed).try_into().unwrap_or(0)
+}
+
+/// How much more the process may hold.
+pub(super) fn room_bytes() -> usize {
+    let room = LIMIT_BYTES
+        .load(Relaxed)
+        .saturating_sub(LIVE_BYTES.load(Relaxed));
+    room.try_into().unwrap_or(0)
 }
 
 pub(super) fn forget_peak() {

@@ -1,52 +1,39 @@
-//! Turns the request's bytes into tasks and the engine's values.
+//! Turns the request's bytes into tasks and, one at a time, contexts.
 
-use minijinja::Value;
-use serde_json::Value as Json;
+use minijinja::{Value, value::ValueKind};
 
+use super::json;
 use crate::protocol::{Failure, Fault, Request, clip};
 
-/// Takes `json` in order to free it: the heap it holds is needed for the output.
-pub(crate) fn load(json: Vec<u8>) -> Result<Request<'static, Value>, Failure> {
-    // All else in the request was written by the parent's own types, so a fault is the context's.
-    let Request {
-        mode,
-        max_output_bytes,
-        tasks,
-        context,
-    } = serde_json::from_slice(&json).map_err(|error| Failure {
-        detail: Some(clip(&error.to_string())),
-        ..Fault::Context.into()
-    })?;
-    drop(json);
-
-    let context = match context {
-        Json::Object(_) => convert(context),
-        Json::Null => minijinja::context! {},
-        _ => return Err(Fault::Context.into()),
-    };
-    Ok(Request {
-        mode,
-        max_output_bytes,
-        tasks,
-        context,
-    })
+pub(crate) struct Contexts {
+    text: String,
+    next: usize,
 }
 
-/// minijinja could deserialize its own values, but would take each float for a map if any crate
-/// in the application turned on `serde_json`'s `arbitrary_precision`. This frees as it goes.
-fn convert(json: Json) -> Value {
-    match json {
-        Json::Null => Value::from(()),
-        Json::Bool(value) => value.into(),
-        Json::Number(number) => (number.as_u64().map(Value::from))
-            .or_else(|| number.as_i64().map(Value::from))
-            .unwrap_or_else(|| number.as_f64().into()),
-        Json::String(text) => text.into(),
-        Json::Array(items) => items.into_iter().map(convert).collect(),
-        Json::Object(fields) => Value::from_pairs(
-            fields
-                .into_iter()
-                .map(|(name, value)| (name, convert(value))),
-        ),
+/// Takes `bytes` in order to free them: the heap that they hold is needed for the output.
+pub(crate) fn load(bytes: Vec<u8>) -> Result<(Request<'static>, Contexts), Failure> {
+    let text = String::from_utf8(bytes).map_err(|_| Fault::Context)?;
+    let mut stream = serde_json::Deserializer::from_str(&text).into_iter();
+    let request = stream.next().and_then(Result::ok).ok_or(Fault::Context)?;
+    let next = stream.byte_offset();
+    Ok((request, Contexts { text, next }))
+}
+
+impl Contexts {
+    pub(crate) fn load_next(&mut self) -> Result<Value, Failure> {
+        let (context, rest) = json::parse(&self.text[self.next..]).map_err(|cause| Failure {
+            detail: Some(clip(&cause)),
+            ..Fault::Context.into()
+        })?;
+        if rest.is_empty() {
+            (self.text, self.next) = (String::new(), 0);
+        } else {
+            self.next = self.text.len() - rest.len();
+        }
+        match context.kind() {
+            ValueKind::Map => Ok(context),
+            ValueKind::None => Ok(minijinja::context! {}),
+            _ => Err(Fault::Context.into()),
+        }
     }
 }

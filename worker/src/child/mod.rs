@@ -2,9 +2,21 @@
 
 mod allocator;
 mod engine;
+mod exercise;
+mod exit;
+mod extensions;
+mod failure;
+mod json;
+mod library;
 mod load;
 mod missing;
+mod names;
+mod ordered_map;
+mod percent;
 mod print;
+mod scan;
+mod tasks;
+mod trace;
 
 use std::{
     env,
@@ -13,18 +25,20 @@ use std::{
 };
 
 pub use allocator::CountingAllocator;
+pub use extensions::Extensions;
+#[cfg(fuzzing)]
 pub(crate) use load::load;
 
 use crate::{
-    confinement::{self, Confined},
-    limits::MAX_WARNINGS,
+    confinement,
     protocol::{
-        EXIT_PANIC, Ending, Mode, Setup, Summary,
+        EXIT_PANIC, Setup,
         frame::{self, Tag},
         greeting::{BANNER, Readiness},
     },
 };
-use engine::Room;
+use engine::Engine;
+use exit::exit;
 
 /// Makes a whole binary the worker's executable, by declaring its `main` and global allocator.
 ///
@@ -33,14 +47,25 @@ use engine::Room;
 /// ```no_run
 /// fumehood_worker::main!();
 /// ```
+///
+/// To add filters, functions, tests and globals, give it what [`serve_with`] takes:
+///
+/// ```no_run
+/// fumehood_worker::main!(|extensions| {
+///     extensions.filter("shout", |text: &str| text.to_uppercase() + "!");
+/// });
+/// ```
 #[macro_export]
 macro_rules! main {
     () => {
+        $crate::main!(|_| {});
+    };
+    ($extend:expr $(,)?) => {
         #[global_allocator]
         static ALLOCATOR: $crate::CountingAllocator = $crate::CountingAllocator::new();
 
         fn main() {
-            $crate::serve()
+            $crate::serve_with($extend)
         }
     };
 }
@@ -69,6 +94,14 @@ macro_rules! main {
 /// }
 /// ```
 pub fn serve() -> ! {
+    serve_with(|_| {})
+}
+
+/// As [`serve`], with the [`Extensions`] that `extend` adds.
+///
+/// `extend` runs in every child, before it is confined or sent anything. So it may read a file, and
+/// must not write to standard output. What it allocates counts against the heap limit.
+pub fn serve_with(extend: impl FnOnce(&mut Extensions)) -> ! {
     let mut parent = BufWriter::new(io::stdout().lock());
     // Before the setup is parsed, since a parent of another version may have sent another kind.
     let greeted = parent
@@ -81,105 +114,56 @@ pub fn serve() -> ! {
     let Some(setup) = setup else {
         let advice = "This program renders templates for an application, which starts it itself.";
         writeln!(io::stderr(), "{advice}").ok();
+        // So that whoever runs it by hand sees why it panics, if it does.
+        Extensions::library(extend);
         exit(2);
     };
     // The default hook, and unwinding, make system calls that a confined process may not.
     panic::set_hook(Box::new(|_| exit(EXIT_PANIC)));
 
-    let served = greeted.and_then(|()| converse(&setup, &mut io::stdin().lock(), &mut parent));
+    let served =
+        greeted.and_then(|()| converse(&setup, extend, &mut io::stdin().lock(), &mut parent));
     exit(i32::from(served.is_err()))
 }
 
-fn converse(setup: &Setup, input: &mut impl Read, output: &mut impl Write) -> io::Result<()> {
-    let confined = prepare(setup);
-    match &confined {
-        Ok(confined) => {
-            frame::write_json(output, Tag::Ready, &Readiness::Confined(confined.level()))
-        }
+fn converse(
+    setup: &Setup,
+    extend: impl FnOnce(&mut Extensions),
+    input: &mut impl Read,
+    output: &mut impl Write,
+) -> io::Result<()> {
+    let engine = prepare(setup, extend);
+    match &engine {
+        Ok(engine) => frame::write_json(output, Tag::Ready, &Readiness::Confined(engine.level())),
         Err(refusal) => frame::write_json(output, Tag::Ready, refusal),
     }?;
     output.flush()?;
-    let Ok(confined) = confined else {
+    let Ok(engine) = engine else {
         return Ok(());
     };
 
     if setup.spare {
-        warm_up(&confined)?;
+        tasks::answer(
+            &engine,
+            setup,
+            exercise::TYPICAL_REQUEST.into(),
+            &mut io::sink(),
+        )?;
     }
-    answer(&confined, frame::read_request(input)?, output)?;
+    allocator::forget_peak();
+    tasks::answer(&engine, setup, frame::read_request(input)?, output)?;
 
     // Tearing down a process takes longer than a small render. Waiting to be killed keeps that
     // from competing with the delivery of the reply.
     input.read(&mut [0]).map(drop)
 }
 
-fn prepare(setup: &Setup) -> Result<Confined, Readiness> {
-    if !allocator::start_counting(setup.max_heap_bytes) {
+fn prepare(setup: &Setup, extend: impl FnOnce(&mut Extensions)) -> Result<Engine, Readiness> {
+    if !allocator::start_counting(setup.terms.max_heap_bytes) {
         return Err(Readiness::HeapUncounted);
     }
-    confinement::confine(setup).map_err(Readiness::Unconfined)
-}
-
-/// Pages in the code that a request will need, and builds the engine's tables of built-ins
-/// (`spare` in the `worker` benchmark).
-fn warm_up(confined: &Confined) -> io::Result<()> {
-    const REQUEST: &str = r#"{
-        "mode": "Render", "max_output_bytes": 1024,
-        "context": {"rows": [{"name": "a <b>", "count": 1, "price": 0.5}]},
-        "tasks": [{
-            "source": "{% for r in rows %}{% if r.count > 0 %}{{ r.name|upper }} {{ r.count }}{% endif %}{% endfor %}",
-            "includes": {}, "escape": "Html", "missing": "Error", "keep_trailing_newline": true,
-            "max_output_bytes": 1024, "fuel": 1000, "recursion_limit": 16
-        }]
-    }"#;
-    answer(confined, REQUEST.into(), &mut io::sink())?;
-    allocator::forget_peak();
-    Ok(())
-}
-
-/// Not generic over its output, so that a warm-up runs the very code that the request will.
-fn answer(confined: &Confined, request: Vec<u8>, mut output: &mut dyn Write) -> io::Result<()> {
-    let ending = run_tasks(confined, request, &mut output)?;
-    frame::write_json(&mut output, Tag::End, &ending)?;
-    output.flush()
-}
-
-fn run_tasks(confined: &Confined, request: Vec<u8>, output: &mut impl Write) -> io::Result<Ending> {
-    let request = match load(request) {
-        Ok(request) => request,
-        Err(failure) => return Ok(Err(failure)),
-    };
-    frame::write(output, Tag::Loaded, &[])?;
-
-    let mut room = Room {
-        output_bytes: request.max_output_bytes,
-        warnings: MAX_WARNINGS,
-    };
-    let mut warnings = Vec::new();
-    for (index, task) in request.tasks.into_iter().enumerate() {
-        // The parent must know how far we got, should this task be the death of us.
-        output.flush()?;
-        let result = match request.mode {
-            Mode::Render => engine::render(confined, &task, &request.context, &mut room),
-            Mode::Validate => engine::validate(confined, &task),
-        };
-        match result {
-            Ok(rendered) => {
-                frame::write(output, Tag::Output, &rendered.text)?;
-                warnings.extend(rendered.missing.into_iter().map(|missing| (index, missing)));
-            }
-            Err(failure) => return Ok(Err(failure)),
-        }
-    }
-    Ok(Ok(Summary {
-        warnings,
-        peak_heap_bytes: allocator::peak_bytes(),
-    }))
-}
-
-/// Ends the process with no clean-up, which could allocate or make a forbidden system call.
-#[expect(unsafe_code, reason = "std has no exit that skips its clean-up")]
-pub(crate) fn exit(status: i32) -> ! {
-    // SAFETY: `_exit` has no preconditions, and runs none of this process's code.
-    unsafe { libc::_exit(status) }
+    let library = Extensions::library(extend);
+    exercise::before_confinement();
+    let confined = confinement::confine(&setup.terms).map_err(Readiness::Unconfined)?;
+    Ok(Engine::new(confined, library))
 }

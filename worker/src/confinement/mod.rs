@@ -1,39 +1,29 @@
 //! How the child gives up its rights. Only success yields the [`Confined`] that rendering needs.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-
-use crate::protocol::Setup;
-
-// The architectures are those that seccompiler can write a filter for.
+// The architectures are those that `linux/calls.rs` has the system calls of.
 #[cfg_attr(
     all(
         target_os = "linux",
+        target_pointer_width = "64",
+        target_endian = "little",
         any(
             target_arch = "x86_64",
             target_arch = "aarch64",
             target_arch = "riscv64"
         )
     ),
-    path = "linux.rs"
+    path = "linux/mod.rs"
 )]
 mod system;
+mod terms;
 
-/// What stands between a template and the host. [`Worker::check`](crate::Worker::check) reports it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Confinement {
-    /// A process of its own, with no environment, under the heap limit and the deadline. That
-    /// contains a costly or crashing template, but not one that exploits a bug in the engine.
-    Process,
-    /// That, with no inherited descriptors, resource limits, no core dump, death with its parent,
-    /// and a seccomp filter that allows no file, socket or new process. On Linux for x86-64,
-    /// `AArch64` and 64-bit RISC-V, a child renders under this or not at all.
-    Seccomp,
-}
+pub(crate) use system::STRONGEST;
+pub use terms::Confinement;
+#[cfg(test)]
+pub(crate) use terms::Step;
+pub(crate) use terms::{Terms, Unconfined};
 
-/// Proof that this process is as confined as its system allows.
+/// Proof that this process is as confined as its parent asked.
 pub(crate) struct Confined(Confinement);
 
 impl Confined {
@@ -42,37 +32,7 @@ impl Confined {
     }
 }
 
-/// Confines this process for good. It may then only allocate, use its two pipes and exit.
-pub(crate) fn confine(setup: &Setup) -> Result<Confined, Unconfined> {
-    system::confine(setup).map(Confined)
-}
-
-/// Numbers only, so that the parent can log it without trusting the child's words.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Unconfined {
-    pub(crate) step: Step,
-    pub(crate) errno: i32,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) enum Step {
-    ParentDeath,
-    Descriptors,
-    Limits,
-    CoreDumps,
-    Signals,
-    Seccomp,
-}
-
-impl fmt::Display for Step {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::ParentDeath => "arrange to die with its parent",
-            Self::Descriptors => "call `close_range` (Linux 5.9 or later)",
-            Self::Limits => "lower its resource limits",
-            Self::CoreDumps => "turn off core dumps",
-            Self::Signals => "reset its signal handler",
-            Self::Seccomp => "install its seccomp filter",
-        })
-    }
+/// Confines this process for good.
+pub(crate) fn confine(terms: &Terms) -> Result<Confined, Unconfined> {
+    system::confine(terms).map(Confined)
 }

@@ -1,6 +1,9 @@
 //! Any templates that share a context.
 
-use super::{Job, Plan, Planned};
+use super::{
+    job::{Job, Planned},
+    plan::Plan,
+};
 use crate::{
     Entry, Error, ErrorKind, Template,
     limits::{MAX_BATCH_OUTPUT_BYTES, MAX_TEMPLATES},

@@ -1,6 +1,9 @@
 //! One template with room for a large output.
 
-use super::{Job, Plan, Planned};
+use super::{
+    job::{Job, Planned},
+    plan::Plan,
+};
 use crate::{Entry, Error, Template};
 
 /// One template that may render up to 32 MiB, to a `String`.

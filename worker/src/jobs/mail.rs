@@ -1,9 +1,12 @@
-//! A mail's subject and body.
+//! A mail's subject, body and text part.
 
-use super::{Job, Plan, Planned, exactly};
+use super::{
+    job::{Job, Planned, exactly},
+    plan::Plan,
+};
 use crate::{Entry, Error, Template};
 
-/// A subject and a body, rendered by one process to a [`RenderedMail`].
+/// A subject, a body and an optional text part, rendered by one process to a [`RenderedMail`].
 ///
 /// ```
 /// use fumehood_worker::{Escape, Mail, Template};
@@ -11,13 +14,15 @@ use crate::{Entry, Error, Template};
 /// let mail = Mail::new(
 ///     Template::new("Your order {{ order.id }}"),
 ///     Template::new("<p>Thank you, {{ name }}.</p>").escape(Escape::Html),
-/// );
+/// )
+/// .text(Template::new("Thank you, {{ name }}."));
 /// ```
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Mail<'a> {
     subject: Template<'a>,
     body: Template<'a>,
+    text: Option<Template<'a>>,
 }
 
 /// The output of a [`Mail`].
@@ -28,12 +33,24 @@ pub struct RenderedMail {
     pub subject: String,
     /// The body.
     pub body: String,
+    /// The text part, if the mail has one.
+    pub text: Option<String>,
 }
 
 impl<'a> Mail<'a> {
     /// A mail from its two templates. A newline that ends the subject's source is dropped.
     pub fn new(subject: Template<'a>, body: Template<'a>) -> Self {
-        Self { subject, body }
+        Self {
+            subject,
+            body,
+            text: None,
+        }
+    }
+
+    /// Adds a plain-text alternative to an HTML body. Default: none.
+    pub fn text(mut self, text: Template<'a>) -> Self {
+        self.text = Some(text);
+        self
     }
 }
 
@@ -46,11 +63,19 @@ impl Planned for Mail<'_> {
         let mut plan = Plan::new();
         plan.push(Entry::Subject, &self.subject)?;
         plan.push(Entry::Body, &self.body)?;
+        if let Some(text) = &self.text {
+            plan.push(Entry::Text, text)?;
+        }
         Ok(plan)
     }
 
-    fn assemble(&self, outputs: Vec<String>) -> <Self as Job>::Output {
+    fn assemble(&self, mut outputs: Vec<String>) -> <Self as Job>::Output {
+        let text = self.text.as_ref().and_then(|_| outputs.pop());
         let [subject, body] = exactly(outputs);
-        RenderedMail { subject, body }
+        RenderedMail {
+            subject,
+            body,
+            text,
+        }
     }
 }

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use crate::{
     Entry, Error, ErrorKind, Escape, Template,
     limits::{
-        MAX_ALL_HEADERS_BYTES, MAX_BATCH_OUTPUT_BYTES, MAX_RECURSION, MAX_TEMPLATE_OUTPUT_BYTES,
-        default_fuel,
+        MAX_ALL_HEADERS_BYTES, MAX_BATCH_OUTPUT_BYTES, MAX_CONTEXTS, MAX_RECURSION,
+        MAX_TEMPLATE_OUTPUT_BYTES, default_fuel,
     },
     protocol::{Expected, Task},
 };
@@ -24,6 +24,7 @@ impl<'a> Plan<'a> {
             tasks: Vec::new(),
             expected: Expected {
                 entries: Vec::new(),
+                contexts: None,
                 max_output_bytes: MAX_BATCH_OUTPUT_BYTES,
                 max_header_value_bytes: MAX_ALL_HEADERS_BYTES,
             },
@@ -77,6 +78,16 @@ impl<'a> Plan<'a> {
         self.expected.push(entry, &task);
         self.tasks.push(task);
         Ok(())
+    }
+
+    /// Has every entry rendered once for each of `count` contexts.
+    pub(crate) fn repeat(mut self, count: usize) -> Result<Self, Error> {
+        if count > MAX_CONTEXTS {
+            let message = format!("one operation may have at most {MAX_CONTEXTS} contexts");
+            return Err(Error::new(ErrorKind::InvalidJob, message));
+        }
+        self.expected.contexts = Some(count);
+        Ok(self)
     }
 
     /// Sets the limit on all entries' output together.

@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Job, Plan, Planned};
+use super::{
+    job::{Job, Planned},
+    plan::Plan,
+};
 use crate::{
     Entry, Error, ErrorKind, Template,
     limits::{MAX_ALL_HEADERS_BYTES, MAX_HEADERS},
@@ -33,8 +36,8 @@ pub struct RemoteCall<'a> {
 pub struct RenderedCall {
     /// At most 8 KiB, with no CR, LF or NUL, and no `.` or `..` segment in its path.
     pub url: String,
-    /// Names and values, in order. A value is at most 8 KiB, with no CR, LF or NUL; all names and
-    /// values together are at most 64 KiB.
+    /// Names and values, in order. A value is at most 8 KiB, with no control character but tab; all
+    /// names and values together are at most 64 KiB.
     pub headers: Vec<(String, String)>,
     /// The body, if the call has one.
     pub body: Option<String>,
@@ -52,7 +55,8 @@ impl<'a> RemoteCall<'a> {
     }
 
     /// Adds a header. Its name is plain text; one that is not an HTTP token is an
-    /// [`InvalidJob`](ErrorKind::InvalidJob), and so is a 129th header.
+    /// [`InvalidJob`](ErrorKind::InvalidJob), and so is a 129th header. So are `Host`,
+    /// `Content-Length` and `Transfer-Encoding`, which say where a request goes and where it ends.
     pub fn header(mut self, name: impl Into<Cow<'a, str>>, value: Template<'a>) -> Self {
         self.headers.push((name.into(), value));
         self
@@ -94,6 +98,13 @@ impl Planned for RemoteCall<'_> {
                 let message = format!("a header name must be letters, digits or {TOKEN_MARKS}");
                 return Err(invalid(message).in_entry(entry));
             }
+            if let Some(own) = CLIENT_HEADERS
+                .iter()
+                .find(|own| own.eq_ignore_ascii_case(name))
+            {
+                let message = format!("the `{own}` header is set when the call is sent: remove it");
+                return Err(invalid(message).in_entry(entry));
+            }
             plan.push(entry, value)?;
         }
         if let Some(body) = &self.body {
@@ -113,6 +124,8 @@ impl Planned for RemoteCall<'_> {
         }
     }
 }
+
+const CLIENT_HEADERS: [&str; 3] = ["Host", "Content-Length", "Transfer-Encoding"];
 
 const TOKEN_MARKS: &str = "!#$%&'*+-.^_`|~";
 

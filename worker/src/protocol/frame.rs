@@ -5,20 +5,20 @@ use std::io::{self, Read, Write};
 use serde::Serialize;
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-use super::Broken;
+use super::broken::Broken;
 
 #[derive(Debug, Clone, Copy)]
 #[repr(u8)]
 pub(crate) enum Tag {
     /// JSON: a [`Readiness`](super::greeting::Readiness).
     Ready = b'R',
-    /// JSON: a [`Request`](super::Request).
+    /// JSON: a [`Request`](super::Request), and each of its contexts.
     Request = b'Q',
-    /// Empty: the request and its context fit in the heap.
+    /// Empty: the request and its first context fit in the heap.
     Loaded = b'L',
     /// One task's output, as it is: JSON would cost the child a second copy.
     Output = b'O',
-    /// JSON: an [`Ending`](super::Ending).
+    /// JSON: an [`Ending`](super::reply::Ending).
     End = b'E',
 }
 

@@ -7,9 +7,8 @@ use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
 
 use super::{
-    Broken,
+    broken::{Broken, garbled},
     frame::{Header, Tag},
-    garbled,
 };
 use crate::{Confinement, Error, ErrorKind, confinement::Unconfined};
 
@@ -17,6 +16,10 @@ use crate::{Confinement, Error, ErrorKind, confinement::Unconfined};
 pub(crate) const BANNER: &str =
     concat!("fumehood-template-worker ", env!("CARGO_PKG_VERSION"), "\n");
 const NAME: &str = "fumehood-template-worker ";
+
+/// The last resort, where confinement does not work.
+pub(crate) const LESS_CONFINEMENT: &str = "if the kernel or container cannot be changed, \
+    `WorkerBuilder::confinement(Confinement::Process)` runs with the process and heap limits alone";
 
 const MAX_BANNER_BYTES: u64 = 128;
 const MAX_READY_BYTES: usize = 256;
@@ -29,10 +32,12 @@ pub(crate) enum Readiness {
     HeapUncounted,
 }
 
+/// Succeeds only if the child is confined as `asked`.
 pub(crate) async fn read(
     child: &mut (impl AsyncBufRead + Unpin),
     executable: &Path,
-) -> Result<Confinement, Broken> {
+    asked: Confinement,
+) -> Result<(), Broken> {
     let mut banner = Vec::new();
     let mut line = (&mut *child).take(MAX_BANNER_BYTES);
     if !matches!(line.read_until(b'\n', &mut banner).await, Ok(1..)) {
@@ -52,10 +57,13 @@ pub(crate) async fn read(
         return Err(garbled("a garbled greeting").into());
     }
     let error = match serde_json::from_slice(&header.read_payload(child).await?) {
-        Ok(Readiness::Confined(confinement)) => return Ok(confinement),
+        Ok(Readiness::Confined(level)) if level == asked => return Ok(()),
+        Ok(Readiness::Confined(_)) => wrong_executable(executable, "is not confined as asked"),
         Ok(Readiness::Unconfined(Unconfined { step, errno })) => Error::new(
             ErrorKind::Confinement,
-            format!("the worker process could not {step}, so it renders nothing"),
+            format!(
+                "the worker process could not {step}, so it renders nothing: {LESS_CONFINEMENT}"
+            ),
         )
         .with_source(io::Error::from_raw_os_error(errno)),
         Ok(Readiness::HeapUncounted) => wrong_executable(

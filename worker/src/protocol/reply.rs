@@ -12,20 +12,22 @@ pub(super) const MAX_ENDING_BYTES: usize = MAX_WARNINGS * (2 * 6 * MAX_QUOTE_BYT
 
 pub(crate) type Ending = Result<Summary, Failure>;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Summary {
-    /// Each with the index of its task.
+    /// Each with the index of its output.
     pub(crate) warnings: Vec<(usize, MissingValue)>,
+    #[serde(default)]
+    pub(crate) omitted_warnings: usize,
     pub(crate) peak_heap_bytes: usize,
 }
 
-#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct MissingValue {
     pub(crate) place: Place,
     pub(crate) expression: Option<String>,
 }
 
-#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Place {
     pub(crate) include: Option<String>,
     pub(crate) line: Option<u32>,
@@ -48,7 +50,8 @@ pub(crate) enum Fault {
     Fuel,
     Recursion,
     Output,
-    Warnings,
+    /// The exercise of [`Mode::Check`](super::Mode::Check) went wrong.
+    Check,
 }
 
 impl From<Fault> for Failure {

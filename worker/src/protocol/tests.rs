@@ -3,9 +3,10 @@ use proptest::prelude::*;
 
 use super::{
     frame::{Header, Tag},
+    reply::Ending,
     *,
 };
-use crate::{Batch, Job, Mail, Rendered, Template, limits::MAX_WARNINGS};
+use crate::{Batch, Confinement, ErrorKind, Job, Mail, Rendered, Template, limits::MAX_WARNINGS};
 
 fn reply(outputs: &[&[u8]], ending: &Ending) -> Vec<u8> {
     let mut bytes = Header::encode(Tag::Loaded, 0).to_vec();
@@ -21,13 +22,17 @@ fn success(outputs: &[&[u8]], warnings: Vec<(usize, MissingValue)>) -> Vec<u8> {
         outputs,
         &Ok(Summary {
             warnings,
-            peak_heap_bytes: 1,
+            ..Summary::default()
         }),
     )
 }
 
+fn plan(job: &impl Job) -> crate::jobs::Plan<'_> {
+    job.plan().unwrap()
+}
+
 fn decode(job: &impl Job, bytes: &[u8]) -> Result<Rendered<Vec<String>>, Broken> {
-    Transcript::decode_bytes(bytes, &job.plan().unwrap().expected)
+    Transcript::decode_bytes(bytes, &plan(job).expected)
 }
 
 /// Two entries of 4 bytes each, and 6 together.
@@ -72,6 +77,17 @@ fn a_lying_child_is_not_believed() {
     for lie in lies {
         assert_refused(&pair(), &lie, ErrorKind::Protocol);
     }
+}
+
+#[test]
+fn each_context_has_the_jobs_limits_to_itself() {
+    let batch = pair();
+    let expected = plan(&batch).repeat(2).unwrap().expected;
+    let decode = |outputs| Transcript::decode_bytes(&success(outputs, vec![]), &expected);
+    decode(&[b"abcd", b"ef", b"gh", b"ijkl"]).unwrap();
+    decode(&[b"", b"", b"abcd", b"efg"]).unwrap_err();
+    decode(&[b"", b""]).unwrap_err();
+    decode(&[b"".as_slice(); 5]).unwrap_err();
 }
 
 #[test]
@@ -132,11 +148,19 @@ fn a_child_that_is_not_safe_to_use_is_refused() {
         .unwrap();
     for (readiness, kind) in [
         (unconfined, ErrorKind::Confinement),
+        (
+            Readiness::Confined(Confinement::Process),
+            ErrorKind::Executable,
+        ),
         (Readiness::HeapUncounted, ErrorKind::Executable),
     ] {
         let mut bytes = greeting::BANNER.as_bytes().to_vec();
         frame::write_json(&mut bytes, Tag::Ready, &readiness).unwrap();
-        let read = runtime.block_on(greeting::read(&mut &bytes[..], "worker".as_ref()));
+        let read = runtime.block_on(greeting::read(
+            &mut &bytes[..],
+            "worker".as_ref(),
+            Confinement::Seccomp,
+        ));
         assert!(matches!(read, Err(Broken::Failed(error)) if error.kind() == kind));
     }
 }

@@ -3,12 +3,13 @@
 use tokio::io::AsyncRead;
 
 use super::{
-    Broken, Ending, Expected, MissingValue,
+    broken::{Broken, garbled},
+    expected::Expected,
     frame::{Header, Tag},
-    garbled,
-    reply::MAX_ENDING_BYTES,
+    reply::{Ending, MAX_ENDING_BYTES, MissingValue},
+    room::Room,
 };
-use crate::{Entry, Error, Rendered, Warning, limits::MAX_WARNINGS};
+use crate::{Error, Rendered, Warning, limits::MAX_WARNINGS};
 
 /// What a child has sent so far. It outlives a cancelled read, to say how far the child got.
 #[derive(Debug, Default)]
@@ -16,6 +17,7 @@ pub(crate) struct Transcript {
     loaded: bool,
     outputs: Vec<Vec<u8>>,
     output_bytes: usize,
+    room: Room,
     ending: Vec<u8>,
 }
 
@@ -27,6 +29,9 @@ impl Transcript {
         expected: &Expected,
     ) -> Result<(), Broken> {
         loop {
+            if expected.opens_context(self.outputs.len()) {
+                self.room.open_context(expected.max_output_bytes);
+            }
             let header = Header::read(child).await?;
             if header.is(Tag::End) && header.len <= MAX_ENDING_BYTES {
                 self.ending = header.read_payload(child).await?;
@@ -35,6 +40,7 @@ impl Transcript {
                 self.loaded = true;
             } else if header.is(Tag::Output) && self.has_room_for(header.len, expected) {
                 self.output_bytes += header.len;
+                self.room.take(header.len);
                 self.outputs.push(header.read_payload(child).await?);
             } else {
                 return Err(garbled("a reply that is garbled or too long").into());
@@ -44,24 +50,22 @@ impl Transcript {
 
     fn has_room_for(&self, len: usize, expected: &Expected) -> bool {
         self.loaded
-            && len <= self.room_bytes(expected)
-            && (expected.entries.get(self.outputs.len()))
-                .is_some_and(|next| len <= next.max_output_bytes)
+            && len <= self.room.bytes()
+            && (expected.entry(self.outputs.len())).is_some_and(|next| len <= next.max_output_bytes)
     }
 
-    fn room_bytes(&self, expected: &Expected) -> usize {
-        expected.max_output_bytes - self.output_bytes
-    }
-
-    /// Whether the child has taken in the whole request, context and all.
+    /// Whether the child has taken in the whole request, and loaded its first context.
     pub(crate) fn is_loaded(&self) -> bool {
         self.loaded
     }
 
-    /// The entry that the child was last working on.
-    pub(crate) fn running(&self, expected: &Expected) -> Option<Entry> {
-        let next = expected.entries.get(self.outputs.len())?;
-        self.loaded.then_some(next.entry)
+    /// Says in `error` what the child was last working on.
+    pub(crate) fn locate(&self, error: Error, expected: &Expected) -> Error {
+        if self.loaded {
+            expected.locate(error, self.outputs.len())
+        } else {
+            error
+        }
     }
 
     /// How much there is to decode.
@@ -72,19 +76,18 @@ impl Transcript {
     pub(crate) fn decode(self, expected: &Expected) -> Result<Rendered<Vec<String>>, Error> {
         let ending: Ending =
             serde_json::from_slice(&self.ending).map_err(|_| garbled("a garbled ending"))?;
-        let summary = ending.map_err(|failure| {
-            expected.explain(failure, self.outputs.len(), self.room_bytes(expected))
-        })?;
+        let summary =
+            ending.map_err(|failure| expected.explain(failure, self.outputs.len(), self.room))?;
         if summary.warnings.len() > MAX_WARNINGS {
             return Err(garbled("too many warnings"));
         }
         let warning = |(index, MissingValue { place, expression }): (usize, _)| {
             let task = expected
-                .entries
-                .get(index)
+                .entry(index)
                 .ok_or_else(|| garbled("a stray warning"))?;
             Ok(Warning {
                 entry: task.entry,
+                context_index: expected.context_index(index),
                 include: place.include,
                 line: place.line,
                 expression,
@@ -97,6 +100,7 @@ impl Transcript {
                 .into_iter()
                 .map(warning)
                 .collect::<Result<_, Error>>()?,
+            omitted_warnings: summary.omitted_warnings,
             peak_heap_bytes: summary.peak_heap_bytes,
         })
     }

@@ -4,9 +4,11 @@
 //! It must be one long-lived thread, too: Linux sends a child its parent-death signal when the
 //! *thread* that started it ends.
 
+mod death;
 mod order;
 mod pool;
 mod process;
+mod ticket;
 
 use std::{io, rc::Rc, sync::Arc, thread};
 
@@ -20,23 +22,17 @@ use tokio::{
     task::{JoinSet, LocalSet},
 };
 
-use crate::{
-    Confinement, Error, ErrorKind, Rendered, builder::Settings, protocol::Expected,
-    telemetry::Operation,
-};
-use order::Order;
+use crate::{Error, ErrorKind, protocol::Expected, settings::Settings, telemetry::Operation};
+use order::{Answer, Order};
 use pool::Pool;
-
-pub(crate) struct Answer {
-    pub(crate) rendered: Rendered<Vec<String>>,
-    pub(crate) confinement: Confinement,
-}
+use ticket::{Admitted, Ticket};
 
 /// The callers' handle on the thread. Dropping it stops the thread.
 #[derive(Debug)]
 pub(crate) struct Supervisor {
     /// One permit for each operation that may run or wait.
     admission: Arc<Semaphore>,
+    capacity: usize,
     orders: mpsc::Sender<Order>,
     /// The thread holds every receiver, so this closes when the thread has done its last work.
     stop: watch::Sender<bool>,
@@ -45,7 +41,8 @@ pub(crate) struct Supervisor {
 impl Supervisor {
     pub(crate) fn start(settings: Settings) -> Result<Self, Error> {
         let capacity = settings.max_children + settings.max_waiting;
-        let (orders, inbox) = mpsc::channel(capacity);
+        // Admission is the bound. A cancelled order is still in here, emptied, after it gives up its own.
+        let (orders, inbox) = mpsc::channel(Semaphore::MAX_PERMITS);
         let (stop, stopping) = watch::channel(false);
         let max_decoders = settings.max_children;
         spawn_thread(max_decoders, move |runtime| {
@@ -60,6 +57,7 @@ impl Supervisor {
         })?;
         Ok(Self {
             admission: Arc::new(Semaphore::new(capacity)),
+            capacity,
             orders,
             stop,
         })
@@ -71,7 +69,7 @@ impl Supervisor {
         &self,
         operation: Operation,
         prepare: F,
-    ) -> Result<impl Future<Output = Result<Answer, Error>> + use<F>, Error> {
+    ) -> Result<impl Future<Output = Answer> + use<F>, Error> {
         let fail = |operation: Operation, error| {
             operation.finish(Some(&error));
             Err(error)
@@ -86,14 +84,15 @@ impl Supervisor {
             Err(error) => return fail(operation, error),
         };
         let (caller, answer) = oneshot::channel();
+        let (ticket, callers_ticket) = Ticket::pair(Admitted { request, admission });
         slot.send(Order {
-            request,
+            ticket,
             expected,
             operation,
-            admission,
             caller,
         });
-        Ok(async {
+        Ok(async move {
+            let _dropped_with_this_future = callers_ticket;
             answer.await.unwrap_or_else(|_| {
                 Err(Error::new(
                     ErrorKind::Crashed,
@@ -112,14 +111,14 @@ impl Supervisor {
                 .map_err(|why| match why {
                     TryAcquireError::Closed => Error::shut_down(),
                     TryAcquireError::NoPermits => {
-                        let capacity = self.orders.max_capacity();
+                        let capacity = self.capacity;
                         let message = format!(
                             "{capacity} template operations are already running or waiting"
                         );
                         Error::new(ErrorKind::Overloaded, message)
                     }
                 })?;
-        // There is a slot for every admission, so the channel can only be closed, never full.
+        // The channel can only be closed, never full.
         let slot = self.orders.try_reserve().map_err(|_| Error::shut_down())?;
         Ok((admission, slot))
     }
@@ -168,6 +167,7 @@ async fn supervise(
         tokio::select! {
             Some(order) = inbox.recv() => drop(tasks.spawn_local(order.serve(Rc::clone(&pool)))),
             Some(_) = tasks.join_next() => pool.refill(),
+            () = pool.spare_died() => pool.replace_spare(),
             () = pool.stopping() => break,
         }
     }

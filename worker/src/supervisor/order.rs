@@ -1,15 +1,19 @@
 //! One admitted operation, from the queue to the reaping of its child.
 
-use std::{rc::Rc, time::Duration};
+use std::{future, rc::Rc, time::Duration};
 
 use tokio::{
     sync::{OwnedSemaphorePermit, SemaphorePermit, oneshot},
     task, time,
 };
 
-use super::{Answer, pool::Pool, process::Process};
+use super::{
+    pool::Pool,
+    process::Process,
+    ticket::{Admitted, Ticket},
+};
 use crate::{
-    Confinement, Error, ErrorKind, Rendered,
+    Error, ErrorKind, Rendered,
     limits::KIB,
     protocol::{Expected, Transcript},
     telemetry::Operation,
@@ -18,18 +22,20 @@ use crate::{
 /// A reply this small is decoded in microseconds, less than it takes to wake another thread.
 const MAX_IN_PLACE_DECODE_BYTES: usize = 16 * KIB;
 
+pub(super) type Answer = Result<Rendered<Vec<String>>, Error>;
+
 pub(super) struct Order {
-    pub(super) request: Vec<u8>,
+    pub(super) ticket: Ticket,
     pub(super) expected: Expected,
     pub(super) operation: Operation,
-    pub(super) admission: OwnedSemaphorePermit,
-    pub(super) caller: oneshot::Sender<Result<Answer, Error>>,
+    pub(super) caller: oneshot::Sender<Answer>,
 }
 
 /// What an operation has come to hold. It is kept outside the future that gathers it, since that
 /// future can be dropped at any await and the child must be reaped all the same.
 #[derive(Default)]
 struct Holdings<'pool> {
+    admission: Option<OwnedSemaphorePermit>,
     place: Option<SemaphorePermit<'pool>>,
     process: Option<Process>,
     transcript: Transcript,
@@ -38,10 +44,9 @@ struct Holdings<'pool> {
 impl Order {
     pub(super) async fn serve(self, pool: Rc<Pool>) {
         let Self {
-            request,
+            ticket,
             expected,
             mut operation,
-            admission,
             mut caller,
         } = self;
         let allowed = pool.settings.deadline;
@@ -53,29 +58,24 @@ impl Order {
             () = caller.closed() => None,
             () = pool.stopping() => Some(Err(Error::shut_down())),
             () = time::sleep_until(deadline.into()) => Some(Err(held.late(allowed, &expected))),
-            result = held.exchange(&pool, &request, &expected, &mut operation) => Some(result),
+            result = held.exchange(&pool, &ticket, &expected, &mut operation) => Some(result),
         };
-        drop(request);
+        drop(ticket);
 
         if let Some(exchanged) = exchanged {
             let answer = match exchanged {
-                Ok(confinement) => decode(held.transcript, expected)
-                    .await
-                    .map(|rendered| Answer {
-                        rendered,
-                        confinement,
-                    }),
+                Ok(()) => decode(held.transcript, expected).await,
                 Err(error) => Err(error),
             };
             operation.finish(answer.as_ref().err());
             // The caller does not wait for the reaping, and its next call must find room.
-            drop(admission);
+            drop(held.admission.take());
             caller.send(answer).ok();
         }
         if let Some(process) = &mut held.process {
             process.reap().await;
         }
-        drop(held.place);
+        drop((held.place, held.admission));
     }
 }
 
@@ -84,16 +84,21 @@ impl<'pool> Holdings<'pool> {
     async fn exchange(
         &mut self,
         pool: &'pool Pool,
-        request: &[u8],
+        ticket: &Ticket,
         expected: &Expected,
         operation: &mut Operation,
-    ) -> Result<Confinement, Error> {
+    ) -> Result<(), Error> {
         let place = self.place.insert(pool.place().await);
+        let Some(Admitted { request, admission }) = ticket.take() else {
+            // The caller's future is being dropped, which `serve` is about to see.
+            return future::pending().await;
+        };
+        self.admission = Some(admission);
         loop {
             let process = self.process.insert(pool.process(place)?);
             operation.started(process.pid);
             let result = process
-                .exchange(&pool.settings, request, expected, &mut self.transcript)
+                .exchange(&pool.settings, &request, expected, &mut self.transcript)
                 .await;
 
             // A spare that never took in the request may have been dead long before it came.
@@ -111,23 +116,18 @@ impl<'pool> Holdings<'pool> {
     }
 
     fn late(&self, allowed: Duration, expected: &Expected) -> Error {
-        let when = if self.place.is_some() {
-            ""
-        } else {
-            " while every child was busy"
+        let why = match (&self.place, self.transcript.is_loaded()) {
+            (None, _) => " while every child was busy",
+            (Some(_), false) => "",
+            (Some(_), true) => " before the template ended: give it less to do",
         };
-        Error::new(
-            ErrorKind::Deadline,
-            format!("the deadline of {allowed:?} passed{when}"),
-        )
-        .in_entry(self.transcript.running(expected))
+        let message = format!("the deadline of {allowed:?} passed{why}");
+        self.transcript
+            .locate(Error::new(ErrorKind::Deadline, message), expected)
     }
 }
 
-async fn decode(
-    transcript: Transcript,
-    expected: Expected,
-) -> Result<Rendered<Vec<String>>, Error> {
+async fn decode(transcript: Transcript, expected: Expected) -> Answer {
     if transcript.len_bytes() <= MAX_IN_PLACE_DECODE_BYTES {
         return transcript.decode(&expected);
     }

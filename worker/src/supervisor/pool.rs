@@ -4,18 +4,25 @@
 //! hold none, but never outnumber the free places, and no operation starts a child while there is
 //! a spare. So there are never more children than places.
 
-use std::{cell::RefCell, collections::VecDeque};
+use std::{
+    cell::{Cell, RefCell},
+    collections::VecDeque,
+    future,
+    task::Poll,
+};
 
 use tokio::sync::{Semaphore, SemaphorePermit, watch};
 
 use super::process::Process;
-use crate::{Error, builder::Settings, telemetry};
+use crate::{Error, settings::Settings, telemetry};
 
 pub(super) struct Pool {
     pub(super) settings: Settings,
     places: Semaphore,
     /// Oldest first, as the likeliest to be ready.
     spares: RefCell<VecDeque<Process>>,
+    /// How many more dead spares are replaced before the next operation ends.
+    replacements: Cell<usize>,
     stopping: watch::Receiver<bool>,
 }
 
@@ -24,6 +31,7 @@ impl Pool {
         Self {
             places: Semaphore::new(settings.max_children),
             spares: RefCell::default(),
+            replacements: Cell::new(0),
             settings,
             stopping,
         }
@@ -46,6 +54,38 @@ impl Pool {
     /// Called as each operation ends, so that a broken executable costs a few starts for each
     /// operation and never a loop of them.
     pub(super) fn refill(&self) {
+        self.replacements.set(self.settings.spares);
+        self.start_spares();
+    }
+
+    /// Returns when a spare has died, and has been reaped.
+    pub(super) async fn spare_died(&self) {
+        future::poll_fn(|context| {
+            let mut spares = self.spares.borrow_mut();
+            let before = spares.len();
+            spares.retain_mut(|spare| {
+                let death = spare.poll_death(context);
+                death
+                    .map(|status| telemetry::spare_died(spare.pid, &status))
+                    .is_pending()
+            });
+            if spares.len() < before {
+                Poll::Ready(())
+            } else {
+                Poll::Pending
+            }
+        })
+        .await;
+    }
+
+    pub(super) fn replace_spare(&self) {
+        if let Some(left) = self.replacements.get().checked_sub(1) {
+            self.replacements.set(left);
+            self.start_spares();
+        }
+    }
+
+    fn start_spares(&self) {
         let mut spares = self.spares.borrow_mut();
         while spares.len() < self.settings.spares.min(self.places.available_permits()) {
             match Process::start(&self.settings, true) {

@@ -1,8 +1,10 @@
-//! One child process: starting it, talking to it, and saying what its death meant.
+//! One child process: starting it, talking to it and reaping it.
 
 use std::{
     future, io,
+    pin::pin,
     process::{ExitStatus, Stdio},
+    task::{Context, Poll},
 };
 
 use tokio::{
@@ -10,14 +12,16 @@ use tokio::{
     process::{Child, ChildStdin, ChildStdout, Command},
 };
 
+use super::death;
 use crate::{
-    Confinement, Error, ErrorKind,
-    builder::Settings,
+    Error, ErrorKind,
+    confinement::Terms,
     protocol::{
-        Broken, EXIT_HEAP, EXIT_PANIC, Expected, Setup, Transcript,
+        Broken, Expected, Setup, Transcript,
         frame::{Header, Tag},
         greeting,
     },
+    settings::Settings,
     telemetry,
 };
 
@@ -34,9 +38,12 @@ impl Process {
     /// tables. The child confines itself instead.
     pub(super) fn start(settings: &Settings, spare: bool) -> Result<Self, Error> {
         let setup = Setup {
-            max_heap_bytes: settings.max_heap_bytes,
-            // Later than the deadline: it matters only if this process is too stalled to kill.
-            max_cpu_seconds: settings.deadline.as_secs() + 2,
+            terms: Terms {
+                level: settings.confinement,
+                max_heap_bytes: settings.max_heap_bytes,
+                // Later than the deadline: it matters only if this process is too stalled to kill.
+                max_cpu_seconds: settings.deadline.as_secs() + 2,
+            },
             spare,
         };
         let mut command = Command::new(&settings.executable);
@@ -71,12 +78,12 @@ impl Process {
         request: &[u8],
         expected: &Expected,
         transcript: &mut Transcript,
-    ) -> Result<Confinement, Error> {
-        let confinement = match greeting::read(&mut self.stdout, &settings.executable).await {
-            Ok(confinement) => confinement,
+    ) -> Result<(), Error> {
+        match greeting::read(&mut self.stdout, &settings.executable, settings.confinement).await {
+            Ok(()) => {}
             Err(Broken::Failed(error)) => return Err(error),
-            Err(Broken::Eof) => return Err(silent_death(self.wait().await?, settings)),
-        };
+            Err(Broken::Eof) => return Err(death::before_greeting(self.wait().await?, settings)),
+        }
 
         // Reading goes on meanwhile, or a child that writes and never reads would block us both.
         let send = async {
@@ -90,11 +97,11 @@ impl Process {
             read = transcript.read(&mut self.stdout, expected) => read,
         };
         match read {
-            Ok(()) => Ok(confinement),
+            Ok(()) => Ok(()),
             Err(Broken::Failed(error)) => Err(error),
             Err(Broken::Eof) => {
-                let error = death(self.wait().await?, settings, transcript.is_loaded());
-                Err(error.in_entry(transcript.running(expected)))
+                let error = death::explain(self.wait().await?, settings, transcript.is_loaded());
+                Err(transcript.locate(error, expected))
             }
         }
     }
@@ -103,6 +110,12 @@ impl Process {
         self.child.wait().await.map_err(|cause| {
             Error::new(ErrorKind::Crashed, "the worker process died").with_source(cause)
         })
+    }
+
+    /// Reaps the child if it has died. tokio keeps the state of a wait, waker included, in the
+    /// `Child`, so the future need not outlive this call.
+    pub(super) fn poll_death(&mut self, context: &mut Context<'_>) -> Poll<io::Result<ExitStatus>> {
+        pin!(self.child.wait()).poll(context)
     }
 
     /// Kills the child, if it still lives, and waits until it is gone.
@@ -134,54 +147,4 @@ fn not_started(settings: &Settings, cause: io::Error) -> Error {
         ),
     }
     .with_source(cause)
-}
-
-/// The child ended before it had finished its greeting.
-fn silent_death(status: ExitStatus, settings: &Settings) -> Error {
-    if status.code().is_none() {
-        return death(status, settings, false);
-    }
-    let fault = format!("ended ({status}) without greeting as a template worker");
-    greeting::wrong_executable(&settings.executable, &fault)
-}
-
-fn death(status: ExitStatus, settings: &Settings, loaded: bool) -> Error {
-    let heap = settings.max_heap_bytes;
-    let (kind, message) = match status.code() {
-        Some(EXIT_HEAP) if loaded => (
-            ErrorKind::Heap,
-            format!("the heap limit of {heap} bytes was reached"),
-        ),
-        Some(EXIT_HEAP) => (
-            ErrorKind::Heap,
-            format!(
-                "the heap limit of {heap} bytes was reached while loading the context, in which \
-                 small records take about 15 times their size as JSON"
-            ),
-        ),
-        Some(0) => (
-            ErrorKind::Protocol,
-            "the worker process left its reply unfinished".into(),
-        ),
-        Some(EXIT_PANIC) => (ErrorKind::Crashed, "the template engine panicked".into()),
-        _ if overflowed_stack(status) => (
-            ErrorKind::Crashed,
-            format!("the worker process died ({status}), as when nesting overflows its stack"),
-        ),
-        _ => (
-            ErrorKind::Crashed,
-            format!("the worker process died ({status})"),
-        ),
-    };
-    Error::new(kind, message)
-}
-
-#[cfg(unix)]
-fn overflowed_stack(status: ExitStatus) -> bool {
-    std::os::unix::process::ExitStatusExt::signal(&status) == Some(libc::SIGSEGV)
-}
-
-#[cfg(not(unix))]
-fn overflowed_stack(_: ExitStatus) -> bool {
-    false
 }

@@ -1,0 +1,111 @@
+//! One job against many contexts.
+
+use fumehood_worker::{
+    Batch, Entry, ErrorKind, Escape, Export, Mail, Missing, RemoteCall, Template,
+};
+use serde_json::json;
+
+use crate::support::{FILLS_HEAP, assert_fails, builder, worker};
+
+#[tokio::test]
+async fn a_thousand_mails_take_one_operation() {
+    let worker = builder().max_children(1).max_waiting(0).build().unwrap();
+    let body = || Template::new("{{ name }}");
+    let mail = Mail::new(Template::new("No. {{ n }}"), body().escape(Escape::Html)).text(body());
+    let contexts: Vec<_> = (0..=1000)
+        .map(|n| json!({ "n": n, "name": format!("<{n}") }))
+        .collect();
+
+    let mails = worker
+        .render_each(&mail, &contexts[..1000])
+        .await
+        .unwrap()
+        .output;
+    assert_eq!(mails.len(), 1000);
+    for (n, mail) in mails.into_iter().enumerate() {
+        assert_eq!(
+            (mail.subject, mail.body, mail.text),
+            (
+                format!("No. {n}"),
+                format!("&lt;{n}"),
+                Some(format!("<{n}"))
+            )
+        );
+    }
+    assert_fails(
+        worker.render_each(&mail, &contexts).await,
+        ErrorKind::InvalidJob,
+    );
+    assert_eq!(
+        worker
+            .render_each(&mail, &contexts[..0])
+            .await
+            .unwrap()
+            .output,
+        []
+    );
+    let nothing = worker
+        .render_each(&Batch::new([]), &[(), ()])
+        .await
+        .unwrap();
+    assert_eq!(nothing.output, [[""; 0]; 2]);
+}
+
+#[tokio::test]
+async fn nothing_of_one_context_reaches_the_next() {
+    let source = "{{ secret }}{{ kept }}{% set kept = secret %}";
+    let template = Template::new(source).missing(Missing::Empty);
+    let contexts = [json!({ "secret": "s", "kept": "" }), json!(null)];
+    let rendered = worker().render_each(&template, &contexts).await.unwrap();
+    assert_eq!(rendered.output, ["s", ""]);
+    let indexes: Vec<_> = rendered
+        .warnings
+        .iter()
+        .map(|warning| warning.context_index)
+        .collect();
+    assert_eq!(indexes, [Some(1); 2]);
+}
+
+#[tokio::test]
+async fn the_context_that_fails_is_named() {
+    let worker = builder().max_heap_bytes(8 << 20).build().unwrap();
+    let body = format!("{{% if big %}}{FILLS_HEAP}{{% endif %}}");
+    let mail = Mail::new(Template::new("{{ v }}"), Template::new(body));
+    for (bad, kind, entry) in [
+        (json!({}), ErrorKind::MissingValue, Some(Entry::Subject)),
+        (
+            json!({ "v": "\n" }),
+            ErrorKind::UnsafeOutput,
+            Some(Entry::Subject),
+        ),
+        (
+            json!({ "v": 1, "big": true }),
+            ErrorKind::Heap,
+            Some(Entry::Body),
+        ),
+        (json!(7), ErrorKind::InvalidContext, None),
+    ] {
+        let good = || json!({ "v": 1 });
+        let result = worker
+            .render_each(&mail, &[good(), good(), bad, good()])
+            .await;
+        let error = assert_fails(result, kind);
+        assert_eq!((error.context_index(), error.entry()), (Some(2), entry));
+        assert!(error.to_string().ends_with("the context at index 2)"));
+    }
+}
+
+#[tokio::test]
+async fn a_jobs_limits_hold_for_each_context_and_32_mib_for_all() {
+    let worker = worker();
+    let header = |call: RemoteCall<'static>, _| call.header("H", Template::new("{{ 'x' * 8000 }}"));
+    let call = (0..8).fold(RemoteCall::new(Template::new("/")), header);
+    worker.render_each(&call, &[(); 3]).await.unwrap();
+
+    let export = Export::new(Template::new("{{ 'x' * 4194304 }}"), 4 << 20);
+    worker.render_each(&export, &[(); 8]).await.unwrap();
+    let result = worker.render_each(&export, &[(); 9]).await.map(drop);
+    let error = assert_fails(result, ErrorKind::OutputTooLarge);
+    assert_eq!(error.context_index(), Some(8));
+    assert!(error.message().contains("all contexts"));
+}

@@ -1,0 +1,158 @@
+//! `urlize`, which links the words that Jinja2 takes for addresses.
+
+use std::{
+    fmt::Write,
+    net::{Ipv4Addr, Ipv6Addr},
+};
+
+use minijinja::{Error, State, Value};
+
+use super::{
+    arguments::{bind, pay_for},
+    html::{escape, from_html, to_html},
+    text::is_word,
+};
+
+pub(super) fn urlize(state: &mut State<'_, '_>, args: &[Value]) -> Result<Value, Error> {
+    let names = [
+        "value",
+        "trim_url_limit",
+        "nofollow",
+        "target",
+        "rel",
+        "extra_schemes",
+    ];
+    let [value, limit, nofollow, target, rel, extra_schemes] = bind(args, names)?;
+    let limit = limit.size(usize::MAX)?;
+    let mut rel: Vec<_> = rel
+        .string()?
+        .unwrap_or_default()
+        .split_whitespace()
+        .collect();
+    rel.push("noopener");
+    rel.extend(nofollow.flag(false).then_some("nofollow"));
+    rel.sort_unstable();
+    rel.dedup();
+    let mut attributes = format!(" rel=\"{}\"", escape(&rel.join(" ")));
+    if let Some(target) = target.string()?.filter(|target| !target.is_empty()) {
+        write!(attributes, " target=\"{}\"", escape(target))?;
+    }
+    let schemes = extra_schemes
+        .given()
+        .cloned()
+        .unwrap_or_default()
+        .try_iter()?;
+    let schemes: Vec<_> = schemes.map(|scheme| scheme.to_string()).collect();
+
+    let mut html = String::new();
+    for piece in to_html(state, value.required()?).split_inclusive(char::is_whitespace) {
+        pay_for(state, 1, attributes.len() + schemes.len())?;
+        let (start, end) = without_punctuation(piece.trim_end());
+        let word = &piece[start..end];
+        html += &piece[..start];
+        if is_web_address(word) {
+            let has_scheme = word.starts_with("https://") || word.starts_with("http://");
+            let scheme = if has_scheme { "" } else { "https://" };
+            let (shown, more) = match word.char_indices().nth(limit) {
+                Some((cut, _)) => (&word[..cut], "..."),
+                None => (word, ""),
+            };
+            write!(
+                html,
+                "<a href=\"{scheme}{word}\"{attributes}>{shown}{more}</a>"
+            )?;
+        } else if let Some(address) = mail_address(word) {
+            write!(html, "<a href=\"mailto:{address}\">{address}</a>")?;
+        } else if schemes
+            .iter()
+            .any(|scheme| word.len() > scheme.len() && word.starts_with(scheme))
+        {
+            write!(html, "<a href=\"{word}\"{attributes}>{word}</a>")?;
+        } else {
+            html += word;
+        }
+        html += &piece[end..];
+    }
+    Ok(from_html(state, html))
+}
+
+/// Where an escaped word starts and ends, less the brackets around it and the stop after it.
+fn without_punctuation(word: &str) -> (usize, usize) {
+    let mut core = word;
+    while let Some(rest) = ["(", "<", "&lt;"]
+        .iter()
+        .find_map(|mark| core.strip_prefix(mark))
+    {
+        core = rest;
+    }
+    let start = word.len() - core.len();
+    while let Some(rest) = [")", ">", ".", ",", "&gt;"]
+        .iter()
+        .find_map(|mark| core.strip_suffix(mark))
+    {
+        core = rest;
+    }
+    let mut end = start + core.len();
+    // A bracket that the address opens is its own to close: `…/wiki/Rust_(fungus)`.
+    for (open, close) in [("(", ")"), ("<", ">"), ("&lt;", "&gt;")] {
+        let count = |mark| word[start..end].matches(mark).count();
+        if count(open) > count(close)
+            && let Some((at, _)) = word[end..].match_indices(close).take(count(open)).last()
+        {
+            end += at + close.len();
+        }
+    }
+    (start, end)
+}
+
+fn is_web_address(word: &str) -> bool {
+    let word = word.to_lowercase();
+    let after_scheme = word
+        .strip_prefix("https://")
+        .or_else(|| word.strip_prefix("http://"));
+    let rest = after_scheme.unwrap_or(&word);
+    let authority = rest.split(['/', '?', '#']).next().unwrap_or(rest);
+    let is_port =
+        |port: &str| (1..=5).contains(&port.len()) && port.bytes().all(|b| b.is_ascii_digit());
+    let host = (authority.rsplit_once(':'))
+        .filter(|(_, port)| is_port(port))
+        .map_or(authority, |(host, _)| host);
+
+    let in_brackets = host
+        .strip_prefix('[')
+        .and_then(|host| host.strip_suffix(']'));
+    if host.parse::<Ipv4Addr>().is_ok()
+        || in_brackets.is_some_and(|ip| ip.parse::<Ipv6Addr>().is_ok())
+    {
+        return after_scheme.is_some();
+    }
+    let is_label =
+        |label: &str| !label.is_empty() && label.chars().all(|c| is_word(c) || "%-".contains(c));
+    let (names, top) = host.rsplit_once('.').unwrap_or(("", host));
+    let is_top = if after_scheme.is_some() || host.starts_with("www.") {
+        (2..=63).contains(&top.len())
+            && (top.starts_with("xn--") || top.bytes().all(|b| b.is_ascii_lowercase()))
+    } else {
+        // With nothing else to go by, `notes.txt` must not pass.
+        matches!(
+            top,
+            "com" | "net" | "int" | "edu" | "gov" | "org" | "info" | "mil"
+        ) && names
+            .split('.')
+            .all(|name| (2..=63).contains(&name.chars().count()))
+    };
+    is_top && host.split('.').all(is_label)
+}
+
+fn mail_address(word: &str) -> Option<&str> {
+    let is_bare = !word.contains(':') && !word.starts_with("www.") && !word.starts_with('@');
+    let address = word.strip_prefix("mailto:").or(is_bare.then_some(word))?;
+    let (user, domain) = address.rsplit_once('@')?;
+    let (names, top) = domain.rsplit_once('.')?;
+    let is_valid = !user.is_empty()
+        && names.starts_with(is_word)
+        && names.chars().all(|c| is_word(c) || ".-".contains(c))
+        && !top.is_empty()
+        && top.chars().all(is_word);
+    is_valid.then_some(address)
+}
