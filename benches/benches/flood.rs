@@ -1,7 +1,7 @@
 //! What readers of ordinary articles see while other bodies are hostile.
 //!
 //! `FUMEHOOD_CORPUS=… cargo bench -p fumehood-benches --bench flood` runs every scenario, in about
-//! four minutes. Add `-- --help` to run one. Each gets a process of its own, so that its memory is
+//! five minutes. Add `-- --help` to run one. Each gets a process of its own, so that its memory is
 //! its own and a clean that nothing can stop ends with it.
 
 use std::collections::BTreeMap;
@@ -42,6 +42,8 @@ const SCENARIOS: &[&str] = &[
     "flood --worst --kib 4",
     "flood --worst --kib 64",
     "flood --worst --kib 2048",
+    "flood --article",
+    "flood --long-kib 2048",
     "flood --plain",
     "flood --plain --shape open-divs --kib 64",
     "beside-costly",
@@ -74,10 +76,16 @@ struct Flood {
     /// Flood the plain design, with shapes that cost it time and not memory
     #[arg(long)]
     plain: bool,
+    /// Clean everything with the article policy
+    #[arg(long, conflicts_with = "plain")]
+    article: bool,
+    /// Add one ordinary body of this size a second, and report those apart
+    #[arg(long)]
+    long_kib: Option<usize>,
     /// Send only this shape
     #[arg(long)]
     shape: Option<String>,
-    /// Send only the shape that takes the default sanitizer the most CPU time
+    /// Send only the shape that takes the sanitizer the most CPU time
     #[arg(long)]
     worst: bool,
     /// The sizes of the hostile bodies
@@ -108,6 +116,14 @@ fn run_each_scenario() {
     }
 }
 
+fn policy(article: bool) -> (&'static str, Policy) {
+    if article {
+        ("fumehood, article policy", Policy::article())
+    } else {
+        ("fumehood, default policy", Policy::default())
+    }
+}
+
 /// How many renders ended in each way.
 type Tally = BTreeMap<&'static str, usize>;
 
@@ -135,6 +151,10 @@ fn memory_mib(field: &str) -> Option<usize> {
 }
 
 impl Flood {
+    fn sanitizer(&self) -> Sanitizer {
+        Sanitizer::new().with_policy(policy(self.article).1)
+    }
+
     fn bodies_of(&self, shape: &Shape) -> impl Iterator<Item = String> {
         self.kib
             .iter()
@@ -150,7 +170,9 @@ impl Flood {
             return shapes.collect();
         }
         let cost = |body: String| {
-            let report = Sanitizer::new().attempt(&body, &Context::new(), Attempt::new());
+            let report = self
+                .sanitizer()
+                .attempt(&body, &Context::new(), Attempt::new());
             report.cpu_time
         };
         let worst = shapes.max_by_key(|shape| self.bodies_of(shape).map(cost).sum::<Duration>());
@@ -168,7 +190,10 @@ impl Flood {
         let (design, builder) = if self.plain {
             ("plain design", plain_design())
         } else {
-            ("fumehood", BodyRenderer::builder())
+            (
+                policy(self.article).0,
+                BodyRenderer::builder().sanitizer(self.sanitizer()),
+            )
         };
         println!(
             "{design}: {CLIENTS} clients send {label} at {:?} KiB",
@@ -180,38 +205,60 @@ impl Flood {
             .into_iter()
             .flat_map(|shape| self.bodies_of(shape))
             .collect();
+        let long_bodies: Vec<_> = (self.long_kib.iter())
+            .flat_map(|kib| {
+                ordinary::BODIES
+                    .iter()
+                    .map(move |shape| shape.body(kib * 1024 - SERIAL_BYTES))
+            })
+            .collect();
+        let mut long_bodies = long_bodies.iter().cycle();
         let (_clients, hostile_tally) = start_clients(&renderer, &bodies);
 
         // Latency counts from when an article was due, so a stall cannot hide by delaying arrivals.
         let started = Instant::now();
-        let mut readers = JoinSet::new();
+        let (mut readers, mut long_readers) = (JoinSet::new(), JoinSet::new());
         let mut resident = Vec::new();
         for n in 0..self.articles {
             let due = started + ARTICLE_INTERVAL * n;
             let article = &articles[n as usize * articles.len() / self.articles as usize];
-            let (renderer, raw) = (renderer.clone(), distinct(&article.html));
+            let reader = read(renderer.clone(), distinct(&article.html), due);
             sleep_until(due).await;
-            readers.spawn(async move {
-                let render = renderer.render(raw).await.unwrap();
-                (due.elapsed(), name_of(&render))
-            });
+            readers.spawn(reader);
+            if n % 50 == 0
+                && let Some(body) = long_bodies.next()
+            {
+                long_readers.spawn(read(renderer.clone(), distinct(body), due));
+            }
             if (n + 1) % self.articles.div_ceil(10) == 0 {
                 resident.extend(memory_mib("VmRSS"));
             }
         }
 
-        let mut results = readers.join_all().await;
-        results.sort_unstable();
-        let mut tally = Tally::from([("shown", 0), ("unavailable", 0)]);
-        for (_, outcome) in &results {
-            *tally.entry(outcome).or_default() += 1;
+        print_waits("articles", readers.join_all().await);
+        if !long_readers.is_empty() {
+            print_waits("long ones", long_readers.join_all().await);
         }
-        let [p50, p99, max] =
-            [50, 99, 100].map(|percent| results[(results.len() * percent).div_ceil(100) - 1].0);
-        println!("  articles: {tally:?}; p50 {p50:.1?}, p99 {p99:.1?}, max {max:.1?}");
         println!("  hostile:  {:?}", hostile_tally.lock());
         println!("  resident MiB, over the run: {resident:?}");
     }
+}
+
+/// How long after it was `due` the render ended, and how.
+async fn read(renderer: BodyRenderer, raw: String, due: Instant) -> (Duration, &'static str) {
+    let render = renderer.render(raw).await.unwrap();
+    (due.elapsed(), name_of(&render))
+}
+
+fn print_waits(whose: &str, mut results: Vec<(Duration, &'static str)>) {
+    results.sort_unstable();
+    let mut tally = Tally::from([("shown", 0), ("unavailable", 0)]);
+    for (_, outcome) in &results {
+        *tally.entry(outcome).or_default() += 1;
+    }
+    let [p50, p99, max] =
+        [50, 99, 100].map(|percent| results[(results.len() * percent).div_ceil(100) - 1].0);
+    println!("  {whose}: {tally:?}; p50 {p50:.1?}, p99 {p99:.1?}, max {max:.1?}");
 }
 
 /// Each client goes round `bodies` from a place of its own, until the set of tasks is dropped.
@@ -237,7 +284,7 @@ fn start_clients(
 struct WithOneEndless {
     sanitizer: Sanitizer,
     endless: String,
-    runs: Arc<Mutex<Vec<(bool, Duration)>>>,
+    runs: Arc<Mutex<Vec<(&'static str, Duration)>>>,
 }
 
 impl Cleaner for WithOneEndless {
@@ -251,7 +298,7 @@ impl Cleaner for WithOneEndless {
         let report = self.sanitizer.attempt(raw, context, attempt);
         self.runs
             .lock()
-            .push((report.used_reference, report.cpu_time));
+            .push((report.engine_name(), report.cpu_time));
         report
     }
 }
@@ -260,12 +307,8 @@ async fn beside_costly(article: bool) {
     /// Misnested, so that the linear pass declines whatever follows.
     const DECLINED: &str = "<b><p></b>";
 
-    let (name, policy) = if article {
-        ("article", Policy::article())
-    } else {
-        ("default", Policy::default())
-    };
-    println!("fumehood, {name} policy: ordinary bodies, while a costly one is being cleaned");
+    let (name, policy) = policy(article);
+    println!("{name}: ordinary bodies, while a costly one is being cleaned");
     let (endless, runs) = ("<div>".repeat(400_000), Arc::default());
     let cleaner = WithOneEndless {
         sanitizer: Sanitizer::new().with_policy(policy),
@@ -280,21 +323,18 @@ async fn beside_costly(article: bool) {
     sleep(Duration::from_millis(500)).await;
 
     for shape in ordinary::BODIES {
-        for (kib, prefix) in [(16, DECLINED), (256, DECLINED), (256, ""), (2048, "")] {
+        for (kib, prefix) in [
+            (16, DECLINED),
+            (256, DECLINED),
+            (2048, DECLINED),
+            (2048, ""),
+        ] {
             let raw = prefix.to_owned() + &shape.body(kib * 1024 - prefix.len());
             let started = Instant::now();
             let outcome = name_of(&renderer.render(raw).await.unwrap());
             let (latency, runs) = (started.elapsed(), std::mem::take(&mut *runs.lock()));
-            let used_reference = runs.iter().any(|run| run.0);
-            let engine = if used_reference {
-                "reference"
-            } else {
-                "linear"
-            };
-            let cpu_times: Vec<_> = runs.iter().map(|run| run.1).collect();
             println!(
-                "  {:<16}{kib:>5} KiB  {engine:<10} {outcome} in {latency:.1?}; \
-                 CPU time of each run {cpu_times:.1?}",
+                "  {:<16}{kib:>5} KiB  {outcome} in {latency:.1?}; runs {runs:.1?}",
                 shape.name
             );
         }

@@ -5,7 +5,7 @@ use fumehood_runtime::{
 };
 
 /// A size cap, a cache and two permits around ammonia: no budget, no kept permit, no linear pass
-/// and no hashing in place.
+/// and no work in place.
 pub fn plain_design() -> BodyRendererBuilder {
     let cap_only = Budget::UNLIMITED.with_input_bytes(Some(MAX_RENDER_HTML_BYTES));
     let ammonia = Sanitizer::new()
@@ -15,4 +15,5 @@ pub fn plain_design() -> BodyRendererBuilder {
         .sanitizer(ammonia)
         .keep_permit(false)
         .hash_in_place_bytes(0)
+        .clean_in_place_bytes(0)
 }

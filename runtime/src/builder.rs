@@ -1,29 +1,45 @@
-//! Every setting of a renderer, and its default. Any value of any setting is legal.
+//! The ways to make a renderer.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use fumehood_core::Sanitizer;
 
-use crate::scheduler::{Allowances, Rules};
-use crate::{BodyRenderer, Cleaner};
+use crate::body::Cleaning;
+use crate::cleaner::Cleaner;
+use crate::renderer::BodyRenderer;
+use crate::settings::Settings;
+#[cfg(doc)]
+use crate::settings::{
+    CACHE_MAX_BYTES, CACHE_MAX_ENTRIES, RENDER_PERMITS, RENDER_WAIT, SLOW_CLEAN, SLOW_KEYS_MAX,
+};
+use crate::telemetry::describe_metrics;
 
-/// The longest body that the default budget admits: 2 MiB.
-pub const MAX_RENDER_HTML_BYTES: usize = 2 << 20;
-/// How many bodies are cleaned at once.
-pub const RENDER_PERMITS: usize = 2;
-/// How long a body waits for a permit.
-pub const RENDER_WAIT: Duration = Duration::from_secs(2);
-/// How many bytes of output the cache holds: 8 MiB.
-pub const CACHE_MAX_BYTES: usize = 8 << 20;
-/// How many results the cache holds.
-pub const CACHE_MAX_ENTRIES: usize = 256;
-/// From this much CPU time on, a clean is slow and is not repeated. It is the cleaning thread's own
-/// time, so a busy host makes no ordinary body slow.
-pub const SLOW_CLEAN: Duration = Duration::from_millis(500);
-/// How many slow bodies are remembered.
-pub const SLOW_KEYS_MAX: usize = 4096;
+impl BodyRenderer {
+    /// Makes a renderer with these four settings, and the defaults of [`BodyRendererBuilder`].
+    #[must_use]
+    pub fn new(permits: usize, wait: Duration, cache_bytes: usize, cache_entries: usize) -> Self {
+        Self::builder()
+            .permits(permits)
+            .wait(wait)
+            .cache_bytes(cache_bytes)
+            .cache_entries(cache_entries)
+            .build()
+    }
+
+    /// Starts from the default of every setting.
+    pub fn builder() -> BodyRendererBuilder {
+        BodyRendererBuilder::default()
+    }
+
+    /// The process's own renderer, with the default of every setting.
+    #[must_use]
+    pub fn shared() -> &'static Self {
+        static SHARED: LazyLock<BodyRenderer> = LazyLock::new(|| BodyRenderer::builder().build());
+        &SHARED
+    }
+}
 
 /// Sets up a [`BodyRenderer`]. Start from [`BodyRenderer::builder`].
 ///
@@ -42,51 +58,31 @@ pub const SLOW_KEYS_MAX: usize = 4096;
 #[must_use]
 pub struct BodyRendererBuilder {
     settings: Settings,
-    cleaner: Arc<dyn Cleaner>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Settings {
-    pub(crate) rules: Rules,
-    pub(crate) wait: Duration,
-    pub(crate) cache_bytes: usize,
-    pub(crate) cache_entries: usize,
-    pub(crate) slow_clean: Duration,
-    pub(crate) slow_keys: usize,
-    pub(crate) hash_in_place_bytes: usize,
+    cleaning: Arc<Cleaning>,
 }
 
 impl Default for BodyRendererBuilder {
     fn default() -> Self {
-        let settings = Settings {
-            rules: Rules {
-                permits: RENDER_PERMITS,
-                keep_permit: true,
-                waiting_bytes: 128 << 20,
-                allowances: Allowances::DEFAULT,
-            },
-            wait: RENDER_WAIT,
-            cache_bytes: CACHE_MAX_BYTES,
-            cache_entries: CACHE_MAX_ENTRIES,
-            slow_clean: SLOW_CLEAN,
-            slow_keys: SLOW_KEYS_MAX,
-            hash_in_place_bytes: 16 << 10,
-        };
-        let cleaner = Arc::new(Sanitizer::new());
-        Self { settings, cleaner }
+        Self {
+            settings: Settings::DEFAULT,
+            cleaning: Cleaning::by_sanitizer(Sanitizer::new()),
+        }
     }
 }
 
 impl BodyRendererBuilder {
     /// The policy, budget and engine to clean with. The budget's input limit is the renderer's cap.
     /// The default is [`Sanitizer::new`].
-    pub fn sanitizer(self, sanitizer: Sanitizer) -> Self {
-        self.cleaner(sanitizer)
+    ///
+    /// [`BodyRenderer::with_sanitizer`] adds others.
+    pub fn sanitizer(mut self, sanitizer: Sanitizer) -> Self {
+        self.cleaning = Cleaning::by_sanitizer(sanitizer);
+        self
     }
 
-    /// Cleans with `cleaner` in place of a [`sanitizer`](Self::sanitizer).
+    /// Cleans with `cleaner` instead of a [`sanitizer`](Self::sanitizer), always on the blocking pool.
     pub fn cleaner(mut self, cleaner: impl Cleaner) -> Self {
-        self.cleaner = Arc::new(cleaner);
+        self.cleaning = Cleaning::by_caller(cleaner);
         self
     }
 
@@ -117,15 +113,15 @@ impl BodyRendererBuilder {
         self
     }
 
-    /// The CPU time that a first attempt gets for each KiB of the body, on top of 1 ms. A second
-    /// attempt gets ten times the first. The default is 40 µs.
+    /// The CPU time that an attempt gets for each KiB of the body, on top of 1 ms. The default is
+    /// 100 µs.
     pub fn attempt_per_kib(mut self, cpu_time: Duration) -> Self {
         self.settings.rules.allowances.per_kib = cpu_time;
         self
     }
 
     /// The most CPU time that any attempt gets, and so the longest that a costly body can hold the
-    /// kept permit at a time. The default is 100 ms.
+    /// kept permit at a time. The default is 15 ms.
     pub fn attempt_max(mut self, cpu_time: Duration) -> Self {
         self.settings.rules.allowances.max = cpu_time;
         self
@@ -164,10 +160,20 @@ impl BodyRendererBuilder {
         self
     }
 
+    /// The longest body that is first tried on the caller's thread, with no permit. The try stops
+    /// after about 100 µs of counted work, and the body then takes the usual way. Hooks, a
+    /// [`cleaner`](Self::cleaner) and the reference engine never run there. Zero turns it off.
+    /// The default is 16 KiB.
+    pub fn clean_in_place_bytes(mut self, bytes: usize) -> Self {
+        self.settings.clean_in_place_bytes = bytes;
+        self
+    }
+
     /// Makes a renderer with permits and a cache of its own. This needs no tokio runtime.
     #[must_use]
     pub fn build(self) -> BodyRenderer {
-        BodyRenderer::from_parts(self.settings, self.cleaner)
+        describe_metrics();
+        BodyRenderer::from_parts(self.settings, self.cleaning)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use fumehood_core::{Attempt, Context, Report, Sanitizer};
 
-use crate::MAX_RENDER_HTML_BYTES;
+use crate::settings::MAX_RENDER_HTML_BYTES;
 
 /// Cleans bodies for a renderer. In production this is a [`Sanitizer`]; a test can supply one that
 /// reports any cost, blocks or panics.

@@ -13,11 +13,9 @@ use fumehood_core::SanitizedHtml;
 use parking_lot::Mutex;
 use tokio::sync::SetOnce;
 
-use crate::builder::Settings;
-use crate::{BodyRender, RenderError};
-
-/// Where everyone on a flight gets its result.
-pub(crate) type Arrival = Arc<SetOnce<Result<BodyRender, RenderError>>>;
+use crate::body::Body;
+use crate::render::{BodyRender, RenderError};
+use crate::settings::Settings;
 
 #[derive(Clone)]
 pub(crate) struct Flights(Arc<Mutex<Known>>);
@@ -25,7 +23,22 @@ pub(crate) struct Flights(Arc<Mutex<Known>>);
 struct Known {
     cache: Lru<SanitizedHtml>,
     slow: SlowSet,
-    in_flight: HashMap<Key, Arrival>,
+    in_flight: HashMap<Key, Arc<Flight>>,
+}
+
+/// The work on one body, however many ask for it.
+pub(crate) struct Flight {
+    /// The only copy: waiters drop theirs, and take this one if they have to lead.
+    pub(crate) body: Arc<Body>,
+    ending: SetOnce<Ending>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Ending {
+    /// The answer for everyone on the flight.
+    Answer(Result<BodyRender, RenderError>),
+    /// The leader's runtime could not run it, which says nothing about the waiters' runtimes.
+    Abandoned(RenderError),
 }
 
 pub(crate) enum Lookup {
@@ -33,9 +46,9 @@ pub(crate) enum Lookup {
     /// The body is in the slow set, and its result is not in the cache.
     Slow,
     /// The body has a leader.
-    Joined(Arrival),
+    Joined(Arc<Flight>),
     /// The caller is now the leader.
-    Miss(Flight),
+    Miss(FlightGuard),
 }
 
 impl Flights {
@@ -47,7 +60,7 @@ impl Flights {
         })))
     }
 
-    pub(crate) fn look_up(&self, key: Key) -> Lookup {
+    pub(crate) fn look_up(&self, key: Key, body: Arc<Body>) -> Lookup {
         let mut known = self.0.lock();
         if let Some(html) = known.cache.get(&key) {
             return Lookup::Hit(html.clone());
@@ -57,13 +70,16 @@ impl Flights {
         }
         match known.in_flight.entry(key) {
             Entry::Occupied(flight) => Lookup::Joined(Arc::clone(flight.get())),
-            Entry::Vacant(free) => Lookup::Miss(Flight {
-                flights: self.clone(),
-                key,
-                arrival: Arc::clone(free.insert(Arrival::default())),
-                render: None,
-                slow: false,
-            }),
+            Entry::Vacant(free) => {
+                let ending = SetOnce::new();
+                Lookup::Miss(FlightGuard {
+                    flights: self.clone(),
+                    key,
+                    flight: Arc::clone(free.insert(Arc::new(Flight { body, ending }))),
+                    answer: None,
+                    is_slow: false,
+                })
+            }
         }
     }
 
@@ -77,54 +93,65 @@ impl Flights {
     }
 }
 
-/// A leader's duty to those who wait. Dropping it ends the flight, with an error if there is no
-/// result, so a leader that panics or is cancelled strands nobody.
-pub(crate) struct Flight {
-    flights: Flights,
-    key: Key,
-    arrival: Arrival,
-    render: Option<BodyRender>,
-    slow: bool,
+impl Flight {
+    pub(crate) async fn ending(&self) -> Ending {
+        self.ending.wait().await.clone()
+    }
 }
 
-impl Flight {
-    pub(crate) fn arrival(&self) -> Arrival {
-        Arc::clone(&self.arrival)
+/// A leader's duty to those who wait. Dropping it ends the flight, with or without an answer, so a
+/// leader that is cancelled strands nobody.
+pub(crate) struct FlightGuard {
+    flights: Flights,
+    key: Key,
+    flight: Arc<Flight>,
+    answer: Option<Result<BodyRender, RenderError>>,
+    is_slow: bool,
+}
+
+impl FlightGuard {
+    pub(crate) fn flight(&self) -> &Arc<Flight> {
+        &self.flight
     }
 
     /// Publishes `render`, and caches it if it is HTML.
     pub(crate) fn end(mut self, render: BodyRender) {
-        self.render = Some(render);
+        self.answer = Some(Ok(render));
     }
 
     /// Like [`Self::end`], and the body joins the slow set.
     pub(crate) fn end_slow(mut self, render: BodyRender) {
-        self.slow = true;
+        self.is_slow = true;
         self.end(render);
+    }
+
+    /// The cleaner panicked on this body, as it would for any other leader.
+    pub(crate) fn end_panicked(mut self) {
+        self.answer = Some(Err(RenderError::Panicked));
     }
 }
 
-impl Drop for Flight {
+impl Drop for FlightGuard {
     fn drop(&mut self) {
         let mut known = self.flights.0.lock();
-        if let Some(BodyRender::Html(html)) = &self.render {
+        if let Some(Ok(BodyRender::Html(html))) = &self.answer {
             known
                 .cache
                 .insert(self.key, html.clone(), html.as_str().len());
         }
-        if self.slow {
+        if self.is_slow {
             known.slow.insert(self.key);
         }
         known.in_flight.remove(&self.key);
         drop(known);
 
         // Nobody holds a handle to abort a leader, so only its runtime can drop it unfinished.
-        let error = if thread::panicking() {
-            RenderError::Panicked
-        } else {
-            RenderError::ShuttingDown
+        let ending = match self.answer.take() {
+            Some(answer) => Ending::Answer(answer),
+            None if thread::panicking() => Ending::Abandoned(RenderError::Panicked),
+            None => Ending::Abandoned(RenderError::ShuttingDown),
         };
-        let published = self.arrival.set(self.render.take().ok_or(error));
+        let published = self.flight.ending.set(ending);
         debug_assert!(published.is_ok(), "a flight ends once");
     }
 }

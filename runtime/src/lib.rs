@@ -1,8 +1,8 @@
 //! Shows strangers' HTML from an async service, so that no body costs another reader their page.
 //!
 //! [`BodyRenderer`] puts a cache, single flight and fair permits around the sanitizer of
-//! `fumehood-core`, and keeps all cleaning off the async threads. What a service needs from that
-//! crate is re-exported here.
+//! `fumehood-core`, and keeps all but microseconds of cleaning off the async threads. What a service
+//! needs from that crate is re-exported here.
 //!
 //! ```
 //! use fumehood_runtime::{BodyRender, BodyRenderer};
@@ -20,43 +20,52 @@
 //! # }
 //! ```
 //!
+//! A module imports only from those below it.
+//!
 //! | Module | Holds |
 //! |---|---|
-//! | `render` | The [`Render`] trait, its outcomes and its error |
-//! | `renderer` | [`BodyRenderer`]: the size cap, hashing and the look-up |
-//! | `builder` | [`BodyRendererBuilder`], and the constants that are its defaults |
+//! | `builder` | [`BodyRendererBuilder`], and the other ways to make a renderer |
+//! | `renderer` | [`BodyRenderer`]: the size cap, the look-up and the wait for a leader |
+//! | `leader` | One body's way from a miss to its result |
+//! | `shared` | What the clones of a renderer have in common |
+//! | `telemetry` | Every metric and log line |
 //! | `flights` | The cache, the slow set and the bodies that have a leader, under one lock |
-//! | `leader` | One body's way from the queue to its result |
+//! | `key` | The key of a render, and the turns to compute it |
+//! | `time_slice` | Makes a task yield after work in place |
+//! | `body` | What one render asks for |
+//! | `cleaner` | The [`Cleaner`] trait |
+//! | `settings` | Every setting, and the constants that are its defaults |
 //! | `permits` | The scheduler, shared between threads; a permit returns when it is dropped |
 //! | `scheduler` | Who cleans next, and for how long. No async and no clock |
-//! | `residents` | The threads that stay, for runs that may take much memory |
-//! | `cleaner` | The [`Cleaner`] trait |
-//! | `telemetry` | Every metric and log line |
+//! | `render` | The [`Render`] trait, its outcomes and its error |
 
 #![forbid(unsafe_code)]
 
+mod body;
 mod builder;
 mod cleaner;
 mod flights;
+mod key;
 mod leader;
 mod permits;
 mod render;
 mod renderer;
-mod residents;
 mod scheduler;
+mod settings;
+mod shared;
 mod telemetry;
 #[cfg(test)]
 mod tests;
+mod time_slice;
 
-pub use builder::{
-    BodyRendererBuilder, CACHE_MAX_BYTES, CACHE_MAX_ENTRIES, MAX_RENDER_HTML_BYTES, RENDER_PERMITS,
-    RENDER_WAIT, SLOW_CLEAN, SLOW_KEYS_MAX,
-};
+pub use builder::BodyRendererBuilder;
 pub use cleaner::Cleaner;
-pub use fumehood_core::{
-    Attempt, Budget, Context, ContextError, Engine, Excerpt, FoundUrl, LeadImage, Limit, Outcome,
-    Policy, PolicyBuilder, PolicyError, Refusal, Report, SanitizedHtml, Sanitizer, UrlRole,
-    UrlVerdict, clean,
-};
+// All of it, so that a service depends on this crate alone.
+pub use fumehood_core::*;
 pub use render::{BodyRender, Render, RenderError};
 pub use renderer::BodyRenderer;
+pub use settings::{
+    CACHE_MAX_BYTES, CACHE_MAX_ENTRIES, MAX_RENDER_HTML_BYTES, RENDER_PERMITS, RENDER_WAIT,
+    SLOW_CLEAN, SLOW_KEYS_MAX,
+};
+pub use telemetry::describe_metrics;

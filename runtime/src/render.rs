@@ -23,7 +23,7 @@ pub enum RenderError {
     /// The task that was working on the body panicked.
     #[error("the task that was rendering the body panicked")]
     Panicked,
-    /// The tokio runtime that was to work on the body is shutting down.
+    /// The tokio runtime in which the render was awaited is shutting down.
     #[error("the runtime that was to render the body is shutting down")]
     ShuttingDown,
 }
@@ -47,7 +47,7 @@ pub enum RenderError {
 /// ```
 #[async_trait]
 pub trait Render: Send + Sync {
-    /// Renders `raw` with the base URL and id prefix in `context`.
+    /// Renders `raw` with the base URL, id prefix and other values in `context`.
     ///
     /// # Errors
     ///

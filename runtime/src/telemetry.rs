@@ -6,11 +6,44 @@
 use std::time::Duration;
 
 use fumehood_core::{Outcome, Refusal, Report};
-use metrics::{counter, histogram};
+use metrics::{Unit, counter, describe_counter, describe_histogram, histogram};
 use tracing::warn;
 
 use crate::flights::Lookup;
-use crate::{BodyRender, RenderError};
+use crate::render::{BodyRender, RenderError};
+
+const OUTCOMES: &str = "fumehood_render_outcomes";
+const LOOKUPS: &str = "fumehood_render_lookups";
+const RUNS: &str = "fumehood_render_runs";
+const CPU_SECONDS: &str = "fumehood_render_cpu_seconds";
+const PERMIT_WAIT_SECONDS: &str = "fumehood_render_permit_wait_seconds";
+
+/// Gives the `metrics` recorder the description and unit of each of the renderer's metrics.
+///
+/// Building a renderer does this, so call it only if you install the recorder after that.
+pub fn describe_metrics() {
+    describe_counter!(OUTCOMES, Unit::Count, "Answers to requesters, by outcome.");
+    describe_counter!(
+        LOOKUPS,
+        Unit::Count,
+        "Look-ups of a body in the cache, the slow set and the flights, by result."
+    );
+    describe_counter!(
+        RUNS,
+        Unit::Count,
+        "Runs of the sanitizer, by engine and by how they ended."
+    );
+    describe_histogram!(
+        CPU_SECONDS,
+        Unit::Seconds,
+        "CPU time of a run of the sanitizer, by engine."
+    );
+    describe_histogram!(
+        PERMIT_WAIT_SECONDS,
+        Unit::Seconds,
+        "Time that a body waited for a permit, granted or not."
+    );
+}
 
 /// A requester has got its answer.
 pub(crate) fn outcome(result: &Result<BodyRender, RenderError>) {
@@ -21,7 +54,7 @@ pub(crate) fn outcome(result: &Result<BodyRender, RenderError>) {
         Ok(BodyRender::TooSlow) => "too_slow",
         Err(_) => "error",
     };
-    counter!("fumehood_render_outcomes", "outcome" => outcome).increment(1);
+    counter!(OUTCOMES, "outcome" => outcome).increment(1);
 }
 
 pub(crate) fn lookup(lookup: &Lookup) {
@@ -31,12 +64,12 @@ pub(crate) fn lookup(lookup: &Lookup) {
         Lookup::Joined(_) => "joined",
         Lookup::Miss(_) => "miss",
     };
-    counter!("fumehood_render_lookups", "result" => result).increment(1);
+    counter!(LOOKUPS, "result" => result).increment(1);
 }
 
 /// A leader has stopped waiting, with a permit or without.
 pub(crate) fn permit_wait(waited: Duration) {
-    histogram!("fumehood_render_permit_wait_seconds").record(waited);
+    histogram!(PERMIT_WAIT_SECONDS).record(waited);
 }
 
 /// The cleaner has returned.
@@ -47,8 +80,8 @@ pub(crate) fn run(report: &Report) {
         Outcome::Refused(_) => "refused",
         Outcome::Stopped => "stopped",
     };
-    counter!("fumehood_render_runs", "engine" => engine, "end" => end).increment(1);
-    histogram!("fumehood_render_cpu_seconds", "engine" => engine).record(report.cpu_time);
+    counter!(RUNS, "engine" => engine, "end" => end).increment(1);
+    histogram!(CPU_SECONDS, "engine" => engine).record(report.cpu_time);
 }
 
 pub(crate) fn warn_slow(bytes: usize, cpu_time: Duration) {

@@ -78,6 +78,13 @@ async fn renders_that_differ_in_any_part_share_no_result() {
         ("a", based("https://example.org/")),
         ("a", based("https://example.org/a")),
         ("https://example.org/a", prefixed("b")),
+        ("a", prefixed("b").with_value("", "")),
+        ("a", prefixed("b").with_value("c", "d")),
+        ("a", prefixed("b").with_value("c", "e")),
+        ("a", prefixed("b").with_value("cd", "")),
+        ("a", prefixed("b").with_value("c", "").with_value("d", "")),
+        ("a", prefixed("b").with_value("c", "a")),
+        ("", prefixed("b").with_value("c", "aa")),
     ];
     let renderer = BodyRenderer::builder().build();
     for _ in 0..2 {
@@ -89,6 +96,23 @@ async fn renders_that_differ_in_any_part_share_no_result() {
         }
         assert_eq!(renderer.cleans(), renders.len());
     }
+}
+
+#[tokio::test]
+async fn policies_share_one_cache_and_no_result() {
+    let plain = BodyRenderer::builder().cache_entries(2).build();
+    let bare = plain.with_sanitizer(Sanitizer::new().with_policy(Policy::empty()));
+    for (plain, bare) in [(&plain, &bare), (&plain.clone(), &bare.clone())] {
+        assert_eq!(plain.render("<b>a".into()).await, Ok(html("<b>a")));
+        assert_eq!(bare.render("<b>a".into()).await, Ok(html("a")));
+        assert_eq!((plain.cleans(), bare.cache_size()), (2, (2, 9)));
+    }
+
+    let budget = Budget::DEFAULT.with_output_bytes(Some(2));
+    let strict = plain.with_sanitizer(Sanitizer::new().with_budget(budget));
+    assert_eq!(strict.render("<i>b".into()).await, Ok(BodyRender::TooSlow));
+    assert_eq!(plain.render("<i>b".into()).await, Ok(html("<i>b")));
+    assert_eq!(bare.cache_size().0, 2);
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 4)]

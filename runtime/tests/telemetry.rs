@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fumehood_runtime::*;
+use metrics::Unit;
 use metrics_util::debugging::{DebugValue, DebuggingRecorder, Snapshotter};
 use parking_lot::Mutex;
 use tracing::{Instrument, Level, info_span};
@@ -36,11 +37,18 @@ impl Cleaner for Obedient {
     }
 }
 
-/// Each series as `name labels`, with a counter's value or a histogram's count and sum.
+/// Each series as `name labels`, with a counter's value or a histogram's count and sum. Each must
+/// have a unit and a description.
 fn series(snapshotter: &Snapshotter) -> BTreeMap<String, String> {
     let series = snapshotter.snapshot().into_vec().into_iter();
     series
-        .map(|(key, _, _, value)| {
+        .map(|(key, unit, description, value)| {
+            let is_time = key.key().name().ends_with("_seconds");
+            assert_eq!(
+                unit,
+                Some(if is_time { Unit::Seconds } else { Unit::Count })
+            );
+            assert!(description.is_some(), "{key:?}");
             let mut name = vec![key.key().name().to_string()];
             name.extend(
                 key.key()

@@ -6,7 +6,7 @@ use std::vec;
 
 use super::tests::rules;
 use super::*;
-use crate::{RENDER_PERMITS, RENDER_WAIT};
+use crate::settings::{RENDER_PERMITS, RENDER_WAIT};
 
 const CLIENTS: usize = 32;
 const ARTICLES: u32 = 250;
@@ -135,12 +135,11 @@ fn flood(hostile: Vec<Body>, article: impl Fn(u32) -> Body) -> Vec<Duration> {
     simulation.latencies
 }
 
-/// Bodies that are cheap, that just fit or just miss each attempt, and that use up the budget.
+/// Bodies that are cheap, that just fit or just miss their attempt, and that use up the budget.
 fn hostile_bodies(bytes: usize) -> impl Iterator<Item = Body> {
-    let first = Allowances::DEFAULT.first(bytes);
-    let second = Allowances::DEFAULT.second(bytes).unwrap_or(first);
+    let attempt = Allowances::DEFAULT.of(bytes);
     let budget = Duration::from_secs(2);
-    [first / 4, first, first * 2, second, second * 2, budget]
+    [attempt / 4, attempt, attempt * 2, attempt * 10, budget]
         .into_iter()
         .map(move |cost| Body {
             bytes,
@@ -150,14 +149,14 @@ fn hostile_bodies(bytes: usize) -> impl Iterator<Item = Body> {
 }
 
 const LINEAR_PER_KIB: Duration = Duration::from_micros(5);
-const REFERENCE_PER_KIB: Duration = Duration::from_micros(150);
+const TREE_PER_KIB: Duration = Duration::from_micros(40);
 
 /// Mostly short, with a tail of long ones, and now and then one that the linear pass declines.
 fn article(n: u32) -> Body {
     match n % 50 {
         0 => Body::ordinary(100, LINEAR_PER_KIB),
         10 | 20 | 30 => Body::ordinary(30, LINEAR_PER_KIB),
-        25 => Body::ordinary(4, REFERENCE_PER_KIB),
+        25 => Body::ordinary(4, TREE_PER_KIB),
         n => Body::ordinary(1 + n % 8, LINEAR_PER_KIB),
     }
 }
@@ -192,7 +191,7 @@ fn flood_of_short_bodies_starves_no_long_one() {
     for hostile in hostile_bodies(4 << 10) {
         let latencies = flood(vec![hostile], |n| match n % 50 {
             1 => Body::ordinary(2048, LINEAR_PER_KIB),
-            26 => Body::ordinary(256, REFERENCE_PER_KIB),
+            26 => Body::ordinary(256, TREE_PER_KIB),
             _ => article(n),
         });
         let worst = latencies[latencies.len() - 1];

@@ -19,7 +19,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 pub(crate) use allowance::Allowances;
+pub(crate) use queue::JobId;
 use queue::Queue;
+
+/// A job weighs its length and this many bytes more, which stand for the trip to the blocking pool.
+const JOB_WEIGHT: usize = 8 << 10;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rules {
@@ -29,10 +33,6 @@ pub(crate) struct Rules {
     pub(crate) waiting_bytes: usize,
     pub(crate) allowances: Allowances,
 }
-
-/// Names a job. Later arrivals have greater ids.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct JobId(u64);
 
 /// How a job's wait ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,8 +45,7 @@ pub(crate) enum Verdict {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
-    FirstAttempt,
-    SecondAttempt,
+    Attempt,
     Costly,
 }
 
@@ -54,8 +53,6 @@ enum Stage {
 struct Job {
     bytes: usize,
     stage: Stage,
-    /// What its latest attempt gets, which is also its weight in a queue.
-    allowance: Duration,
 }
 
 #[derive(Debug)]
@@ -85,14 +82,13 @@ impl Scheduler {
         }
     }
 
-    /// A body of this length starts to wait for its first attempt.
+    /// A body of this length starts to wait for its attempt.
     pub(crate) fn arrive(&mut self, bytes: usize) -> JobId {
         let id = JobId(self.arrivals);
         self.arrivals += 1;
         let job = Job {
             bytes,
-            stage: Stage::FirstAttempt,
-            allowance: self.rules.allowances.first(bytes),
+            stage: Stage::Attempt,
         };
         self.start_waiting(id, job);
         id
@@ -108,16 +104,10 @@ impl Scheduler {
         granted
     }
 
-    /// A job that has stopped gives up its permit and waits for its next stage. It keeps its age.
+    /// A job that has stopped gives up its permit and waits for a costly place. It keeps its age.
     pub(crate) fn requeue(&mut self, id: JobId) {
         let mut job = self.running.remove(&id).expect("only a running job stops");
-        match (job.stage, self.rules.allowances.second(job.bytes)) {
-            (Stage::FirstAttempt, Some(allowance)) => {
-                job.stage = Stage::SecondAttempt;
-                job.allowance = allowance;
-            }
-            _ => job.stage = Stage::Costly,
-        }
+        job.stage = Stage::Costly;
         self.start_waiting(id, job);
     }
 
@@ -148,7 +138,8 @@ impl Scheduler {
         self.running.insert(id, job);
 
         let keeps_permit = self.rules.keep_permit && self.rules.permits > 1;
-        let allowance = (keeps_permit && job.stage != Stage::Costly).then_some(job.allowance);
+        let allowance = (keeps_permit && job.stage == Stage::Attempt)
+            .then(|| self.rules.allowances.of(job.bytes));
         Some((id, Verdict::Run { allowance }))
     }
 
@@ -173,7 +164,8 @@ impl Scheduler {
         self.waiting.insert(id, job);
         self.waiting_by_length.insert((job.bytes, id));
         self.waiting_bytes += job.bytes;
-        self.queue_for(job.stage).push(id, job.allowance);
+        self.queue_for(job.stage)
+            .push(id, job.bytes.saturating_add(JOB_WEIGHT));
     }
 
     fn stop_waiting(&mut self, id: JobId) -> Option<Job> {
@@ -186,7 +178,7 @@ impl Scheduler {
 
     fn queue_for(&mut self, stage: Stage) -> &mut Queue {
         match stage {
-            Stage::FirstAttempt | Stage::SecondAttempt => &mut self.attempt_queue,
+            Stage::Attempt => &mut self.attempt_queue,
             Stage::Costly => &mut self.costly_queue,
         }
     }

@@ -1,6 +1,6 @@
 //! The order of waiters: long bodies cannot crowd out short ones, nor short ones starve long ones.
 //!
-//! A waiter's weight is the CPU time that it asks for. The lightest goes first, but the oldest is
+//! A waiter's weight grows with the length of its body. The lightest goes first, but the oldest is
 //! overtaken only by waiters who together weigh no more than it does.
 //!
 //! So a body is delayed in proportion to its length, and the delay is counted in work granted to
@@ -9,28 +9,29 @@
 //! flood of short bodies keeps every long one waiting until it gives up.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
-use super::JobId;
+/// Names a job. Later arrivals have greater ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct JobId(pub(super) u64);
 
 #[derive(Debug, Default)]
 pub(super) struct Queue {
     by_age: BTreeMap<JobId, Waiter>,
-    by_weight: BTreeSet<(Duration, JobId)>,
+    by_weight: BTreeSet<(usize, JobId)>,
 }
 
 #[derive(Debug)]
 struct Waiter {
-    weight: Duration,
+    weight: usize,
     /// The weight of those who have gone first while this one was the oldest.
-    overtaken_by: Duration,
+    overtaken_by: usize,
 }
 
 impl Queue {
-    pub(super) fn push(&mut self, id: JobId, weight: Duration) {
+    pub(super) fn push(&mut self, id: JobId, weight: usize) {
         let waiter = Waiter {
             weight,
-            overtaken_by: Duration::ZERO,
+            overtaken_by: 0,
         };
         self.by_age.insert(id, waiter);
         self.by_weight.insert((weight, id));
@@ -66,10 +67,10 @@ mod tests {
     use super::*;
 
     /// The order in which waiters of these weights go, as their places in the list.
-    fn order(weights_ms: &[u64]) -> Vec<u64> {
+    fn order(weights: &[usize]) -> Vec<u64> {
         let mut queue = Queue::default();
-        for (id, &weight) in (0..).zip(weights_ms) {
-            queue.push(JobId(id), Duration::from_millis(weight));
+        for (id, &weight) in (0..).zip(weights) {
+            queue.push(JobId(id), weight);
         }
         std::iter::from_fn(|| queue.pop()).map(|id| id.0).collect()
     }
@@ -97,6 +98,6 @@ mod tests {
 
     #[test]
     fn heavy_waiters_do_not_go_back_to_back() {
-        assert_eq!(order(&[3, 3, 1, 1, 1, 1, 1]), [2, 3, 0, 4, 5, 1, 6]);
+        assert_eq!(order(&[12, 12, 4, 4, 4, 4, 4]), [2, 3, 0, 4, 5, 1, 6]);
     }
 }

@@ -8,7 +8,6 @@ use proptest::sample::Index;
 use super::*;
 
 const SHORT: usize = 1 << 10;
-/// Too long for a second attempt.
 const LONG: usize = 2 << 20;
 const TO_THE_END: Verdict = Verdict::Run { allowance: None };
 
@@ -21,8 +20,8 @@ pub(super) fn rules(permits: usize) -> Rules {
     }
 }
 
-fn first_attempt(bytes: usize) -> Verdict {
-    let allowance = Some(Allowances::DEFAULT.first(bytes));
+fn attempt(bytes: usize) -> Verdict {
+    let allowance = Some(Allowances::DEFAULT.of(bytes));
     Verdict::Run { allowance }
 }
 
@@ -56,31 +55,17 @@ fn costly_work_may_hold_all_permits_but_one() {
 }
 
 #[test]
-fn stopped_job_gets_a_second_attempt_then_waits_for_a_costly_place() {
+fn stopped_job_waits_for_a_costly_place() {
     let mut scheduler = Scheduler::new(rules(2));
     let costly = scheduler.start_costly();
     let id = scheduler.arrive(SHORT);
-    assert_eq!(scheduler.verdicts(), [(id, first_attempt(SHORT))]);
-
-    scheduler.requeue(id);
-    let allowance = Allowances::DEFAULT.second(SHORT);
-    assert_eq!(scheduler.verdicts(), [(id, Verdict::Run { allowance })]);
+    assert_eq!(scheduler.verdicts(), [(id, attempt(SHORT))]);
 
     scheduler.requeue(id);
     assert_eq!(scheduler.verdicts(), []);
 
     scheduler.leave(costly);
     assert_eq!(scheduler.verdicts(), [(id, TO_THE_END)]);
-}
-
-#[test]
-fn first_attempt_of_a_longer_body_goes_before_a_second_attempt() {
-    let mut scheduler = Scheduler::new(rules(2));
-    scheduler.start_costly();
-    let stopped = scheduler.start(64 << 10);
-    let longer = scheduler.arrive(256 << 10);
-    scheduler.requeue(stopped);
-    assert_eq!(scheduler.verdicts(), [(longer, first_attempt(256 << 10))]);
 }
 
 #[test]
@@ -149,7 +134,7 @@ fn event() -> impl Strategy<Value = Event> {
 #[derive(Debug)]
 struct Seen {
     bytes: usize,
-    attempts_left: usize,
+    has_outlasted: bool,
     verdict: Option<Verdict>,
 }
 
@@ -180,8 +165,7 @@ proptest! {
         for event in events {
             match event {
                 Event::Arrive(bytes) => {
-                    let attempts_left = 1 + Allowances::DEFAULT.second(bytes).iter().count();
-                    let job = Seen { bytes, attempts_left, verdict: None };
+                    let job = Seen { bytes, has_outlasted: false, verdict: None };
                     prop_assert!(jobs.insert(scheduler.arrive(bytes), job).is_none());
                 }
                 Event::Outlast(index) => {
@@ -189,7 +173,7 @@ proptest! {
                     let place_is_free = costly(&jobs) < permits - 1;
                     prop_assert_eq!(scheduler.carry_on(id), place_is_free);
                     let job = jobs.get_mut(&id).unwrap();
-                    job.attempts_left -= 1;
+                    job.has_outlasted = true;
                     job.verdict = place_is_free.then_some(TO_THE_END);
                     if !place_is_free {
                         scheduler.requeue(id);
@@ -210,7 +194,7 @@ proptest! {
                     prop_assert!(lengths.iter().sum::<usize>() > waiting_bytes);
                     prop_assert_eq!(Some(&job.bytes), lengths.iter().max());
                 } else {
-                    prop_assert_eq!(verdict == TO_THE_END, job.attempts_left == 0);
+                    prop_assert_eq!(verdict == TO_THE_END, job.has_outlasted);
                     jobs.insert(id, job);
                 }
             }
@@ -221,7 +205,7 @@ proptest! {
             prop_assert!(running <= permits && costly(&jobs) < permits);
             prop_assert!(lengths.iter().sum::<usize>() <= waiting_bytes);
             for job in jobs.values().filter(|job| job.verdict.is_none()) {
-                let lacks_a_place = job.attempts_left == 0 && costly(&jobs) == permits - 1;
+                let lacks_a_place = job.has_outlasted && costly(&jobs) == permits - 1;
                 prop_assert!(running == permits || lacks_a_place, "{job:?} could run");
             }
         }

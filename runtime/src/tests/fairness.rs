@@ -3,15 +3,13 @@
 use std::time::Duration;
 
 use super::rig::{COSTLY, FINISH, Request, Rig, Step, html, outcome};
-use crate::renderer::LONG_BODY_BYTES;
-use crate::{BodyRender, BodyRenderer, RENDER_WAIT, RenderError, SLOW_CLEAN};
+use crate::{BodyRender, BodyRenderer, RENDER_WAIT, SLOW_CLEAN, Sanitizer};
 
-/// Makes one body take the costly place, and a second be stopped twice. Returns the second's request.
+/// Makes one body take the costly place, and a second be stopped. Returns the second's request.
 async fn two_costly_bodies(rig: &Rig) -> Request {
     rig.request("first").await;
     rig.step("first", Step::Spend(COSTLY)).await;
     let second = rig.request("second").await;
-    rig.step("second", Step::Spend(COSTLY)).await;
     rig.step("second", Step::Spend(COSTLY)).await;
     assert_eq!(rig.running(), ["first"]);
     second
@@ -25,16 +23,32 @@ async fn ordinary_body_does_not_wait_for_costly_ones() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn every_policy_of_a_renderer_draws_on_the_same_permits() {
+    let rig = Rig::new(BodyRenderer::builder().permits(1).wait(Duration::ZERO));
+    let other = rig.renderer.with_sanitizer(Sanitizer::new());
+    let long = "x".repeat(100_000);
+    rig.request("holds the permit").await;
+    assert_eq!(
+        other.render(long.clone()).await,
+        Ok(BodyRender::Unavailable)
+    );
+    assert_eq!(other.render("in place".into()).await, Ok(html("in place")));
+
+    rig.step("holds the permit", FINISH).await;
+    assert_eq!(other.render(long.clone()).await, Ok(html(&long)));
+}
+
+#[tokio::test(start_paused = true)]
 async fn stopped_body_runs_again_as_one_clean_on_one_budget() {
     let rig = Rig::new(BodyRenderer::builder().cache_entries(0));
     let second = two_costly_bodies(&rig).await;
     rig.step("first", FINISH).await;
-    assert_eq!(rig.runs.lock()[0].spent, COSTLY * 2);
+    assert_eq!(rig.runs.lock()[0].spent, COSTLY);
 
     // Only the finishing run decides whether a body is slow.
-    assert!(COSTLY < SLOW_CLEAN && SLOW_CLEAN < COSTLY * 3);
+    assert!(COSTLY * 2 < SLOW_CLEAN && SLOW_CLEAN < COSTLY * 3);
     rig.step("second", Step::Spend(COSTLY)).await;
-    rig.step("second", Step::Finish(COSTLY)).await;
+    rig.step("second", Step::Finish(COSTLY * 2)).await;
     assert_eq!(outcome(second).await, html("second"));
     assert_eq!(rig.renderer.cleans(), 2);
     assert_eq!(rig.render("second", FINISH).await, html("second"));
@@ -47,7 +61,6 @@ async fn stopped_body_waits_only_what_is_left_of_its_wait() {
     rig.step("first", Step::Spend(COSTLY)).await;
     let second = rig.request("second").await;
     rig.advance(RENDER_WAIT / 2).await;
-    rig.step("second", Step::Spend(COSTLY)).await;
     rig.step("second", Step::Spend(COSTLY)).await;
     assert!(!second.is_finished());
 
@@ -106,21 +119,4 @@ async fn past_the_waiting_bytes_the_longest_is_unavailable_at_once() {
     rig.step("holds the permit", FINISH).await;
     rig.step("short", FINISH).await;
     assert_eq!(outcome(short).await, html("short"));
-}
-
-#[tokio::test(start_paused = true)]
-async fn only_long_or_stopped_bodies_leave_the_blocking_pool() {
-    let rig = Rig::new(BodyRenderer::builder());
-    for (bytes, is_resident) in [(LONG_BODY_BYTES, false), (LONG_BODY_BYTES + 1, true)] {
-        let raw = "x".repeat(bytes);
-        rig.request(&raw).await;
-        assert_eq!(rig.runs.lock()[0].is_resident, is_resident);
-        rig.step(&raw, FINISH).await;
-    }
-
-    let second = two_costly_bodies(&rig).await;
-    rig.step("first", FINISH).await;
-    assert!(rig.runs.lock()[0].is_resident);
-    rig.step("second", Step::Panic).await;
-    assert_eq!(second.await.unwrap(), Err(RenderError::Panicked));
 }

@@ -9,7 +9,6 @@ use fumehood_core::{Attempt, Context, Limit, Outcome, Refusal, Report, clean};
 use parking_lot::Mutex;
 use tokio::task::{JoinHandle, yield_now};
 
-use crate::residents::THREAD_NAME;
 use crate::{BodyRender, BodyRenderer, BodyRendererBuilder, Cleaner, RenderError};
 
 /// Longer than any attempt, and shorter than a slow clean.
@@ -31,7 +30,6 @@ pub(super) const FINISH: Step = Step::Finish(Duration::ZERO);
 pub(super) struct Run {
     pub(super) raw: String,
     pub(super) spent: Duration,
-    pub(super) is_resident: bool,
     next: mpsc::Sender<Step>,
 }
 
@@ -44,7 +42,6 @@ impl Cleaner for Scripted {
             let run = Run {
                 raw: raw.to_owned(),
                 spent: attempt.spent(),
-                is_resident: std::thread::current().name() == Some(THREAD_NAME),
                 next,
             };
             self.0

@@ -1,8 +1,6 @@
-//! The five steps of a render, and what happens when its task cannot run.
+//! The five steps of a render.
 
 use std::time::Duration;
-
-use tokio::runtime::{Builder, Runtime};
 
 use super::rig::{FINISH, Rig, Step, html, outcome};
 use crate::*;
@@ -129,59 +127,6 @@ async fn panic_reaches_every_waiter_and_returns_the_permit() {
         assert_eq!(request.await.unwrap(), Err(RenderError::Panicked));
     }
     assert_eq!(rig.render("a", FINISH).await, html("a"));
-}
-
-fn runtime() -> Runtime {
-    let mut builder = Builder::new_current_thread();
-    builder.enable_time().start_paused(true).build().unwrap()
-}
-
-#[test]
-fn runtime_that_shuts_down_strands_no_waiter_in_another() {
-    let rig = Rig::new(BodyRenderer::builder().permits(1));
-    let (doomed, survivor) = (runtime(), runtime());
-    survivor.block_on(rig.request("holds the permit"));
-    doomed.block_on(rig.request("a"));
-    let follower = survivor.block_on(rig.request("a"));
-
-    drop(doomed);
-    survivor.block_on(async {
-        assert_eq!(follower.await.unwrap(), Err(RenderError::ShuttingDown));
-        rig.step("holds the permit", FINISH).await;
-        assert_eq!(rig.render("a", FINISH).await, html("a"));
-    });
-}
-
-#[test]
-fn render_in_a_runtime_that_has_shut_down_is_an_error() {
-    let renderer = BodyRenderer::builder().permits(1).build();
-    let gone = runtime().handle().clone();
-    for bytes in [1, 1 << 20] {
-        let result = gone.block_on(renderer.render("x".repeat(bytes)));
-        assert_eq!(result, Err(RenderError::ShuttingDown));
-    }
-    assert_eq!((renderer.in_flight(), renderer.load()), (0, (0, 0)));
-    let long = "x".repeat(1 << 20);
-    assert_eq!(
-        runtime().block_on(renderer.render(long.clone())),
-        Ok(html(&long))
-    );
-}
-
-#[test]
-fn only_short_bodies_are_hashed_in_place() {
-    // With no permits and no blocking pool, a render succeeds only if it hashes in place.
-    let gone = runtime().handle().clone();
-    let default = BodyRenderer::builder().permits(0);
-    for (builder, longest) in [
-        (default.clone(), 16 * 1024),
-        (default.hash_in_place_bytes(0), 0),
-    ] {
-        let renderer = builder.build();
-        let render = |bytes| gone.block_on(renderer.render("x".repeat(bytes)));
-        assert_eq!(render(longest), Ok(BodyRender::Unavailable));
-        assert_eq!(render(longest + 1), Err(RenderError::ShuttingDown));
-    }
 }
 
 #[tokio::test]

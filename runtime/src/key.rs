@@ -1,0 +1,88 @@
+//! The key of a render, and where it is computed.
+//!
+//! Hashing comes before the permits, so it has bounds of its own: short inputs are hashed in place,
+//! and the rest take turns on a few threads of the blocking pool.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use fumehood_cache::Key;
+use tokio::sync::Semaphore;
+use tokio::task::{JoinSet, spawn_blocking};
+
+use crate::body::Body;
+use crate::render::RenderError;
+use crate::settings::Settings;
+use crate::time_slice;
+
+/// Inputs over this length have turns of their own, so that a crowd of them holds up no article
+/// (the `flood` benchmark).
+const LONG_BYTES: usize = 256 << 10;
+
+pub(crate) struct Hashers {
+    in_place_bytes: usize,
+    short_turns: Arc<Semaphore>,
+    long_turns: Arc<Semaphore>,
+}
+
+impl Hashers {
+    pub(crate) fn new(settings: &Settings) -> Self {
+        let turns = |count: usize| Arc::new(Semaphore::new(count.clamp(1, Semaphore::MAX_PERMITS)));
+        Self {
+            in_place_bytes: settings.hash_in_place_bytes,
+            short_turns: turns(settings.rules.permits),
+            long_turns: turns(settings.rules.permits / 2),
+        }
+    }
+
+    /// Covers all that the output depends on: the cleaner, the whole context and the markup.
+    pub(crate) async fn key(&self, body: &Arc<Body>) -> Result<Key, RenderError> {
+        let mut terms = HashInput(Vec::with_capacity(128));
+        (body.cleaning.id(), &body.context).hash(&mut terms);
+        let longest = body.raw.len().max(terms.0.len());
+        let body = Arc::clone(body);
+        let hash = move || Key::of([&terms.0, body.raw.as_bytes()]);
+        if longest <= self.in_place_bytes {
+            time_slice::spend_on_hashing(longest).await;
+            return Ok(hash());
+        }
+
+        let turns = Arc::clone(if longest > LONG_BYTES {
+            &self.long_turns
+        } else {
+            &self.short_turns
+        });
+        // A task waits for the turn, since a requester who is no longer polled would keep it for
+        // ever. The set aborts the task if the requester leaves.
+        let mut task = JoinSet::new();
+        task.spawn(async move {
+            let turn = turns.acquire_owned().await;
+            let hashing = spawn_blocking(move || {
+                let _turn = turn;
+                hash()
+            });
+            hashing.await
+        });
+        match task.join_next().await {
+            Some(Ok(Ok(key))) => Ok(key),
+            // Hashing does not panic, so it can only have been cancelled.
+            _ => Err(RenderError::ShuttingDown),
+        }
+    }
+}
+
+/// Collects what a value's [`Hash`] writes, so that a field added to the context is in the key at
+/// once. `Hash` is [prefix-free]: values that differ write different bytes.
+///
+/// [prefix-free]: Hash#prefix-collisions
+struct HashInput(Vec<u8>);
+
+impl Hasher for HashInput {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        unreachable!("`Hash` only writes")
+    }
+}
