@@ -1,20 +1,24 @@
 //! The options that `clean` and `audit` share, and the sanitizer that they describe.
 
+use std::ffi::OsStr;
 use std::num::NonZeroUsize;
 use std::thread;
 use std::time::Duration;
 
 use clap::ValueEnum;
+use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
+use clap::error::{ContextKind, ContextValue};
 use fumehood_core::{Attempt, Context, Engine, Outcome, Policy, Refusal, SanitizedHtml, Sanitizer};
 
 use crate::console::Problem;
+use crate::policy_file::PolicyFile;
 use crate::row::{Row, RowError};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct CleanerArgs {
-    /// What is kept
-    #[arg(long, value_enum, ignore_case = true, default_value_t = PolicyName::Default)]
-    policy: PolicyName,
+    /// What is kept: a preset, or a policy of your own in FILE.toml or FILE.json
+    #[arg(long, value_name = "NAME|FILE", ignore_case = true, default_value = "default", value_parser = PolicyParser)]
+    policy: PolicyArg,
 
     /// Resolve relative URLs against this one, unless a row has its own "base" (article policy)
     #[arg(long, value_name = "URL")]
@@ -41,6 +45,52 @@ enum PolicyName {
     Article,
 }
 
+#[derive(Debug, Clone)]
+enum PolicyArg {
+    Preset(PolicyName),
+    File(PolicyFile),
+}
+
+impl PolicyArg {
+    fn policy(&self) -> Result<Policy, Problem> {
+        Ok(match self {
+            Self::File(file) => file.read()?,
+            Self::Preset(PolicyName::Default) => Policy::default(),
+            Self::Preset(PolicyName::Article) => Policy::article(),
+        })
+    }
+}
+
+/// clap's own parser of the presets' names, with its help and its errors, that also takes a file.
+#[derive(Clone)]
+struct PolicyParser;
+
+impl TypedValueParser for PolicyParser {
+    type Value = PolicyArg;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<PolicyArg, clap::Error> {
+        if let Some(file) = PolicyFile::named(value.as_ref()) {
+            return Ok(PolicyArg::File(file));
+        }
+        let preset = EnumValueParser::new().parse_ref(command, arg, value);
+        preset.map(PolicyArg::Preset).map_err(|mut error| {
+            let tip = "the name of a policy file ends in .toml or .json".into();
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip]));
+            error
+        })
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        let names = PolicyName::value_variants().iter();
+        Some(Box::new(names.filter_map(ValueEnum::to_possible_value)))
+    }
+}
+
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum EngineName {
     /// The linear pass, and the tree engine for what it declines
@@ -60,11 +110,21 @@ impl CleanerArgs {
     }
 
     pub(crate) fn cleaner(&self) -> Result<Cleaner, Problem> {
-        let rewrites_urls = self.policy == PolicyName::Article;
-        if !rewrites_urls && (self.base.is_some() || self.id_prefix.is_some()) {
-            return Err(Problem::wrong_call(
-                "--base and --id-prefix need --policy article: the default policy rewrites nothing",
-            ));
+        let policy = self.policy.policy()?;
+        let rewrites_urls = policy.uses_context_base();
+        for (option, is_ignored) in [
+            ("--base", self.base.is_some() && !rewrites_urls),
+            (
+                "--id-prefix",
+                self.id_prefix.is_some() && !policy.uses_context_id_prefix(),
+            ),
+        ] {
+            if is_ignored {
+                return Err(Problem::wrong_call(format_args!(
+                    "this policy would ignore {option}: give --policy article, or a file that takes it from \
+                     the context with `use_context = true`"
+                )));
+            }
         }
         let mut context = Context::new();
         if let Some(base) = &self.base {
@@ -78,10 +138,7 @@ impl CleanerArgs {
                 .map_err(|error| Problem::wrong_call(format_args!("--id-prefix: {error}")))?;
         }
         let sanitizer = Sanitizer::new()
-            .with_policy(match self.policy {
-                PolicyName::Default => Policy::default(),
-                PolicyName::Article => Policy::article(),
-            })
+            .with_policy(policy)
             .with_engine(match self.engine {
                 EngineName::Auto => Engine::Auto,
                 EngineName::Tree => Engine::Tree,
@@ -151,5 +208,19 @@ pub(crate) fn outcome_name(result: &Result<SanitizedHtml, Refusal>) -> &'static 
         Ok(_) => "html",
         Err(Refusal::TooLarge { .. }) => "too_large",
         Err(_) => "too_slow",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_can_start_from_every_preset() {
+        for &name in PolicyName::value_variants() {
+            let from_file = Policy::from_toml(&format!("preset = '{name:?}'")).unwrap();
+            let preset = PolicyArg::Preset(name).policy().unwrap();
+            assert_eq!(format!("{from_file:?}"), format!("{preset:?}"));
+        }
     }
 }

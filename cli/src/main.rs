@@ -17,6 +17,7 @@ mod console;
 mod input;
 mod lines;
 mod ordered;
+mod policy_file;
 mod row;
 mod template;
 

@@ -60,6 +60,8 @@ pub use attempt::{Attempt, Outcome, Report};
 pub use budget::{Budget, Limit, Refusal};
 pub use excerpt::Excerpt;
 pub use pipeline::Engine;
+#[cfg(feature = "serde")]
+pub use policy::PolicyFileError;
 pub use policy::{
     AttributeVerdict, Context, ContextError, FoundAttribute, FoundUrl, Policy, PolicyBuilder,
     PolicyError, PolicyOption, RelativeUrls, UrlRole, UrlVerdict,

@@ -11,6 +11,8 @@ mod compile;
 mod context;
 mod element;
 mod error;
+#[cfg(feature = "serde")]
+mod file;
 mod forbidden;
 mod foreign_names;
 mod hook;
@@ -32,6 +34,8 @@ pub(crate) use element::{
     AttributeRule, Check, Content, ElementRule, KeptAttribute, Origin, Treatment, UrlSyntax, UrlUse,
 };
 pub use error::PolicyError;
+#[cfg(feature = "serde")]
+pub use file::PolicyFileError;
 pub use hook::{AttributeVerdict, FoundAttribute, FoundUrl, UrlRole, UrlVerdict};
 use lists::Lists;
 pub use options::PolicyOption;
@@ -88,6 +92,18 @@ impl Policy {
     /// Starts a policy that differs from this one.
     pub fn into_builder(self) -> PolicyBuilder {
         PolicyBuilder::new(self.lists().clone())
+    }
+
+    /// Whether relative URLs are resolved against the base of each body's [`Context`].
+    #[must_use]
+    pub fn uses_context_base(&self) -> bool {
+        matches!(self.lists().relative_urls, lists::Relative::Context)
+    }
+
+    /// Whether ids start with the prefix of each body's [`Context`].
+    #[must_use]
+    pub fn uses_context_id_prefix(&self) -> bool {
+        matches!(self.lists().id_prefix, lists::IdPrefix::Context)
     }
 
     fn compile(lists: Lists) -> Self {
