@@ -96,7 +96,7 @@ fn main() {
     let used = renderer.clone();
     let hit = timer(&runtime, move || show(used.clone(), body.into()));
     let hash = timer(&runtime, move || hash_on_blocking_pool(body.into()));
-    let peers = [("hash on the blocking pool", hash)];
+    let peers = [("SHA-256 on the blocking pool", hash)];
     compare(&mut criterion, "hit", &hit, &peers);
     assert_eq!(renderer.cleans(), 1);
 
@@ -105,7 +105,7 @@ fn main() {
     let bare = timer(&runtime, move || hash_then_ammonia(distinct(body)));
     let peers = [
         ("plain design", miss(plain_design().build())),
-        ("hash, then ammonia, on the blocking pool", bare),
+        ("SHA-256, then ammonia, on the blocking pool", bare),
     ];
     compare(&mut criterion, "miss", &miss(renderer), &peers);
 

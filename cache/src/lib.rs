@@ -4,7 +4,7 @@
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | `key` | [`Key`], the SHA-256 of a list of inputs |
+//! | `key` | [`Key`], a cryptographic hash of the inputs |
 //! | `lru` | [`Lru`], bounded in entries and in bytes |
 //! | `slow_set` | [`SlowSet`], a bounded set whose oldest key leaves first |
 //!

@@ -13,7 +13,6 @@ use tokio::task::{JoinSet, spawn_blocking};
 use crate::body::Body;
 use crate::render::RenderError;
 use crate::settings::Settings;
-use crate::time_slice;
 
 /// Inputs over this length have turns of their own, so that a crowd of them holds up no article
 /// (the `flood` benchmark).
@@ -41,9 +40,8 @@ impl Hashers {
         (body.cleaning.id(), &body.context).hash(&mut terms);
         let longest = body.raw.len().max(terms.0.len());
         let body = Arc::clone(body);
-        let hash = move || Key::of([&terms.0, body.raw.as_bytes()]);
+        let hash = move || key_of(&body.raw, &terms.0);
         if longest <= self.in_place_bytes {
-            time_slice::spend_on_hashing(longest).await;
             return Ok(hash());
         }
 
@@ -71,6 +69,16 @@ impl Hashers {
     }
 }
 
+/// BLAKE3, because on a CPU with no instructions for it SHA-256 takes longer than the clean (the
+/// `renderer` benchmark). The markup comes first, where it is aligned for vector code, and its length
+/// last, which says where it ends.
+fn key_of(raw: &str, terms: &[u8]) -> Key {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(raw.as_bytes()).update(terms);
+    hasher.update(&raw.len().to_le_bytes());
+    Key::from_digest(hasher.finalize().into())
+}
+
 /// Collects what a value's [`Hash`] writes, so that a field added to the context is in the key at
 /// once. `Hash` is [prefix-free]: values that differ write different bytes.
 ///
@@ -84,5 +92,15 @@ impl Hasher for HashInput {
 
     fn finish(&self) -> u64 {
         unreachable!("`Hash` only writes")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_cannot_pose_as_context() {
+        assert_ne!(key_of("ab", b"c"), key_of("a", b"bc"));
     }
 }

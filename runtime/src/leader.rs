@@ -11,6 +11,7 @@ use std::thread;
 use std::time::Duration;
 
 use fumehood_core::{Attempt, Outcome, Refusal, Report};
+use tokio::task::coop::consume_budget;
 use tokio::time::{Instant, timeout};
 use tracing::Span;
 
@@ -19,7 +20,11 @@ use crate::flights::FlightGuard;
 use crate::permits::{Permit, Ticket};
 use crate::render::BodyRender;
 use crate::shared::Shared;
-use crate::{telemetry, time_slice};
+use crate::telemetry;
+
+/// Work in place never waits, so a loop of misses could keep its thread from other tasks. Each spends
+/// this many of the 128 units after which tokio makes a task yield.
+const COOP_UNITS_IN_PLACE: usize = 32;
 
 /// Starts the work that will end the flight, and does not wait for it unless it is done in place.
 pub(crate) async fn lead(shared: &Arc<Shared>, guard: FlightGuard) {
@@ -29,7 +34,10 @@ pub(crate) async fn lead(shared: &Arc<Shared>, guard: FlightGuard) {
         if let Some(run) = catch_unwind(AssertUnwindSafe(attempt)).transpose() {
             shared.cleans.fetch_add(1, Ordering::Relaxed);
             finish(shared, guard, run);
-            return time_slice::spend_on_cleaning().await;
+            for _ in 0..COOP_UNITS_IN_PLACE {
+                consume_budget().await;
+            }
+            return;
         }
     }
     let ticket = shared.permits.request(body.raw.len());

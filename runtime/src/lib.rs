@@ -31,7 +31,6 @@
 //! | `telemetry` | Every metric and log line |
 //! | `flights` | The cache, the slow set and the bodies that have a leader, under one lock |
 //! | `key` | The key of a render, and the turns to compute it |
-//! | `time_slice` | Makes a task yield after work in place |
 //! | `body` | What one render asks for |
 //! | `cleaner` | The [`Cleaner`] trait |
 //! | `settings` | Every setting, and the constants that are its defaults |
@@ -56,7 +55,6 @@ mod shared;
 mod telemetry;
 #[cfg(test)]
 mod tests;
-mod time_slice;
 
 pub use builder::BodyRendererBuilder;
 pub use cleaner::Cleaner;

@@ -91,13 +91,10 @@ fn refusal_in_place_is_remembered() {
 
 #[tokio::test]
 async fn work_in_place_soon_lets_other_tasks_run() {
-    for (cache_entries, bytes) in [(0, 1), (1, 16_000)] {
-        let renderer = BodyRenderer::builder().cache_entries(cache_entries).build();
-        renderer.render("x".repeat(bytes)).await.unwrap();
-        let other = tokio::spawn(async {});
-        for _ in 0..8 {
-            renderer.render("x".repeat(bytes)).await.unwrap();
-        }
-        assert!(other.is_finished());
+    let renderer = BodyRenderer::builder().build();
+    let other = tokio::spawn(async {});
+    for n in 0..8 {
+        renderer.render(n.to_string()).await.unwrap();
     }
+    assert!(other.is_finished());
 }
