@@ -109,8 +109,8 @@ impl<'a> Meter<'a> {
         lengths_lifted == Budget::UNLIMITED && self.checkpoint.is_none()
     }
 
-    /// Starts the counts afresh, so that a body's are the same whichever engines and stages it goes
-    /// through.
+    /// Starts the counts afresh, so that a body does not pay again for each engine and stage that it
+    /// goes through.
     pub(crate) fn start_pass(&self) {
         self.tree_bytes.set(0);
         self.url_steps.set(0);

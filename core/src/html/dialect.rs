@@ -35,8 +35,13 @@ impl<'a> Dialect<'a> {
     }
 
     /// Whether to read a start tag as if its end tag came next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ends_at_once(&self, name: Name, self_closing: bool) -> bool {
+        (self_closing || name == tag::iframe) && self.is_meant_to_end(name, self_closing)
+    }
+
+    #[inline(never)]
+    fn is_meant_to_end(&self, name: Name, self_closing: bool) -> bool {
         let Self::Feed {
             body,
             has_frame_end,
@@ -48,7 +53,7 @@ impl<'a> Dialect<'a> {
             return SWALLOWERS.contains(&name);
         }
         // `<iframe src=/map/>` is not self-closed, since the slash belongs to the value.
-        name == tag::iframe && !has_frame_end.get_or_init(|| contains_frame_end(body))
+        !has_frame_end.get_or_init(|| contains_frame_end(body))
     }
 }
 

@@ -58,9 +58,17 @@ pub(super) fn character_reference(source: &str, kind: TextKind, out: &mut String
     let body_length = match body.as_bytes() {
         [b'#', b'x' | b'X', ..] => 2 + numeric(&body[2..], 16, out)?,
         [b'#', ..] => 1 + numeric(&body[1..], 10, out)?,
+        // Nearly all of the named ones, and so worth sparing a hash.
+        [b'a', b'm', b'p', b';', ..] => common('&', "amp;", out),
+        [b'q', b'u', b'o', b't', b';', ..] => common('"', "quot;", out),
         _ => named(body, kind, out)?,
     };
     Some(1 + body_length)
+}
+
+fn common(character: char, name: &str, out: &mut String) -> usize {
+    out.push(character);
+    name.len()
 }
 
 fn numeric(source: &str, radix: u32, out: &mut String) -> Option<usize> {

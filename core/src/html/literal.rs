@@ -16,13 +16,13 @@ pub(super) struct Prefix {
 }
 
 impl Prefix {
-    /// For `pieces` joined. If they are longer than a vector, it matches nothing.
+    /// For `pieces` joined. Unless they are shorter than a vector, it matches nothing.
     pub(super) const fn new(mut pieces: &[&str]) -> Self {
         let (mut word, mut mask, mut length) = ([0; WORD_BYTES], [0; WORD_BYTES], 0);
         while let [piece, rest @ ..] = pieces {
             let mut bytes = piece.as_bytes();
             while let [byte, after @ ..] = bytes {
-                if length < WORD_BYTES {
+                if length < WORD_BYTES - 1 {
                     (word[length], mask[length]) = (*byte, 0xFF);
                 } else {
                     (word, mask) = ([1; WORD_BYTES], [0; WORD_BYTES]);
@@ -38,10 +38,12 @@ impl Prefix {
         }
     }
 
-    /// Its length, if `source` starts with it. Near the end of `source` it may miss.
+    /// What follows it, if `source` starts with it. Near the end of `source` it may miss.
     #[inline(always)]
-    pub(super) fn length_at(&self, source: &[u8]) -> Option<usize> {
-        (u8x16::from_array(*source.first_chunk()?) & self.mask == self.word).then_some(self.length)
+    pub(super) fn strip_from<'s>(&self, source: &'s [u8]) -> Option<&'s [u8]> {
+        let is_prefix = u8x16::from_array(*source.first_chunk()?) & self.mask == self.word;
+        // The remainder changes nothing, but spares a bounds check.
+        is_prefix.then(|| &source[self.length % WORD_BYTES..])
     }
 }
 
@@ -61,16 +63,20 @@ impl Literal {
         }
     }
 
+    /// What follows it, if `bytes` starts with it.
     #[inline(always)]
-    pub(crate) fn is_prefix_of(&self, bytes: &[u8]) -> bool {
-        self.prefix.length_at(bytes).is_some()
-            || ((self.text.len() > WORD_BYTES || bytes.len() < WORD_BYTES)
-                && self.is_prefix_bytewise(bytes))
+    pub(crate) fn strip_from<'b>(&self, bytes: &'b [u8]) -> Option<&'b [u8]> {
+        match self.prefix.strip_from(bytes) {
+            None if self.text.len() >= WORD_BYTES || bytes.len() < WORD_BYTES => {
+                self.strip_bytewise(bytes)
+            }
+            rest => rest,
+        }
     }
 
     #[cold]
-    fn is_prefix_bytewise(&self, bytes: &[u8]) -> bool {
-        bytes.starts_with(self.text.as_bytes())
+    fn strip_bytewise<'b>(&self, bytes: &'b [u8]) -> Option<&'b [u8]> {
+        bytes.strip_prefix(self.text.as_bytes())
     }
 }
 
@@ -96,8 +102,8 @@ mod tests {
             {
                 let mut bytes = text.as_bytes().to_vec();
                 bytes[changed] = 0;
-                let expected = bytes[..end].starts_with(literal.as_bytes());
-                assert_eq!(literal.is_prefix_of(&bytes[..end]), expected);
+                let expected = bytes[..end].strip_prefix(literal.as_bytes());
+                assert_eq!(literal.strip_from(&bytes[..end]), expected);
             }
         }
     }

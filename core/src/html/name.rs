@@ -1,7 +1,9 @@
 //! Tag names as numbers, so that the parser compares and matches integers.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+
+use hashbrown::HashTable;
 
 use super::literal::Prefix;
 use super::raw_name::{RawName, key_of};
@@ -64,9 +66,12 @@ impl Name {
         }
     }
 
-    /// The known name with this [`index`](Self::index).
-    #[expect(clippy::cast_possible_truncation, reason = "there are few of them")]
-    pub(crate) const fn nth_known(index: usize) -> Self {
+    /// The name with this [`index`](Self::index).
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "no input has that many names"
+    )]
+    pub(crate) const fn from_index(index: usize) -> Self {
         Self(index as u32)
     }
 
@@ -82,23 +87,23 @@ impl Name {
         TEXTS.get(self.index()).copied()
     }
 
-    /// If `source` starts with this name's end tag in its usual spelling, the length of that.
+    /// If `source` starts with this name's end tag in its usual spelling, what follows that.
     #[inline(always)]
-    pub(super) fn end_tag_at(self, source: &[u8]) -> Option<usize> {
-        SPELLINGS.get(self.index())?.end_tag.length_at(source)
+    pub(super) fn strip_end_tag(self, source: &[u8]) -> Option<&[u8]> {
+        SPELLINGS.get(self.index())?.end_tag.strip_from(source)
     }
 
-    /// If `source` starts with `<` and a common name in lower case, that name and the length of both.
+    /// If `source` starts with `<` and a common name in lower case, that name and what follows it.
     /// Checking a guess from two letters is cheaper than finding a name's end and looking it up.
     #[inline(always)]
-    pub(super) fn common_at(source: &[u8]) -> Option<(Self, usize)> {
+    pub(super) fn strip_common(source: &[u8]) -> Option<(Self, &[u8])> {
         let window: &[u8; 16] = source.first_chunk()?;
         let number = GUESSES[guess_slot(window[1], window[2])];
-        let length = SPELLINGS
+        let rest = SPELLINGS
             .get(usize::from(number))?
             .opener
-            .length_at(window)?;
-        matches!(window.get(length), Some(b'>' | b' ')).then_some((Self(number.into()), length))
+            .strip_from(source)?;
+        matches!(rest, [b'>' | b' ', ..]).then_some((Self(number.into()), rest))
     }
 
     /// Whether an HTML element of this name has no content and no end tag.
@@ -118,7 +123,9 @@ impl Name {
 /// Numbers the names of one input that are not known. The hash is keyed, since a stranger chose them.
 #[derive(Default)]
 pub(super) struct Names<'i> {
-    numbers: HashMap<Cow<'i, str>, Name>,
+    hasher: RandomState,
+    /// With half of its hash, so that the table grows without reading a text.
+    numbers: HashTable<(Name, u32)>,
     texts: Vec<Cow<'i, str>>,
 }
 
@@ -130,11 +137,17 @@ impl<'i> Names<'i> {
 
     #[inline(never)]
     fn intern_other(&mut self, raw: RawName<'i>) -> Name {
-        let entry = self.numbers.entry(raw.normalized());
-        *entry.or_insert_with_key(|text| {
-            self.texts.push(text.clone());
-            Name::nth_known(KNOWN_NAMES + self.texts.len() - 1)
-        })
+        let text = raw.normalized();
+        let hash = (self.hasher.hash_one(&text) >> 32) as u32;
+        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_same = |&(name, other): &(Name, u32)| other == hash && self.other_text(name) == text;
+        if let Some(&(name, _)) = self.numbers.find(widen(hash), is_same) {
+            return name;
+        }
+        let name = Name::from_index(KNOWN_NAMES + self.texts.len());
+        self.texts.push(text);
+        (self.numbers).insert_unique(widen(hash), (name, hash), |&(_, hash)| widen(hash));
+        name
     }
 
     /// The text of `name` if it is not a known one, and otherwise nothing.
@@ -247,11 +260,11 @@ mod tests {
     fn every_common_name_is_guessed_and_no_longer_one() {
         for &name in COMMON {
             let text = name.known_text().unwrap();
-            let guess = |rest: &str| Name::common_at(format!("<{text}{rest:16}").as_bytes());
-            assert_eq!(
-                [guess(">"), guess(" id")],
-                [Some((name, 1 + text.len())); 2]
-            );
+            let guess = |rest: &str| {
+                let source = format!("<{text}{rest:16}");
+                Name::strip_common(source.as_bytes()).map(|(name, rest)| (name, rest.len()))
+            };
+            assert_eq!([guess(">"), guess(" id")], [Some((name, 16)); 2]);
             assert_eq!(guess("x>"), None);
         }
     }

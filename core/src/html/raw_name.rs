@@ -1,6 +1,7 @@
 //! Tag and attribute names as they were written, which compare without regard to ASCII case.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::ops::Range;
 
 /// A name with its first eight bytes in lower case in one word, so that most comparisons are of two
@@ -47,6 +48,28 @@ impl<'a> RawName<'a> {
         } else {
             Cow::Borrowed(self.text)
         }
+    }
+
+    /// With the key of the [`normalized`](Self::normalized) name, which differs if it holds a NUL.
+    pub(super) fn with_normal_key(self) -> Self {
+        if self.text.contains('\0') {
+            return Self {
+                key: key_of(&self.normalized()),
+                ..self
+            };
+        }
+        self
+    }
+
+    /// An order in which two names with normal keys are equal if the tokenizer would make them so.
+    #[inline]
+    pub(super) fn compare(self, other: Self) -> Ordering {
+        self.key.cmp(&other.key).then_with(|| {
+            if self.text.eq_ignore_ascii_case(other.text) {
+                return Ordering::Equal;
+            }
+            self.normalized().cmp(&other.normalized())
+        })
     }
 
     pub(crate) fn key(self) -> u64 {

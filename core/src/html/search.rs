@@ -14,8 +14,8 @@ pub(crate) trait Class {
 
 /// The offset of the first byte of class `C` at or after `from`, or the length of `text`.
 #[inline]
-pub(crate) fn find<C: Class>(text: &str, from: usize) -> usize {
-    let bytes = text.as_bytes();
+pub(crate) fn find<C: Class>(text: &(impl AsRef<[u8]> + ?Sized), from: usize) -> usize {
+    let bytes = text.as_ref();
     let mut rest = &bytes[from..];
     while let Some((chunk, after)) = rest.split_first_chunk::<16>() {
         let hits = C::lanes(u8x16::from_array(*chunk)).to_bitmask();
@@ -33,26 +33,29 @@ pub(crate) fn find<C: Class>(text: &str, from: usize) -> usize {
 
 /// The same where the byte is likely to be far off, in strides twice as long.
 #[inline]
-pub(crate) fn find_far<C: Class>(text: &str, from: usize) -> usize {
-    let (bytes, mut at) = (text.as_bytes(), from);
-    let (chunks, _) = bytes[from..].as_chunks::<16>();
-    for stride in chunks.as_chunks::<2>().0 {
-        let [near, far] = stride.map(|chunk| C::lanes(u8x16::from_array(chunk)).to_bitmask());
+pub(crate) fn find_far<C: Class>(text: &(impl AsRef<[u8]> + ?Sized), from: usize) -> usize {
+    let bytes = text.as_ref();
+    let mut rest = &bytes[from..];
+    while let Some((near, after)) = rest.split_first_chunk::<16>()
+        && let Some((far, after)) = after.split_first_chunk::<16>()
+    {
+        let [near, far] = [near, far].map(|chunk| C::lanes(u8x16::from_array(*chunk)).to_bitmask());
         let hits = near | far << 16;
         if hits != 0 {
-            return at + hits.trailing_zeros() as usize;
+            return bytes.len() - rest.len() + hits.trailing_zeros() as usize;
         }
-        at += 32;
+        rest = after;
     }
-    find::<C>(text, at)
+    find::<C>(bytes, bytes.len() - rest.len())
 }
 
 /// The first byte of U+00A0, which is written `&nbsp;`, and of its 63 neighbours, which are not.
 pub(crate) const NBSP_LEAD: u8 = 0xC2;
 
-/// Defines a class as a list of bytes and inclusive ranges, or as everything but those.
+/// Defines a class as a list of bytes and inclusive ranges, or as everything but those. After `or` is
+/// a pair of bytes that differ in one bit, which costs one comparison.
 macro_rules! class {
-    ($(#[$doc:meta])* $name:ident = $($not:ident)? [$($byte:expr),*] $(+ [$low:expr, $high:expr])*) => {
+    ($(#[$doc:meta])* $name:ident = $($not:ident)? [$($byte:expr),*] $(or [$clear:expr, $set:expr])* $(+ [$low:expr, $high:expr])*) => {
         $(#[$doc])*
         pub(crate) struct $name;
 
@@ -60,7 +63,7 @@ macro_rules! class {
             #[inline]
             #[allow(clippy::manual_is_ascii_check, reason = "the macro's callers choose the ranges")]
             fn contains(byte: u8) -> bool {
-                let hit = [$($byte),*].contains(&byte) $(|| ($low..=$high).contains(&byte))*;
+                let hit = [$($byte),*].contains(&byte) $(|| [$clear, $set].contains(&byte))* $(|| ($low..=$high).contains(&byte))*;
                 $(let hit = std::ops::Not::$not(hit);)?
                 hit
             }
@@ -69,6 +72,7 @@ macro_rules! class {
             fn lanes(bytes: u8x16) -> u8x16 {
                 let hits = u8x16::ZERO
                     $(| bytes.simd_eq(u8x16::splat($byte)))*
+                    $(| (bytes | u8x16::splat($clear ^ $set)).simd_eq(u8x16::splat($set)))*
                     $(| (bytes - u8x16::splat($low)).simd_le(u8x16::splat($high - $low)))*;
                 $(let hits = std::ops::Not::$not(hits);)?
                 hits
@@ -79,11 +83,11 @@ macro_rules! class {
 
 class! {
     /// Text that may not be written as it stands.
-    TextEnd = [b'<', b'>', b'&', b'\r', b'\0', NBSP_LEAD]
+    TextEnd = [b'&', b'\r', b'\0', NBSP_LEAD] or [b'<', b'>']
 }
 class! {
     /// The same in an attribute value, and so the closing quote too.
-    ValueEnd = [b'"', b'<', b'>', b'&', b'\r', b'\0', NBSP_LEAD]
+    ValueEnd = [b'\r', b'\0', NBSP_LEAD] or [b'<', b'>'] or [b'"', b'&']
 }
 class! {
     /// Source that stands for something else.

@@ -177,8 +177,16 @@ impl<'i> Tree<'i> {
         if !tag.is_copy {
             self.meter.add_node(tag.attributes.len())?;
         }
-        let first = self.attributes.len();
-        for attribute in tag.attributes {
+        let mut first = self.attributes.len();
+        // An attribute's place in the input tells whose it is, and copies often come in a row.
+        let shares_last = tag.is_copy
+            && (tag.attributes.last().zip(self.attributes.last())).is_some_and(|(own, last)| {
+                self.range_of(own.name.as_str()) == Some(last.name.range())
+            });
+        if shares_last {
+            first -= tag.attributes.len();
+        }
+        for attribute in tag.attributes.iter().filter(|_| !shares_last) {
             self.attributes.push(StoredAttribute {
                 name: self.span_of(attribute.name.as_str())?,
                 text: self.span_of(attribute.text)?,

@@ -23,6 +23,7 @@ use crate::html::StartTag;
 /// leaves out the items past this many.
 pub(super) const LIST_ITEMS_MAX: usize = 256;
 const STYLE_WORK_PER_BYTE: usize = 8;
+const KELVIN_SIGN: char = '\u{212A}';
 const CODE_LANGUAGE: &str = "language-";
 
 /// A policy with the context of one body.
@@ -88,6 +89,14 @@ impl<'a> AttributeFilter<'a> {
         let Some(check) = self.check_of(element, attribute) else {
             return Ok(false);
         };
+        // In MathML, two attributes can have one name, and only the first has been forced so far.
+        if let Some((_, forced)) = element
+            .forced
+            .iter()
+            .find(|(name, _)| **name == *attribute.name)
+        {
+            (attribute.value, attribute.origin) = (forced.to_string().into(), Origin::Policy);
+        }
         let is_authors = attribute.origin == Origin::Author;
         let mut admitted = match attribute.rule {
             Some(rule) if is_authors && rule.syntax != UrlSyntax::None => Admitted::Yes,
@@ -101,7 +110,9 @@ impl<'a> AttributeFilter<'a> {
             .filter(|_| is_authors && self.asks_hooks)
         {
             meter.check_clock()?;
-            if check == Check::Id && !value.is_empty() {
+            if check == Check::Id
+                && !(value.is_empty() && self.has(PolicyOption::PrefixIdReferences))
+            {
                 value = self.prefixed(&value).into_owned().into();
             }
             match hook.ask(&FoundAttribute::new(
@@ -120,6 +131,13 @@ impl<'a> AttributeFilter<'a> {
                 AttributeVerdict::Replace(_) | AttributeVerdict::Drop => return Ok(false),
             }
         }
+        // To ammonia this sign is a capital `k`, and so matches an allowed value. To a browser it is not.
+        if is_authors
+            && attribute.rule.is_some_and(|rule| rule.values.is_some())
+            && value.contains(KELVIN_SIGN)
+        {
+            return Ok(false);
+        }
         let filtered = self.filter_value(element, check, value, admitted, meter)?;
         Ok(filtered.map(|value| attribute.value = value).is_some())
     }
@@ -130,7 +148,7 @@ impl<'a> AttributeFilter<'a> {
         if let Some(rule) = attribute.rule {
             return Some(rule.check);
         }
-        let is_odd = |next: char| next.is_control() || "\"'<=".contains(next);
+        let is_odd = |next: char| next.is_control() || " \"'/<=>".contains(next);
         let goes = attribute.origin == Origin::Author
             && (name.contains(is_odd) || self.lists.removes(tag, name));
         (!goes).then(|| self.lists.check(tag, name, &Grant::Whole))

@@ -179,10 +179,14 @@ impl ElementRule {
 
     /// The same for a name as it was written.
     #[inline(always)]
+    #[expect(clippy::manual_find, reason = "`find` stays a call")]
     pub(crate) fn rule_for(&self, name: RawName<'_>) -> Option<&AttributeRule> {
-        self.attributes
-            .iter()
-            .find(|rule| name.is(&rule.name, rule.key))
+        for rule in &self.attributes {
+            if name.is(&rule.name, rule.key) {
+                return Some(rule);
+            }
+        }
+        None
     }
 
     /// Sets the forced values, each in its place or else at the end, and then adds the link `rel`.

@@ -5,8 +5,9 @@
 //! behaviour. Left out are the names that HTML shares, and SVG's mixed-case names, which no HTML
 //! element can have.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 pub(super) fn is_foreign(name: &str) -> bool {
     IS_MATHML.contains_key(name)

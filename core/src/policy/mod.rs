@@ -46,7 +46,9 @@ pub(crate) use urls::srcset;
 ///
 /// [`Policy::default`] gives exactly the bytes of `ammonia::clean`. [`Policy::article`] keeps and
 /// repairs what articles need. [`into_builder`](Self::into_builder) starts a policy of your own from
-/// either. No policy can be unsafe.
+/// either. No policy can write markup that runs script in the page. Some that can be built are unwise all
+/// the same: an `id` or `name` with no prefix can stand in for one of the page's own, and a `dialog` or
+/// a `popover` can cover the page.
 #[derive(Clone)]
 pub struct Policy(Arc<(Lists, Rules)>);
 

@@ -1,8 +1,9 @@
 //! A policy compiled for look-up. An element's rule is made when a body first has that element, so
 //! new settings cost little before their first clean.
 
-use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
+
+use foldhash::HashMap;
 
 use super::urls::Schemes;
 use super::{ElementRule, KeptAttribute, Treatment, foreign_names};

@@ -140,14 +140,13 @@ fn filter<'v>(
     if !element.is_allowed() {
         return Ok(None);
     }
-    let is_forced = element.forced.iter().any(|(forced, _)| **forced == *name)
-        || (name == "rel" && element.link_rel.is_some());
+    let is_link_rel = name == "rel" && element.link_rel.is_some();
     let mut attribute = KeptAttribute {
         prefix: "",
         name: name.into(),
         value: value.into(),
         rule: element.attribute(name),
-        origin: if is_forced {
+        origin: if is_link_rel {
             Origin::Policy
         } else {
             Origin::Author

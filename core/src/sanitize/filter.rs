@@ -96,8 +96,8 @@ impl<'i, 'a> Filter<'i, 'a> {
         Ok(is_written)
     }
 
-    /// Whether a browser that parsed the output would give the element the namespace that it has
-    /// now. Otherwise what was an attribute or text here could be markup there.
+    /// ammonia's check that an element's namespace fits its kept parent. If a browser gave it
+    /// another, what was an attribute or text here could be markup there.
     fn has_expected_namespace(&self, tag: &StartTag<'_>, rule: &ElementRule) -> bool {
         match (self.scope.parent, tag.namespace) {
             (Parent::Html | Parent::IntegrationPoint, Namespace::Html) => !rule.has_foreign_name,

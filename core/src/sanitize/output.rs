@@ -4,14 +4,15 @@ use std::borrow::Cow;
 
 use crate::html::Literal;
 
-/// A string that is `copied` followed by `input[run_start..run_end]`.
+/// A string that is `copied`, followed by the run of `input` from `run_start` up to `next`.
 ///
 /// [`write`](Self::write) appends its argument and nothing else; the input only saves work.
 pub(super) struct Output<'i> {
     input: &'i str,
     copied: String,
     run_start: usize,
-    run_end: usize,
+    /// An end of `input`.
+    next: &'i [u8],
 }
 
 impl<'i> Output<'i> {
@@ -20,54 +21,59 @@ impl<'i> Output<'i> {
             input,
             copied: String::new(),
             run_start: 0,
-            run_end: 0,
+            next: input.as_bytes(),
         }
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.copied.len() + self.run_end - self.run_start
-    }
-
-    /// Appends text that is probably a slice of the input.
     #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.copied.len() + self.run_end() - self.run_start
+    }
+
+    #[inline]
+    fn run_end(&self) -> usize {
+        self.input.len() - self.next.len()
+    }
+
+    /// Appends text that is probably the next slice of the input.
+    #[inline(always)]
     pub(super) fn write(&mut self, text: &str) {
-        let start = text
-            .as_ptr()
-            .addr()
-            .wrapping_sub(self.input.as_ptr().addr());
-        if start.saturating_add(text.len()) > self.input.len() {
-            return self.write_known(text);
+        match self.next.split_at_checked(text.len()) {
+            Some((next, after)) if next.as_ptr() == text.as_ptr() => self.next = after,
+            _ => self.write_from_elsewhere(text),
         }
-        if start != self.run_end {
-            self.copy_run();
-            self.run_start = start;
+    }
+
+    fn write_from_elsewhere(&mut self, text: &str) {
+        let start = (text.as_ptr().addr()).wrapping_sub(self.input.as_ptr().addr());
+        match self
+            .input
+            .as_bytes()
+            .get(start.saturating_add(text.len())..)
+        {
+            Some(after) => {
+                self.copy_run();
+                (self.run_start, self.next) = (start, after);
+            }
+            None => self.write_known(text),
         }
-        self.run_end = start + text.len();
     }
 
     /// Appends a few bytes from elsewhere that the input probably has next.
     #[inline(always)]
     pub(super) fn write_known(&mut self, text: &str) {
-        self.skip_or_copy(text, self.next_input().starts_with(text.as_bytes()));
+        match self.next.strip_prefix(text.as_bytes()) {
+            Some(after) => self.next = after,
+            None => self.copy(text),
+        }
     }
 
     /// The same for a policy's markup, whose length the compiler does not know.
     #[inline(always)]
     pub(super) fn write_literal(&mut self, text: &Literal) {
-        self.skip_or_copy(text, text.is_prefix_of(self.next_input()));
-    }
-
-    #[inline(always)]
-    fn next_input(&self) -> &[u8] {
-        &self.input.as_bytes()[self.run_end..]
-    }
-
-    #[inline(always)]
-    fn skip_or_copy(&mut self, text: &str, is_next: bool) {
-        if is_next {
-            self.run_end += text.len();
-        } else {
-            self.copy(text);
+        match text.strip_from(self.next) {
+            Some(after) => self.next = after,
+            None => self.copy(text),
         }
     }
 
@@ -76,22 +82,69 @@ impl<'i> Output<'i> {
         self.copied.push_str(text);
     }
 
+    #[inline]
     fn copy_run(&mut self) {
-        if self.copied.capacity() == 0 {
+        if self.run_start == self.run_end() {
+            return;
+        }
+        if self.copied.capacity() < self.input.len() {
             // Links gain a `rel`, so the output is often a little longer than the input.
             self.copied
                 .reserve(self.input.len() + self.input.len() / 4 + 64);
         }
         self.copied
-            .push_str(&self.input[self.run_start..self.run_end]);
-        self.run_start = self.run_end;
+            .push_str(&self.input[self.run_start..self.run_end()]);
+        self.run_start = self.run_end();
     }
 
     pub(super) fn finish(mut self) -> Cow<'i, str> {
         if self.copied.is_empty() {
-            return Cow::Borrowed(&self.input[self.run_start..self.run_end]);
+            return Cow::Borrowed(&self.input[self.run_start..self.run_end()]);
         }
         self.copy_run();
         Cow::Owned(self.copied)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_repeats_the_input_is_not_copied() {
+        let input = "<!----><p>a &amp; b, and enough more for a vector</p>";
+        let mut output = Output::new(input);
+        output.write(&input[7..9]);
+        output.write_known(">");
+        output.write(&String::from("a &amp; b, "));
+        output.write_literal(&Literal::new(&["and"]));
+        assert!(matches!(
+            output.finish(),
+            Cow::Borrowed("<p>a &amp; b, and")
+        ));
+    }
+
+    #[test]
+    fn pieces_come_out_in_order_wherever_they_are_from() {
+        let input = "één twee";
+        let pieces = [
+            &input[..2],
+            "x",
+            &input[6..],
+            &input[..0],
+            "",
+            &input[2..5],
+            " ",
+            &input[6..7],
+        ];
+        for order in 0..8_usize.pow(4) {
+            let chosen = [0, 1, 2, 3].map(|place| pieces[order >> (3 * place) & 7]);
+            let mut output = Output::new(input);
+            for piece in chosen {
+                output.write(piece);
+            }
+            assert_eq!(output.len(), chosen.concat().len());
+            assert_eq!(output.finish(), chosen.concat());
+        }
     }
 }

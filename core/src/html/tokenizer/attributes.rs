@@ -2,15 +2,16 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/parsing.html#before-attribute-name-state>
 
-use std::collections::HashSet;
-
 use memchr::memchr;
 
 use crate::html::search::{NameEnd, ValueEnd, find, find_far};
 use crate::html::{Attribute, RawName, Spelling};
 
-/// Up to this many attributes, comparing each with all before it is cheaper than hashing.
+/// Up to this many attributes, comparing each with all before it is cheaper than sorting.
 const COMPARED_MAX: usize = 16;
+
+/// From this many on, repeats are removed while the tag is being read, so that they take no memory.
+const HELD_MAX: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::html) enum TagEnd {
@@ -40,7 +41,7 @@ pub(in crate::html) fn read_attributes<'i>(
     attributes: &mut Vec<Attribute<'i>>,
 ) -> (usize, Option<TagEnd>) {
     attributes.clear();
-    let mut may_repeat = false;
+    let (mut may_repeat, mut held_max) = (false, HELD_MAX);
     let end = loop {
         match input.as_bytes()[at..] {
             [b' ', b'a'..=b'z', ..] => at += 1,
@@ -54,15 +55,15 @@ pub(in crate::html) fn read_attributes<'i>(
             _ => {}
         }
         let attribute;
-        (attribute, at) = plain_attribute(input, at).unwrap_or_else(|| {
-            let read = any_attribute(input, at);
-            // Such a name has another spelling, with U+FFFD, and so another key.
-            may_repeat |= read.0.name.as_str().contains('\0');
-            read
-        });
+        (attribute, at) = plain_attribute(input, at).unwrap_or_else(|| any_attribute(input, at));
         let is_alike = |other: &Attribute<'_>| other.name.key() == attribute.name.key();
-        may_repeat |= attributes.len() > COMPARED_MAX || attributes.iter().any(is_alike);
+        may_repeat =
+            may_repeat || attributes.len() > COMPARED_MAX || attributes.iter().any(is_alike);
         attributes.push(attribute);
+        if attributes.len() >= held_max {
+            remove_repeats(attributes);
+            held_max = held_max.max(attributes.len() * 3);
+        }
     };
     if may_repeat {
         remove_repeats(attributes);
@@ -117,15 +118,36 @@ fn any_attribute(input: &str, start: usize) -> (Attribute<'_>, usize) {
         (name_end..name_end, name_end)
     };
     let attribute = Attribute {
-        name: RawName::within(input, start..name_end),
+        name: RawName::within(input, start..name_end).with_normal_key(),
+        spelling: if value.is_empty() {
+            Spelling::Plain
+        } else {
+            Spelling::Source
+        },
         text: &input[value],
-        spelling: Spelling::Source,
     };
     (attribute, end)
 }
 
 #[inline(never)]
 fn remove_repeats(attributes: &mut Vec<Attribute<'_>>) {
-    let mut seen = HashSet::new();
-    attributes.retain(|attribute| seen.insert(attribute.name.normalized()));
+    // Sorting needs no hash that a stranger could aim at, and has no bad case.
+    let mut order: Vec<_> = (attributes
+        .iter()
+        .map(|attribute| attribute.name.key())
+        .zip(0..))
+    .collect();
+    order.sort_unstable();
+    let mut is_repeat = vec![false; attributes.len()];
+    let compare = |&(_, left): &(u64, usize), &(_, right): &(u64, usize)| {
+        attributes[left].name.compare(attributes[right].name)
+    };
+    for alike in order.chunk_by_mut(|left, right| left.0 == right.0) {
+        alike.sort_by(compare);
+        for pair in alike.windows(2) {
+            is_repeat[pair[1].1] = compare(&pair[0], &pair[1]).is_eq();
+        }
+    }
+    let mut is_repeat = is_repeat.into_iter();
+    attributes.retain(|_| is_repeat.next() == Some(false));
 }

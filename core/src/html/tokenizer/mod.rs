@@ -18,6 +18,8 @@ use super::name::Names;
 use super::search::{NBSP_LEAD, TextEnd, find_far};
 use super::{Attribute, Name, Namespace, RawName, StartTag, TextKind, escape_text, tag};
 
+/// A run of `&` is one token for every few of them, so that tokens still measure the work.
+const RESPELLED_BYTES_MAX: usize = 24;
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// What comes next. The caller reads it with the method of the same name.
@@ -36,7 +38,6 @@ pub(super) struct TagToken<'a> {
     pub(super) self_closing: bool,
     /// Where [`read_attributes`] can read them again.
     pub(super) attributes_at: usize,
-    pub(super) is_before_byte_order_mark: bool,
 }
 
 /// How the tree builder wants the input after a start tag to be read.
@@ -53,7 +54,8 @@ pub(super) enum Switch {
 
 pub(super) struct Tokenizer<'i> {
     input: &'i str,
-    at: usize,
+    /// The end of `input` that has yet to be read.
+    rest: &'i [u8],
     names: Names<'i>,
     attributes: Vec<Attribute<'i>>,
     decoded: String,
@@ -64,7 +66,7 @@ impl<'i> Tokenizer<'i> {
     pub(super) fn new(input: &'i str) -> Self {
         let mut tokenizer = Self {
             input,
-            at: 0,
+            rest: input.as_bytes(),
             names: Names::default(),
             attributes: Vec::new(),
             decoded: String::new(),
@@ -79,28 +81,41 @@ impl<'i> Tokenizer<'i> {
     }
 
     #[inline(always)]
-    fn rest(&self) -> &'i [u8] {
-        &self.input.as_bytes()[self.at..]
+    fn at(&self) -> usize {
+        self.input.len() - self.rest.len()
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, length: usize) {
+        self.rest = &self.rest[length..];
+    }
+
+    fn rest_of_text(&self) -> &'i str {
+        &self.input[self.at()..]
     }
 
     #[inline(always)]
     pub(super) fn peek(&self) -> TokenKind {
-        match *self.rest() {
-            [b'<', b'/', first, ..] if first.is_ascii_alphabetic() => TokenKind::EndTag,
-            [b'<', first, ..] if first.is_ascii_alphabetic() => TokenKind::StartTag,
-            [b'<', b'!' | b'?', ..] | [b'<', b'/', _, ..] | [b'\0', ..] => TokenKind::Other,
+        match *self.rest {
+            [b'<', ref after @ ..] => match *after {
+                [first, ..] if first.is_ascii_alphabetic() => TokenKind::StartTag,
+                [b'/', first, ..] if first.is_ascii_alphabetic() => TokenKind::EndTag,
+                [b'!' | b'?', ..] | [b'/', _, ..] => TokenKind::Other,
+                _ => TokenKind::Text,
+            },
+            [b'\0', ..] => TokenKind::Other,
+            [_, ..] => TokenKind::Text,
             [] => TokenKind::EndOfInput,
-            _ => TokenKind::Text,
         }
     }
 
-    /// The longest run that is written as it stands, or else one character that is not, escaped.
+    /// A run of text, escaped: a slice of the input if it is written as it stands.
     #[inline(always)]
     pub(super) fn text(&mut self) -> &str {
-        let (start, mut end) = (self.at, self.at);
+        let mut length = 0;
         loop {
-            end = find_far::<TextEnd>(self.input, end);
-            end += match self.input.as_bytes()[end..] {
+            length = find_far::<TextEnd>(self.rest, length);
+            length += match self.rest[length..] {
                 // The usual end, asked first.
                 [b'<', ..] => break,
                 [b'&', b'l' | b'g', b't', b';', ..] => 4,
@@ -110,45 +125,63 @@ impl<'i> Tokenizer<'i> {
                 _ => break,
             };
         }
-        if end == start {
-            return self.respelled_character();
+        if length == 0 {
+            return self.respelled_text();
         }
-        self.at = end;
-        &self.input[start..end]
+        let start = self.at();
+        self.advance(length);
+        &self.input[start..start + length]
     }
 
-    fn respelled_character(&mut self) -> &str {
-        self.decoded.clear();
-        let rest = &self.input[self.at..];
-        if let Some(length) = character_reference(rest, TextKind::Text, &mut self.decoded) {
-            self.at += length;
-            self.escaped.clear();
-            escape_text(&self.decoded, |piece| self.escaped.push_str(piece));
-            return &self.escaped;
+    /// The next few characters that are not written as they stand.
+    fn respelled_text(&mut self) -> &str {
+        self.escaped.clear();
+        while self.escaped.len() < RESPELLED_BYTES_MAX {
+            let (escaped, length) = match *self.rest {
+                [b'&', b'#' | b'a'..=b'z' | b'A'..=b'Z', ..] if self.escaped.is_empty() => {
+                    return self.reference();
+                }
+                [b'&', b'#' | b'a'..=b'z' | b'A'..=b'Z', ..] => break,
+                [b'&', ..] => ("&amp;", 1),
+                [b'\r', b'\n', ..] => ("\n", 2),
+                [b'\r', ..] => ("\n", 1),
+                [b'<', ..] if matches!(self.peek(), TokenKind::Text) => ("&lt;", 1),
+                [b'>', ..] => ("&gt;", 1),
+                [NBSP_LEAD, 0xA0, ..] => ("&nbsp;", 2),
+                _ => break,
+            };
+            self.escaped.push_str(escaped);
+            self.advance(length);
         }
-        let (escaped, length) = match *self.rest() {
-            [b'\r', b'\n', ..] => ("\n", 2),
-            [b'\r', ..] => ("\n", 1),
-            [b'<', ..] => ("&lt;", 1),
-            [b'>', ..] => ("&gt;", 1),
-            [b'&', ..] => ("&amp;", 1),
-            // Of the bytes that end a run, only the no-break space is left.
-            _ => ("&nbsp;", 2),
-        };
-        self.at += length;
-        escaped
+        &self.escaped
+    }
+
+    /// What the `&` that comes next stands for, with whatever belongs to it.
+    fn reference(&mut self) -> &str {
+        self.decoded.clear();
+        let length = character_reference(self.rest_of_text(), TextKind::Text, &mut self.decoded);
+        self.advance(length.unwrap_or(1));
+        match (length, self.decoded.as_bytes()) {
+            (None, _) => "&amp;",
+            (_, [b'&' | b'<' | b'>' | NBSP_LEAD, ..]) => {
+                escape_text(&self.decoded, |piece| self.escaped.push_str(piece));
+                &self.escaped
+            }
+            // No reference has such a character in second place.
+            _ => &self.decoded,
+        }
     }
 
     /// `None` if the input ends inside the tag, which then counts for nothing.
     #[inline(always)]
     pub(super) fn start_tag(&mut self) -> Option<TagToken<'_>> {
-        let name = if let Some((name, length)) = Name::common_at(self.rest()) {
-            self.at += length;
+        let name = if let Some((name, rest)) = Name::strip_common(self.rest) {
+            self.rest = rest;
             name
         } else {
             self.tag_name("<")
         };
-        let attributes_at = self.at;
+        let attributes_at = self.at();
         let self_closing = self.rest_of_tag()? == TagEnd::SelfClosing;
         Some(TagToken {
             tag: StartTag {
@@ -160,15 +193,14 @@ impl<'i> Tokenizer<'i> {
             },
             self_closing,
             attributes_at,
-            is_before_byte_order_mark: self.rest().starts_with(BYTE_ORDER_MARK),
         })
     }
 
     /// The same for an end tag. Most are the `likely` one, which spares them a scan and a look-up.
     #[inline(always)]
     pub(super) fn end_tag(&mut self, likely: Name) -> Option<Name> {
-        if let Some(length) = likely.end_tag_at(self.rest()) {
-            self.at += length;
+        if let Some(rest) = likely.strip_end_tag(self.rest) {
+            self.rest = rest;
             return Some(likely);
         }
         self.any_end_tag()
@@ -181,46 +213,46 @@ impl<'i> Tokenizer<'i> {
     }
 
     fn tag_name(&mut self, opener: &str) -> Name {
-        let start = self.at + opener.len();
-        self.at = tag_name_end(self.input, start);
-        self.names
-            .intern(RawName::within(self.input, start..self.at))
+        let start = self.at() + opener.len();
+        let end = tag_name_end(self.input, start);
+        self.rest = &self.input.as_bytes()[end..];
+        self.names.intern(RawName::within(self.input, start..end))
     }
 
     #[inline(always)]
     fn rest_of_tag(&mut self) -> Option<TagEnd> {
-        if let [b'>', ..] = self.rest() {
+        if let [b'>', ..] = self.rest {
             self.attributes.clear();
-            self.at += 1;
+            self.advance(1);
             return Some(TagEnd::Plain);
         }
-        let end;
-        (self.at, end) = read_attributes(self.input, self.at, &mut self.attributes);
+        let (after, end) = read_attributes(self.input, self.at(), &mut self.attributes);
+        self.rest = &self.input.as_bytes()[after..];
         end
     }
 
     /// Steps over a NUL, if that comes next.
     pub(super) fn skip_null(&mut self) -> bool {
-        let is_next = self.rest().starts_with(b"\0");
-        self.at += usize::from(is_next);
+        let is_next = self.rest.starts_with(b"\0");
+        self.advance(usize::from(is_next));
         is_next
     }
 
     /// The source inside `<![CDATA[…]]>`, if that comes next. Only SVG and MathML have these.
     pub(super) fn cdata_section(&mut self) -> Option<&'i str> {
-        let rest = self.input[self.at..].strip_prefix("<![CDATA[")?;
+        let rest = self.rest_of_text().strip_prefix("<![CDATA[")?;
         let (section, after) = match memmem::find(rest.as_bytes(), b"]]>") {
             Some(end) => (&rest[..end], &rest[end + "]]>".len()..]),
             None => (rest, ""),
         };
-        self.at = self.input.len() - after.len();
+        self.rest = after.as_bytes();
         Some(section)
     }
 
     /// Steps over `<!--…-->`, or anything else from `<!`, `<?` or `</` to the next `>`. Returns
     /// whether that was a comment: the tree builder never hears of a doctype or of `</>`.
     pub(super) fn skip_comment_or_doctype(&mut self) -> bool {
-        let rest = self.rest();
+        let rest = self.rest;
         let end = match rest.strip_prefix(b"<!--") {
             Some(_) => memchr_iter(b'>', rest).find(|&end| {
                 matches!(
@@ -230,7 +262,7 @@ impl<'i> Tokenizer<'i> {
             }),
             None => memchr(b'>', rest),
         };
-        self.at += end.map_or(rest.len(), |end| end + 1);
+        self.advance(end.map_or(rest.len(), |end| end + 1));
         let is_doctype = (rest.get(.."<!doctype".len()))
             .is_some_and(|start| start.eq_ignore_ascii_case(b"<!doctype"));
         !is_doctype && !rest.starts_with(b"</>")
@@ -239,32 +271,33 @@ impl<'i> Tokenizer<'i> {
     /// Steps over the newline that may follow `<pre>`, `<listing>` and `<textarea>`.
     pub(super) fn skip_newline(&mut self) {
         self.decoded.clear();
-        let rest = &self.input[self.at..];
-        self.at += match character_reference(rest, TextKind::Text, &mut self.decoded) {
+        let rest = self.rest_of_text();
+        let length = match character_reference(rest, TextKind::Text, &mut self.decoded) {
             // With no semicolon, html5ever first reports an error, and so forgets to skip.
             Some(length) if self.decoded == "\n" && rest[..length].ends_with(';') => length,
             _ if rest.starts_with("\r\n") => 2,
             _ => usize::from(rest.starts_with(['\r', '\n'])),
         };
+        self.advance(length);
     }
 
     /// html5ever drops a U+FEFF at the start, and also wherever it has paused: after a script, and
     /// after a tag that declares an encoding.
     pub(super) fn skip_byte_order_mark(&mut self) {
-        if self.rest().starts_with(BYTE_ORDER_MARK) {
-            self.at += BYTE_ORDER_MARK.len();
+        if self.rest.starts_with(BYTE_ORDER_MARK) {
+            self.advance(BYTE_ORDER_MARK.len());
         }
     }
 
     /// The source up to the end tag of the raw-text element `name`, which is stepped over too.
     pub(super) fn raw_text(&mut self, name: Name) -> &'i str {
-        let rest = &self.input[self.at..];
+        let rest = self.rest_of_text();
         let end = match name {
             tag::script => raw_text::script_end(rest.as_bytes()),
             _ => raw_text::end(rest.as_bytes(), name.known_text().unwrap_or_default()),
         };
         let source = &rest[..end.unwrap_or(rest.len())];
-        self.at += source.len();
+        self.advance(source.len());
         if end.is_some() && self.any_end_tag() == Some(tag::script) {
             self.skip_byte_order_mark();
         }
@@ -273,7 +306,8 @@ impl<'i> Tokenizer<'i> {
 
     /// All the source that is left.
     pub(super) fn plaintext(&mut self) -> &'i str {
-        let start = std::mem::replace(&mut self.at, self.input.len());
-        &self.input[start..]
+        let source = self.rest_of_text();
+        self.rest = &[];
+        source
     }
 }

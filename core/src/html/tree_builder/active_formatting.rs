@@ -6,10 +6,10 @@
 //! [list of active formatting elements]: https://html.spec.whatwg.org/multipage/parsing.html#the-list-of-active-formatting-elements
 
 use std::collections::HashMap;
-use std::num::NonZeroUsize;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
-use super::positions::{Positions, SCANNED_MAX};
+use super::positions::{Positions, SCANNED_MAX, narrow};
 use crate::budget::{Meter, Stop};
 use crate::html::tokenizer::read_attributes;
 use crate::html::{Attribute, KNOWN_NAMES, Name, StartTag, tag};
@@ -26,10 +26,9 @@ pub(super) struct ActiveFormatting<'i> {
     earlier_starts: Vec<usize>,
     /// By name, and by [`Entry::likeness`].
     positions: Positions,
-    likenesses: HashMap<Box<str>, NonZeroUsize>,
+    likenesses: HashMap<Box<str>, NonZeroU32>,
     /// The attributes of the entries that have been copied, so that none is read twice.
-    copied_attributes: Vec<Attribute<'i>>,
-    copies: Vec<Range<usize>>,
+    copies: Vec<Box<[Attribute<'i>]>>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,12 +36,12 @@ struct Entry {
     /// Nameless in a gap.
     name: Name,
     /// On the stack of open elements, where the root is at zero. `None` once the element has closed.
-    position: Option<NonZeroUsize>,
+    position: Option<NonZeroU32>,
     attributes_at: usize,
     /// A key that the entries with the same name and attributes share. It is set when first needed.
-    likeness: Option<NonZeroUsize>,
+    likeness: Option<NonZeroU32>,
     /// How long `copies` was once it had this entry's attributes.
-    copy: Option<NonZeroUsize>,
+    copy: Option<NonZeroU32>,
 }
 
 impl<'i> ActiveFormatting<'i> {
@@ -54,7 +53,6 @@ impl<'i> ActiveFormatting<'i> {
             earlier_starts: Vec::new(),
             positions: Positions::default(),
             likenesses: HashMap::new(),
-            copied_attributes: Vec::new(),
             copies: Vec::new(),
         }
     }
@@ -81,7 +79,7 @@ impl<'i> ActiveFormatting<'i> {
     pub(super) fn push(&mut self, name: Name, attributes_at: usize, position: usize) -> usize {
         self.entries.push(Entry {
             name,
-            position: NonZeroUsize::new(position),
+            position: NonZeroU32::new(narrow(position)),
             attributes_at,
             likeness: None,
             copy: None,
@@ -107,8 +105,10 @@ impl<'i> ActiveFormatting<'i> {
                 .get(index)
                 .is_some_and(|entry: &Entry| entry.likeness == likeness)
         };
-        let fourth =
-            likeness.and_then(|key| self.positions.last(key.get(), EQUAL_ENTRIES_MAX, is_equal));
+        let fourth = likeness.and_then(|key| {
+            self.positions
+                .last(key.get() as usize, EQUAL_ENTRIES_MAX, is_equal)
+        });
         if let Some(index) = fourth.filter(|&index| index >= self.start) {
             self.remove(index);
         }
@@ -134,13 +134,13 @@ impl<'i> ActiveFormatting<'i> {
     /// Where the stack has the element of the entry at `index`, if there is one and it is open.
     #[inline(always)]
     pub(super) fn position(&self, index: usize) -> Option<usize> {
-        Some(self.entries.get(index)?.position?.get())
+        Some(self.entries.get(index)?.position?.get() as usize)
     }
 
     /// Zero says that the element has closed.
     #[inline(always)]
     pub(super) fn set_position(&mut self, index: usize, position: usize) {
-        self.entries[index].position = NonZeroUsize::new(position);
+        self.entries[index].position = NonZeroU32::new(narrow(position));
     }
 
     /// Whether the entry at `index` is the last, with no marker after it.
@@ -180,8 +180,9 @@ impl<'i> ActiveFormatting<'i> {
         self.truncate(self.entries.len());
     }
 
-    #[inline]
-    fn truncate(&mut self, mut length: usize) {
+    /// Removes the entries from `length` on, which are after the last marker.
+    #[inline(always)]
+    pub(super) fn truncate(&mut self, mut length: usize) {
         while length > self.start && self.entries[length - 1].name == tag::nameless {
             length -= 1;
         }
@@ -191,10 +192,23 @@ impl<'i> ActiveFormatting<'i> {
 
     /// Exchanges two entries that have nothing but gaps between them.
     pub(super) fn swap(&mut self, lower: usize, upper: usize) {
-        self.update_positions();
-        let [lower_keys, upper_keys] = [lower, upper].map(|index| self.entries[index].keys());
-        (self.positions).swap((lower, &lower_keys), (upper, &upper_keys));
+        if self.positions.covers(lower) {
+            self.update_positions();
+            self.swap_positions(lower, upper);
+        }
         self.entries.swap(lower, upper);
+    }
+
+    fn swap_positions(&mut self, lower: usize, upper: usize) {
+        let [lower_keys, upper_keys] = [lower, upper].map(|index| self.entries[index].keys());
+        for (lower_key, upper_key) in lower_keys
+            .into_iter()
+            .zip(upper_keys)
+            .filter(|(lower, upper)| lower != upper)
+        {
+            self.positions.move_up(lower_key, upper);
+            self.positions.move_down(upper_key, lower);
+        }
     }
 
     /// The start tag for another copy of the entry at `index`, paid for.
@@ -203,14 +217,13 @@ impl<'i> ActiveFormatting<'i> {
         if entry.copy.is_none() {
             let mut attributes = Vec::new();
             read_attributes(self.input, entry.attributes_at, &mut attributes);
-            meter.add_tree_bytes(size_of_val(&*attributes))?;
-            let first = self.copied_attributes.len();
-            self.copied_attributes.append(&mut attributes);
-            self.copies.push(first..self.copied_attributes.len());
-            entry.copy = NonZeroUsize::new(self.copies.len());
+            meter.add_tree_bytes(2 * size_of_val(&*attributes))?;
+            self.copies.push(attributes.into());
+            entry.copy = NonZeroU32::new(narrow(self.copies.len()));
         }
-        let range = entry.copy.map(|count| self.copies[count.get() - 1].clone());
-        let attributes = &self.copied_attributes[range.unwrap_or_default()];
+        let attributes = entry
+            .copy
+            .map_or(&[][..], |count| &self.copies[count.get() as usize - 1]);
         meter.add_node(attributes.len())?;
         meter.work_on_tokens(1 + attributes.len())?;
         Ok(StartTag {
@@ -225,7 +238,8 @@ impl<'i> ActiveFormatting<'i> {
             let entry = &mut self.entries[index];
             if entry.likeness.is_none() && entry.name != tag::nameless {
                 read_attributes(self.input, entry.attributes_at, &mut attributes);
-                let unused = NonZeroUsize::MIN.saturating_add(KNOWN_NAMES + self.likenesses.len());
+                let unused =
+                    NonZeroU32::MIN.saturating_add(narrow(KNOWN_NAMES + self.likenesses.len()));
                 let known = self
                     .likenesses
                     .entry(description(entry.name, &mut attributes));
@@ -240,18 +254,26 @@ impl Entry {
     fn keys(&self) -> [usize; 2] {
         [
             self.name.index(),
-            self.likeness.map_or(0, NonZeroUsize::get),
+            self.likeness.map_or(0, |key| key.get() as usize),
         ]
     }
 }
 
 /// Equal for two tags exactly if they differ only in spelling and in the order of their attributes.
 fn description(name: Name, attributes: &mut [Attribute<'_>]) -> Box<str> {
-    attributes.sort_by_cached_key(|attribute| attribute.name.normalized());
-    let mut description = String::from(name.known_text().unwrap_or_default());
+    attributes.sort_unstable_by(|left, right| left.name.compare(right.name));
+    let length =
+        |attribute: &Attribute<'_>| attribute.name.as_str().len() + attribute.text.len() + 2;
+    let name = name.known_text().unwrap_or_default();
+    let mut description =
+        String::with_capacity(name.len() + attributes.iter().map(length).sum::<usize>());
+    description.push_str(name);
     for attribute in attributes {
         // Neither a name nor a value holds a NUL once it is decoded.
-        description.extend(["\0", &attribute.name.normalized(), "\0", &attribute.value()]);
+        for part in [attribute.name.normalized(), attribute.value()] {
+            description.push('\0');
+            description.push_str(&part);
+        }
     }
     description.into()
 }

@@ -4,6 +4,7 @@
 
 use super::TreeBuilder;
 use super::categories::Categories;
+use super::positions::narrow;
 use crate::html::Name;
 use crate::html::sink::{Location, TreeSink};
 
@@ -11,13 +12,20 @@ const OUTER_LOOPS: usize = 8;
 /// Of the elements between the formatting element and the block, only this many can stay open.
 const INNER_LOOPS: usize = 3;
 
+/// What became of the last entry with the subject's name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum LastEntry {
+    Untouched,
+    /// It was removed or replaced by a copy, or there was none.
+    Gone,
+}
+
 impl<S: TreeSink> TreeBuilder<'_, S> {
-    /// Returns `false` if it left the last entry named `subject` just as it was.
-    pub(super) fn adoption_agency(&mut self, subject: Name) -> Result<bool, S::Error> {
+    pub(super) fn adoption_agency(&mut self, subject: Name) -> Result<LastEntry, S::Error> {
         if self.open.current().is_html(subject) && self.formatting_index(self.open.top()).is_none()
         {
             self.pop();
-            return Ok(false);
+            return Ok(LastEntry::Untouched);
         }
         for round in 0..OUTER_LOOPS {
             let Some(index) = self.formatting.last_named(subject) else {
@@ -29,7 +37,11 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
                 break;
             };
             if !self.is_in_scope(position) {
-                return Ok(round > 0);
+                return Ok(if round == 0 {
+                    LastEntry::Untouched
+                } else {
+                    LastEntry::Gone
+                });
             }
             let Some(block) = self.furthest_block(position) else {
                 self.pop_through(position);
@@ -39,7 +51,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
             self.remove_all_but_formatting_between(position, block);
             self.move_into_block(index, position, block)?;
         }
-        Ok(true)
+        Ok(LastEntry::Gone)
     }
 
     /// The first special element inside the one at `position`. All that this passes is then closed or
@@ -47,7 +59,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
     fn furthest_block(&self, mut position: usize) -> Option<usize> {
         while position < self.open.top() {
             position = self.open.above(position);
-            if self.open[position].is(Categories::SPECIAL) {
+            if self.open[position].kind.is(Categories::SPECIAL) {
                 return Some(position);
             }
         }
@@ -101,7 +113,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
 
     /// Makes an element on the stack and an entry of the list point to each other.
     fn link(&mut self, position: usize, index: usize) {
-        self.open[position].link = index;
+        self.open[position].formatting_index = narrow(index);
         self.formatting.set_position(index, position);
     }
 }

@@ -49,7 +49,7 @@ impl Categories {
     /// SVG or MathML, and no integration point of either kind.
     pub(super) const FOREIGN_CONTENT: Self = Self(1 << 18);
 
-    pub(super) const FOREIGN: Self = Self::SVG.and(Self::MATHML);
+    pub(super) const FOREIGN: Self = Self::SVG.union(Self::MATHML);
 
     /// Whether any of `these` is in the set.
     #[inline(always)]
@@ -64,7 +64,12 @@ impl Categories {
 
     /// The numbers of the findable categories in the set.
     pub(super) fn findable_numbers(self) -> impl Iterator<Item = usize> {
-        (0..Self::FINDABLE).filter(move |number| self.0 & (1 << number) != 0)
+        let mut left = self.0 & ((1 << Self::FINDABLE) - 1);
+        std::iter::from_fn(move || {
+            let number = (left != 0).then(|| left.trailing_zeros() as usize)?;
+            left &= left - 1;
+            Some(number)
+        })
     }
 
     /// With what an element inherits from the one below it on the stack.
@@ -106,7 +111,7 @@ impl Categories {
             }
     }
 
-    const fn and(self, other: Self) -> Self {
+    const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 }
@@ -115,20 +120,20 @@ impl BitOr for Categories {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        self.and(other)
+        self.union(other)
     }
 }
 
-const ORDINARY: Categories = Categories::HTML.and(Categories::CLOSES_SIMPLY);
+const ORDINARY: Categories = Categories::HTML.union(Categories::CLOSES_SIMPLY);
 /// Every scope but the table scope.
 const EVERY_SCOPE: Categories = Categories::ENDS_SCOPE
-    .and(Categories::ENDS_LIST_ITEM_SCOPE)
-    .and(Categories::ENDS_BUTTON_SCOPE);
+    .union(Categories::ENDS_LIST_ITEM_SCOPE)
+    .union(Categories::ENDS_BUTTON_SCOPE);
 
 static HTML_CATEGORIES: [Categories; KNOWN_NAMES] = {
     let (mut all, mut index) = ([ORDINARY; KNOWN_NAMES], 0);
     while index < KNOWN_NAMES {
-        all[index] = categories(Name::nth_known(index));
+        all[index] = categories(Name::from_index(index));
         index += 1;
     }
     all
@@ -138,32 +143,32 @@ static HTML_CATEGORIES: [Categories; KNOWN_NAMES] = {
 #[rustfmt::skip]
 const fn categories(name: Name) -> Categories {
     use Categories as Is;
-    const SPECIAL: Categories = Is::HTML.and(Is::SPECIAL).and(Is::ENDS_ITEM_SEARCH);
-    const BLOCK: Categories = SPECIAL.and(Is::CLOSES_SIMPLY);
-    const TABLE_PART: Categories = SPECIAL.and(Is::SETS_MODE);
+    const SPECIAL: Categories = Is::HTML.union(Is::SPECIAL).union(Is::ENDS_ITEM_SEARCH);
+    const BLOCK: Categories = SPECIAL.union(Is::CLOSES_SIMPLY);
+    const TABLE_PART: Categories = SPECIAL.union(Is::SETS_MODE);
     match name {
         tag::a | tag::b | tag::big | tag::code | tag::em | tag::font | tag::i | tag::nobr | tag::s
         | tag::small | tag::strike | tag::strong | tag::tt | tag::u => Is::HTML,
-        tag::address | tag::div => ORDINARY.and(Is::SPECIAL),
-        tag::p => ORDINARY.and(Is::SPECIAL).and(Is::IMPLIED_END).and(Is::IN_PARAGRAPH),
+        tag::address | tag::div => ORDINARY.union(Is::SPECIAL),
+        tag::p => ORDINARY.union(Is::SPECIAL).union(Is::IMPLIED_END).union(Is::IN_PARAGRAPH),
         tag::article | tag::aside | tag::blockquote | tag::center | tag::details | tag::dir | tag::dl
         | tag::fieldset | tag::figcaption | tag::figure | tag::footer | tag::header | tag::hgroup
         | tag::isindex | tag::listing | tag::main | tag::menu | tag::nav | tag::noscript
         | tag::plaintext | tag::pre | tag::section | tag::summary => BLOCK,
-        tag::h1 | tag::h2 | tag::h3 | tag::h4 | tag::h5 | tag::h6 => BLOCK.and(Is::HEADING),
-        tag::ol | tag::ul => BLOCK.and(Is::ENDS_LIST_ITEM_SCOPE),
-        tag::li => BLOCK.and(Is::IMPLIED_END),
-        tag::dd | tag::dt => BLOCK.and(Is::IMPLIED_END).and(Is::DEFINITION),
-        tag::optgroup | tag::option | tag::rb | tag::rp | tag::rt | tag::rtc => ORDINARY.and(Is::IMPLIED_END),
-        tag::button => BLOCK.and(Is::ENDS_BUTTON_SCOPE),
-        tag::select => BLOCK.and(EVERY_SCOPE),
+        tag::h1 | tag::h2 | tag::h3 | tag::h4 | tag::h5 | tag::h6 => BLOCK.union(Is::HEADING),
+        tag::ol | tag::ul => BLOCK.union(Is::ENDS_LIST_ITEM_SCOPE),
+        tag::li => BLOCK.union(Is::IMPLIED_END),
+        tag::dd | tag::dt => BLOCK.union(Is::IMPLIED_END).union(Is::DEFINITION),
+        tag::optgroup | tag::option | tag::rb | tag::rp | tag::rt | tag::rtc => ORDINARY.union(Is::IMPLIED_END),
+        tag::button => BLOCK.union(Is::ENDS_BUTTON_SCOPE),
+        tag::select => BLOCK.union(EVERY_SCOPE),
         tag::form => SPECIAL,
-        tag::applet | tag::marquee | tag::object => SPECIAL.and(EVERY_SCOPE),
-        tag::html | tag::template => TABLE_PART.and(EVERY_SCOPE).and(Is::ENDS_TABLE_SCOPE),
-        tag::table => TABLE_PART.and(EVERY_SCOPE).and(Is::ENDS_TABLE_SCOPE).and(Is::FOSTERS),
-        tag::tbody | tag::tfoot | tag::thead | tag::tr => TABLE_PART.and(Is::FOSTERS),
-        tag::td | tag::th => TABLE_PART.and(EVERY_SCOPE).and(Is::CELL),
-        tag::caption => TABLE_PART.and(EVERY_SCOPE),
+        tag::applet | tag::marquee | tag::object => SPECIAL.union(EVERY_SCOPE),
+        tag::html | tag::template => TABLE_PART.union(EVERY_SCOPE).union(Is::ENDS_TABLE_SCOPE),
+        tag::table => TABLE_PART.union(EVERY_SCOPE).union(Is::ENDS_TABLE_SCOPE).union(Is::FOSTERS),
+        tag::tbody | tag::tfoot | tag::thead | tag::tr => TABLE_PART.union(Is::FOSTERS),
+        tag::td | tag::th => TABLE_PART.union(EVERY_SCOPE).union(Is::CELL),
+        tag::caption => TABLE_PART.union(EVERY_SCOPE),
         tag::colgroup => TABLE_PART,
         _ => ORDINARY,
     }

@@ -2,11 +2,11 @@
 //!
 //! ["in body" insertion mode]: https://html.spec.whatwg.org/multipage/parsing.html#parsing-main-inbody
 
+use super::adoption_agency::LastEntry;
 use super::categories::Categories;
-use super::insertion::UNLISTED;
-use super::open_elements::{OpenElement, Target};
+use super::open_elements::{ElementKind, Target, UNLISTED};
 use super::{InsertionMode, TreeBuilder};
-use crate::html::sink::TreeSink;
+use crate::html::sink::{Location, TreeSink};
 use crate::html::tokenizer::{Switch, TagToken};
 use crate::html::{Name, Namespace, StartTag, TextKind, tag};
 
@@ -20,17 +20,17 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
     #[expect(clippy::too_many_lines, reason = "one arm for each rule of the standard")]
     pub(super) fn start_tag_in_body(&mut self, token: &TagToken<'_>) -> Result<Switch, S::Error> {
         let (element, name) = (&token.tag, token.tag.name);
-        let (mut switch, mut link, mut is_void) = (Switch::None, UNLISTED, false);
+        let (mut switch, mut index, mut is_void) = (Switch::None, UNLISTED, false);
         match name {
             tag::html | tag::body => {
                 if self.template_modes.is_empty() {
-                    self.sink.insert_page_tag(self.open.current().node, element)?;
+                    self.sink.insert_page_tag(self.open.current_node(), element)?;
                 }
                 return Ok(Switch::None);
             }
             tag::base | tag::basefont | tag::bgsound | tag::link | tag::meta => {
                 is_void = true;
-                if token.is_before_byte_order_mark && declares_encoding(element) {
+                if declares_encoding(element) {
                     switch = Switch::SkipByteOrderMark;
                 }
             }
@@ -87,7 +87,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
                 if !self.formatting.is_empty() || name == tag::nobr {
                     self.make_way_for_formatting(name)?;
                 }
-                link = self.formatting.push(name, token.attributes_at, self.open.top() + 1);
+                index = self.formatting.push(name, token.attributes_at, self.open.top() + 1);
             }
             tag::applet | tag::marquee | tag::object => {
                 self.reconstruct_formatting()?;
@@ -155,12 +155,15 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
             }
             _ => self.reconstruct_formatting()?,
         }
-        let location = self.location();
-        let node = self.sink.insert_element(location, element)?;
+        let node = if self.is_foster_parenting {
+            self.insert_node(element)?
+        } else {
+            self.sink.insert_element(Location::Current(self.open.current_node()), element)?
+        };
         if is_void {
             self.sink.close(node);
         } else {
-            self.open.push(OpenElement { node, name, categories: Categories::of_html(name), link });
+            self.open.push(node, ElementKind::html(name), index);
         }
         Ok(switch)
     }
@@ -170,7 +173,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
     fn make_way_for_formatting(&mut self, name: Name) -> Result<(), S::Error> {
         if name == tag::a
             && let Some(index) = self.formatting.last_named(name)
-            && !self.adoption_agency(name)?
+            && self.adoption_agency(name)? == LastEntry::Untouched
         {
             let position = self.formatting.position(index);
             self.formatting.remove(index);
@@ -239,7 +242,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
             self.close_in_scope(tag::form);
         } else if let Some(position) = self.form.take()
             && position <= self.open.top()
-            && self.open[position].is_html(tag::form)
+            && self.open[position].kind.is_html(tag::form)
             && self.is_in_scope(position)
         {
             self.generate_implied_end_tags(None);
@@ -261,7 +264,8 @@ fn declares_encoding(element: &StartTag<'_>) -> bool {
             rest => !rest.is_empty(),
         }
     };
-    let lowercase = |name| element.get(name).unwrap_or_default().to_ascii_lowercase();
+    let value = |name| element.get(name).unwrap_or_default();
     element.get("charset").is_some()
-        || (lowercase("http-equiv") == "content-type" && names_encoding(&lowercase("content")))
+        || (value("http-equiv").eq_ignore_ascii_case("content-type")
+            && names_encoding(&value("content").to_ascii_lowercase()))
 }

@@ -47,7 +47,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
     /// <https://html.spec.whatwg.org/multipage/parsing.html#reset-the-insertion-mode-appropriately>
     pub(super) fn reset_insertion_mode(&mut self) {
         let position = self.open.nearest(Categories::SETS_MODE);
-        self.mode = match (self.open[position].name, self.template_modes.last()) {
+        self.mode = match (self.open[position].kind.name, self.template_modes.last()) {
             (tag::td | tag::th, _) => InsertionMode::InCell,
             (tag::tr, _) => InsertionMode::InRow,
             (tag::tbody | tag::thead | tag::tfoot, _) => InsertionMode::InTableBody,

@@ -4,12 +4,9 @@
 
 use super::TreeBuilder;
 use super::categories::Categories;
-use super::open_elements::{OpenElement, Target};
+use super::open_elements::{ElementKind, Target, UNLISTED};
 use crate::html::sink::{Location, TreeSink};
 use crate::html::{Name, StartTag, tag};
-
-/// For an element that is not in the list of active formatting elements.
-pub(super) const UNLISTED: usize = usize::MAX;
 
 impl<S: TreeSink> TreeBuilder<'_, S> {
     /// The "appropriate place for inserting a node".
@@ -18,15 +15,15 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
         if self.is_foster_parenting {
             self.location_in(self.open.top())
         } else {
-            Location::Current(self.open.current().node)
+            Location::Current(self.open.current_node())
         }
     }
 
     /// The same, with the element at `position` as the "override target".
     pub(super) fn location_in(&mut self, mut position: usize) -> Location<S::Node> {
-        if self.is_foster_parenting && self.open[position].is(Categories::FOSTERS) {
+        if self.is_foster_parenting && self.open[position].kind.is(Categories::FOSTERS) {
             position = self.open.nearest(Categories::ENDS_TABLE_SCOPE);
-            if self.open[position].name == tag::table {
+            if self.open[position].kind.name == tag::table {
                 return Location::Before(self.open[position].node);
             }
         }
@@ -42,21 +39,28 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
         self.sink.insert_text(location, escaped)
     }
 
-    /// Inserts an element and makes it the current node.
+    /// Inserts an element, and leaves the stack as it is.
     #[inline(never)]
+    pub(super) fn insert_node(&mut self, tag: &StartTag<'_>) -> Result<S::Node, S::Error> {
+        let location = self.location();
+        self.sink.insert_element(location, tag)
+    }
+
+    /// Inserts an element and makes it the current node.
     pub(super) fn insert(
         &mut self,
         tag: &StartTag<'_>,
         categories: Categories,
     ) -> Result<(), S::Error> {
-        let location = self.location();
-        let node = self.sink.insert_element(location, tag)?;
-        self.open.push(OpenElement {
+        let node = self.insert_node(tag)?;
+        self.open.push(
             node,
-            name: tag.name,
-            categories,
-            link: UNLISTED,
-        });
+            ElementKind {
+                name: tag.name,
+                categories,
+            },
+            UNLISTED,
+        );
         Ok(())
     }
 
@@ -87,12 +91,8 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
         for index in self.formatting.closed() {
             let location = self.location();
             let tag = self.formatting.copy(index, self.meter)?;
-            self.open.push(OpenElement {
-                node: self.sink.insert_element(location, &tag)?,
-                name: tag.name,
-                categories: Categories::of_html(tag.name),
-                link: index,
-            });
+            let node = self.sink.insert_element(location, &tag)?;
+            self.open.push(node, ElementKind::html(tag.name), index);
             self.formatting.set_position(index, self.open.top());
         }
         Ok(())
@@ -101,7 +101,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
     /// Where the list of active formatting elements has the open element at `position`.
     #[inline(always)]
     pub(super) fn formatting_index(&self, position: usize) -> Option<usize> {
-        let index = self.open[position].link;
+        let index = self.open[position].formatting_index as usize;
         (self.formatting.position(index) == Some(position)).then_some(index)
     }
 

@@ -120,7 +120,7 @@ impl<'i, S: TreeSink> TreeBuilder<'i, S> {
             }
             self.reconstruct_formatting()?;
         }
-        let current = Location::Current(self.open.current().node);
+        let current = Location::Current(self.open.current_node());
         self.sink.insert_text(current, escaped)
     }
 
@@ -140,7 +140,7 @@ impl<'i, S: TreeSink> TreeBuilder<'i, S> {
 
     /// The content of the raw-text element that has just opened.
     pub(super) fn raw_text(&mut self, text: RawText<'_>) -> Result<(), Stop> {
-        self.sink.insert_raw_text(self.open.current().node, text)
+        self.sink.insert_raw_text(self.open.current_node(), text)
     }
 
     #[inline(never)]
@@ -183,18 +183,17 @@ impl<'i, S: TreeSink> TreeBuilder<'i, S> {
     #[inline(always)]
     pub(super) fn end_tag(&mut self, name: Name) -> Result<(), S::Error> {
         // Nearly every end tag is that of the current node, and the rules come down to popping it.
-        let current = *self.open.current();
+        let current = self.open.current();
         if current.name != name {
             return self.end_tag_by_the_rules(name);
         }
         if !current.is(Categories::CLOSES_SIMPLY) {
-            if !self.formatting.is_last(current.link)
-                || self.formatting_index(self.open.top()).is_none()
-                || !self.template_modes.is_empty()
-            {
-                return self.end_tag_by_the_rules(name);
+            match self.formatting_index(self.open.top()) {
+                Some(index) if self.formatting.is_last(index) && self.template_modes.is_empty() => {
+                    self.formatting.truncate(index);
+                }
+                _ => return self.end_tag_by_the_rules(name),
             }
-            self.formatting.remove(current.link);
         }
         self.open.pop(|node| self.sink.close(node));
         Ok(())

@@ -8,17 +8,25 @@
 use std::ops::{Index, IndexMut};
 
 use super::categories::Categories;
-use super::positions::{Positions, SCANNED_MAX};
+use super::positions::{Positions, SCANNED_MAX, narrow};
 use crate::html::{Name, tag};
+
+/// For an element that is not in the list of active formatting elements.
+pub(super) const UNLISTED: usize = u32::MAX as usize;
 
 #[derive(Clone, Copy)]
 pub(super) struct OpenElement<Node> {
     pub(super) node: Node,
+    pub(super) kind: ElementKind,
+    /// Where the list of active formatting elements had it last.
+    pub(super) formatting_index: u32,
+}
+
+/// What the rules ask about an element.
+#[derive(Clone, Copy)]
+pub(super) struct ElementKind {
     pub(super) name: Name,
     pub(super) categories: Categories,
-    /// Of an element, where the list of active formatting elements had it last. At either end of a
-    /// gap, the length of the gap.
-    pub(super) link: usize,
 }
 
 /// What a search is for.
@@ -39,24 +47,32 @@ impl Target {
     }
 }
 
-impl<Node> OpenElement<Node> {
+impl ElementKind {
     #[inline(always)]
-    pub(super) fn is(&self, categories: Categories) -> bool {
+    pub(super) fn html(name: Name) -> Self {
+        Self {
+            name,
+            categories: Categories::of_html(name),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is(self, categories: Categories) -> bool {
         self.categories.has(categories)
     }
 
     #[inline(always)]
-    pub(super) fn is_html(&self, name: Name) -> bool {
+    pub(super) fn is_html(self, name: Name) -> bool {
         self.matches(Target::Html(name))
     }
 
     #[inline(always)]
-    fn is_gap(&self) -> bool {
+    fn is_gap(self) -> bool {
         self.categories == Categories::NONE
     }
 
     #[inline(always)]
-    fn matches(&self, target: Target) -> bool {
+    fn matches(self, target: Target) -> bool {
         match target {
             Target::Html(name) => self.name == name && self.is(Categories::HTML),
             Target::Foreign(name) => self.name == name && self.is(Categories::FOREIGN),
@@ -64,7 +80,7 @@ impl<Node> OpenElement<Node> {
         }
     }
 
-    fn keys(&self) -> impl Iterator<Item = usize> + use<Node> {
+    fn keys(self) -> impl Iterator<Item = usize> {
         let name = if self.is(Categories::FOREIGN) {
             Target::Foreign(self.name)
         } else {
@@ -75,22 +91,27 @@ impl<Node> OpenElement<Node> {
 }
 
 pub(super) struct OpenElements<Node> {
-    /// Never empty, and never with a gap on top.
+    /// Never empty, and never with a gap on top. In a gap there are no categories, and at both of its
+    /// ends the `formatting_index` is its length.
     elements: Vec<OpenElement<Node>>,
+    /// That of the top element, since every token asks.
+    current: ElementKind,
+    root: Node,
     positions: Positions,
 }
 
 impl<Node: Copy> OpenElements<Node> {
     pub(super) fn new(root: Node) -> Self {
-        let mut elements = Vec::with_capacity(24);
+        let (mut elements, kind) = (Vec::with_capacity(24), ElementKind::html(tag::html));
         elements.push(OpenElement {
             node: root,
-            name: tag::html,
-            categories: Categories::of_html(tag::html),
-            link: usize::MAX,
+            kind,
+            formatting_index: narrow(UNLISTED),
         });
         Self {
             elements,
+            current: kind,
+            root,
             positions: Positions::default(),
         }
     }
@@ -102,14 +123,26 @@ impl<Node: Copy> OpenElements<Node> {
     }
 
     #[inline(always)]
-    pub(super) fn current(&self) -> &OpenElement<Node> {
-        self.elements.last().expect("the root is never popped")
+    pub(super) fn current(&self) -> ElementKind {
+        self.current
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, mut element: OpenElement<Node>) {
-        element.categories = element.categories.inside(self.current().categories);
-        self.elements.push(element);
+    pub(super) fn current_node(&self) -> Node {
+        self.elements
+            .last()
+            .map_or(self.root, |element| element.node)
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, node: Node, mut kind: ElementKind, formatting_index: usize) {
+        kind.categories = kind.categories.inside(self.current.categories);
+        self.current = kind;
+        self.elements.push(OpenElement {
+            node,
+            kind,
+            formatting_index: narrow(formatting_index),
+        });
     }
 
     /// Pops the current node, unless it is the root. `close` gets it, and then the removed elements
@@ -118,8 +151,9 @@ impl<Node: Copy> OpenElements<Node> {
     pub(super) fn pop(&mut self, mut close: impl FnMut(Node)) {
         while let [.., below, current] = self.elements[..] {
             self.elements.pop();
+            self.current = below.kind;
             close(current.node);
-            if !below.is_gap() {
+            if !below.kind.is_gap() {
                 break;
             }
         }
@@ -130,10 +164,10 @@ impl<Node: Copy> OpenElements<Node> {
     #[inline]
     pub(super) fn find(&mut self, target: Target, barrier: Categories) -> Option<usize> {
         for (position, element) in self.elements.iter().enumerate().rev().take(SCANNED_MAX) {
-            if element.matches(target) {
+            if element.kind.matches(target) {
                 return Some(position);
             }
-            if element.is(barrier) {
+            if element.kind.is(barrier) {
                 return None;
             }
         }
@@ -153,49 +187,68 @@ impl<Node: Copy> OpenElements<Node> {
         let is_at = |position| {
             elements
                 .get(position)
-                .is_some_and(|at: &OpenElement<_>| at.matches(target))
+                .is_some_and(|at: &OpenElement<_>| at.kind.matches(target))
         };
         self.positions.last(target.key(), 0, is_at)
     }
 
     fn update_positions(&mut self) {
         let elements = &self.elements;
-        (self.positions).update(elements.len(), |position| elements[position].keys());
+        (self.positions).update(elements.len(), |position| elements[position].kind.keys());
     }
 
     /// The position of the next element toward the root.
     pub(super) fn below(&self, position: usize) -> usize {
-        position - 1 - self.gap_ending_at(position - 1)
+        position - 1 - self.gap_length_at(position - 1)
     }
 
     /// The position of the next element toward the current node.
     pub(super) fn above(&self, position: usize) -> usize {
-        position + 1 + self.gap_ending_at(position + 1)
+        position + 1 + self.gap_length_at(position + 1)
     }
 
-    fn gap_ending_at(&self, position: usize) -> usize {
+    fn gap_length_at(&self, position: usize) -> usize {
         let element = &self[position];
-        if element.is_gap() { element.link } else { 0 }
+        if element.kind.is_gap() {
+            element.formatting_index as usize
+        } else {
+            0
+        }
     }
 
     /// Removes an element that is neither the root nor the current node.
     pub(super) fn remove(&mut self, position: usize) {
         let (first, last) = (self.below(position) + 1, self.above(position) - 1);
-        self[position].categories = Categories::NONE;
-        self[first].link = last + 1 - first;
-        self[last].link = last + 1 - first;
+        self[position].kind.categories = Categories::NONE;
+        self[first].formatting_index = narrow(last + 1 - first);
+        self[last].formatting_index = narrow(last + 1 - first);
     }
 
-    /// Moves a formatting element past the element above it, and returns its new position.
+    /// Moves a formatting element past the HTML element above it, and returns its new position.
     pub(super) fn move_up(&mut self, lower: usize) -> usize {
         let upper = self.above(lower);
-        self.update_positions();
-        let [lower_keys, upper_keys] =
-            [lower, upper].map(|position| self[position].keys().collect::<Vec<_>>());
-        (self.positions).swap((lower, &lower_keys), (upper, &upper_keys));
+        if self.positions.covers(lower) {
+            self.update_positions();
+            let (moved, passed) = (self[lower].kind, self[upper].kind);
+            if moved.name != passed.name {
+                self.positions
+                    .move_up(Target::Html(moved.name).key(), upper);
+                self.positions
+                    .move_down(Target::Html(passed.name).key(), lower);
+            }
+            // The one category of a formatting element is one that both have.
+            for key in passed
+                .categories
+                .findable_numbers()
+                .filter(|&key| key != Categories::HTML.number())
+            {
+                self.positions.move_down(key, lower);
+            }
+        }
         self.elements.swap(lower, upper);
-        self[upper].categories =
-            Categories::of_html(self[upper].name).inside(self[lower].categories);
+        let categories = Categories::of_html(self[upper].kind.name);
+        self[upper].kind.categories = categories.inside(self[lower].kind.categories);
+        self.current = self[self.top()].kind;
         upper
     }
 }

@@ -4,14 +4,26 @@
 //! is brought up to date only when it is asked. Nor is it told of removals. It checks each position
 //! before it answers, and forgets the ones that no longer hold.
 
+use smallvec::SmallVec;
+
 /// A search looks at this many entries before it asks the index. Unit tests use few, so that short
 /// inputs reach the index.
 pub(super) const SCANNED_MAX: usize = if cfg!(any(test, fuzzing)) { 2 } else { 24 };
 
+/// A position, an index or a key in half the room, since a hostile body has a million of each.
+#[inline(always)]
+#[expect(
+    clippy::cast_possible_truncation,
+    reason = "that many tags would not fit in memory"
+)]
+pub(super) fn narrow(number: usize) -> u32 {
+    number as u32
+}
+
 #[derive(Default)]
 pub(super) struct Positions {
     /// For each key, in ascending order, every indexed position that has the key and some that had.
-    by_key: Vec<Vec<usize>>,
+    by_key: Vec<SmallVec<[u32; 4]>>,
     /// The entries from here on are not indexed.
     indexed: usize,
 }
@@ -32,11 +44,13 @@ impl Positions {
         for position in self.indexed..length {
             for key in keys_at(position) {
                 if self.by_key.len() <= key {
-                    self.by_key.resize_with(key + 1, Vec::new);
+                    self.by_key.resize_with(key + 1, SmallVec::new);
                 }
                 let positions = &mut self.by_key[key];
-                while positions.pop_if(|last| *last >= position).is_some() {}
-                positions.push(position);
+                while positions.last() >= Some(&narrow(position)) {
+                    positions.pop();
+                }
+                positions.push(narrow(position));
             }
         }
         self.indexed = length;
@@ -53,28 +67,33 @@ impl Positions {
         let mut passed = 0;
         loop {
             let index = positions.len().checked_sub(passed + 1)?;
-            if !has_key(positions[index]) {
+            if !has_key(positions[index] as usize) {
                 positions.remove(index);
             } else if passed == skipped {
-                return Some(positions[index]);
+                return Some(positions[index] as usize);
             } else {
                 passed += 1;
             }
         }
     }
 
-    /// Notes that two indexed entries, with none but removed ones between them, have changed places.
-    pub(super) fn swap(&mut self, lower: (usize, &[usize]), upper: (usize, &[usize])) {
-        // Whatever is overwritten lies between the two, so it no longer holds, and the order stays.
-        for &key in lower.1.iter().filter(|key| !upper.1.contains(key)) {
-            let positions = &mut self.by_key[key];
-            let after = positions.partition_point(|&position| position <= upper.0);
-            positions[after - 1] = upper.0;
-        }
-        for &key in upper.1.iter().filter(|key| !lower.1.contains(key)) {
-            let positions = &mut self.by_key[key];
-            let first = positions.partition_point(|&position| position < lower.0);
-            positions[first] = lower.0;
-        }
+    /// Whether the entry at `position` is indexed.
+    pub(super) fn covers(&self, position: usize) -> bool {
+        position < self.indexed
+    }
+
+    /// Notes that an indexed entry with `key` has moved up to `position`, past none with that key.
+    /// So whatever is overwritten no longer holds, and the order stays.
+    pub(super) fn move_up(&mut self, key: usize, position: usize) {
+        let positions = &mut self.by_key[key];
+        let after = positions.partition_point(|&other| other <= narrow(position));
+        positions[after - 1] = narrow(position);
+    }
+
+    /// The same for one that has moved down.
+    pub(super) fn move_down(&mut self, key: usize, position: usize) {
+        let positions = &mut self.by_key[key];
+        let first = positions.partition_point(|&other| other < narrow(position));
+        positions[first] = narrow(position);
     }
 }

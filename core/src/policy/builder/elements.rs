@@ -17,7 +17,8 @@ impl PolicyBuilder {
         self.allow_tags(tags)
     }
 
-    /// Removes the tags of these elements, and keeps what is inside them. Removing `iframe` empties
+    /// Removes the tags of these elements, and keeps what is inside them unless they are
+    /// [dropped](Self::drop_tags). Removing `iframe` empties
     /// the list of frame hosts.
     pub fn remove_tags(mut self, tags: impl IntoIterator<Item: AsRef<str>>) -> Self {
         for tag in lowercase(tags) {
