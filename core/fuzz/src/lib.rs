@@ -28,7 +28,11 @@ pub fn article_policy(input: &[u8]) {
     properties::article_is_sound(&body(choices), &context);
 }
 
-/// The same under a policy that the input chooses.
+/// The same under a policy that the input chooses, or equality with ammonia under the same settings.
 pub fn custom_policy(input: &[u8]) {
-    properties::custom_is_sound(&mut Choices::new(input), body);
+    let choices = &mut Choices::new(input);
+    match choices.below(2) {
+        0 => properties::custom_is_sound(choices, body),
+        _ => properties::custom_equals_ammonia(choices, body),
+    };
 }

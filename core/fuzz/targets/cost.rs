@@ -33,7 +33,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let policy = choices.pick(&[Policy::default, Policy::article])();
     let sanitizer = Sanitizer::new()
         .with_policy(policy)
-        .with_engine(choices.pick(&[Engine::Auto, Engine::Reference]))
+        .with_engine(choices.pick(&[Engine::Auto, Engine::Tree, Engine::Reference]))
         .with_budget(budget());
     let context = Context::new().with_base("https://example.org/").unwrap();
     let repetition = Repetition::new(choices);

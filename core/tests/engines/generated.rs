@@ -72,6 +72,16 @@ fn the_article_policy_leaves_its_output_for_an_article_alone() {
 }
 
 #[test]
+fn custom_policies_equal_ammonia_with_the_same_settings() {
+    accepts(50, 1500, |choices| {
+        properties::custom_equals_ammonia(choices, soup)
+    });
+    accepts(95, 300, |choices| {
+        properties::custom_equals_ammonia(choices, article)
+    });
+}
+
+#[test]
 fn custom_policies_are_sound_on_tag_soup() {
     accepts(50, 1000, |choices| {
         properties::custom_is_sound(choices, soup)

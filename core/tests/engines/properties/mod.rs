@@ -2,6 +2,7 @@
 
 mod allowed;
 mod custom;
+mod same_settings;
 
 use fumehood_core::{Attempt, Budget, Context, Engine, Outcome, Policy, Sanitizer};
 use fumehood_fixtures::generated::Choices;
@@ -39,6 +40,18 @@ pub(crate) fn custom_is_sound(
     let raw = body(choices);
     let (html, pass) = same_from_every_engine(&raw, &policy, &context);
     allowed.assert_holds_in(&html, &raw);
+    pass
+}
+
+/// Every engine gives the bytes of a plain `ammonia::Builder` with the settings that `choices` draws.
+pub(crate) fn custom_equals_ammonia(
+    choices: &mut Choices<'_>,
+    body: impl FnOnce(&mut Choices<'_>) -> String,
+) -> Pass {
+    let (policy, ammonia, context) = same_settings::draw(choices);
+    let raw = body(choices);
+    let (html, pass) = same_from_every_engine(&raw, &policy, &context);
+    assert_eq!(html, ammonia.clean(&raw).to_string(), "{raw:?}\n{policy:?}");
     pass
 }
 
