@@ -1,4 +1,5 @@
-//! The sanitizer beside ammonia: on the corpus, with declined bodies included, and on hostile shapes.
+//! The sanitizer beside ammonia: on the corpus, with declined bodies included, and on small
+//! hostile shapes. The `hostile` benchmark has them at full size.
 //!
 //! `FUMEHOOD_CORPUS=… cargo bench -p fumehood-benches --bench sanitizer [-- corpus]`
 
@@ -8,13 +9,12 @@ use std::time::{Duration, Instant};
 use ammonia::{Builder, Url, UrlRelative};
 use criterion::{Criterion, SamplingMode, Throughput};
 use fumehood_benches::print_ratio;
-use fumehood_core::{Context, Policy, Sanitizer, clean};
+use fumehood_core::{Context, Engine, Policy, Sanitizer, clean};
 use fumehood_fixtures::corpus::{self, Article};
-use fumehood_fixtures::{hostile, ordinary};
+use fumehood_fixtures::hostile;
 
 /// ammonia finishes every shape at this size.
 const HOSTILE_BYTES: usize = 4 << 10;
-const FULL_SIZE: usize = 2 << 20;
 
 fn compare<A, B>(
     criterion: &mut Criterion,
@@ -98,13 +98,22 @@ fn main() {
     let stored: Vec<_> = raw.iter().map(|body| ammonia::clean(body)).collect();
     default_policy(&mut criterion, "corpus/stored", &stored);
     default_policy(&mut criterion, "corpus/raw", &raw);
+    let pages: Vec<_> = corpus::pages().into_iter().map(|page| page.html).collect();
+    default_policy(&mut criterion, "corpus/pages", &pages);
+    let tree = Sanitizer::new().with_engine(Engine::Tree);
+    compare(
+        &mut criterion,
+        "corpus/tree",
+        raw.iter().map(String::len).sum(),
+        || each(&raw, |body| tree.clean(body).unwrap()),
+        || each(&raw, |body| ammonia::clean(body)),
+    );
     article_policy(&mut criterion, &articles);
 
     let mut criterion = criterion
         .sample_size(10)
         .warm_up_time(Duration::from_millis(100))
         .measurement_time(Duration::from_millis(500));
-    let articles = ordinary::BODIES[0].body(FULL_SIZE);
     for shape in hostile::SHAPES {
         let (name, body) = (format!("hostile/{}", shape.name), shape.body(HOSTILE_BYTES));
         compare(
@@ -114,14 +123,6 @@ fn main() {
             || clean(&body),
             || ammonia::clean(&body),
         );
-        // ammonia would need minutes for these, so its part is as many bytes of ordinary articles.
-        if shape.name.starts_with("stored-") {
-            let (name, body) = (format!("full-size/{}", shape.name), shape.body(FULL_SIZE));
-            let ours = || clean(&body).unwrap();
-            compare(&mut criterion, &name, FULL_SIZE, ours, || {
-                ammonia::clean(&articles)
-            });
-        }
     }
     criterion.final_summary();
 }
