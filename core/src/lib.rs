@@ -25,6 +25,7 @@
 //! | `policy` | What may stay: lists, URL rules, hooks, the builder and its checks |
 //! | `sanitize` | The filter and the writer. With `policy`, the trusted code. |
 //! | `article`, `text`, `reference` | Repairs, which the filter does not trust; plain text; ammonia under a budget |
+//! | `unchecked` | ammonia's settings, unsafe ones too, for `fumehood-ammonia`. It makes no [`SanitizedHtml`]. |
 //! | `sanitizer`, `pipeline`, `attempt`, `sanitized`, `excerpt` | The way in, the choice of engine, and the result |
 //!
 //! [ammonia]: https://docs.rs/ammonia
@@ -55,6 +56,8 @@ mod sanitize;
 mod sanitized;
 mod sanitizer;
 mod text;
+#[doc(hidden)]
+pub mod unchecked;
 
 pub use attempt::{Attempt, Outcome, Report};
 pub use budget::{Budget, Limit, Refusal};

@@ -31,7 +31,8 @@ pub(crate) use attribute_filter::AttributeFilter;
 pub use builder::{PolicyBuilder, RelativeUrls};
 pub use context::{Context, ContextError};
 pub(crate) use element::{
-    AttributeRule, Check, Content, ElementRule, KeptAttribute, Origin, Treatment, UrlSyntax, UrlUse,
+    AttributeRule, Check, Content, ElementRule, KeptAttribute, LinkRel, Origin, Treatment,
+    UrlSyntax, UrlUse, retain_swapping,
 };
 pub use error::PolicyError;
 #[cfg(feature = "serde")]

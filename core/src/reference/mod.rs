@@ -19,7 +19,7 @@ use builder::Configured;
 use chunks::Chunks;
 
 use crate::budget::{Meter, Stop};
-use crate::policy::{AttributeFilter, Context, Policy};
+use crate::policy::{AttributeFilter, Context, Policy, Rules, Settings};
 
 /// Between two writes, ammonia's serializer may search the whole of a text node.
 const WRITES_PER_CLOCK_CHECK: usize = 32;
@@ -30,20 +30,32 @@ pub(crate) fn sanitize(
     context: &Context,
     meter: &Meter<'_>,
 ) -> Result<String, Stop> {
-    if !meter.is_idle() {
-        meter.announce(trial::weigh(
-            input,
-            AttributeFilter::new(policy, context),
-            meter,
-        )?)?;
-    }
     let settings = AttributeFilter::new(policy, context);
-    let ammonia = Configured::new(policy, &settings, meter);
-    let reader = Reader {
+    let html = within_budget(input, settings.rules, &settings, meter, |reader| {
+        Configured::new(policy, &settings, meter).clean(reader)
+    })?;
+    if policy.lists().frame_hosts.is_empty() {
+        return Ok(html);
+    }
+    Ok(frames::emptied(&html))
+}
+
+/// Gives `input` to `ammonia`, whose settings keep what `rules` do, and writes out its document.
+pub(crate) fn within_budget(
+    input: &str,
+    rules: &Rules,
+    settings: &dyn Settings,
+    meter: &Meter<'_>,
+    ammonia: impl FnOnce(&mut dyn io::Read) -> io::Result<ammonia::Document>,
+) -> Result<String, Stop> {
+    if !meter.is_idle() {
+        meter.announce(trial::weigh(input, rules, settings, meter)?)?;
+    }
+    let mut reader = Reader {
         chunks: Chunks::new(input),
         meter,
     };
-    let document = ammonia.clean(reader).map_err(|error| stop_in(&error))?;
+    let document = ammonia(&mut reader).map_err(|error| stop_in(&error))?;
     let mut writer = Writer {
         bytes: Vec::new(),
         writes: 0,
@@ -52,11 +64,7 @@ pub(crate) fn sanitize(
     document
         .write_to(&mut writer)
         .map_err(|error| stop_in(&error))?;
-    let html = String::from_utf8(writer.bytes).expect("html5ever writes UTF-8");
-    if policy.lists().frame_hosts.is_empty() {
-        return Ok(html);
-    }
-    Ok(frames::emptied(&html))
+    Ok(String::from_utf8(writer.bytes).expect("html5ever writes UTF-8"))
 }
 
 fn stop_in(error: &io::Error) -> Stop {

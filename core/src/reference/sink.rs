@@ -11,13 +11,14 @@ use html5ever::{Attribute, ExpandedName, QualName, local_name, ns};
 
 use super::weight::Weight;
 use crate::budget::{Meter, Stop};
-use crate::policy::AttributeFilter;
+use crate::policy::{Rules, Settings};
 
 /// The parser also holds the document, the root and the context element, and we hold the count.
 const OTHER_HOLDERS: usize = 4;
 
 pub(super) struct Scales<'p> {
-    filter: AttributeFilter<'p>,
+    rules: &'p Rules,
+    settings: &'p dyn Settings,
     pub(super) weight: RefCell<Weight>,
     /// Every node has a clone. With no tree, the nodes that are left are the open elements and the
     /// ones that wait to be reopened.
@@ -37,9 +38,10 @@ pub(super) struct HeldNode {
 type Handle = Rc<HeldNode>;
 
 impl<'p> Scales<'p> {
-    pub(super) fn new(filter: AttributeFilter<'p>) -> Self {
+    pub(super) fn new(rules: &'p Rules, settings: &'p dyn Settings) -> Self {
         Self {
-            filter,
+            rules,
+            settings,
             weight: RefCell::default(),
             holders: Rc::new(()),
             root_attributes: RefCell::default(),
@@ -113,7 +115,8 @@ impl TreeSink for Scales<'_> {
             &name.local,
             &attributes,
             self.depth(),
-            &self.filter,
+            self.rules,
+            self.settings,
         );
         self.node(name, flags.mathml_annotation_xml_integration_point)
     }

@@ -12,7 +12,7 @@ use html5ever::{QualName, TokenizerResult, local_name, ns};
 use super::chunks::Chunks;
 use super::sink::Scales;
 use crate::budget::{Meter, Stop};
-use crate::policy::AttributeFilter;
+use crate::policy::{Rules, Settings};
 
 /// The tokenizer alone can be slow: it compares each attribute with all before it in the tag.
 const CHUNK_BYTES: usize = 256;
@@ -20,11 +20,12 @@ const CHUNK_BYTES: usize = 256;
 /// Returns about how long ammonia will take to parse `input` and walk its tree.
 pub(super) fn weigh(
     input: &str,
-    filter: AttributeFilter<'_>,
+    rules: &Rules,
+    settings: &dyn Settings,
     meter: &Meter<'_>,
 ) -> Result<Duration, Stop> {
     meter.start_pass();
-    let scales = Scales::new(filter);
+    let scales = Scales::new(rules, settings);
     let context = QualName::new(None, ns!(html), local_name!("div"));
     let context = create_element(&scales, context, Vec::new());
     let gate = Gate {

@@ -9,7 +9,7 @@ use html5ever::Attribute;
 
 use crate::budget::{Meter, Stop, url_time};
 use crate::policy::urls::cost;
-use crate::policy::{AttributeFilter, Check, UrlSyntax, srcset};
+use crate::policy::{Check, Rules, Settings, UrlSyntax, srcset};
 
 /// A node of 144 bytes, and its place in the walk's stack and the serializer's queue.
 const NODE_BYTES: usize = 192;
@@ -62,9 +62,10 @@ impl Weight {
         tag: &str,
         attributes: &[Attribute],
         depth: usize,
-        filter: &AttributeFilter<'_>,
+        rules: &Rules,
+        settings: &dyn Settings,
     ) {
-        let element = filter.rules.element_named(tag, filter);
+        let element = rules.element_named(tag, settings);
         let count = attributes.len() + element.forced.len() + usize::from(tag == "a");
         self.add_node();
         self.add(count.min(1), ATTRIBUTE_LIST_BYTES);
@@ -77,7 +78,7 @@ impl Weight {
         for Attribute { name, value } in attributes {
             let name = &*name.local;
             let check = (element.attribute(name).map(|rule| rule.check))
-                .or(filter.rules.has_allowed_prefix(name).then_some(Check::Text));
+                .or(rules.has_allowed_prefix(name).then_some(Check::Text));
             // ammonia also parses the URLs of the elements that it removes.
             let is_read = check.is_some() || !element.is_allowed();
             match (check, UrlSyntax::of(tag, name)) {

@@ -44,6 +44,13 @@ pub(crate) struct Open<'a> {
     outside: Scope,
 }
 
+impl Open<'_> {
+    /// Whether the element's tags went for its own sake, and not with an element around it.
+    pub(crate) fn is_removed(self) -> bool {
+        self.end_tag.is_none() && self.outside.parent != Parent::Dropped
+    }
+}
+
 impl<'i, 'a> Filter<'i, 'a> {
     /// `input` only saves work, where the output repeats it.
     pub(crate) fn new(

@@ -11,4 +11,4 @@ mod attributes;
 mod filter;
 mod output;
 
-pub(crate) use filter::Filter;
+pub(crate) use filter::{Filter, Open};

@@ -1,0 +1,129 @@
+//! The property that the tests and the fuzzer share: under any settings, the drop-in does what
+//! ammonia does.
+
+mod settings;
+
+use std::fmt::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fumehood_ammonia::Budget;
+use fumehood_fixtures::generated::{Choices, article, misnesting, soup};
+use settings::{ATTRIBUTES, Calls, TAGS, VALUES};
+
+/// How a case ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Route {
+    OwnEngines,
+    Ammonia,
+    Contradiction,
+}
+
+/// How many bytes choose the settings. The rest make the body.
+const SETTINGS_BYTES: usize = 64;
+
+/// Takes the settings and the body from `input`.
+pub(crate) fn equals_ammonia(input: &[u8]) -> Route {
+    let choices = &mut Choices::new(input);
+    let tags = [(); 4].map(|()| choices.word(TAGS));
+    let attributes = [(); 4].map(|()| choices.word(ATTRIBUTES));
+    let rest = choices.rest();
+    let (for_settings, for_body) = rest.split_at(SETTINGS_BYTES.min(rest.len() / 2));
+    let names = [&tags[..], &attributes[..]];
+    compare(
+        for_settings,
+        names,
+        &body(&mut Choices::new(for_body), names),
+    )
+}
+
+/// `choices` picks the settings, which favour the tags and attributes in `names`.
+pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -> Route {
+    assert_eq!(
+        fumehood_ammonia::is_html(body),
+        ammonia::is_html(body),
+        "{body:?}"
+    );
+    assert_eq!(
+        fumehood_ammonia::clean_text(body),
+        ammonia::clean_text(body)
+    );
+
+    let (our_calls, their_calls) = (Calls::default(), Calls::default());
+    let mut ours = settings::ours(&mut Choices::new(choices), names, &our_calls);
+    let theirs = settings::theirs(&mut Choices::new(choices), names, &their_calls);
+    if ours.contradiction().is_some() {
+        // The fuzzer takes any panic for a crash.
+        if !cfg!(fuzzing) {
+            assert!(
+                catch_unwind(AssertUnwindSafe(|| theirs.clean(body))).is_err(),
+                "{ours:?}"
+            );
+            assert!(
+                catch_unwind(AssertUnwindSafe(|| ours.clean(body))).is_err(),
+                "{ours:?}"
+            );
+        }
+        return Route::Contradiction;
+    }
+
+    let expected = theirs.clean(body).to_string();
+    let take = |calls: &Calls| std::mem::take(&mut *calls.lock().unwrap());
+    let expected = (expected, take(&their_calls));
+    let found = (ours.clean(body).to_string(), take(&our_calls));
+    assert_eq!(found, expected, "{body:?} under {theirs:?}");
+
+    ours.budget(Budget::DEFAULT.with_cpu_time(None));
+    let found = (ours.try_clean(body).unwrap().to_string(), take(&our_calls));
+    assert_eq!(
+        found, expected,
+        "{body:?} within a budget, under {theirs:?}"
+    );
+    if ours.uses_ammonia(body) {
+        Route::Ammonia
+    } else {
+        Route::OwnEngines
+    }
+}
+
+fn body(choices: &mut Choices<'_>, names: [&[&str]; 2]) -> String {
+    match choices.below(10) {
+        0 => String::from_utf8_lossy(choices.rest()).into_owned(),
+        1..=3 => soup(choices),
+        4 => article(choices),
+        5 => misnesting(choices),
+        _ => with_attributes(choices, names),
+    }
+}
+
+/// A body of few names and many attributes, so that the settings have something to act on.
+fn with_attributes(choices: &mut Choices<'_>, [tags, attributes]: [&[&str]; 2]) -> String {
+    const PIECES: [&str; 10] = [
+        "x",
+        "a &amp; <b>\0\r\n",
+        "<svg>",
+        "<math>",
+        "<math><mi>",
+        "<table>",
+        "<!--c-->",
+        "</ >",
+        "<math><annotation-xml encoding=text/html>",
+        "<select>",
+    ];
+    let mut body = String::new();
+    while !choices.rest().is_empty() {
+        let tag = choices.pick(tags);
+        match choices.below(6) {
+            0 => body.push_str(choices.pick(&PIECES)),
+            1 => body.extend(["</", tag, ">"]),
+            _ => {
+                body.extend(["<", tag]);
+                for _ in 0..choices.below(5) {
+                    let value = choices.pick(VALUES).replace('"', "&quot;");
+                    write!(body, " {}=\"{value}\"", choices.pick(attributes)).unwrap();
+                }
+                body.push('>');
+            }
+        }
+    }
+    body
+}

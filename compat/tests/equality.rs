@@ -1,0 +1,168 @@
+//! The drop-in beside ammonia. `.ci/ammonia-tests` also runs ammonia's own tests on it.
+
+mod differential;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use differential::{Route, compare, equals_ammonia};
+use fumehood_ammonia::{Budget, Builder, Limit, Refusal, Url, UrlRelative};
+use fumehood_fixtures::{corpus, hostile, proptest_config};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
+
+#[test]
+fn random_settings_and_bodies_equal_ammonia() {
+    let mut runner = TestRunner::new(proptest_config(6000));
+    let routes = RefCell::new(HashMap::<_, u32>::new());
+    let result = runner.run(&vec(any::<u8>(), 60..220), |input| {
+        *routes
+            .borrow_mut()
+            .entry(equals_ammonia(&input))
+            .or_default() += 1;
+        Ok(())
+    });
+    result.unwrap();
+    // Handing every body to ammonia would satisfy the property.
+    let (routes, cases) = (routes.into_inner(), runner.config().cases);
+    assert!(routes[&Route::OwnEngines] * 4 > cases * 3, "{routes:?}");
+    assert_eq!(routes.len(), 3, "{routes:?}");
+}
+
+proptest! {
+    #![proptest_config(proptest_config(20_000))]
+
+    #[test]
+    fn is_html_equals_ammonia(input in r#"(<a|</a|a=|[<>/="' a!?&\r\x00é]){0,12}"#) {
+        prop_assert_eq!(fumehood_ammonia::is_html(&input), ammonia::is_html(&input));
+    }
+}
+
+#[test]
+#[ignore = "needs FUMEHOOD_CORPUS"]
+fn the_corpus_equals_ammonia_under_random_settings() {
+    const TAGS: &[&str] = &[
+        "a", "img", "span", "iframe", "source", "math", "mi", "template",
+    ];
+    const ATTRIBUTES: &[&str] = &["href", "src", "srcset", "style", "class", "id", "target"];
+    let feeds = corpus::feeds().into_iter().step_by(4);
+    let mut state = 1_u64;
+    for article in feeds.chain(corpus::parser_tests()) {
+        let choices = [(); 64].map(|()| {
+            state = state
+                .wrapping_mul(6_364_136_223_846_793_005)
+                .wrapping_add(1);
+            state.to_be_bytes()[0]
+        });
+        compare(&choices, [TAGS, ATTRIBUTES], &article.html);
+    }
+}
+
+#[test]
+fn a_change_after_a_clean_takes_effect() {
+    let mut builder = Builder::new();
+    assert_eq!(builder.clean("<b>x<!---->").to_string(), "<b>x</b>");
+    assert_eq!(builder.rm_tags(["b"]).clean("<b>x").to_string(), "x");
+    builder.strip_comments(false);
+    assert_eq!(builder.clean("<i><!---->").to_string(), "<i><!----></i>");
+    assert_eq!(
+        builder.rm_tags(["i"]).clean("<i><!---->").to_string(),
+        "<!---->"
+    );
+}
+
+#[test]
+fn forced_attributes_come_in_the_order_of_their_names() {
+    let mut builder = Builder::new();
+    for name in ["d", "b", "e", "a", "c"] {
+        builder.set_tag_attribute_value("p", name, "");
+    }
+    assert_eq!(
+        builder.clean("<p>").to_string(),
+        r#"<p a="" b="" c="" d="" e=""></p>"#
+    );
+}
+
+#[test]
+fn only_comments_svg_and_plaintext_go_to_ammonia() {
+    let mut builder = Builder::new();
+    builder.clean_content_tags([].into());
+    builder.add_tags([
+        "iframe", "math", "path", "script", "style", "template", "textarea",
+    ]);
+    assert!(!builder.may_use_ammonia());
+    assert!(!builder.uses_ammonia("<svg><!-- --><plaintext>"));
+    builder.add_tags(["svg"]);
+    assert!(builder.may_use_ammonia());
+    assert!(builder.uses_ammonia("<SVG>"));
+    assert!(!builder.uses_ammonia("<p><!-- --><plaintext>"));
+}
+
+#[test]
+fn the_filter_sees_removed_svg_in_its_mixed_case() {
+    let seen = Arc::new(Mutex::new(Vec::new()));
+    let log = Arc::clone(&seen);
+    Builder::new()
+        .attribute_filter(move |tag, name, _| {
+            log.lock().unwrap().push(format!("{tag} {name}"));
+            None
+        })
+        .clean("<svg viewbox=1><clippath xlink:href=a><g id=unseen>");
+    assert_eq!(*seen.lock().unwrap(), ["svg viewBox", "clipPath href"]);
+}
+
+#[test]
+fn a_reader_may_give_invalid_utf8() {
+    let bytes = &b"\xEF\xBB\xBF<b>a\xFF\xE2\x82b\xF0\x9F"[..];
+    assert_eq!(
+        Builder::new().clean_from_reader(bytes).unwrap().to_string(),
+        ammonia::Builder::new()
+            .clean_from_reader(bytes)
+            .unwrap()
+            .to_string(),
+    );
+}
+
+#[test]
+fn clean_ignores_the_budget_that_try_clean_keeps() {
+    for body in ["<b>Hello, you", "<b>Hello, you<!---->"] {
+        let mut builder = Builder::new();
+        builder
+            .strip_comments(false)
+            .budget(Budget::DEFAULT.with_output_bytes(Some(8)));
+        let limit = Limit::OutputBytes(8);
+        assert_eq!(
+            builder.try_clean(body).err(),
+            Some(Refusal::TooSlow { limit })
+        );
+        assert_eq!(builder.clean(body).to_string(), format!("{body}</b>"));
+    }
+}
+
+/// With no clock, only the counted limits stand between these bodies and minutes of work.
+#[test]
+fn counted_limits_end_every_hostile_shape() {
+    let budget = Budget::DEFAULT
+        .with_cpu_time(None)
+        .with_output_bytes(Some(1 << 18))
+        .with_tree_bytes(Some(1 << 20))
+        .with_host_steps(Some(1 << 20));
+    let mut refusals = 0;
+    for shape in hostile::SHAPES {
+        let body = shape.body(32 << 10);
+        for mut builder in [Builder::new(), Builder::empty()] {
+            let base = Url::parse("https://example.org/").unwrap();
+            builder
+                .budget(budget)
+                .url_relative(UrlRelative::RewriteWithBase(base));
+            builder.attribute_filter(|_, _, value| Some(value.into()));
+            match builder.try_clean(&body) {
+                Ok(html) => assert!(html.to_string().len() <= 1 << 18),
+                Err(_) => refusals += 1,
+            }
+        }
+    }
+    assert!(refusals > 0);
+}

@@ -1,0 +1,140 @@
+//! The settings of an `ammonia::Builder`, under the names of its methods.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use url::Url;
+
+/// Names, which are compared case and all.
+pub type NameSet<'a> = HashSet<&'a str>;
+
+type AttributeFn = dyn for<'v> Fn(&str, &str, &'v str) -> Option<Cow<'v, str>> + Send + Sync;
+pub(super) type UrlFn<'a> = dyn Fn(&str) -> Option<Cow<'_, str>> + Send + Sync + 'a;
+
+/// A list that has a default is borrowed until it changes, since many programs make new settings for
+/// every body.
+#[derive(Debug)]
+#[expect(missing_docs, reason = "each field is the method of that name")]
+pub struct Config<'a> {
+    pub tags: Cow<'a, NameSet<'a>>,
+    pub clean_content_tags: Cow<'a, NameSet<'a>>,
+    pub tag_attributes: Cow<'a, HashMap<&'a str, NameSet<'a>>>,
+    pub tag_attribute_values: HashMap<&'a str, HashMap<&'a str, NameSet<'a>>>,
+    pub set_tag_attribute_values: HashMap<&'a str, HashMap<&'a str, &'a str>>,
+    pub generic_attributes: Cow<'a, NameSet<'a>>,
+    pub generic_attribute_prefixes: Option<NameSet<'a>>,
+    pub url_schemes: Cow<'a, NameSet<'a>>,
+    pub url_relative: Relative<'a>,
+    pub attribute_filter: Option<Callback<AttributeFn>>,
+    pub link_rel: Option<&'a str>,
+    pub allowed_classes: HashMap<&'a str, NameSet<'a>>,
+    pub strip_comments: bool,
+    pub id_prefix: Option<&'a str>,
+    pub style_properties: Option<NameSet<'a>>,
+}
+
+/// `ammonia::UrlRelative`.
+#[derive(Debug)]
+#[expect(missing_docs, reason = "each variant is ammonia's of that name")]
+pub enum Relative<'a> {
+    Deny,
+    PassThrough,
+    RewriteWithBase(Url),
+    RewriteWithRoot { root: Url, path: String },
+    Custom(Callback<UrlFn<'a>>),
+}
+
+/// A function of the caller's, which ammonia may come to share.
+pub struct Callback<F: ?Sized>(pub Arc<F>);
+
+impl<F: ?Sized> fmt::Debug for Callback<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Callback")
+    }
+}
+
+struct DefaultLists {
+    tags: NameSet<'static>,
+    clean_content_tags: NameSet<'static>,
+    tag_attributes: HashMap<&'static str, NameSet<'static>>,
+    generic_attributes: NameSet<'static>,
+    url_schemes: NameSet<'static>,
+}
+
+static DEFAULT_LISTS: LazyLock<DefaultLists> = LazyLock::new(|| {
+    let ammonia = ammonia::Builder::default();
+    DefaultLists {
+        tags: ammonia.clone_tags(),
+        clean_content_tags: ammonia.clone_clean_content_tags(),
+        tag_attributes: ammonia.clone_tag_attributes(),
+        generic_attributes: ammonia.clone_generic_attributes(),
+        url_schemes: ammonia.clone_url_schemes(),
+    }
+});
+
+impl Default for Config<'_> {
+    fn default() -> Self {
+        let lists = &*DEFAULT_LISTS;
+        Self {
+            tags: Cow::Borrowed(&lists.tags),
+            clean_content_tags: Cow::Borrowed(&lists.clean_content_tags),
+            tag_attributes: Cow::Borrowed(&lists.tag_attributes),
+            tag_attribute_values: HashMap::new(),
+            set_tag_attribute_values: HashMap::new(),
+            generic_attributes: Cow::Borrowed(&lists.generic_attributes),
+            generic_attribute_prefixes: None,
+            url_schemes: Cow::Borrowed(&lists.url_schemes),
+            url_relative: Relative::PassThrough,
+            attribute_filter: None,
+            link_rel: Some("noopener noreferrer"),
+            allowed_classes: HashMap::new(),
+            strip_comments: true,
+            id_prefix: None,
+            style_properties: None,
+        }
+    }
+}
+
+impl Config<'_> {
+    /// Why ammonia would panic on these settings, if it would.
+    #[must_use]
+    pub fn contradiction(&self) -> Option<String> {
+        if self.link_rel.is_some() && self.lists_attribute("a", "rel") {
+            return Some("`rel` is an allowed attribute, so `link_rel` has to be `None`".into());
+        }
+        let mut narrowed = self.allowed_classes.keys();
+        if let Some(tag) = narrowed.find(|tag| self.lists_attribute(tag, "class")) {
+            return Some(format!(
+                "`{tag}` is in `allowed_classes`, so `class` cannot be one of its allowed attributes"
+            ));
+        }
+        for tag in self.clean_content_tags.iter() {
+            let list = if self.tags.contains(tag) {
+                "tags"
+            } else if self.tag_attributes.contains_key(tag) {
+                "tag_attributes"
+            } else {
+                continue;
+            };
+            return Some(format!(
+                "`{tag}` appears in `clean_content_tags` and in `{list}` at the same time"
+            ));
+        }
+        (self.style_properties.is_some() && self.tags.contains("style")).then(|| {
+            "`filter_style_properties` cannot filter a stylesheet, so `style` cannot be in `tags`"
+                .into()
+        })
+    }
+
+    /// Whether `attribute` is listed by name, for `tag` or for all, with any value.
+    pub(super) fn lists_attribute(&self, tag: &str, attribute: &str) -> bool {
+        self.generic_attributes.contains(attribute)
+            || (self.tag_attributes.get(tag)).is_some_and(|names| names.contains(attribute))
+    }
+
+    pub(super) fn has_callback(&self) -> bool {
+        self.attribute_filter.is_some() || matches!(self.url_relative, Relative::Custom(_))
+    }
+}

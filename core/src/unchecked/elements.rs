@@ -1,0 +1,114 @@
+//! From a [`Config`] to the filter's rule for one element.
+
+use super::{Config, Relative};
+use crate::budget::{Meter, Stop};
+use crate::html::RawName;
+use crate::policy::urls::Schemes;
+use crate::policy::{
+    AttributeRule, Check, Content, ElementRule, KeptAttribute, LinkRel, Rules, Settings, Treatment,
+    UrlSyntax,
+};
+
+/// A [`Config`] with its [`Config::rules`].
+pub(super) struct Compiled<'c, 'a> {
+    pub(super) config: &'c Config<'a>,
+    pub(super) rules: &'c Rules,
+}
+
+impl Config<'_> {
+    pub(super) fn rules(&self) -> Rules {
+        let schemes = self.url_schemes.iter().map(|&scheme| scheme.to_owned());
+        let prefixes = self.generic_attribute_prefixes.iter().flatten();
+        Rules::new(
+            Schemes::new(
+                schemes.collect(),
+                !matches!(self.url_relative, Relative::Deny),
+            ),
+            prefixes.map(|&prefix| prefix.to_owned()).collect(),
+        )
+    }
+
+    /// Gives `rule` the attributes that ammonia adds to its element, whether that stays or goes.
+    pub(super) fn add_forced(&self, rule: &mut ElementRule) {
+        let forced = self.set_tag_attribute_values.get(&*rule.name);
+        rule.forced = (forced.into_iter().flatten())
+            .map(|(&name, &value)| (name.into(), value.into()))
+            .collect();
+        rule.forced.sort_unstable();
+        rule.link_rel = (self.link_rel.filter(|_| &*rule.name == "a")).map(LinkRel::new);
+    }
+
+    fn attribute_rules(&self, element: &ElementRule) -> Vec<AttributeRule> {
+        let tag = &*element.name;
+        let has_classes = self.allowed_classes.contains_key(tag);
+        let rule = |name: &str| {
+            // Only its cost is read from this: the changes themselves go by name.
+            let check = match name {
+                "class" if has_classes => Check::Classes,
+                "id" if self.id_prefix.is_some() => Check::Id,
+                "style" if self.style_properties.is_some() => Check::Style,
+                _ => Check::Text,
+            };
+            AttributeRule::new(tag, name, check)
+        };
+        let own = self.tag_attributes.get(tag).into_iter().flatten();
+        let whole = own.chain(self.generic_attributes.iter()).copied();
+        let mut rules: Vec<_> = (whole.chain(has_classes.then_some("class")).map(rule)).collect();
+        // The first rule for a name is the one that counts.
+        for (name, values) in self.tag_attribute_values.get(tag).into_iter().flatten() {
+            let mut narrowed = rule(name);
+            narrowed.values = Some(values.iter().map(|value| value.to_lowercase()).collect());
+            rules.push(narrowed);
+        }
+        // The filter compares names in any letter case. To ammonia, `onClick` is no attribute's name.
+        rules.retain(|rule| {
+            RawName::new(&rule.name).normalized() == *rule.name
+                || (element.has_mathml_name && &*rule.name == "definitionURL")
+        });
+        rules
+    }
+
+    fn may_change(&self, attribute: &AttributeRule) -> bool {
+        let rewrites = !matches!(self.url_relative, Relative::Deny | Relative::PassThrough);
+        attribute.check != Check::Text || (rewrites && attribute.syntax != UrlSyntax::None)
+    }
+}
+
+impl Settings for Compiled<'_, '_> {
+    fn element_rule(&self, name: &str) -> ElementRule {
+        let config = self.config;
+        if config.clean_content_tags.contains(name) {
+            return ElementRule::new(name, Treatment::Drop).finish();
+        }
+        if !config.tags.contains(name) {
+            return ElementRule::new(name, Treatment::Unwrap).finish();
+        }
+        let mut rule = ElementRule::new(name, Treatment::Keep);
+        if matches!(
+            name,
+            "iframe" | "noembed" | "noframes" | "noscript" | "script" | "style" | "xmp"
+        ) {
+            rule.content = Content::Verbatim;
+        }
+        rule.attributes = config.attribute_rules(&rule);
+        config.add_forced(&mut rule);
+        rule.has_changes = config.attribute_filter.is_some()
+            || self.rules.has_attribute_prefixes()
+            || rule.attributes.iter().any(|rule| config.may_change(rule));
+        rule.finish()
+    }
+
+    fn listed_elements(&self) -> Vec<&str> {
+        let listed = (self.config.tags.iter()).chain(self.config.clean_content_tags.iter());
+        listed.copied().collect()
+    }
+
+    fn change<'k>(
+        &self,
+        element: &'k ElementRule,
+        attributes: &mut Vec<KeptAttribute<'k>>,
+        meter: &Meter<'_>,
+    ) -> Result<(), Stop> {
+        self.change_values(&element.name, attributes, meter)
+    }
+}

@@ -1,0 +1,159 @@
+//! ammonia's changes to the values of one element, in its order: the id prefix, the attribute filter,
+//! relative URLs, the style, and the classes. Nothing that a callback returns is checked again.
+
+use std::borrow::Cow;
+
+use super::elements::Compiled;
+use super::{NameSet, Relative};
+use crate::budget::{Meter, Stop};
+use crate::css::{self, Fidelity, UrlAnswer};
+use crate::policy::{KeptAttribute, UrlSyntax, retain_swapping, srcset, urls};
+
+const WORK_PER_ATTRIBUTE: usize = 50;
+const WORK_PER_PARSED_BYTE: usize = 8;
+
+impl Compiled<'_, '_> {
+    pub(super) fn change_values(
+        &self,
+        tag: &str,
+        attributes: &mut Vec<KeptAttribute<'_>>,
+        meter: &Meter<'_>,
+    ) -> Result<(), Stop> {
+        let config = self.config;
+        meter.work(WORK_PER_ATTRIBUTE * attributes.len())?;
+        if let Some(prefix) = config.id_prefix {
+            for id in values_named("id", attributes).filter(|id| !id.starts_with(prefix)) {
+                *id = [prefix, id].concat().into();
+            }
+        }
+        if let Some(filter) = &config.attribute_filter {
+            retain_swapping(attributes, |attribute| {
+                before_callback(meter)?;
+                let answer = filter.0(tag, &attribute.name, &attribute.value);
+                Ok(assign(compared(&attribute.value, answer), attribute))
+            })?;
+        }
+        retain_swapping(attributes, |attribute| {
+            let answer = match UrlSyntax::of(tag, &attribute.name) {
+                UrlSyntax::None => return Ok(true),
+                UrlSyntax::Single => self.rewrite(&attribute.value, meter)?,
+                UrlSyntax::SourceSet => self.source_set(&attribute.value, meter)?,
+            };
+            Ok(assign(answer, attribute))
+        })?;
+        if let Some(properties) = &config.style_properties {
+            for style in values_named("style", attributes) {
+                *style = self.style(style, properties, meter)?.into();
+            }
+        }
+        for classes in values_named("class", attributes) {
+            if let Some(allowed) = config.allowed_classes.get(tag) {
+                meter.work(WORK_PER_PARSED_BYTE * classes.len())?;
+                let kept = classes.split_ascii_whitespace();
+                let kept: Vec<_> = kept.filter(|class| allowed.contains(class)).collect();
+                *classes = kept.join(" ").into();
+            }
+        }
+        Ok(())
+    }
+
+    /// What `url_relative` makes of `url`. An absolute one stays.
+    fn rewrite(&self, url: &str, meter: &Meter<'_>) -> Result<UrlAnswer, Stop> {
+        let joined = match &self.config.url_relative {
+            Relative::PassThrough => return Ok(UrlAnswer::Keep),
+            _ if urls::split_scheme(url).is_some() => return Ok(UrlAnswer::Keep),
+            Relative::Deny => None,
+            Relative::RewriteWithBase(base) => urls::join(base, url, meter)?,
+            Relative::RewriteWithRoot { root, path } => urls::join_in_root(root, path, url, meter)?,
+            Relative::Custom(evaluate) => {
+                before_callback(meter)?;
+                return Ok(compared(url, evaluate.0(url)));
+            }
+        };
+        Ok(joined.map_or(UrlAnswer::Drop, |url| UrlAnswer::Replace(url.into())))
+    }
+
+    fn source_set(&self, value: &str, meter: &Meter<'_>) -> Result<UrlAnswer, Stop> {
+        meter.work(WORK_PER_PARSED_BYTE * value.len())?;
+        let mut set = String::with_capacity(value.len());
+        for candidate in srcset::parse(value) {
+            if !set.is_empty() {
+                set.push_str(", ");
+            }
+            match self.rewrite(candidate.url, meter)? {
+                UrlAnswer::Keep => set.push_str(candidate.url),
+                UrlAnswer::Replace(url) => set.push_str(&url),
+                UrlAnswer::Drop => return Ok(UrlAnswer::Drop),
+            }
+            candidate.append_size(&mut set);
+            meter.check_output(set.len())?;
+        }
+        Ok(UrlAnswer::Replace(set))
+    }
+
+    fn style(
+        &self,
+        style: &str,
+        properties: &NameSet<'_>,
+        meter: &Meter<'_>,
+    ) -> Result<String, Stop> {
+        meter.work(WORK_PER_PARSED_BYTE * style.len())?;
+        let (mut status, mut url_bytes) = (Ok(()), 0);
+        let allows = |name: &str| properties.contains(name);
+        let style = css::filter_properties(style, Fidelity::Exact, allows, |url| {
+            let answer = status.and_then(|()| self.url_in_style(url, meter));
+            if let Ok(UrlAnswer::Replace(url)) = &answer {
+                url_bytes += url.len();
+            }
+            status = (answer.as_ref().map_err(|stop| *stop)).and(meter.check_output(url_bytes));
+            answer.unwrap_or(UrlAnswer::Drop)
+        });
+        status.map(|()| style)
+    }
+
+    /// Only in a style does ammonia write an absolute URL in its normal form.
+    fn url_in_style(&self, url: &str, meter: &Meter<'_>) -> Result<UrlAnswer, Stop> {
+        if urls::split_scheme(url).is_none() {
+            return self.rewrite(url, meter);
+        }
+        if !self.rules.schemes.admit(url, meter)? {
+            return Ok(UrlAnswer::Drop);
+        }
+        let parsed = urls::parse(url, None, meter)?;
+        Ok(parsed.map_or(UrlAnswer::Drop, |url| UrlAnswer::Replace(url.into())))
+    }
+}
+
+/// On a MathML element a name can come twice, with two prefixes.
+fn values_named<'l, 'v>(
+    name: &'l str,
+    attributes: &'l mut [KeptAttribute<'v>],
+) -> impl Iterator<Item = &'l mut Cow<'v, str>> {
+    (attributes.iter_mut())
+        .filter(move |attribute| attribute.name == name)
+        .map(|attribute| &mut attribute.value)
+}
+
+/// A callback's work cannot be counted, so it is timed.
+fn before_callback(meter: &Meter<'_>) -> Result<(), Stop> {
+    (meter.budget.cpu_time()).map_or(Ok(()), |_| meter.check_clock())
+}
+
+/// A callback's answer about `value`. Most give it back, and then it need not be copied.
+fn compared(value: &str, answer: Option<Cow<'_, str>>) -> UrlAnswer {
+    match answer {
+        None => UrlAnswer::Drop,
+        Some(same) if same == value => UrlAnswer::Keep,
+        Some(other) => UrlAnswer::Replace(other.into_owned()),
+    }
+}
+
+/// Returns whether the attribute stays.
+fn assign(answer: UrlAnswer, attribute: &mut KeptAttribute<'_>) -> bool {
+    match answer {
+        UrlAnswer::Keep => {}
+        UrlAnswer::Replace(value) => attribute.value = value.into(),
+        UrlAnswer::Drop => return false,
+    }
+    true
+}
