@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use crate::budget::Meter;
+use crate::html::decoding_work;
 use crate::pipeline::Pipeline;
 use crate::{Attempt, Budget, Context, Engine, Outcome, Policy, Refusal, Report, SanitizedHtml};
 
@@ -23,8 +24,11 @@ pub fn clean(raw: &str) -> Result<SanitizedHtml, Refusal> {
     DEFAULT.clean(raw)
 }
 
-/// What [`Sanitizer::attempt_briefly`] may do, in units of about a nanosecond.
-const BRIEF_WORK: usize = 50_000;
+/// What [`Sanitizer::attempt_briefly`] may do, in units of about a nanosecond (the `in_place`
+/// benchmark).
+const BRIEF_WORK: usize = 64_000;
+/// The slowest searches for the end of a comment, a script or a URL, which report no work.
+const BRIEF_WORK_PER_BYTE: usize = 2;
 
 /// Cleans bodies under one [`Policy`] and [`Budget`]. Cheap to clone, and safe to share.
 ///
@@ -136,7 +140,9 @@ impl Sanitizer {
         if self.engine == Engine::Reference || self.policy.lists().has_hook() {
             return None;
         }
-        let meter = Meter::new(&self.budget).with_allowance(BRIEF_WORK);
+        let left = BRIEF_WORK.checked_sub(raw.len().saturating_mul(BRIEF_WORK_PER_BYTE))?;
+        let left = left.checked_sub(decoding_work(raw))?;
+        let meter = Meter::new(&self.budget).with_allowance(left);
         Some(self.report(raw, context, &meter)).filter(|report| report.outcome != Outcome::Stopped)
     }
 

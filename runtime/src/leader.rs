@@ -22,9 +22,9 @@ use crate::render::BodyRender;
 use crate::shared::Shared;
 use crate::telemetry;
 
-/// Work in place never waits, so a loop of misses could keep its thread from other tasks. Each spends
-/// this many of the 128 units after which tokio makes a task yield.
-const COOP_UNITS_IN_PLACE: usize = 32;
+/// Work in place never waits, so a loop of misses could keep its thread from other tasks. tokio makes a
+/// task yield after 128 units of its budget, and this much of that work spends one.
+const MICROS_PER_COOP_UNIT: u128 = 2;
 
 /// Starts the work that will end the flight, and does not wait for it unless it is done in place.
 pub(crate) async fn lead(shared: &Arc<Shared>, guard: FlightGuard) {
@@ -33,8 +33,9 @@ pub(crate) async fn lead(shared: &Arc<Shared>, guard: FlightGuard) {
         let attempt = || body.cleaning.attempt_briefly(&body.raw, &body.context);
         if let Some(run) = catch_unwind(AssertUnwindSafe(attempt)).transpose() {
             shared.cleans.fetch_add(1, Ordering::Relaxed);
+            let micros = run.as_ref().map_or(0, |report| report.cpu_time.as_micros());
             finish(shared, guard, run);
-            for _ in 0..COOP_UNITS_IN_PLACE {
+            for _ in 0..(micros / MICROS_PER_COOP_UNIT).min(128) {
                 consume_budget().await;
             }
             return;

@@ -145,3 +145,27 @@ async fn loop_of_hits_lets_other_tasks_run() {
     }
     assert!(other.is_finished());
 }
+
+#[test]
+fn one_long_tag_can_be_stopped_and_then_gives_no_html() {
+    for start in ["x<p", "x</p", "<textarea>x</textarea"] {
+        let raw = format!("{start}{}>", " a".repeat(5_000));
+        let (sanitizer, context) = (Sanitizer::new(), Context::new());
+        assert!(sanitizer.attempt_briefly(&raw, &context).is_none());
+        let attempt = Attempt::new().with_checkpoint(std::time::Duration::ZERO, || false);
+        assert_eq!(
+            sanitizer.attempt(&raw, &context, attempt).outcome,
+            Outcome::Stopped
+        );
+    }
+}
+
+#[test]
+fn text_that_is_costly_to_decode_is_not_begun_in_place() {
+    let (sanitizer, context) = (Sanitizer::new(), Context::new());
+    let is_brief = |raw: String| sanitizer.attempt_briefly(&raw, &context).is_some();
+    for (start, end) in [("<textarea>", ""), ("<p title='", "'>")] {
+        assert!(is_brief([start, &"aaaaaaa".repeat(1_000), end].concat()));
+        assert!(!is_brief([start, &"&aaaaaa".repeat(1_000), end].concat()));
+    }
+}

@@ -9,9 +9,11 @@ use super::{Budget, Limit};
 // Work is counted in units of about a nanosecond. It refuses nothing: it tells when to look at the
 // clock, and when a brief attempt has stopped being brief.
 const WORK_PER_TOKEN: usize = 24;
+/// At the most: a new name, or a formatting element to compare with others (the `in_place` benchmark).
+const WORK_PER_PARSED_TOKEN: usize = 160;
 const BYTES_PER_WORK: usize = 2;
 const URL_STEPS_PER_WORK: usize = 2;
-const WORK_PER_CLOCK_CHECK: usize = 16_384;
+const WORK_PER_CLOCK_CHECK: usize = 65_536;
 
 /// A node of 36 bytes and an attribute of 20, in vectors that double, and a place on the stack.
 const NODE_BYTES: usize = 96;
@@ -143,6 +145,12 @@ impl<'a> Meter<'a> {
         self.work(tokens * WORK_PER_TOKEN)
     }
 
+    /// For tokens and attributes as the parser reads them.
+    #[inline]
+    pub(crate) fn work_on_parsing(&self, tokens: usize) -> Result<(), Stop> {
+        self.work(tokens * WORK_PER_PARSED_TOKEN)
+    }
+
     #[inline]
     pub(crate) fn work_on_bytes(&self, bytes: usize) -> Result<(), Stop> {
         self.work(bytes / BYTES_PER_WORK)
@@ -175,6 +183,10 @@ impl<'a> Meter<'a> {
             return Err(Stop::CpuTime);
         }
         self.pass_checkpoint(|| elapsed)
+    }
+
+    pub(crate) fn has_checkpoint(&self) -> bool {
+        self.checkpoint.is_some()
     }
 
     /// Gives the checkpoint its say before a step that cannot be interrupted and may take `time`.

@@ -14,6 +14,7 @@
 //! [fragment parsing algorithm]: https://html.spec.whatwg.org/multipage/parsing.html#parsing-html-fragments
 
 mod attribute;
+mod decoding_work;
 mod dialect;
 mod entities;
 mod escape;
@@ -34,6 +35,7 @@ mod tree_builder;
 mod visitor;
 
 pub(crate) use attribute::{Attribute, Spelling};
+pub(crate) use decoding_work::decoding_work;
 pub(crate) use dialect::Dialect;
 pub(crate) use entities::{TextKind, decode};
 pub(crate) use escape::{escape_attribute, escape_text};

@@ -1,5 +1,6 @@
 //! Feeds the tokenizer's tokens to the tree builder, with one sink and if need be with the other.
 
+use super::decoding_work::announce_decoding;
 use super::linear::{Halt, LinearPass};
 use super::name::Names;
 use super::sink::TreeSink;
@@ -10,7 +11,7 @@ use super::{Dialect, RawText, TextKind, Visitor, decode, escape_text, tag};
 use crate::budget::{Meter, Stop};
 
 /// How many tokens and attributes are read between two reports to the meter.
-const TOKENS_PER_REPORT: usize = 256;
+const TOKENS_PER_REPORT: usize = 64;
 
 /// Which sink a parse starts with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +62,7 @@ impl<'i> Parser<'i> {
 
     fn build<S: TreeSink>(&self, sink: S) -> Result<(S, Names<'i>), S::Error> {
         self.meter.work_on_bytes(self.input.len())?;
-        let mut tokenizer = Tokenizer::new(self.input);
+        let mut tokenizer = Tokenizer::new(self.input, self.meter);
         let mut builder = TreeBuilder::new(self.input, &self.dialect, self.meter, sink);
         let mut tokens = 0;
         loop {
@@ -73,12 +74,15 @@ impl<'i> Parser<'i> {
                         builder.end_tag(name)?;
                     }
                 }
-                TokenKind::Other => other_token(&mut tokenizer, &mut builder)?,
-                TokenKind::EndOfInput => return Ok((builder.finish()?, tokenizer.into_names())),
+                TokenKind::Other => other_token(&mut tokenizer, &mut builder, self.meter)?,
+                TokenKind::EndOfInput => {
+                    let names = tokenizer.finish()?;
+                    return Ok((builder.finish()?, names));
+                }
             }
             tokens += 1;
             if tokens >= TOKENS_PER_REPORT {
-                self.meter.work_on_tokens(std::mem::take(&mut tokens))?;
+                self.meter.work_on_parsing(std::mem::take(&mut tokens))?;
             }
         }
     }
@@ -107,11 +111,14 @@ impl<'i> Parser<'i> {
                     tokenizer.skip_newline();
                 }
                 let source = tokenizer.raw_text(name);
+                announce_decoding(source, self.meter)?;
                 builder.raw_text(RawText { source, kind })?;
                 builder.end_raw_text();
             }
             (Switch::Plaintext, false) => {
-                characters(&decode(tokenizer.plaintext(), TextKind::RawText), builder)?;
+                let source = tokenizer.plaintext();
+                announce_decoding(source, self.meter)?;
+                characters(&decode(source, TextKind::RawText), builder)?;
             }
         }
         Ok(attributes)
@@ -123,14 +130,17 @@ impl<'i> Parser<'i> {
 fn other_token<'i, S: TreeSink>(
     tokenizer: &mut Tokenizer<'i>,
     builder: &mut TreeBuilder<'i, S>,
+    meter: &Meter<'_>,
 ) -> Result<(), S::Error> {
     if tokenizer.skip_null() {
         builder.null()
     } else if builder.is_in_foreign_element()
         && let Some(section) = tokenizer.cdata_section()
     {
+        announce_decoding(section, meter)?;
         for (index, source) in section.split('\0').enumerate() {
             if index > 0 {
+                meter.work_on_parsing(1)?;
                 builder.null()?;
             }
             characters(&decode(source, TextKind::RawText), builder)?;

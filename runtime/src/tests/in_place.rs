@@ -93,8 +93,10 @@ fn refusal_in_place_is_remembered() {
 async fn work_in_place_soon_lets_other_tasks_run() {
     let renderer = BodyRenderer::builder().build();
     let other = tokio::spawn(async {});
-    for n in 0..8 {
-        renderer.render(n.to_string()).await.unwrap();
+    // Too few to spend the task's budget by their number alone.
+    for n in 0..60 {
+        let raw = format!("{n}<b><p></b>{}", "<p>x".repeat(50));
+        renderer.render(raw).await.unwrap();
     }
     assert!(other.is_finished());
 }

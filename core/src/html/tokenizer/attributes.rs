@@ -2,8 +2,13 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/parsing.html#before-attribute-name-state>
 
+use std::convert::Infallible;
+use std::time::Duration;
+
 use memchr::memchr;
 
+use crate::budget::{Meter, Stop};
+use crate::html::decoding_work::announce_decoding;
 use crate::html::search::{NameEnd, ValueEnd, find, find_far};
 use crate::html::{Attribute, RawName, Spelling};
 
@@ -12,6 +17,10 @@ const COMPARED_MAX: usize = 16;
 
 /// From this many on, repeats are removed while the tag is being read, so that they take no memory.
 const HELD_MAX: usize = 1024;
+
+/// One tag can be all of the input, so the meter hears of a long one while it is being read.
+const ATTRIBUTES_PER_REPORT: usize = 8;
+const SORT_NANOS_PER_ATTRIBUTE: u64 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::html) enum TagEnd {
@@ -35,11 +44,43 @@ pub(super) fn tag_name_end(input: &str, mut at: usize) -> usize {
 
 /// Reads from `at` into `attributes`. Of two with one name, the first counts. Returns the offset after
 /// the tag, and how it ended unless the input did so first.
+pub(super) fn read_new_attributes<'i>(
+    input: &'i str,
+    at: usize,
+    attributes: &mut Vec<Attribute<'i>>,
+    meter: &Meter<'_>,
+) -> Result<(usize, Option<TagEnd>), Stop> {
+    let (after, end) = read(input, at, attributes, |held| pay_for_long_tag(held, meter))?;
+    announce_decoding(&input[at..after], meter)?;
+    Ok((after, end))
+}
+
+/// The same for a tag that has been read before.
 pub(in crate::html) fn read_attributes<'i>(
+    input: &'i str,
+    at: usize,
+    attributes: &mut Vec<Attribute<'i>>,
+) {
+    let Ok(_) = read(input, at, attributes, |_| Ok::<_, Infallible>(()));
+}
+
+#[cold]
+fn pay_for_long_tag(held: usize, meter: &Meter<'_>) -> Result<(), Stop> {
+    meter.work_on_parsing(ATTRIBUTES_PER_REPORT)?;
+    if held.is_multiple_of(4 * HELD_MAX) {
+        // They have yet to be sorted, which cannot be interrupted.
+        meter.announce(Duration::from_nanos(held as u64 * SORT_NANOS_PER_ATTRIBUTE))?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn read<'i, E>(
     input: &'i str,
     mut at: usize,
     attributes: &mut Vec<Attribute<'i>>,
-) -> (usize, Option<TagEnd>) {
+    report: impl Fn(usize) -> Result<(), E>,
+) -> Result<(usize, Option<TagEnd>), E> {
     attributes.clear();
     let (mut may_repeat, mut held_max) = (false, HELD_MAX);
     let end = loop {
@@ -60,15 +101,18 @@ pub(in crate::html) fn read_attributes<'i>(
         may_repeat =
             may_repeat || attributes.len() > COMPARED_MAX || attributes.iter().any(is_alike);
         attributes.push(attribute);
-        if attributes.len() >= held_max {
-            remove_repeats(attributes);
-            held_max = held_max.max(attributes.len() * 3);
+        if attributes.len().is_multiple_of(ATTRIBUTES_PER_REPORT) {
+            report(attributes.len())?;
+            if attributes.len() >= held_max {
+                remove_repeats(attributes);
+                held_max = held_max.max(attributes.len() * 3);
+            }
         }
     };
     if may_repeat {
         remove_repeats(attributes);
     }
-    end
+    Ok(end)
 }
 
 /// `name="value"`, as nearly all are written, and the offset after it.

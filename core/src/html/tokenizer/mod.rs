@@ -11,12 +11,13 @@ mod raw_text;
 use memchr::{memchr, memchr_iter, memmem};
 
 pub(super) use attributes::read_attributes;
-use attributes::{TagEnd, tag_name_end};
+use attributes::{TagEnd, read_new_attributes, tag_name_end};
 
 use super::entities::character_reference;
 use super::name::Names;
 use super::search::{NBSP_LEAD, TextEnd, find_far};
 use super::{Attribute, Name, Namespace, RawName, StartTag, TextKind, escape_text, tag};
+use crate::budget::{Meter, Stop};
 
 /// A run of `&` is one token for every few of them, so that tokens still measure the work.
 const RESPELLED_BYTES_MAX: usize = 24;
@@ -60,10 +61,13 @@ pub(super) struct Tokenizer<'i> {
     attributes: Vec<Attribute<'i>>,
     decoded: String,
     escaped: String,
+    meter: &'i Meter<'i>,
+    /// Set if the meter stopped the reading of a tag. The input then seems to end there.
+    stop: Option<Stop>,
 }
 
 impl<'i> Tokenizer<'i> {
-    pub(super) fn new(input: &'i str) -> Self {
+    pub(super) fn new(input: &'i str, meter: &'i Meter<'i>) -> Self {
         let mut tokenizer = Self {
             input,
             rest: input.as_bytes(),
@@ -71,13 +75,16 @@ impl<'i> Tokenizer<'i> {
             attributes: Vec::new(),
             decoded: String::new(),
             escaped: String::new(),
+            meter,
+            stop: None,
         };
         tokenizer.skip_byte_order_mark();
         tokenizer
     }
 
-    pub(super) fn into_names(self) -> Names<'i> {
-        self.names
+    /// The names that were met, unless the input only seemed to end.
+    pub(super) fn finish(self) -> Result<Names<'i>, Stop> {
+        self.stop.map_or(Ok(self.names), Err)
     }
 
     #[inline(always)]
@@ -209,7 +216,11 @@ impl<'i> Tokenizer<'i> {
     fn any_end_tag(&mut self) -> Option<Name> {
         let name = self.tag_name("</");
         // An end tag can have attributes, and so a `>` in quotes.
-        self.rest_of_tag().map(|_| name)
+        self.rest_of_tag()?;
+        match self.meter.work_on_parsing(self.attributes.len()) {
+            Ok(()) => Some(name),
+            Err(stop) => self.halt(stop),
+        }
     }
 
     fn tag_name(&mut self, opener: &str) -> Name {
@@ -226,9 +237,19 @@ impl<'i> Tokenizer<'i> {
             self.advance(1);
             return Some(TagEnd::Plain);
         }
-        let (after, end) = read_attributes(self.input, self.at(), &mut self.attributes);
-        self.rest = &self.input.as_bytes()[after..];
-        end
+        match read_new_attributes(self.input, self.at(), &mut self.attributes, self.meter) {
+            Ok((after, end)) => {
+                self.rest = &self.input.as_bytes()[after..];
+                end
+            }
+            Err(stop) => self.halt(stop),
+        }
+    }
+
+    #[cold]
+    fn halt<T>(&mut self, stop: Stop) -> Option<T> {
+        (self.stop, self.rest) = (Some(stop), &[]);
+        None
     }
 
     /// Steps over a NUL, if that comes next.
