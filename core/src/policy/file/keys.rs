@@ -98,6 +98,10 @@ impl Shape {
             }
             Self::TextOrOff(call) => {
                 let text = node.text_or_off()?;
+                // With a pasted no-break space, `noopener noreferrer` would be one unknown word.
+                if let Some(odd) = text.and_then(|text| text.chars().find(|c| !c.is_ascii())) {
+                    return Err(node.mistake(format_args!("U+{:04X} is not ASCII", u32::from(odd))));
+                }
                 steps.add(node, move |builder| call(builder, text))?;
             }
             Self::Names(call) => add_names(steps, "*", node, call)?,

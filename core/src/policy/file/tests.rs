@@ -137,6 +137,7 @@ fn mistake_has_its_line_key_and_cause_in_both_formats() {
         ("\nenable = ['TextAlign',\n'Sparkle']", "Sparkle", "`enable`: unknown option `Sparkle`; expected one of "),
         ("\n\npreset = 'blog'", "blog", "`preset`: unknown preset `blog`; expected one of article, default"),
         ("\n\nid_prefix = 'a b'", "a b", r#"`id_prefix`: "a b" cannot be the id prefix"#),
+        ("\n\nlink_rel = 'ugc\u{a0}me'", "ugc", "`link_rel`: U+00A0 is not ASCII"),
         ("\n\nallow_tags = 'main'", "main", "`allow_tags`: expected a list"),
         ("\nallow_tags = ['b',\n77,\n'i']", "77", "`allow_tags`: expected text in quotes"),
         ("\n\nuse_context = 'yes'", "yes", "`use_context`: expected true or false"),
