@@ -24,7 +24,8 @@
 //! | `css` | Declarations, sheets and selectors |
 //! | `policy` | What may stay: lists, URL rules, hooks, the builder and its checks |
 //! | `sanitize` | The filter and the writer. With `policy`, the trusted code. |
-//! | `article`, `text`, `reference` | Repairs, which the filter does not trust; plain text; ammonia under a budget |
+//! | `text` | Plain text, excerpts and the lead image, from sanitized markup |
+//! | `article`, `reference` | Repairs, which the filter does not trust; ammonia under a budget |
 //! | `unchecked` | ammonia's settings, unsafe ones too, for `fumehood-ammonia`. It makes no [`SanitizedHtml`]. |
 //! | `sanitizer`, `pipeline`, `attempt`, `sanitized`, `excerpt` | The way in, the choice of engine, and the result |
 //!

@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
-use crate::article::Repairer;
+use crate::article::Repairs;
 use crate::budget::{Meter, Stop};
 use crate::html::{Dialect, FirstTry, Parser, Visitor};
-use crate::policy::{AttributeFilter, Context, Policy, PolicyOption};
+use crate::policy::{AttributeFilter, Context, Policy};
 use crate::reference;
 use crate::sanitize::Filter;
 
@@ -34,12 +34,38 @@ pub(crate) struct Pipeline<'a> {
 
 impl Pipeline<'_> {
     pub(crate) fn run(&self, raw: &str) -> Result<Arc<str>, Stop> {
-        let settings = AttributeFilter::new(self.policy, self.context);
-        if !settings.has(PolicyOption::RepairArticles) {
+        if !self.policy.lists().options.has_repairs() {
             return self.sanitize(raw);
         }
-        let repairer = || Repairer::new(raw, settings, self.meter);
-        self.sanitize(&self.parse(raw, Dialect::feed(raw), repairer)?.finish()?)
+        let Self {
+            policy,
+            context,
+            meter,
+            ..
+        } = *self;
+        let repairs = Repairs {
+            policy,
+            context,
+            first_try: self.first_try(),
+            meter,
+        };
+        repairs.run(raw, |draft, context| {
+            if self.engine == Engine::Reference || !draft.parses_as_it_is() {
+                return Pipeline { context, ..*self }.sanitize(&draft.to_markup());
+            }
+            meter.start_pass();
+            let settings = AttributeFilter::new(policy, context);
+            let mut filter = Filter::new(raw, settings.rules, &settings, meter);
+            draft.visit(&mut filter, meter)?;
+            Ok(filter.finish()?.into())
+        })
+    }
+
+    fn first_try(&self) -> FirstTry {
+        match self.engine {
+            Engine::Auto => FirstTry::LinearPass,
+            Engine::Reference | Engine::Tree => FirstTry::Tree,
+        }
     }
 
     fn sanitize(&self, input: &str) -> Result<Arc<str>, Stop> {
@@ -61,16 +87,12 @@ impl Pipeline<'_> {
         dialect: Dialect<'_>,
         visitor: impl Fn() -> V,
     ) -> Result<V, Stop> {
-        let first_try = match self.engine {
-            Engine::Auto => FirstTry::LinearPass,
-            Engine::Reference | Engine::Tree => FirstTry::Tree,
-        };
         let meter = self.meter;
         Parser {
             input,
             dialect,
             meter,
         }
-        .parse(first_try, visitor)
+        .parse(self.first_try(), visitor)
     }
 }

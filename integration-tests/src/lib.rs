@@ -5,6 +5,10 @@
 struct Readme;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/articles.md")]
+struct ArticlesPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/limits.md")]
 struct LimitsPage;
 

@@ -2,95 +2,119 @@
 
 use std::borrow::Cow;
 
-use super::draft::Ending;
 use super::inline_style::InlineStyle;
 use super::lazy::{self, Slot};
-use super::pairs::Origin;
+use super::pairs::Source;
 use super::placeholder::is_placeholder;
+use super::repairer::{Ending, Region, Repairer};
+use super::size::{Size, is_pixel};
 use super::tag::Tag;
-use super::{Region, Repairer, hidden, is_in};
+use super::words::is_in;
 use crate::budget::Stop;
 use crate::html::{StartTag, escape_text, tag};
-use crate::policy::{Check, UrlUse, urls};
+use crate::policy::{Check, PolicyOption, UrlUse, urls};
 
-/// The text of the link if the embed has no `title`.
+/// The text of the link if the embed has no title.
 const UNTITLED: &str = "Embedded content";
 
 impl<'p> Repairer<'p> {
     pub(super) fn embed(
         &mut self,
-        tag: &Tag<'p, '_>,
+        embed: &Tag<'p, '_>,
         style: &InlineStyle,
-    ) -> Result<Ending<'p>, Stop> {
-        let name = &*tag.element.name;
-        let url = source(tag).filter(|_| name != "param" || self.scope.in_object);
+    ) -> Result<Ending, Stop> {
+        let url = self
+            .source(embed)
+            .filter(|_| embed.name != tag::param || self.scope.in_object);
         // An `object` names one thing up to three times: itself, in a `param`, and in an `embed`.
         self.is_object_linked &= self.scope.in_object;
-        self.scope.in_object |= name == "object";
-        let is_pixel = hidden::is_pixel(tag, style);
-        if name == "iframe" || is_pixel {
+        self.scope.in_object |= embed.name == tag::object;
+        let is_unseen = self.scope.is_invisible
+            || (self.has(PolicyOption::RemoveTrackingPixels) && is_pixel(embed, style));
+        let replaces_text = embed.element.is_allowed() || self.has(PolicyOption::LinkEmbeds);
+        if (embed.name == tag::iframe && replaces_text) || is_unseen {
             self.scope.region = Region::Nowhere;
         }
-        if let Some(url) = url.filter(|_| !self.is_object_linked && !is_pixel)
-            && let Some(url) = self.filtered(tag, Check::Url(UrlUse::Citation), url)?
+        if let Some(url) = url.filter(|_| !self.is_object_linked && !is_unseen)
+            && let Some(url) = self.filtered(embed, Check::Url(UrlUse::Citation), url)?
         {
             self.is_object_linked = true;
-            self.frame_or_link(tag, &url)?;
+            if self.has(PolicyOption::LinkEmbeds) || self.keeps_frame(embed, &url)? {
+                self.frame_or_link(embed, style, &url)?;
+            }
         }
         Ok(Ending::Nothing)
     }
 
-    fn frame_or_link(&mut self, tag: &Tag<'p, '_>, url: &str) -> Result<(), Stop> {
-        let link = self.tag(StartTag::new(tag::a, &[]));
-        let stays = tag.element.is_allowed()
+    pub(super) fn keeps_frame(&self, embed: &Tag<'p, '_>, url: &str) -> Result<bool, Stop> {
+        Ok(embed.element.is_allowed()
             && self
-                .filtered(tag, Check::Url(UrlUse::Frame), url.into())?
-                .is_some();
-        if !stays && !link.element.is_allowed() {
+                .filtered(embed, Check::Url(UrlUse::Frame), url.into())?
+                .is_some())
+    }
+
+    pub(super) fn frame_or_link(
+        &mut self,
+        embed: &Tag<'p, '_>,
+        style: &InlineStyle,
+        url: &str,
+    ) -> Result<(), Stop> {
+        let link = Tag {
+            start: StartTag::new(tag::a, &[]),
+            element: self.rule(tag::a),
+        };
+        let stays = self.keeps_frame(embed, url)?;
+        if !(stays || link.element.is_allowed()) || !self.has_room(1) {
             return Ok(());
         }
-        let start = self.draft.len();
+        let start = self.draft.events.len();
         self.draft.part_words_now();
         let ending = if stays {
-            self.write(tag, &[("src", Some(url))])?
+            let size = Size::of(embed, style, self.has(PolicyOption::TranslateStyles));
+            let changes: Vec<_> = size.changes().chain([("src", Some(url))]).collect();
+            self.write(embed, &changes)?
         } else {
             let ending = self.write(&link, &[("href", Some(url))])?;
-            let title = tag.get("title").unwrap_or_default();
-            let title = Some(title.trim()).filter(|title| !title.is_empty());
-            escape_text(title.unwrap_or(UNTITLED), |escaped| {
-                self.draft.text(escaped);
+            let mut titles = ["title", "videotitle", "playlabel"]
+                .into_iter()
+                .filter_map(|name| embed.get(name));
+            let title = titles.find(|title| !title.trim().is_empty());
+            escape_text(title.as_deref().map_or(UNTITLED, str::trim), |escaped| {
+                self.draft.write_text(escaped);
             });
             ending
         };
-        self.draft.end(ending);
+        self.end(ending);
         self.draft.part_words();
-        let origin = if self.scope.in_noscript {
-            Origin::Noscript
+        let source = if self.scope.in_noscript {
+            Source::Noscript
         } else {
-            Origin::Plain
+            Source::Plain
         };
         // Two embeds are twins only by their URL.
         self.pairs.separate();
-        self.pairs.add(origin, start..self.draft.len());
+        self.pairs
+            .add(source, ending, start..self.draft.events.len());
         self.pairs.separate();
         Ok(())
     }
-}
 
-/// What the element would have loaded, wherever that is kept.
-fn source<'a>(tag: &Tag<'_, 'a>) -> Option<Cow<'a, str>> {
-    let url = match &*tag.element.name {
-        "object" => tag.get("data"),
-        "param" => (tag.get("name"))
-            .filter(|name| is_in(&["filename", "movie", "src", "url"], name))
-            .and_then(|_| tag.get("value")),
-        _ => {
-            let own = tag.get("src");
-            let gives_way = own.as_deref().is_none_or(is_placeholder) || lazy::awaits_loader(tag);
-            lazy::stored(tag, Slot::Source)
-                .filter(|_| gives_way)
-                .or(own)
-        }
-    };
-    url.filter(|url| !matches!(urls::trim(url).as_bytes(), [] | [b'#', ..]))
+    /// What the element would have loaded, wherever that is kept.
+    fn source<'a>(&self, embed: &StartTag<'a>) -> Option<Cow<'a, str>> {
+        let url = match embed.name {
+            tag::object => embed.get("data"),
+            tag::param => (embed.get("name"))
+                .filter(|name| is_in(&["filename", "movie", "src", "url"], name))
+                .and_then(|_| embed.get("value")),
+            _ => {
+                let own = embed.get("src");
+                let gives_way =
+                    own.as_deref().is_none_or(is_placeholder) || lazy::awaits_loader(embed);
+                lazy::stored(embed, Slot::Source)
+                    .filter(|_| gives_way && self.has(PolicyOption::LoadLazyImages))
+                    .or(own)
+            }
+        };
+        url.filter(|url| !matches!(urls::trim(url).as_bytes(), [] | [b'#', ..]))
+    }
 }

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::placeholder::is_placeholder;
-use super::tag::Tag;
-use super::{has_class, is_in};
+use super::words::{has_class, is_in};
+use crate::html::StartTag;
 
 /// Of the attributes that could hold a value, only this many are looked at.
 const STORES_MAX: usize = 16;
@@ -74,7 +74,7 @@ impl Slot {
     /// How likely the attribute `name` is to hold the value; less is likelier.
     fn rank(self, name: &str) -> Option<usize> {
         let usual = self.usual_stores();
-        if !name.contains('-') {
+        if name.len() < "x-src".len() || !name.bytes().any(|byte| byte == b'-') {
             return None;
         }
         let holds = |part| holds(name, part);
@@ -95,7 +95,7 @@ impl Slot {
 }
 
 /// What a loader would have put in `slot`.
-pub(super) fn stored<'a>(tag: &Tag<'_, 'a>, slot: Slot) -> Option<Cow<'a, str>> {
+pub(super) fn stored<'a>(tag: &StartTag<'a>, slot: Slot) -> Option<Cow<'a, str>> {
     let (mut seen, mut count) = ([""; STORES_MAX], 0);
     let ranked = tag.attributes.iter().filter_map(|attribute| {
         let name = attribute.name.as_str();
@@ -114,11 +114,12 @@ pub(super) fn stored<'a>(tag: &Tag<'_, 'a>, slot: Slot) -> Option<Cow<'a, str>> 
 }
 
 /// Whether the element's class says that a loader would replace its sources, whatever they are called.
-pub(super) fn awaits_loader(tag: &Tag<'_, '_>) -> bool {
+pub(super) fn awaits_loader(tag: &StartTag<'_>) -> bool {
     has_class(tag, LOADER_CLASSES)
 }
 
 fn holds(name: &str, part: &str) -> bool {
-    let mut windows = name.as_bytes().windows(part.len());
-    windows.any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
+    let (part, mut windows) = (part.as_bytes(), name.as_bytes().windows(part.len()));
+    windows
+        .any(|window| window[0].eq_ignore_ascii_case(&part[0]) && window.eq_ignore_ascii_case(part))
 }

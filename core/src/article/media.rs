@@ -2,15 +2,39 @@
 
 use std::borrow::Cow;
 
-use super::draft::Ending;
-use super::inline_style::InlineStyle;
+use super::inline_style::{InlineStyle, Length};
 use super::lazy::{self, Slot};
-use super::pairs::Origin;
-use super::placeholder::{is_inline_drawing, is_placeholder, is_placeholder_set};
+use super::pairs::Source;
+use super::placeholder::{is_inline_drawing, is_placeholder, is_placeholder_set, stem};
+use super::repairer::{Ending, Region, Repairer};
+use super::size::{ICON_MAX, Size, is_pixel};
 use super::tag::Tag;
-use super::{Repairer, has_value, hidden};
+use super::words::{has_class, has_value};
 use crate::budget::Stop;
-use crate::policy::srcset;
+use crate::html::{StartTag, escape_text, tag as name};
+use crate::policy::{PolicyOption, srcset};
+use crate::text::is_emoji;
+
+const EMOJI_CLASSES: &[&str] = &[
+    "emoji",
+    "emojione",
+    "emoticon",
+    "smiley",
+    "smilie",
+    "twemoji",
+    "wp-smiley",
+];
+/// The side of an emoji that has no character and states no size.
+const EMOJI_PIXELS: f32 = 20.0;
+
+/// Where lazy loaders keep the URL of a background.
+const BACKGROUND_STORES: [&str; 3] = ["data-bg", "data-background-image", "data-bg-image"];
+
+/// A picture behind an element.
+pub(super) struct Background {
+    url: String,
+    description: Option<String>,
+}
 
 /// The filtered value of an attribute.
 #[derive(Default)]
@@ -27,12 +51,9 @@ impl Chosen<'_> {
 }
 
 impl<'p> Repairer<'p> {
-    pub(super) fn image(
-        &mut self,
-        tag: &Tag<'p, '_>,
-        style: &InlineStyle,
-    ) -> Result<Ending<'p>, Stop> {
-        if !tag.element.is_allowed() || hidden::is_pixel(tag, style) {
+    pub(super) fn image(&mut self, tag: &Tag<'p, '_>, style: &InlineStyle) -> Result<Ending, Stop> {
+        let is_tracker = self.has(PolicyOption::RemoveTrackingPixels) && is_pixel(tag, style);
+        if !tag.element.is_allowed() || self.scope.is_invisible || is_tracker {
             return Ok(Ending::Nothing);
         }
         let mut source = self.choose(tag, Slot::Source)?;
@@ -49,39 +70,125 @@ impl<'p> Repairer<'p> {
             source.is_promoted = true;
         }
         // It prefers any `srcset` to the `src`.
-        if set.get().is_some_and(is_placeholder_set) && !lacks_source(&source) {
+        let loads_lazy = self.has(PolicyOption::LoadLazyImages);
+        if loads_lazy && set.get().is_some_and(is_placeholder_set) && !lacks_source(&source) {
             set = Chosen::default();
         }
         // The blurred preview that Gatsby and Next.js lay under a picture.
-        if has_value(tag, "aria-hidden", "true")
+        if loads_lazy
+            && has_value(tag, "aria-hidden", "true")
             && set.value.is_none()
             && source.get().is_none_or(|url| url.starts_with("data:"))
         {
             return Ok(Ending::Nothing);
         }
+        let translates = self.has(PolicyOption::TranslateStyles);
+        let mut size = Size::of(tag, style, translates);
+        if translates {
+            if let Some(emoji) = emoji(tag, &size, source.get()) {
+                escape_text(emoji.trim(), |escaped| self.show(escaped));
+                return Ok(Ending::Nothing);
+            }
+            if size.pixels.is_none() && has_class(tag, EMOJI_CLASSES) {
+                size = Size::square(EMOJI_PIXELS);
+            }
+        }
         let sizes = self.sizes(tag, &set)?;
-        let changes = [
+        let mut changes = vec![
             ("src", source.get()),
             ("srcset", set.get()),
             ("sizes", sizes.as_deref()),
-            ("width", None),
-            ("height", None),
         ];
-        // Some frameworks write `width="0"` and give the real size in a `style`, which does not stay.
-        let has_false_size = hidden::is_pixel(tag, &InlineStyle::default());
-        let start = self.draft.len();
-        let ending = self.write(tag, &changes[..if has_false_size { 5 } else { 3 }])?;
-        let origin = match source.is_promoted {
-            _ if self.scope.in_noscript => Origin::Noscript,
-            true => Origin::Promoted,
-            false => Origin::Plain,
+        changes.extend(size.changes());
+        let start = self.draft.events.len();
+        let ending = self.write(tag, &changes)?;
+        self.end(ending);
+        let source = match source.is_promoted {
+            _ if self.scope.in_noscript => Source::Noscript,
+            true => Source::Promoted,
+            false => Source::Plain,
         };
-        self.pairs.add(origin, start..self.draft.len());
-        Ok(ending)
+        self.pairs
+            .add(source, ending, start..self.draft.events.len());
+        Ok(Ending::Nothing)
+    }
+
+    /// The background of an element, unless it is a texture or an icon.
+    #[inline]
+    pub(super) fn background(
+        &self,
+        tag: &Tag<'p, '_>,
+        style: &InlineStyle,
+    ) -> Result<Option<Background>, Stop> {
+        let can_hold_image = matches!(
+            tag.name,
+            name::a
+                | name::div
+                | name::figure
+                | name::header
+                | name::li
+                | name::p
+                | name::section
+                | name::span
+                | name::td
+        );
+        if !can_hold_image || style.tiles_background || !self.has(PolicyOption::TranslateStyles) {
+            return Ok(None);
+        }
+        let stored = BACKGROUND_STORES
+            .into_iter()
+            .find_map(|store| tag.get(store));
+        let stored = stored.filter(|url| url.contains('.') && !url.contains(['(', '{']));
+        let Some(url) = stored.or_else(|| style.background_url.as_deref().map(Cow::Borrowed))
+        else {
+            return Ok(None);
+        };
+        // A box with no height may be held open by its padding.
+        let is_icon =
+            (style.axes.iter()).any(|axis| matches!(axis.size, Length::Pixels(1.0..=ICON_MAX)));
+        if is_icon || is_placeholder(&url) {
+            return Ok(None);
+        }
+        let url = self.filtered_as(&self.bare_image(), Slot::Source, Some(url))?;
+        Ok(url.map(|url| Background {
+            url: url.into_owned(),
+            description: tag
+                .get("aria-label")
+                .filter(|label| !is_emoji(label.trim()))
+                .map(Cow::into_owned),
+        }))
+    }
+
+    pub(super) fn show_background(
+        &mut self,
+        Background { url, description }: &Background,
+    ) -> Result<(), Stop> {
+        let start = self.draft.events.len();
+        let ending = self.write(
+            &self.bare_image(),
+            &[("src", Some(url)), ("alt", description.as_deref())],
+        )?;
+        self.end(ending);
+        self.pairs
+            .add(Source::Promoted, ending, start..self.draft.events.len());
+        Ok(())
+    }
+
+    fn bare_image(&self) -> Tag<'p, 'static> {
+        Tag {
+            start: StartTag::new(name::img, &[]),
+            element: self.rule(name::img),
+        }
     }
 
     /// `video`, `audio`, `source` or `track`.
-    pub(super) fn player(&mut self, tag: &Tag<'p, '_>) -> Result<Ending<'p>, Stop> {
+    pub(super) fn player(&mut self, tag: &Tag<'p, '_>) -> Result<Ending, Stop> {
+        if self.scope.is_invisible {
+            self.scope.region = Region::Nowhere;
+        }
+        if self.scope.is_invisible || !(self.has_room(1) || tag.name.is_void()) {
+            return Ok(Ending::Nothing);
+        }
         let source = self.choose(tag, Slot::Source)?;
         let set = self.choose(tag, Slot::SourceSet)?;
         let sizes = self.sizes(tag, &set)?;
@@ -95,7 +202,7 @@ impl<'p> Repairer<'p> {
         self.write(tag, &changes)
     }
 
-    fn choose<'a>(&mut self, tag: &Tag<'p, 'a>, slot: Slot) -> Result<Chosen<'a>, Stop> {
+    fn choose<'a>(&self, tag: &Tag<'p, 'a>, slot: Slot) -> Result<Chosen<'a>, Stop> {
         let is_set = matches!(slot, Slot::SourceSet);
         let own = (tag.get(slot.attribute())).filter(|own| !(is_set && is_inline_drawing(own)));
         let is_stand_in = if is_set {
@@ -104,8 +211,9 @@ impl<'p> Repairer<'p> {
             is_placeholder
         };
         let stored = lazy::stored(tag, slot).filter(|stored| {
-            own.as_deref().is_none_or(is_stand_in)
-                || (lazy::awaits_loader(tag) && !is_stand_in(stored))
+            self.has(PolicyOption::LoadLazyImages)
+                && (own.as_deref().is_none_or(is_stand_in)
+                    || (lazy::awaits_loader(tag) && !is_stand_in(stored)))
         });
         let promoted = self.filtered_as(tag, slot, stored)?;
         let is_promoted = promoted.is_some();
@@ -117,11 +225,7 @@ impl<'p> Repairer<'p> {
         Ok(Chosen { value, is_promoted })
     }
 
-    fn sizes<'a>(
-        &mut self,
-        tag: &Tag<'p, 'a>,
-        set: &Chosen<'_>,
-    ) -> Result<Option<Cow<'a, str>>, Stop> {
+    fn sizes<'a>(&self, tag: &Tag<'p, 'a>, set: &Chosen<'_>) -> Result<Option<Cow<'a, str>>, Stop> {
         let stored = set.is_promoted.then(|| lazy::stored(tag, Slot::Sizes));
         // `auto` asks the loader to measure the image.
         let stored = stored.flatten().filter(|sizes| sizes != "auto");
@@ -129,7 +233,7 @@ impl<'p> Repairer<'p> {
     }
 
     fn filtered_as<'a>(
-        &mut self,
+        &self,
         tag: &Tag<'p, '_>,
         slot: Slot,
         value: Option<Cow<'a, str>>,
@@ -138,4 +242,18 @@ impl<'p> Repairer<'p> {
         let rule = tag.element.attribute(slot.attribute());
         rule.map_or(Ok(None), |rule| self.filtered(tag, rule.check, value))
     }
+}
+
+/// The emoji that an image shows. A photo can have one for its `alt` too, so it takes a second sign.
+fn emoji<'a>(image: &StartTag<'a>, size: &Size, url: Option<&str>) -> Option<Cow<'a, str>> {
+    let alt = image
+        .get("alt")
+        .filter(|alt| !alt.is_ascii() && is_emoji(alt.trim()))?;
+    let code_point = format!("{:x}", u32::from(alt.trim().chars().next()?));
+    let is_named_for_it = url.is_some_and(|url| {
+        let stem = stem(url).to_ascii_lowercase();
+        stem.trim_start_matches("emoji_u").split(['-', '_']).next() == Some(&code_point)
+    });
+    let is_small = size.pixels.is_some_and(|pixels| pixels <= ICON_MAX);
+    (is_named_for_it || is_small || has_class(image, EMOJI_CLASSES)).then_some(alt)
 }

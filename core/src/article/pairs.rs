@@ -3,10 +3,15 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::placeholder::{is_placeholder, stem, words};
+use super::draft::{Draft, Event};
+use super::placeholder::{is_placeholder, stem};
+use super::repairer::Ending;
+use super::trackers::is_tracker;
+use super::words::words;
+use crate::html::tag;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(super) enum Source {
     Plain,
     /// Its source came from a lazy loader's attribute.
     Promoted,
@@ -25,22 +30,29 @@ pub(super) struct Pairs {
 }
 
 struct Shown {
-    origin: Origin,
-    markup: Range<usize>,
+    source: Source,
+    /// Where among the draft's events it opens.
+    element: usize,
+    /// Those of its own, and any gap that was put before it.
+    events: Range<usize>,
     adjoins_previous: bool,
 }
 
 impl Pairs {
-    pub(super) fn add(&mut self, origin: Origin, markup: Range<usize>) {
+    pub(super) fn add(&mut self, source: Source, written: Ending, events: Range<usize>) {
+        let Ending::Tag(element) = written else {
+            return;
+        };
         let has_spilled = std::mem::take(&mut self.follows_empty_noscript);
-        let origin = match origin {
-            Origin::Plain if has_spilled => Origin::Noscript,
-            origin => origin,
+        let source = match source {
+            Source::Plain if has_spilled => Source::Noscript,
+            source => source,
         };
         let adjoins_previous = std::mem::replace(&mut self.is_adjoining, true);
         self.shown.push(Shown {
-            origin,
-            markup,
+            source,
+            element,
+            events: events.start.max(element.saturating_sub(1))..events.end,
             adjoins_previous,
         });
     }
@@ -57,24 +69,47 @@ impl Pairs {
         self.is_adjoining = false;
     }
 
-    /// Where `draft` holds the lesser one of each pair.
-    pub(super) fn duplicates(&self, draft: &str) -> Vec<Range<usize>> {
-        if (self.shown.iter()).all(|shown| shown.origin != Origin::Noscript) {
-            return Vec::new();
+    pub(super) fn has_picture_outside_noscript(&self) -> bool {
+        self.shown
+            .iter()
+            .any(|shown| shown.source != Source::Noscript)
+    }
+
+    /// Forgets what the draft has taken back.
+    pub(super) fn forget_from(&mut self, event: usize) {
+        while self.shown.pop_if(|shown| shown.element >= event).is_some() {}
+    }
+
+    /// Removes the lesser one of each pair, and perhaps the counters in `noscript`.
+    pub(super) fn remove_extras(&self, draft: &mut Draft<'_>, removes_trackers: bool) {
+        if (self.shown.iter()).all(|shown| shown.source != Source::Noscript) {
+            return;
         }
         let mut pictures: Vec<_> = (self.shown.iter())
-            .map(|shown| Picture::new(shown, draft))
+            .filter_map(|shown| Picture::new(shown, draft))
             .collect();
         // The surest signs first. An image may well appear twice in an article, so one that was never
         // lazy is the last resort.
-        pair_by_url(&mut pictures, Origin::Promoted);
+        pair_by_url(&mut pictures, Source::Promoted);
         pair_neighbours(&mut pictures);
-        pair_by_url(&mut pictures, Origin::Plain);
-        (pictures
+        pair_by_url(&mut pictures, Source::Plain);
+        let is_extra = |picture: &&Picture<'_>| {
+            picture.fate == Fate::Removed
+                || (removes_trackers
+                    && picture.is_single(Source::Noscript)
+                    && picture.is_bare
+                    && is_tracker(&picture.url))
+        };
+        let extras: Vec<_> = pictures
             .iter()
-            .filter(|picture| picture.fate == Fate::Removed))
-        .map(|picture| picture.shown.markup.clone())
-        .collect()
+            .filter(is_extra)
+            .map(|picture| picture.shown.events.clone())
+            .collect();
+        for events in extras {
+            // A link may have closed another on its way.
+            let is_closing = matches!(draft.events[events.start], Event::Close);
+            draft.remove(events.start + usize::from(is_closing)..events.end);
+        }
     }
 }
 
@@ -87,48 +122,55 @@ enum Fate {
 
 struct Picture<'a> {
     shown: &'a Shown,
-    url: &'a str,
-    alt: &'a str,
+    url: String,
+    alt: String,
+    /// Whether it is an image with no size and no description.
+    is_bare: bool,
     fate: Fate,
 }
 
 impl<'a> Picture<'a> {
-    fn new(shown: &'a Shown, draft: &'a str) -> Self {
-        // In the draft, every quotation mark of a start tag opens or closes a value.
-        let tag = draft[shown.markup.clone()].split('>').next();
-        let value = |names: &[&str]| {
-            let mut parts = tag?.split('"');
-            std::iter::from_fn(|| parts.next().zip(parts.next()))
-                .find(|(before, _)| names.iter().any(|name| before.ends_with(name)))
-                .map(|(_, value)| value)
+    fn new(shown: &'a Shown, draft: &Draft<'_>) -> Option<Self> {
+        let Event::Open(element) = draft.events[shown.element] else {
+            return None;
         };
-        Self {
+        let get = |name| {
+            draft
+                .get(element, name)
+                .filter(|value| !value.trim_ascii().is_empty())
+        };
+        Some(Self {
             shown,
-            url: without_web_scheme(value(&[" src=", " href="]).unwrap_or_default()),
-            alt: value(&[" alt="]).unwrap_or_default().trim_ascii(),
+            url: without_web_scheme(&get("src").or_else(|| get("href")).unwrap_or_default())
+                .to_owned(),
+            alt: get("alt").unwrap_or_default().trim_ascii().to_owned(),
+            is_bare: element.name() == tag::img
+                && ["alt", "height", "srcset", "width"]
+                    .into_iter()
+                    .all(|name| get(name).is_none()),
             fate: Fate::Single,
-        }
+        })
     }
 
-    fn is_single(&self, origin: Origin) -> bool {
-        self.fate == Fate::Single && self.shown.origin == origin
+    fn is_single(&self, source: Source) -> bool {
+        self.fate == Fate::Single && self.shown.source == source
     }
 
     /// What becomes of this picture if the `copy` beside it is its twin. Twins often differ in their
     /// URL, as two sizes of one picture.
     fn fate_beside(&self, copy: &Self) -> Option<Fate> {
         let has_alts = !self.alt.is_empty() && !copy.alt.is_empty();
-        let stems = (stem(self.url), stem(copy.url));
-        if self.fate != Fate::Single || self.shown.origin == Origin::Noscript {
+        let stems = (stem(&self.url), stem(&copy.url));
+        if self.fate != Fate::Single || self.shown.source == Source::Noscript {
             None
         } else if self.url == copy.url {
             Some(Fate::Kept)
         } else if has_alts && self.alt != copy.alt {
             None
-        } else if self.shown.origin == Origin::Promoted {
+        } else if self.shown.source == Source::Promoted {
             (has_alts || words(stems.0).next() == words(stems.1).next()).then_some(Fate::Kept)
         } else {
-            (has_alts || stems.0 == stems.1 || is_placeholder(self.url)).then_some(Fate::Removed)
+            (has_alts || stems.0 == stems.1 || is_placeholder(&self.url)).then_some(Fate::Removed)
         }
     }
 }
@@ -138,17 +180,20 @@ fn without_web_scheme(url: &str) -> &str {
     rest.unwrap_or(url)
 }
 
-/// Removes each copy whose URL a picture of `origin` has too.
-fn pair_by_url(pictures: &mut [Picture<'_>], origin: Origin) {
+/// Removes each copy whose URL a picture of `source` has too.
+fn pair_by_url(pictures: &mut [Picture<'_>], source: Source) {
     let mut originals = HashMap::<_, Vec<_>>::new();
     for (index, picture) in pictures.iter().enumerate().rev() {
-        if picture.is_single(origin) && !picture.url.is_empty() {
-            originals.entry(picture.url).or_default().push(index);
+        if picture.is_single(source) && !picture.url.is_empty() {
+            originals
+                .entry(picture.url.clone())
+                .or_default()
+                .push(index);
         }
     }
     for copy in 0..pictures.len() {
-        if pictures[copy].is_single(Origin::Noscript)
-            && let Some(original) = originals.get_mut(pictures[copy].url).and_then(Vec::pop)
+        if pictures[copy].is_single(Source::Noscript)
+            && let Some(original) = originals.get_mut(&pictures[copy].url).and_then(Vec::pop)
         {
             (pictures[original].fate, pictures[copy].fate) = (Fate::Kept, Fate::Removed);
         }
@@ -160,7 +205,7 @@ fn pair_neighbours(pictures: &mut [Picture<'_>]) {
         let left = right - 1;
         for (other, copy) in [(left, right), (right, left)] {
             if pictures[right].shown.adjoins_previous
-                && pictures[copy].is_single(Origin::Noscript)
+                && pictures[copy].is_single(Source::Noscript)
                 && !pictures[copy].url.is_empty()
                 && let Some(fate) = pictures[other].fate_beside(&pictures[copy])
             {

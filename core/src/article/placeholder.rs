@@ -1,7 +1,7 @@
 //! Tells a stand-in from a real picture by its URL. The answer only ever chooses between two sources,
 //! so a real picture that is taken for a stand-in gives way to another copy of itself.
 
-use super::is_in;
+use super::words::{is_in, starts_with, words};
 use crate::policy::{srcset, urls};
 
 /// These mark one anywhere in its URL.
@@ -75,21 +75,11 @@ pub(super) fn stem(url: &str) -> &str {
     file_name(path(url)).0
 }
 
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|next: char| next.is_ascii() && !next.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-}
-
-fn path(url: &str) -> &str {
+pub(super) fn path(url: &str) -> &str {
     &url[..memchr::memchr2(b'?', b'#', url.as_bytes()).unwrap_or(url.len())]
 }
 
-fn file_name(path: &str) -> (&str, &str) {
+pub(super) fn file_name(path: &str) -> (&str, &str) {
     let file = path.rsplit_once('/').map_or(path, |(_, file)| file);
     file.rsplit_once('.').unwrap_or((file, ""))
-}
-
-fn starts_with(text: &str, prefix: &str) -> bool {
-    text.get(..prefix.len())
-        .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }

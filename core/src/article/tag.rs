@@ -33,6 +33,14 @@ pub(super) fn is_block(name: Name) -> bool {
     )
 }
 
+#[inline]
+pub(super) fn is_heading(name: Name) -> bool {
+    matches!(
+        name,
+        tag::h1 | tag::h2 | tag::h3 | tag::h4 | tag::h5 | tag::h6
+    )
+}
+
 /// Whether a browser keeps the words before, inside and after it apart.
 #[rustfmt::skip]
 pub(super) fn starts_a_line(name: Name) -> bool {

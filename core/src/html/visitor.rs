@@ -59,6 +59,14 @@ impl<'a> StartTag<'a> {
         }
     }
 
+    /// An HTML element with a name, in lower case, that is not a known one.
+    pub(crate) fn with_other_name(name: &'a str, attributes: &'a [Attribute<'a>]) -> Self {
+        Self {
+            other_name: name,
+            ..Self::new(Name::nth_known(super::KNOWN_NAMES), attributes)
+        }
+    }
+
     /// The name, in lower case.
     pub(crate) fn name_text(&self) -> &'a str {
         self.name.known_text().unwrap_or(self.other_name)

@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use super::element::retain_swapping;
 use super::hook::{AttributeVerdict, FoundAttribute};
 use super::lists::{Grant, IdPrefix, Lists, sets_of};
-use super::style::Style;
+use super::text_align::text_align;
 use super::url_filter::Admitted;
 use super::{
     Check, Context, ElementRule, KeptAttribute, Origin, Policy, PolicyOption, Rules, Settings,
@@ -234,9 +234,7 @@ impl<'a> AttributeFilter<'a> {
         meter.work(STYLE_WORK_PER_BYTE * value.len())?;
         let properties = sets_of(&self.lists.style_properties, tag);
         if properties.clone().next().is_none() {
-            return Ok(Style::new(Cow::Borrowed(value))
-                .text_align()
-                .map(Cow::Borrowed));
+            return Ok(text_align(value).map(Cow::Borrowed));
         }
         let allows = |name: &str| {
             properties.clone().any(|names| names.contains(name))
@@ -267,6 +265,10 @@ impl Settings for AttributeFilter<'_> {
         let frame = self.lists.keeps("iframe").then_some("iframe");
         let listed = self.lists.tags.iter().chain(&self.lists.dropped_tags);
         listed.map(String::as_str).chain(frame).collect()
+    }
+
+    fn changes_nothing(&self, element: &ElementRule, tag: &StartTag<'_>) -> bool {
+        self.leaves_unchanged(element, tag.attributes)
     }
 
     fn change<'k>(

@@ -12,8 +12,9 @@ use super::options::Options;
 pub(super) const EVERY_TAG: &str = "*";
 
 const FRAME_ATTRIBUTES: [&str; 5] = ["allowfullscreen", "height", "sandbox", "src", "width"];
-/// Lets a player run and open its own site, but not navigate or submit from the page around it.
-const FRAME_SANDBOX: &str = "allow-scripts allow-same-origin allow-popups allow-presentation";
+/// Lets a player run and open its own site in a tab that works, but not navigate or submit from the
+/// page around it.
+const FRAME_SANDBOX: &str = "allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox allow-presentation";
 
 /// Names by tag.
 pub(super) type ByTag = BTreeMap<String, BTreeSet<String>>;

@@ -20,7 +20,8 @@ mod lists;
 mod options;
 mod presets;
 mod rules;
-pub(crate) mod style;
+mod text_align;
+mod unchanged;
 mod url_filter;
 pub(crate) mod urls;
 

@@ -7,8 +7,33 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PolicyOption {
-    /// Repairs the body before it is filtered: lazy images, embeds, hidden text and the like.
-    RepairArticles,
+    /// Removes what a browser would not show: `title`, `svg`, `hidden`, `display: none` and their like.
+    RemoveHiddenContent,
+    /// Keeps a hidden wrapper if it holds the whole body, which a script was to show.
+    RevealHiddenBody,
+    /// Removes one-pixel images and frames, and counters in `noscript`.
+    RemoveTrackingPixels,
+    /// Gives images and players the sources that a lazy loader or a `noscript` holds, once each.
+    LoadLazyImages,
+    /// Writes an `iframe`, `embed` or `object` as a link, unless it stays as a frame.
+    LinkEmbeds,
+    /// Keeps what only a script would show: `amp-img`, `lite-youtube`, TeX in a `script`.
+    RestoreScriptedContent,
+    /// Writes what an inline style means as markup: emphasis, line breaks, an image's size, emoji, and a
+    /// background that is the only picture.
+    TranslateStyles,
+    /// Follows a `base` element, and keeps the `dir` and `lang` of `html` and `body`.
+    UsePageContext,
+    /// Keeps the words of a block that is not allowed apart from their neighbours, in a `div` if it can.
+    KeepWordsApart,
+    /// Shortens runs of blank lines, and removes line numbers, copy buttons and permalink marks.
+    RemoveClutter,
+    /// Gives paragraphs and line breaks to a body that has no tags.
+    FormatPlainText,
+    /// Makes links of the `http`, `https` and `www.` addresses in text, outside code.
+    LinkBareUrls,
+    /// Removes the tags of elements that are more than 512 deep, and keeps their text.
+    FlattenDeepNesting,
     /// Writes URLs so that they mean the same on every page, and removes sources that would fetch
     /// the page itself or that no browser would pick.
     NormalizeUrls,
@@ -26,9 +51,38 @@ pub enum PolicyOption {
 }
 
 impl PolicyOption {
+    /// The options that need a body to go through the repairs before it is filtered.
+    pub(super) const REPAIRS: [Self; 13] = [
+        Self::RemoveHiddenContent,
+        Self::RevealHiddenBody,
+        Self::RemoveTrackingPixels,
+        Self::LoadLazyImages,
+        Self::LinkEmbeds,
+        Self::RestoreScriptedContent,
+        Self::TranslateStyles,
+        Self::UsePageContext,
+        Self::KeepWordsApart,
+        Self::RemoveClutter,
+        Self::FormatPlainText,
+        Self::LinkBareUrls,
+        Self::FlattenDeepNesting,
+    ];
+
     /// Every option.
     pub(crate) const ALL: &[Self] = &[
-        Self::RepairArticles,
+        Self::RemoveHiddenContent,
+        Self::RevealHiddenBody,
+        Self::RemoveTrackingPixels,
+        Self::LoadLazyImages,
+        Self::LinkEmbeds,
+        Self::RestoreScriptedContent,
+        Self::TranslateStyles,
+        Self::UsePageContext,
+        Self::KeepWordsApart,
+        Self::RemoveClutter,
+        Self::FormatPlainText,
+        Self::LinkBareUrls,
+        Self::FlattenDeepNesting,
         Self::NormalizeUrls,
         Self::RemoveTrackingParameters,
         Self::PrefixIdReferences,
@@ -48,12 +102,25 @@ impl Options {
         self.0 & (1 << option as u32) != 0
     }
 
+    #[inline]
+    pub(crate) fn has_repairs(self) -> bool {
+        PolicyOption::REPAIRS
+            .into_iter()
+            .any(|option| self.has(option))
+    }
+
+    pub(super) fn is_within(self, others: Self) -> bool {
+        self.0 & !others.0 == 0
+    }
+
+    #[inline]
     pub(super) fn set(&mut self, option: PolicyOption, is_on: bool) {
         self.0 = self.0 & !(1 << option as u32) | u64::from(is_on) << option as u32;
     }
 }
 
 impl FromIterator<PolicyOption> for Options {
+    #[inline]
     fn from_iter<I: IntoIterator<Item = PolicyOption>>(options: I) -> Self {
         let mut set = Self::default();
         options.into_iter().for_each(|option| set.set(option, true));

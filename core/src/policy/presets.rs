@@ -84,8 +84,8 @@ const ARTICLE_FORCED: [(&str, &str, &str); 4] = [
     ("input", "disabled", ""),
 ];
 
-const ARTICLE_OPTIONS: [PolicyOption; 7] = [
-    PolicyOption::RepairArticles,
+/// Beside all the repairs.
+const ARTICLE_OPTIONS: [PolicyOption; 6] = [
     PolicyOption::NormalizeUrls,
     PolicyOption::RemoveTrackingParameters,
     PolicyOption::PrefixIdReferences,
@@ -108,7 +108,10 @@ pub(super) fn default() -> Lists {
 
 pub(super) fn article() -> Lists {
     let mut lists = Lists {
-        options: ARTICLE_OPTIONS.into_iter().collect(),
+        options: ARTICLE_OPTIONS
+            .into_iter()
+            .chain(PolicyOption::REPAIRS)
+            .collect(),
         relative_urls: Relative::Context,
         id_prefix: IdPrefix::Context,
         ..default()

@@ -17,6 +17,12 @@ pub(crate) trait Settings {
     /// The names of the elements that are kept or dropped. All others are unwrapped.
     fn listed_elements(&self) -> Vec<&str>;
 
+    /// Whether it is sure that [`change`](Self::change), the allowed values and the forced ones would
+    /// leave all of `tag`'s attributes as they are.
+    fn changes_nothing(&self, _element: &ElementRule, _tag: &StartTag<'_>) -> bool {
+        false
+    }
+
     /// Changes and removes attributes that have passed the allow-list and the URL check.
     fn change<'a>(
         &self,

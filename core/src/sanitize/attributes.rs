@@ -27,7 +27,7 @@ impl<'a> AttributeWriter<'a> {
         element: &'a ElementRule,
         output: &mut Output<'_>,
     ) -> Result<(), Stop> {
-        if element.has_changes || tag.is_copy {
+        if tag.is_copy || (element.has_changes && !self.settings.changes_nothing(element, tag)) {
             return self.check_and_write(tag, element, output);
         }
         output.write_literal(&element.opener);

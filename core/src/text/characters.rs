@@ -25,7 +25,7 @@ pub(super) fn has_no_width(character: char) -> bool {
 }
 
 /// Whether the `alt` of an image is the emoji that it shows: `❤️`, `:heart:` or `:-)`.
-pub(super) fn is_emoji(alt: &str) -> bool {
+pub(crate) fn is_emoji(alt: &str) -> bool {
     const KEYCAP: char = '\u{20e3}';
     let is_pictorial = |character| {
         character == KEYCAP

@@ -9,6 +9,7 @@ mod numbering;
 mod pieces;
 mod plain;
 
+pub(crate) use characters::is_emoji;
 pub(crate) use cut::{Cut, cut};
 pub use lead_image::LeadImage;
 pub(crate) use lead_image::lead_image;

@@ -26,7 +26,8 @@ fn the_corpus_loses_only_what_was_hidden() {
     let images = |html: &str| {
         let tags = html.split("<img").skip(1);
         let tags = tags.filter_map(|rest| rest.split('>').next());
-        tags.filter(|tag| !is_pixel(tag)).count()
+        tags.filter(|tag| !is_pixel(tag) && !tag.contains("/emoji/"))
+            .count()
     };
     for row in feeds() {
         let before = fumehood_core::clean(&row.html).unwrap();
@@ -34,7 +35,7 @@ fn the_corpus_loses_only_what_was_hidden() {
         assert!(
             images(after.as_str()) >= images(before.as_str()),
             "{}",
-            row.html
+            row.source
         );
         if !hides_text.iter().any(|markup| row.html.contains(markup)) {
             // Blocks that the default policy runs together are apart now, so letters are compared.
@@ -43,7 +44,8 @@ fn the_corpus_loses_only_what_was_hidden() {
             let words: HashSet<_> = text.split_whitespace().collect();
             let lost: Vec<_> = words
                 .into_iter()
-                .filter(|word| !kept.contains(word))
+                // Line numbers leave code.
+                .filter(|word| !kept.contains(word) && word.parse::<u16>().is_err())
                 .collect();
             assert!(lost.is_empty(), "{} loses {lost:?}", row.source);
         }

@@ -5,8 +5,7 @@ use fumehood_core::Policy;
 use crate::support::{article, check, check_kept, check_with};
 
 const LINK: &str = r#"<a href="~/map">Embedded content</a>"#;
-const SANDBOX: &str =
-    r#"sandbox="allow-scripts allow-same-origin allow-popups allow-presentation""#;
+const SANDBOX: &str = r#"sandbox="allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox allow-presentation""#;
 
 fn with_frames() -> Policy {
     article()
@@ -141,4 +140,26 @@ fn any_other_frame_becomes_a_link() {
         .build()
         .unwrap();
     check_with(&withdrawn, &html.replace("embed", "iframe"), link);
+}
+
+#[test]
+fn a_frame_that_its_style_widens_is_no_pixel() {
+    check(
+        "<iframe style=width:1px;min-width:100% src=map></iframe>",
+        LINK,
+    );
+    for (attributes, size) in [
+        (
+            "width=0 height=0 style=width:100%;height:400px",
+            r#" width="100%" height="400""#,
+        ),
+        ("width=0 height=300 style=width:50vw", r#" height="300""#),
+        ("style=width:1px;min-width:100%", r#" width="100%""#),
+    ] {
+        check_with(
+            &with_frames(),
+            &format!("<iframe src=https://player.example.net/v {attributes}></iframe>"),
+            &format!(r#"<iframe src="https://player.example.net/v"{size} {SANDBOX}></iframe>"#),
+        );
+    }
 }

@@ -31,11 +31,9 @@ fn hidden_elements_go_with_their_content() {
         "max-height:0px;overflow:hidden",
         "height:0;padding:0 0;overflow:hidden",
         "position:absolute;left:-9999px",
+        r"displ\61y:none",
     ] {
-        check(
-            &format!(r#"a<span style="{style}">x<b>y</b></span>b"#),
-            "ab",
-        );
+        check(&format!(r#"a<div style="{style}">x<b>y</b></div>b"#), "ab");
     }
 }
 
@@ -48,6 +46,7 @@ fn visible_elements_stay() {
         "/*display:none*/",
         "content:';display:none;'",
         "background:url(a;display:none;)",
+        "--a:{;display:none;}",
         "opacity:.7",
         "opacity:0;transition:opacity 1s",
         "overflow:hidden",
@@ -61,6 +60,36 @@ fn visible_elements_stay() {
     check(
         "<p hidden=until-found>x<p aria-hidden=true class=hidden>y",
         "<p>x</p><p>y</p>",
+    );
+}
+
+#[test]
+fn only_a_box_can_be_clipped_away() {
+    check(
+        "<table><tr><td style=max-width:0;overflow:hidden>Long cell<td>b</table>",
+        "<table><tbody><tr><td>Long cell</td><td>b</td></tr></tbody></table>",
+    );
+    check(
+        "<span style=height:0;overflow:hidden>a</span>",
+        "<span>a</span>",
+    );
+}
+
+#[test]
+fn a_style_can_show_what_would_be_hidden() {
+    check("<p hidden style=display:block>a", "<p>a</p>");
+    check("<dialog style=display:block>a", "<div>a</div>");
+    check(
+        "<div style=visibility:hidden>a <img src=a><b style=visibility:visible>b</b></div>",
+        "<div><b>b</b></div>",
+    );
+}
+
+#[test]
+fn an_invisible_cell_keeps_its_column() {
+    check(
+        "<table><tr><td style=visibility:hidden>a<td>b</table>",
+        "<table><tbody><tr><td></td><td>b</td></tr></tbody></table>",
     );
 }
 
@@ -138,7 +167,7 @@ fn small_thin_and_restyled_images_stay() {
     }
     check(
         "<img src=a style='height:1em;opacity:0'>",
-        r#"<img src="~/a">"#,
+        r#"<img src="~/a" height="16">"#,
     );
     check(
         "<img src=a width=0 height=0 style='width:100%;height:auto'>",

@@ -156,3 +156,38 @@ fn an_id_prefix_is_plain_and_not_empty() {
         assert!(matches!(refused, Err(ContextError::IdPrefix)), "{prefix}");
     }
 }
+
+#[test]
+fn a_link_that_manages_a_subscription_keeps_its_query() {
+    let query = "?ck_subscriber_id=42&mkt_tok=abc";
+    for page in [
+        "unsubscribe",
+        "UnsubscribePage.html",
+        "a/opt-out/",
+        "email_preferences",
+        "subscriptions/manage",
+    ] {
+        check_link(&format!("{page}{query}"), &format!("~/{page}{query}"));
+    }
+    check_link(
+        &format!("a{query}&action=unsub"),
+        &format!("~/a{query}&action=unsub"),
+    );
+    for page in [
+        "subscribe",
+        "how-to-unsubscribe-from-it",
+        "subscription-fatigue",
+    ] {
+        check_link(&format!("{page}{query}"), &format!("~/{page}"));
+    }
+}
+
+#[test]
+fn only_web_addresses_lose_parameters() {
+    for url in [
+        "mailto:?body=https://example.net/?a=1&utm_source=x",
+        "magnet:?xt=a&utm_source=x",
+    ] {
+        check_link(url, url);
+    }
+}

@@ -1,16 +1,24 @@
 //! The article policy and policies of one's own, as a feed reader uses them. Every body goes through
-//! both engines.
+//! every engine.
 
+mod browser;
 mod builder;
 mod cases;
+mod clutter;
 mod corpus;
 mod cost;
+mod document;
 mod embeds;
 mod hidden;
 mod hook;
 mod images;
 mod links;
 mod noscript;
+mod options;
+mod plain_text;
+mod scripted;
+mod stability;
 mod structure;
+mod styles;
 mod support;
 mod text;

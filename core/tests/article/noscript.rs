@@ -124,3 +124,46 @@ fn a_removed_twin_leaves_no_newline_at_the_start_of_a_pre() {
         r#"<img src="~/a"><img src="~/a">.<pre>x</pre>"#,
     );
 }
+
+#[test]
+fn a_counter_that_browsers_never_load_goes() {
+    for url in [
+        "https://example.net/pixel?id=7&noscript=1",
+        "https://example.net/p?c1=2&cv=2.0",
+        "https://example.net/b.gif?id=7",
+        "https://example.net/noscript.gif",
+        "https://example.net/watch/123",
+    ] {
+        check(
+            &format!("a<noscript><img src='{url}' alt=''></noscript>b"),
+            "ab",
+        );
+    }
+    for image in [
+        "<img src=a.gif>",
+        "<img src=stats/a.jpg?id=7>",
+        "<img src=a?w=800>",
+        "<img src=a?id=7 alt=Chart>",
+        "<img src=a?id=7 width=600>",
+        "<img src=a?id=7></noscript><img data-src=a?id=7>",
+    ] {
+        let output = settled(
+            &Policy::article(),
+            &context(),
+            &format!("<noscript>{image}"),
+        );
+        assert_eq!(output.as_str().matches("<img").count(), 1, "{image}");
+    }
+}
+
+#[test]
+fn escaped_markup_that_needs_the_tree_is_kept() {
+    check_shown(
+        "<noscript>&lt;b&gt;&lt;p&gt;&lt;/b&gt;&lt;img src=a&gt;</noscript>",
+        &["a"],
+    );
+    check_shown(
+        "<noscript>&lt;table&gt;&lt;img src=a&gt;</noscript>",
+        &["a"],
+    );
+}

@@ -131,7 +131,7 @@ fn blocks_stay_apart() {
             "<p>a\nb\nc</p><p>d</p><p>e</p>",
         );
     }
-    check("<select><option>a<option>b</select>", "a\nb");
+    check("<select><option>a<option>b</select>", "a b");
     check(
         "<menu><li>a</menu><xmp><b></xmp>",
         "<ul><li>a</li></ul><pre>&lt;b&gt;</pre>",
@@ -156,7 +156,7 @@ fn one_clean_settles_what_a_second_parse_would_change() {
         ),
         (
             "<p>a<button><ul><li>b</ul></button>",
-            "<p>a</p><ul><li>b</li></ul><p></p>",
+            "<p>a</p><ul><li>b</li></ul>",
         ),
     ] {
         check(html, expected);

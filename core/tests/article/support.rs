@@ -1,7 +1,7 @@
 use fumehood_core::{Context, Engine, Policy, PolicyBuilder, SanitizedHtml, Sanitizer};
 
 pub(crate) const BASE: &str = "https://example.org/blog/post/";
-pub(crate) const ENGINES: [Engine; 2] = [Engine::Auto, Engine::Reference];
+pub(crate) const ENGINES: [Engine; 3] = [Engine::Auto, Engine::Tree, Engine::Reference];
 pub(crate) const BLANK_GIF: &str =
     "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==";
 
@@ -13,14 +13,15 @@ pub(crate) fn article() -> PolicyBuilder {
     Policy::article().into_builder()
 }
 
-/// What both engines make of `html`.
+/// What every engine makes of `html`.
 #[track_caller]
 pub(crate) fn clean(policy: &Policy, context: &Context, html: &str) -> SanitizedHtml {
-    let [auto, reference] = ENGINES.map(|engine| {
+    let [auto, tree, reference] = ENGINES.map(|engine| {
         let sanitizer = Sanitizer::new().with_policy(policy.clone());
         sanitizer.with_engine(engine).clean_with(html, context)
     });
     assert_eq!(auto, reference, "the engines differ on {html}");
+    assert_eq!(auto, tree, "the engines differ on {html}");
     auto.unwrap()
 }
 

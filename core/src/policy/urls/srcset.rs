@@ -96,6 +96,11 @@ impl Candidate<'_> {
         if !set.is_empty() {
             set.push_str(", ");
         }
+        let has_space = url.bytes().min() <= Some(b' ');
+        if !(has_space || url.starts_with(',') || url.ends_with(',')) {
+            set.push_str(url);
+            return self.append_size(set);
+        }
         for (at, character) in url.char_indices() {
             let is_edge_comma = character == ',' && (at == 0 || at == url.len() - 1);
             if is_edge_comma || character.is_ascii_whitespace() {

@@ -1,0 +1,129 @@
+//! Line numbers, copy buttons and permalinks that an attribute gives away. The attribute only raises a
+//! suspicion, which the element's text has to confirm.
+
+use super::inline_style::InlineStyle;
+use super::passes::permalinks::is_mark;
+use super::repairer::Repairer;
+use super::words::{has_class, has_value, is_in, skip_blanks, words};
+use crate::html::{StartTag, tag};
+
+/// The classes that highlighters give to a line number in code.
+#[rustfmt::skip]
+const NUMBER_CLASSES: &[&str] = &[
+    "code-line-number", "gutter", "hljs-ln-numbers", "line-no", "line-num", "line-number", "line-numbers",
+    "line_number", "lineno", "linenos", "linenr", "linenum", "linenumber", "ln", "lnr", "lnt",
+];
+/// The same for a cell or a column of numbers beside the code.
+#[rustfmt::skip]
+const GUTTER_CLASSES: &[&str] = &[
+    "blob-num", "cm-gutters", "codemirror-linenumber", "crayon-nums", "gutter", "hljs-ln-numbers",
+    "line-number", "line-numbers-wrapper", "line_numbers", "lineno", "linenodiv", "linenos", "rouge-gutter",
+];
+#[rustfmt::skip]
+const PERMALINK_CLASSES: &[&str] = &[
+    "anchor", "anchor-link", "anchorjs-link", "hash-link", "header-anchor", "headerlink", "permalink",
+];
+#[rustfmt::skip]
+const COPY_LABELS: &[&str] = &[
+    "copied", "copy", "copy code", "copy code to clipboard", "copy snippet", "copy to clipboard",
+    "copy copied", "copycopied", "click to copy",
+];
+const LABEL_MAX_BYTES: usize = 80;
+
+#[derive(Clone, Copy)]
+pub(super) enum Suspicion {
+    LineNumber,
+    /// A cell or column, which is clutter even if a style sheet was to supply its numbers.
+    Gutter,
+    /// Any short label confirms it, in whatever language.
+    CopyButton,
+    /// Only a known label confirms it.
+    MaybeCopyButton,
+    Permalink,
+}
+
+impl Repairer<'_> {
+    #[inline]
+    pub(super) fn suspect(&self, element: &StartTag<'_>, style: &InlineStyle) -> Option<Suspicion> {
+        let (name, in_code) = (element.name, self.scope.in_code);
+        if name == tag::button || element.name_text() == "clipboard-copy" {
+            return if in_code || names_copying(element) {
+                Some(Suspicion::CopyButton)
+            } else {
+                // In a sentence, it is something that the reader is told to press.
+                (!self.draft.is_in_sentence()).then_some(Suspicion::MaybeCopyButton)
+            };
+        }
+        // A highlighter gives most spans of its code a class of a letter or two.
+        let is_short = |class: &str| class.len() <= 2 && !class.starts_with(['l', 'L']);
+        let is_token = matches!(element.attributes, [only] if is_short(only.text));
+        if is_token || !matches!(name, tag::a | tag::div | tag::span | tag::td) {
+            return None;
+        }
+        if in_code && (style.is_unselectable || has_class(element, NUMBER_CLASSES)) {
+            return Some(Suspicion::LineNumber);
+        }
+        match name {
+            tag::div | tag::td if has_class(element, GUTTER_CLASSES) => Some(Suspicion::Gutter),
+            tag::a if has_class(element, PERMALINK_CLASSES) => {
+                let is_target = element.get("id").or_else(|| element.get("name")).is_some();
+                (!is_target).then_some(Suspicion::Permalink)
+            }
+            tag::td => has_class(element, &["line-numbers"]).then_some(Suspicion::Gutter),
+            _ => (element
+                .get("class")
+                .is_some_and(|class| is_about_copying(&class))
+                || has_value(element, "role", "button"))
+            .then_some(Suspicion::MaybeCopyButton),
+        }
+    }
+}
+
+impl Suspicion {
+    pub(super) fn is_confirmed(self, escaped: &str, has_picture: bool) -> bool {
+        match self {
+            Self::LineNumber => {
+                !has_picture
+                    && is_numbers(escaped)
+                    && (escaped.contains(|next: char| next.is_ascii_digit()))
+            }
+            Self::Gutter => !has_picture && is_numbers(escaped),
+            Self::CopyButton => escaped.trim_ascii().len() <= LABEL_MAX_BYTES,
+            Self::MaybeCopyButton => {
+                escaped.trim_ascii().len() <= LABEL_MAX_BYTES
+                    && is_in(COPY_LABELS, &words(escaped).collect::<Vec<_>>().join(" "))
+            }
+            Self::Permalink => !has_picture && is_mark(escaped),
+        }
+    }
+}
+
+fn is_numbers(mut escaped: &str) -> bool {
+    loop {
+        let rest = skip_blanks(escaped)
+            .trim_start_matches(|next: char| next.is_ascii_digit() || ".:|".contains(next));
+        if rest.len() == escaped.len() {
+            return rest.is_empty();
+        }
+        escaped = rest;
+    }
+}
+
+fn names_copying(element: &StartTag<'_>) -> bool {
+    element.name != tag::button
+        || element.attributes.iter().any(|attribute| {
+            let name = attribute.name.as_str();
+            is_about_copying(name)
+                || (is_in(&["aria-label", "class", "title"], name)
+                    && is_about_copying(attribute.text))
+        })
+}
+
+fn is_about_copying(text: &str) -> bool {
+    text.len() >= "copy".len()
+        && memchr::memchr2_iter(b'c', b'C', text.as_bytes()).any(|at| {
+            let rest = &text[at + 1..];
+            (rest.starts_with("opy") && !rest.starts_with("opyright"))
+                || rest.starts_with("lipboard")
+        })
+}

@@ -1,0 +1,215 @@
+//! What a whole page says about its content: its base, its direction and language, and whether all of
+//! it is hidden until a script runs.
+
+use super::draft::Event;
+use super::inline_style::InlineStyle;
+use super::repairer::Repairer;
+use super::tag::Tag;
+use super::words::is_blank;
+use crate::budget::Stop;
+use crate::html::{Namespace, StartTag, tag};
+use crate::policy::{Context, PolicyOption, urls};
+
+/// Beside a script, this much text may be no more than "Loading…", if ten times as much is hidden.
+const NOTICE_MAX_BYTES: usize = 100;
+const BODY_MIN_BYTES: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Page<'p> {
+    /// The `href` of the first `base` that has one.
+    base: Option<String>,
+    direction: Option<String>,
+    language: Option<String>,
+    wrapper: Wrapper,
+    pub(super) has_script: bool,
+    /// What a browser that runs scripts does not show.
+    noscript_bytes: usize,
+    /// How many elements have opened. That number names the latest, in every parse of one body.
+    elements: usize,
+    revealed: &'p [usize],
+    hidden: Amount,
+    largest_hidden: Option<(Amount, usize)>,
+}
+
+/// The `div` that stands in for `html` and `body`.
+#[derive(Clone, Copy, Default)]
+enum Wrapper {
+    #[default]
+    None,
+    At(usize),
+    /// Words have come before it could open.
+    TooLate,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Amount {
+    text_bytes: usize,
+    /// Paragraphs and headings.
+    blocks: usize,
+}
+
+/// A hidden element that could be the wrapper of a whole body.
+#[derive(Clone, Copy)]
+pub(super) struct HiddenStart {
+    element: usize,
+    hidden_before: Amount,
+}
+
+impl<'p> Page<'p> {
+    pub(super) fn new(revealed: &'p [usize]) -> Self {
+        Self {
+            revealed,
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub(super) fn note(&mut self, element: &StartTag<'_>) {
+        self.elements += 1;
+        if element.name == tag::base && element.namespace == Namespace::Html && self.base.is_none()
+        {
+            self.base = element.get("href").map(String::from);
+        }
+    }
+
+    pub(super) fn note_block(&mut self, is_hidden: bool) {
+        self.hidden.blocks += usize::from(is_hidden);
+    }
+
+    pub(super) fn note_hidden_text(&mut self, escaped: &str) {
+        self.hidden.text_bytes += visible_bytes(escaped);
+    }
+
+    pub(super) fn note_noscript_text(&mut self, escaped: &str) {
+        self.noscript_bytes += visible_bytes(escaped);
+    }
+
+    /// Whether the latest element is shown, whatever hides it.
+    pub(super) fn is_revealed(&self) -> bool {
+        self.revealed.contains(&self.elements)
+    }
+
+    pub(super) fn start_hiding(&self, element: &StartTag<'_>) -> Option<HiddenStart> {
+        let is_container = matches!(
+            element.name,
+            tag::article | tag::div | tag::form | tag::main | tag::section
+        ) || element.name.known_text().is_none();
+        is_container.then_some(HiddenStart {
+            element: self.elements,
+            hidden_before: self.hidden,
+        })
+    }
+
+    pub(super) fn end_hiding(&mut self, start: Option<HiddenStart>) {
+        let Some(HiddenStart {
+            element,
+            hidden_before,
+        }) = start
+        else {
+            return;
+        };
+        let amount = Amount {
+            text_bytes: self.hidden.text_bytes - hidden_before.text_bytes,
+            blocks: self.hidden.blocks - hidden_before.blocks,
+        };
+        if self
+            .largest_hidden
+            .is_none_or(|(largest, _)| amount >= largest)
+        {
+            self.largest_hidden = Some((amount, element));
+        }
+    }
+}
+
+fn visible_bytes(text: &str) -> usize {
+    text.bytes()
+        .filter(|byte| !byte.is_ascii_whitespace())
+        .count()
+}
+
+impl Repairer<'_> {
+    /// The context with the page's own base, if it names another that is a web address.
+    pub(super) fn context_of_base(&self) -> Result<Option<Context>, Stop> {
+        let context = self.filter.context;
+        let Some(href) = self
+            .page
+            .base
+            .as_ref()
+            .filter(|_| self.has(PolicyOption::UsePageContext))
+        else {
+            return Ok(None);
+        };
+        self.meter.add_url_steps(urls::cost::host_steps(href))?;
+        let base = urls::parse(href, context.base_url(), self.meter)?;
+        let rebased = base.and_then(|base| context.clone().with_base(base.as_str()).ok());
+        Ok(rebased.filter(|rebased| rebased != context))
+    }
+
+    /// The hidden element that holds the article, if next to nothing else shows.
+    pub(super) fn hidden_body(&self) -> Option<usize> {
+        let (hidden, element) = self
+            .page
+            .largest_hidden
+            .filter(|_| self.has(PolicyOption::RevealHiddenBody))?;
+        let shown_bytes = visible_bytes(&self.draft.text).saturating_sub(self.page.noscript_bytes);
+        let is_body = if shown_bytes == 0 && !self.pairs.has_picture_outside_noscript() {
+            // Feeds often leave the script out, so several paragraphs are sign enough.
+            hidden.text_bytes > 0 && (self.page.has_script || hidden.blocks > 1)
+        } else {
+            self.page.has_script
+                && shown_bytes <= NOTICE_MAX_BYTES
+                && hidden.text_bytes >= BODY_MIN_BYTES.max(10 * shown_bytes)
+        };
+        is_body.then_some(element)
+    }
+
+    /// Puts the direction and language of `html` or `body` on a `div` around all that follows.
+    pub(super) fn wrap_page(&mut self, page_tag: &StartTag<'_>) {
+        let styled = page_tag
+            .get("style")
+            .and_then(|style| InlineStyle::read(&style).direction);
+        let stated = |name| {
+            page_tag
+                .get(name)
+                .filter(|value| !value.trim_ascii().is_empty())
+                .map(String::from)
+        };
+        let direction = styled.map(String::from).or_else(|| stated("dir"));
+        let language = stated("lang").or_else(|| stated("xml:lang"));
+        let div = Tag {
+            start: StartTag::new(tag::div, &[]),
+            element: self.rule(tag::div),
+        };
+        if matches!(self.page.wrapper, Wrapper::TooLate)
+            || !div.element.is_allowed()
+            || (&direction, &language) == (&None, &None)
+        {
+            return;
+        }
+        if !is_blank(&self.draft.text) {
+            self.page.wrapper = Wrapper::TooLate;
+            return;
+        }
+        let direction = direction.or(self.page.direction.take());
+        let language = language.or(self.page.language.take());
+        let first_attribute = self.draft.attribute_count();
+        let written = self.write_attributes(
+            &div,
+            &[("dir", direction.as_deref()), ("lang", language.as_deref())],
+        );
+        self.status = self.status.and(written);
+        (self.page.direction, self.page.language) = (direction, language);
+        let element = self.draft.element(div.element, first_attribute);
+        self.page.wrapper = match self.page.wrapper {
+            // One for `html` and one for `body` are all that count.
+            Wrapper::At(index) => {
+                self.draft.events[index] = Event::Open(element);
+                Wrapper::TooLate
+            }
+            _ if self.draft.open.depth() == 0 && self.watches.is_empty() => {
+                Wrapper::At(self.draft.open(element))
+            }
+            _ => Wrapper::TooLate,
+        };
+    }
+}

@@ -1,0 +1,110 @@
+//! Finds web addresses in text. `linkify` says where each one ends.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use linkify::{LinkFinder, LinkKind};
+use memchr::memmem::Finder;
+
+/// A longer word is left alone, which bounds what `linkify` can spend on it.
+const WORD_MAX_BYTES: usize = 2048;
+
+/// An address in escaped text.
+pub(super) struct BareUrl {
+    pub(super) place: Range<usize>,
+    /// Decoded, and with a scheme.
+    pub(super) href: String,
+}
+
+/// Where `text` has a sign of an address, in order. Most text has none, and this is quick.
+pub(super) fn signs(text: &str) -> Vec<usize> {
+    static SIGNS: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| ["://", "www."].map(Finder::new));
+    let mut signs: Vec<_> = (SIGNS
+        .iter()
+        .flat_map(|sign| sign.find_iter(text.as_bytes())))
+    .collect();
+    signs.sort_unstable();
+    signs
+}
+
+/// The `http`, `https` and `www.` addresses of `escaped`. What lies between them holds no more.
+pub(super) fn find(escaped: &str) -> Vec<BareUrl> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(start) = next_start(&escaped[at..]).map(|start| at + start) {
+        let end = start + word_bytes(&escaped[start..]);
+        // An address that was shortened for display leads nowhere.
+        let is_whole = !escaped[end..].starts_with('…') && !escaped[start..end].ends_with("...");
+        if is_whole && end - start <= WORD_MAX_BYTES {
+            find_in_word(&escaped[start..end], start, &mut found);
+        }
+        at = end;
+    }
+    found
+}
+
+fn find_in_word(escaped: &str, mut offset: usize, found: &mut Vec<BareUrl>) {
+    let escaped_bytes = |text: &str| text.len() + text.matches('&').count() * "amp;".len();
+    let word = escaped.replace("&amp;", "&");
+    let mut rest = word.as_str();
+    while let Some(start) = next_start(rest) {
+        let has_scheme = !rest[start..].starts_with("www.");
+        let mut finder = LinkFinder::new();
+        finder
+            .kinds(&[LinkKind::Url])
+            .url_must_have_scheme(has_scheme);
+        let Some(link) = finder
+            .links(&rest[start..])
+            .next()
+            .filter(|link| link.start() == 0)
+        else {
+            return;
+        };
+        let url = link.as_str();
+        // `www.zip` alone is no site.
+        if !has_scheme && !url["www".len()..].trim_start_matches('.').contains('.') {
+            return;
+        }
+        let first = offset + escaped_bytes(&rest[..start]);
+        offset = first + escaped_bytes(url);
+        found.push(BareUrl {
+            place: first..offset,
+            href: [if has_scheme { "" } else { "https://" }, url].concat(),
+        });
+        rest = &rest[start + url.len()..];
+    }
+}
+
+/// The first place where an address starts a word.
+fn next_start(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    memchr::memchr3_iter(b'h', b'H', b'w', bytes).find(|&at| {
+        let rest = &bytes[at..];
+        let has = |scheme: &[u8]| {
+            (rest.get(..scheme.len())).is_some_and(|start| start.eq_ignore_ascii_case(scheme))
+        };
+        let continues_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"/@=_".contains(byte);
+        let before = bytes[..at].last();
+        (has(b"https://")
+            || has(b"http://")
+            || (rest.starts_with(b"www.") && before != Some(&b'.')))
+            && !before.is_some_and(continues_word)
+    })
+}
+
+/// How far an address could reach. `linkify` would take in any punctuation that is not ASCII.
+fn word_bytes(escaped: &str) -> usize {
+    let ends_word = |&(at, character): &(usize, char)| match character {
+        '&' => !escaped[at..].starts_with("&amp;"),
+        '«'
+        | '»'
+        | '،'
+        | '।'
+        | '\u{2014}'..='\u{206f}'
+        | '\u{200b}'
+        | '\u{3000}'..='\u{3011}'
+        | '\u{ff01}'..='\u{ff0f}'
+        | '\u{ff1a}'..='\u{ff20}' => true,
+        _ => character.is_whitespace(),
+    };
+    (escaped.char_indices().find(ends_word)).map_or(escaped.len(), |(at, _)| at)
+}

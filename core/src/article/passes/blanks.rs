@@ -1,0 +1,100 @@
+//! Shortens runs of blank paragraphs to one, and runs of line breaks to two. That much is how authors
+//! part their paragraphs and scenes.
+
+use crate::article::draft::{Draft, Element, Event};
+use crate::article::tag::is_heading;
+use crate::article::words::is_blank;
+use crate::html::tag;
+
+const BREAKS_MAX: usize = 2;
+
+/// The blank space since the last content.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    breaks: usize,
+    has_blank_block: bool,
+}
+
+/// An open block that has had no content yet.
+struct EmptyBlock {
+    start: usize,
+    end: usize,
+    run_before: Run,
+    /// Whether it takes up a line, as `<p></p>` does not.
+    has_height: bool,
+}
+
+pub(in crate::article) fn shorten_runs(draft: &mut Draft<'_>) {
+    let (mut run, mut blocks) = (Run::default(), Vec::<EmptyBlock>::new());
+    let mut index = 0;
+    while let Some(&event) = draft.events.get(index) {
+        let (mut is_content, mut adds_height) = (false, false);
+        match event {
+            Event::Text(span) => {
+                let text = draft.text_of(span).trim_ascii_start();
+                if !text.is_empty() {
+                    adds_height = is_blank(text);
+                    is_content = !adds_height;
+                }
+            }
+            Event::Open(element) => match element.name() {
+                tag::a | tag::code | tag::img | tag::li => is_content = true,
+                _ if is_link_target(draft, element) => is_content = true,
+                tag::br if run.breaks == BREAKS_MAX => draft.remove(index..index + 2),
+                tag::br => (run.breaks, adds_height) = (run.breaks + 1, true),
+                tag::b
+                | tag::big
+                | tag::em
+                | tag::font
+                | tag::i
+                | tag::s
+                | tag::small
+                | tag::span
+                | tag::strong
+                | tag::sub
+                | tag::sup
+                | tag::u => {}
+                name if matches!(name, tag::div | tag::p) || is_heading(name) => {
+                    let end = element.end(index);
+                    blocks.push(EmptyBlock {
+                        start: index,
+                        end,
+                        run_before: run,
+                        has_height: false,
+                    });
+                }
+                _ => is_content = true,
+            },
+            Event::Close => match blocks.pop_if(|block| block.end == index) {
+                Some(block) if block.has_height && block.run_before.has_blank_block => {
+                    draft.remove(block.start..index + 1);
+                    run = block.run_before;
+                }
+                Some(block) if block.has_height => {
+                    (run.has_blank_block, adds_height) = (true, true);
+                }
+                _ => {}
+            },
+            Event::Gone => {}
+        }
+        if is_content {
+            run = Run::default();
+            blocks.clear();
+            if let Event::Open(element) = event
+                && element.name() == tag::pre
+            {
+                index = element.end(index);
+            }
+        } else if adds_height && let Some(block) = blocks.last_mut() {
+            block.has_height = true;
+        }
+        index += 1;
+    }
+}
+
+#[inline]
+pub(super) fn is_link_target(draft: &Draft<'_>, element: Element<'_>) -> bool {
+    !element.attributes.range().is_empty()
+        && (["id", "name"].iter())
+            .any(|name| draft.get(element, name).is_some_and(|id| !id.is_empty()))
+}

@@ -1,0 +1,141 @@
+//! Makes links of bare URLs, and leads links to the article's own address within the page. Both take a
+//! compact draft.
+
+use std::collections::HashSet;
+
+use percent_encoding::percent_decode_str;
+
+use super::bare_urls;
+use crate::article::draft::{Draft, Element, Event, Span};
+use crate::article::repairer::DEPTH_MAX;
+use crate::budget::{Meter, Stop};
+use crate::html::{StartTag, tag};
+use crate::policy::{AttributeFilter, Check, UrlUse};
+
+const HYPERLINK: Check = Check::Url(UrlUse::Hyperlink);
+
+pub(in crate::article) fn link_bare_urls<'p>(
+    draft: &mut Draft<'p>,
+    filter: AttributeFilter<'p>,
+    meter: &Meter<'_>,
+) -> Result<(), Stop> {
+    let signs = bare_urls::signs(&draft.text);
+    let rule = filter.element(&StartTag::new(tag::a, &[]));
+    if signs.is_empty() || rule.attribute("href").is_none() {
+        return Ok(());
+    }
+    let has_sign = |span: Span| {
+        let next = signs.partition_point(|&sign| sign < span.range().start);
+        signs
+            .get(next)
+            .is_some_and(|sign| span.range().contains(sign))
+    };
+    let mut events = Vec::with_capacity(draft.events.len() + 4 * signs.len());
+    // The depth of the element whose text is left alone, while there is one.
+    let (mut depth, mut barred_at) = (0, None);
+    for event in std::mem::take(&mut draft.events) {
+        match event {
+            Event::Open(element) => {
+                depth += 1;
+                barred_at =
+                    barred_at.or((depth >= DEPTH_MAX || bars_links(element)).then_some(depth));
+            }
+            Event::Close => {
+                barred_at = barred_at.filter(|&barred| barred < depth);
+                depth -= 1;
+            }
+            Event::Text(span) if barred_at.is_none() && has_sign(span) => {
+                let (start, mut rest) = (span.range().start, span.range());
+                meter.work(4 * rest.len())?;
+                for url in bare_urls::find(draft.text_of(span)) {
+                    if filter
+                        .filter(rule, HYPERLINK, url.href.as_str().into(), meter)?
+                        .is_none()
+                    {
+                        continue;
+                    }
+                    let place = start + url.place.start..start + url.place.end;
+                    if rest.start < place.start {
+                        events.push(Event::Text(Span::new(rest.start..place.start)));
+                    }
+                    rest.start = place.end;
+                    let first_attribute = draft.attribute_count();
+                    draft.add_attribute("href", &url.href);
+                    let link = draft.element(rule, first_attribute);
+                    events.extend([
+                        Event::Open(link),
+                        Event::Text(Span::new(place)),
+                        Event::Close,
+                    ]);
+                }
+                events.extend((!rest.is_empty()).then(|| Event::Text(Span::new(rest))));
+                continue;
+            }
+            Event::Text(_) | Event::Gone => {}
+        }
+        events.push(event);
+    }
+    draft.events = events;
+    Ok(())
+}
+
+/// In code an address is an example, and a link cannot hold another.
+fn bars_links(element: Element<'_>) -> bool {
+    matches!(
+        element.name(),
+        tag::a
+            | tag::code
+            | tag::kbd
+            | tag::listing
+            | tag::math
+            | tag::pre
+            | tag::samp
+            | tag::tt
+            | tag::var
+    )
+}
+
+/// Many feeds make `#note-1` absolute. It leads within the page again if the note is there; a summary
+/// that lacks it still links to the site. `own` has the article's address, and `filter` its base.
+pub(in crate::article) fn lead_within_page(
+    draft: &mut Draft<'_>,
+    filter: AttributeFilter<'_>,
+    own: AttributeFilter<'_>,
+    meter: &Meter<'_>,
+) -> Result<(), Stop> {
+    if !draft.has_fragment_url {
+        return Ok(());
+    }
+    let elements = || {
+        draft.events.iter().filter_map(|event| match *event {
+            Event::Open(element) => Some(element),
+            _ => None,
+        })
+    };
+    let mut links = Vec::new();
+    for link in elements().filter(|element| matches!(element.name(), tag::a | tag::area)) {
+        if let Some(href) = draft
+            .get(link, "href")
+            .filter(|href| href.find('#').is_some_and(|at| at > 0))
+            && let Some(url) = filter.filter(link.rule, HYPERLINK, href, meter)?
+            && let Some(fragment) = own.fragment_of_base(&url)
+        {
+            links.push((link, filter.prefixed(fragment).into_owned()));
+        }
+    }
+    if links.is_empty() {
+        return Ok(());
+    }
+    let ids = elements().flat_map(|element| ["id", "name"].map(|name| draft.get(element, name)));
+    let ids: HashSet<_> = ids
+        .flatten()
+        .filter(|id| !id.is_empty())
+        .map(|id| filter.prefixed(&id).into_owned())
+        .collect();
+    for (link, id) in links {
+        if ids.contains(&id) || ids.contains(&*percent_decode_str(&id).decode_utf8_lossy()) {
+            draft.replace_attribute(link, "href", &format!("#{id}"));
+        }
+    }
+    Ok(())
+}

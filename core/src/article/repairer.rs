@@ -1,0 +1,564 @@
+//! Decides what becomes of each element and each piece of text, as the parser gives them.
+
+use super::draft::Draft;
+use super::emphasis::Emphasis;
+use super::hidden;
+use super::inline_style::{Display, InlineStyle, WhiteSpace};
+use super::page::Page;
+use super::pairs::Pairs;
+use super::passes;
+use super::tag::{Tag, is_block, is_heading, is_table_part, starts_a_line};
+use super::watch::{Question, Watch};
+use super::words::has_value;
+use crate::budget::{Meter, Stop};
+use crate::html::{Name, Namespace, RawText, StartTag, Visitor, tag as name};
+use crate::policy::{AttributeFilter, Content, ElementRule, PolicyOption, Treatment};
+
+/// Chromium's parser nests no deeper, and takes seconds over markup that goes far beyond.
+pub(super) const DEPTH_MAX: usize = 512;
+
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "independent facts about the body"
+)]
+pub(super) struct Repairer<'p> {
+    pub(super) filter: AttributeFilter<'p>,
+    pub(super) meter: &'p Meter<'p>,
+    pub(super) draft: Draft<'p>,
+    pub(super) scope: Scope,
+    pub(super) pairs: Pairs,
+    pub(super) page: Page<'p>,
+    pub(super) watches: Vec<Watch>,
+    /// The text directly inside a `noscript` since the last tag.
+    pub(super) held_text: String,
+    /// How many of the innermost open elements were added for the [`Emphasis`] of the current text,
+    /// once that has been decided.
+    pub(super) open_emphasis: Option<usize>,
+    /// A stop that came while an element closed, which cannot fail.
+    pub(super) status: Result<(), Stop>,
+    /// Whether the outermost open `object` has had its link.
+    pub(super) is_object_linked: bool,
+    pub(super) has_formula: bool,
+    /// Whether the input has a tag of HTML, as `List<T>` does not.
+    has_markup: bool,
+    has_table: bool,
+}
+
+/// What the open elements mean for the next one.
+#[derive(Clone, Copy, Default)]
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "independent facts about the open elements"
+)]
+pub(super) struct Scope {
+    pub(super) region: Region,
+    pub(super) own_text: OwnText,
+    pub(super) white_space: WhiteSpace,
+    /// What styles ask for, and what the tags that stay give already.
+    pub(super) wanted: Emphasis,
+    pub(super) given: Emphasis,
+    /// Under `visibility: hidden`, which a child can undo.
+    pub(super) is_invisible: bool,
+    pub(super) in_flex_or_grid: bool,
+    pub(super) in_code: bool,
+    pub(super) in_pre: bool,
+    pub(super) in_noscript: bool,
+    pub(super) in_object: bool,
+    /// Whether the innermost table is gone, without which a parser ignores its parts.
+    pub(super) lacks_table: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Region {
+    #[default]
+    Html,
+    Formula,
+    /// In `mi` and its kin, where the parser would take a child for HTML. Only text stays.
+    FormulaToken,
+    /// In a script that holds a formula's source. Only that stays.
+    Tex,
+    /// Not shown, but measured, since it may turn out to be the whole body.
+    Hidden,
+    Nowhere,
+}
+
+/// What becomes of the text directly inside the current element.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum OwnText {
+    #[default]
+    Shown,
+    /// It is invisible or has no size. A child may have a size again, from a style sheet.
+    Unseen,
+    /// It may be [escaped](super::escaped) markup.
+    Held,
+}
+
+/// What stands for the end of an element.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Ending {
+    #[default]
+    Nothing,
+    WordBreak,
+    LineBreak,
+    /// That of the element that opened at this place in the draft.
+    Tag(usize),
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Opened {
+    ending: Ending,
+    outside: Scope,
+    is_watched: bool,
+}
+
+impl<'p> Repairer<'p> {
+    pub(super) fn new(
+        raw: &str,
+        filter: AttributeFilter<'p>,
+        revealed: &'p [usize],
+        meter: &'p Meter<'p>,
+    ) -> Self {
+        Self {
+            filter,
+            meter,
+            draft: Draft::new(raw),
+            scope: Scope::default(),
+            pairs: Pairs::default(),
+            page: Page::new(revealed),
+            watches: Vec::new(),
+            held_text: String::new(),
+            open_emphasis: None,
+            status: Ok(()),
+            is_object_linked: false,
+            has_formula: false,
+            has_markup: false,
+            has_table: false,
+        }
+    }
+
+    /// `own` has the caller's context, whatever base the body has named.
+    pub(super) fn finish(self, own: AttributeFilter<'_>) -> Result<Draft<'p>, Stop> {
+        let Self {
+            filter,
+            meter,
+            mut draft,
+            ..
+        } = self;
+        self.status?;
+        draft.check_size(meter)?;
+        draft.end();
+        let has = |option| filter.has(option);
+        self.pairs
+            .remove_extras(&mut draft, has(PolicyOption::RemoveTrackingPixels));
+        if has(PolicyOption::FormatPlainText) {
+            passes::plain_text::keep_lines(&mut draft, filter, self.has_markup);
+        }
+        if has(PolicyOption::RemoveClutter) {
+            if self.has_table {
+                passes::gutters::remove(&mut draft);
+            }
+            if draft.has_fragment_url {
+                passes::permalinks::remove(&mut draft);
+            }
+            passes::blanks::shorten_runs(&mut draft);
+        }
+        draft.compact();
+        draft.check_size(meter)?;
+        if has(PolicyOption::LinkBareUrls) {
+            passes::links::link_bare_urls(&mut draft, filter, meter)?;
+        }
+        if has(PolicyOption::PrefixIdReferences) {
+            passes::links::lead_within_page(&mut draft, filter, own, meter)?;
+        }
+        draft.check_size(meter)?;
+        Ok(draft)
+    }
+
+    #[inline]
+    pub(super) fn has(&self, option: PolicyOption) -> bool {
+        self.filter.has(option)
+    }
+
+    pub(super) fn rule(&self, name: Name) -> &'p ElementRule {
+        self.filter.element(&StartTag::new(name, &[]))
+    }
+
+    /// Whether `levels` more elements can be open.
+    #[inline]
+    pub(super) fn has_room(&self, levels: usize) -> bool {
+        self.draft.open.depth() + levels <= DEPTH_MAX || !self.has(PolicyOption::FlattenDeepNesting)
+    }
+
+    #[inline(never)]
+    fn open_with_care(&mut self, tag: &StartTag<'_>) -> Result<Opened, Stop> {
+        let mut opened = Opened {
+            outside: self.scope,
+            ..Opened::default()
+        };
+        if self.scope.region == Region::Nowhere {
+            return Ok(opened);
+        }
+        if self.scope.in_noscript {
+            self.pairs.follows_empty_noscript = false;
+        }
+        self.end_text();
+        self.status?;
+        self.has_markup |= tag.name.known_text().is_some();
+        let watches = self.watches.len();
+        opened.ending = self.start(&Tag {
+            element: self.filter.element(tag),
+            start: *tag,
+        })?;
+        opened.is_watched = self.watches.len() > watches;
+        if is_heading(tag.name) || tag.name == name::p {
+            self.page.note_block(self.scope.is_invisible);
+        }
+        Ok(opened)
+    }
+
+    /// Writes whatever stands for the start of `tag`, and returns what stands for its end.
+    #[inline]
+    fn start(&mut self, tag: &Tag<'p, '_>) -> Result<Ending, Stop> {
+        self.meter.work_on_tokens(2)?;
+        if tag.is_copy {
+            self.pay_for_copy(tag)?;
+        }
+        if tag.name == name::script {
+            return Ok(self.script(tag));
+        }
+        let removes_hidden = self.has(PolicyOption::RemoveHiddenContent);
+        if self.is_dropped(tag) || (removes_hidden && hidden::is_never_shown(tag, self.has_formula))
+        {
+            self.scope.region = Region::Nowhere;
+            return Ok(Ending::Nothing);
+        }
+        self.page.note(tag);
+        if self.scope.region == Region::Hidden {
+            return Ok(Ending::Nothing);
+        }
+        let read;
+        let style = match tag.get("style") {
+            Some(text) => {
+                self.meter.work(8 * text.len())?;
+                read = InlineStyle::read(&text);
+                &read
+            }
+            None => &InlineStyle::NONE,
+        };
+        self.scope.own_text = OwnText::Shown;
+        if removes_hidden {
+            self.follow_visibility(tag, style);
+        }
+        match (self.scope.region, tag.namespace) {
+            (Region::Html | Region::Formula, Namespace::MathMl) => self.start_in_formula(tag),
+            (Region::Html, Namespace::Html) => self.start_in_html(tag, style),
+            _ => Ok(Ending::Nothing),
+        }
+    }
+
+    /// Whether the filter would drop the element with its content. It does that to one that is out of
+    /// its namespace, whose words the repairs can keep.
+    #[inline]
+    fn is_dropped(&self, tag: &Tag<'p, '_>) -> bool {
+        let is_stray = match tag.namespace {
+            Namespace::Html => tag.element.has_foreign_name,
+            Namespace::MathMl => self.scope.region == Region::Html && tag.name != name::math,
+            Namespace::Svg => return tag.name != name::svg,
+        };
+        tag.element.treatment == Treatment::Drop
+            || (tag.element.content == Content::Dropped && tag.name != name::iframe)
+            || tag.name == name::style
+            || (is_stray && !self.has(PolicyOption::KeepWordsApart))
+    }
+
+    #[inline]
+    fn follow_visibility(&mut self, tag: &Tag<'p, '_>, style: &InlineStyle) {
+        let is_hidden = hidden::is_hidden(tag, style, self.scope.in_flex_or_grid);
+        let turns_invisible = style.is_visible == Some(false) && !self.scope.is_invisible;
+        if (is_hidden || turns_invisible) && !self.page.is_revealed() {
+            let keeps_its_place = !is_hidden && is_table_part(tag.name);
+            self.watch(Question::Hidden {
+                start: self.page.start_hiding(tag),
+                keeps_its_place,
+            });
+            if is_hidden {
+                self.scope.region = Region::Hidden;
+            }
+            self.scope.is_invisible = true;
+        } else if style.is_visible == Some(true) {
+            self.scope.is_invisible = false;
+        }
+        if self.scope.is_invisible || style.has_no_font_size {
+            self.scope.own_text = OwnText::Unseen;
+        }
+        self.scope.in_flex_or_grid = style.display == Some(Display::Layout);
+    }
+
+    fn start_in_formula(&mut self, tag: &Tag<'p, '_>) -> Result<Ending, Stop> {
+        let element = tag.element;
+        let has_root = self.scope.region == Region::Formula || tag.name == name::math;
+        if !(has_root && element.is_allowed() && element.has_mathml_name && self.has_room(1)) {
+            return Ok(Ending::Nothing);
+        }
+        self.has_formula = true;
+        self.scope.region = match tag.name {
+            name::mi | name::mn | name::mo | name::ms | name::mtext => Region::FormulaToken,
+            _ => Region::Formula,
+        };
+        self.write(tag, &[])
+    }
+
+    #[inline]
+    fn start_in_html(&mut self, tag: &Tag<'p, '_>, style: &InlineStyle) -> Result<Ending, Stop> {
+        let element = tag.element;
+        match tag.name {
+            name::img => return self.image(tag, style),
+            name::audio | name::video | name::source | name::track if element.is_allowed() => {
+                return self.player(tag);
+            }
+            name::iframe | name::embed | name::object | name::param => {
+                return self.embed(tag, style);
+            }
+            // Where the policy makes every input a checkbox, the others go.
+            name::input if !element.forced.is_empty() && !has_value(tag, "type", "checkbox") => {
+                return Ok(Ending::Nothing);
+            }
+            name::noscript if self.has(PolicyOption::LoadLazyImages) => {
+                self.scope.in_noscript = true;
+                if self.scope.own_text == OwnText::Shown {
+                    self.scope.own_text = OwnText::Held;
+                }
+                self.pairs.follows_empty_noscript = true;
+                return Ok(Ending::Nothing);
+            }
+            name::table => {
+                // A row group, a row and a cell have to fit inside.
+                self.scope.lacks_table = !(element.is_allowed() && self.has_room(4));
+                self.has_table = true;
+            }
+            name::li | name::td | name::th | name::figure => self.pairs.separate(),
+            other if other.known_text().is_none() && !element.is_allowed() => {
+                if let Some(ending) = self.custom_element(tag, style)? {
+                    return Ok(ending);
+                }
+            }
+            _ => {}
+        }
+        if !tag.attributes.is_empty() || tag.name == name::button || tag.name.known_text().is_none()
+        {
+            self.watch_if_doubtful(tag, style)?;
+        }
+        let mut written = *tag;
+        if self.has(PolicyOption::TranslateStyles) {
+            self.follow_emphasis(&mut written, style);
+            self.follow_white_space(&mut written, style);
+        }
+        let is_pre = matches!(
+            written.element.known_name,
+            name::listing | name::plaintext | name::pre | name::xmp
+        );
+        self.scope.in_pre |= is_pre;
+        self.scope.in_code |= is_pre || tag.name == name::code;
+
+        let is_stranded =
+            self.scope.lacks_table && (tag.name == name::table || is_table_part(tag.name));
+        if !written.element.is_allowed() || element.has_foreign_name || is_stranded {
+            self.stand_in(tag, style)
+        } else if self.has_room(1) || tag.name.is_void() {
+            self.write_styled(&written, style)
+        } else {
+            Ok(self.flatten(tag))
+        }
+    }
+
+    /// Keeps the words of an element that is not allowed from running into their neighbours.
+    fn stand_in(&mut self, tag: &Tag<'p, '_>, style: &InlineStyle) -> Result<Ending, Stop> {
+        let stand_in = match tag.name {
+            _ if !self.has_room(4) && (tag.name == name::tr || is_block(tag.name)) => {
+                return Ok(self.flatten(tag));
+            }
+            _ if !self.has(PolicyOption::KeepWordsApart) => return Ok(Ending::Nothing),
+            // A parser leaves an empty `form` between the rows of a table.
+            _ if self.draft.open.is_in_table_frame() => None,
+            name::listing | name::plaintext | name::xmp => Some(name::pre),
+            name::dir | name::menu => Some(name::ul),
+            other if is_block(other) => Some(name::div),
+            name::button
+            | name::legend
+            | name::marquee
+            | name::optgroup
+            | name::option
+            | name::table
+            | name::textarea => None,
+            other if starts_a_line(other) || (is_table_part(other) && other != name::col) => None,
+            _ => return Ok(Ending::Nothing),
+        };
+        if let Some(element) = stand_in
+            .map(|name| self.rule(name))
+            .filter(|element| element.is_allowed())
+        {
+            return self.write_styled(&Tag { element, ..*tag }, style);
+        }
+        self.draft.part_words();
+        Ok(Ending::WordBreak)
+    }
+
+    /// Of an element that is too deep, only the line breaks around it stay.
+    fn flatten(&mut self, tag: &Tag<'p, '_>) -> Ending {
+        if !starts_a_line(tag.name) && tag.name != name::tr {
+            return Ending::Nothing;
+        }
+        self.end(Ending::LineBreak);
+        Ending::LineBreak
+    }
+
+    #[inline(always)]
+    pub(super) fn end(&mut self, ending: Ending) {
+        match ending {
+            Ending::Nothing => {}
+            Ending::WordBreak => self.draft.part_words(),
+            Ending::LineBreak if self.draft.is_at_line_start() => {}
+            Ending::LineBreak => self.break_line(),
+            Ending::Tag(index) => self.draft.close(index),
+        }
+    }
+
+    pub(super) fn break_line(&mut self) {
+        let rule = self.rule(name::br);
+        if rule.is_allowed() && !self.draft.open.is_in_table_frame() {
+            self.draft.open_bare(rule);
+            self.draft.close_innermost();
+        } else {
+            self.draft.part_words();
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn show(&mut self, escaped: &str) {
+        self.pairs.add_text(escaped);
+        let Scope {
+            in_noscript,
+            wanted,
+            white_space,
+            ..
+        } = self.scope;
+        if !in_noscript && wanted == Emphasis::NONE && white_space == WhiteSpace::Collapses {
+            self.draft.write_text(escaped);
+        } else {
+            self.show_with_care(escaped);
+        }
+    }
+
+    #[inline(never)]
+    fn show_with_care(&mut self, escaped: &str) {
+        if self.scope.in_noscript {
+            self.page.note_noscript_text(escaped);
+        }
+        if self.scope.wanted == Emphasis::NONE || self.open_emphasis.is_some() {
+            return self.write_text(escaped);
+        }
+        // The result must not depend on where the parser cuts a text into pieces.
+        let (space, words) = escaped.split_at(escaped.len() - escaped.trim_ascii_start().len());
+        self.write_text(space);
+        if !words.is_empty() {
+            self.start_emphasis();
+            self.write_text(words);
+        }
+    }
+
+    #[inline]
+    fn write_text(&mut self, escaped: &str) {
+        if self.scope.white_space == WhiteSpace::Collapses {
+            self.draft.write_text(escaped);
+        } else {
+            self.show_with_white_space(escaped);
+        }
+    }
+
+    /// Finishes the text that came before a tag.
+    #[inline]
+    fn end_text(&mut self) {
+        if !self.held_text.is_empty() || self.open_emphasis.is_some() {
+            self.end_unusual_text();
+        }
+    }
+
+    #[inline(never)]
+    fn end_unusual_text(&mut self) {
+        if !self.held_text.is_empty() {
+            self.status = self.status.and_then(|()| self.release_held_text());
+        }
+        for _ in 0..self.open_emphasis.take().unwrap_or(0) {
+            self.draft.close_innermost();
+        }
+    }
+}
+
+impl Visitor for Repairer<'_> {
+    type Open = Opened;
+
+    #[inline]
+    fn open(&mut self, tag: &StartTag<'_>) -> Result<Opened, Stop> {
+        let outside = self.scope;
+        if !self.is_routine(tag) {
+            return self.open_with_care(tag);
+        }
+        let tag = Tag {
+            element: self.filter.element(tag),
+            start: *tag,
+        };
+        if !tag.element.is_allowed() {
+            return self.open_with_care(&tag);
+        }
+        self.end_text();
+        self.has_markup = true;
+        let ending = self.start_routine(&tag)?;
+        Ok(Opened {
+            ending,
+            outside,
+            is_watched: false,
+        })
+    }
+
+    #[inline]
+    fn close(&mut self, opened: Opened) {
+        self.end_text();
+        if opened.is_watched {
+            self.end_watched(opened.ending);
+        } else {
+            self.end(opened.ending);
+        }
+        self.scope = opened.outside;
+    }
+
+    #[inline]
+    fn text(&mut self, escaped: &str) {
+        match (self.scope.region, self.scope.own_text) {
+            (Region::Nowhere, _) => {}
+            (Region::Hidden, _) => self.page.note_hidden_text(escaped),
+            (_, OwnText::Shown) => self.show(escaped),
+            (_, OwnText::Held) => self.held_text.push_str(escaped),
+            (_, OwnText::Unseen) => {
+                self.page.note_hidden_text(escaped);
+                if escaped.bytes().any(|byte| byte.is_ascii_whitespace()) {
+                    self.draft.part_words();
+                }
+            }
+        }
+    }
+
+    fn raw_text(&mut self, text: RawText<'_>) {
+        match self.scope.region {
+            Region::Nowhere => {}
+            Region::Tex => self.show_tex(&text.decoded()),
+            _ => text.escape(|escaped| self.text(escaped)),
+        }
+    }
+
+    fn page_tag(&mut self, tag: &StartTag<'_>) {
+        self.has_markup = true;
+        if self.has(PolicyOption::UsePageContext) {
+            self.wrap_page(tag);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Elements whose fate depends on what they turn out to hold. Each is written as usual, and looked at
+//! again when it closes.
+
+use super::clutter::Suspicion;
+use super::draft::Mark;
+use super::inline_style::InlineStyle;
+use super::media::Background;
+use super::page::HiddenStart;
+use super::repairer::{Ending, Repairer};
+use super::tag::Tag;
+use super::words::is_blank;
+use crate::budget::Stop;
+use crate::policy::PolicyOption;
+
+/// Each watched element reads its text once more, so only this many inside one another are watched.
+const WATCHES_MAX: usize = 8;
+
+pub(super) struct Watch {
+    mark: Mark,
+    question: Question,
+}
+
+pub(super) enum Question {
+    /// Did anything inside it show after all? A cell that is only invisible still holds its column open.
+    Hidden {
+        start: Option<HiddenStart>,
+        keeps_its_place: bool,
+    },
+    /// Is its text that of such clutter?
+    Clutter(Suspicion),
+    /// Is there nothing in it but this?
+    Background(Background),
+}
+
+impl<'p> Repairer<'p> {
+    /// Watches the element that is about to be written.
+    pub(super) fn watch(&mut self, question: Question) {
+        if self.watches.len() < WATCHES_MAX {
+            let mark = self.draft.mark();
+            self.watches.push(Watch { mark, question });
+        }
+    }
+
+    #[inline]
+    pub(super) fn watch_if_doubtful(
+        &mut self,
+        tag: &Tag<'p, '_>,
+        style: &InlineStyle,
+    ) -> Result<(), Stop> {
+        // An invisible element has been watched already, or lies in one that has.
+        if self.scope.is_invisible {
+            return Ok(());
+        }
+        if self.has(PolicyOption::RemoveClutter)
+            && let Some(suspicion) = self.suspect(tag, style)
+        {
+            self.watch(Question::Clutter(suspicion));
+        } else if let Some(background) = self.background(tag, style)? {
+            self.watch(Question::Background(background));
+        }
+        Ok(())
+    }
+
+    pub(super) fn end_watched(&mut self, ending: Ending) {
+        let Some(Watch { mark, question }) = self.watches.pop() else {
+            return;
+        };
+        let (text, has_picture) = (
+            self.draft.text_since(mark),
+            self.draft.has_picture_since(mark),
+        );
+        let goes = match question {
+            Question::Hidden {
+                start,
+                keeps_its_place,
+            } => {
+                self.page.end_hiding(start);
+                text.is_empty() && !has_picture && !keeps_its_place
+            }
+            Question::Clutter(suspicion) => suspicion.is_confirmed(text, has_picture),
+            Question::Background(background) => {
+                if is_blank(text) && !has_picture {
+                    self.status = self.status.and_then(|()| self.show_background(&background));
+                }
+                false
+            }
+        };
+        self.end(ending);
+        if goes && self.draft.take_back(mark) {
+            self.pairs.forget_from(mark.events);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! A second clean changes nothing, and handing the filter events gives what parsing their markup gives.
+
+use fumehood_core::{Context, Policy, Sanitizer};
+use proptest::prelude::*;
+
+use crate::support::{context, settled};
+
+#[test]
+fn bodies_that_once_changed_on_a_second_clean_do_not() {
+    for html in [
+        &format!("<a href=x>{}<embed src=y>", "<div>".repeat(8)),
+        "<img src='?_ga #utm_a=1'>",
+        "<a href='x ?_ga #utm_a=1'>",
+        "<a href='?_ga#a'>",
+        "<img>\u{feff}<noscript><img src=a></noscript>",
+        "<noscript><img src=pixel?a=1></noscript>\u{feff}a",
+        "<h1><a href=a><h2><a href=b><h3>c",
+    ] {
+        for context in [context(), Context::new()] {
+            settled(&Policy::article(), &context, html);
+        }
+    }
+}
+
+#[test]
+fn deep_nesting_is_flattened_with_all_its_text() {
+    let sanitizer = Sanitizer::new().with_policy(Policy::article());
+    for (unit, levels) in [
+        ("<div>a ", 100_000),
+        ("<span><b>a ", 1000),
+        ("<table><tr><td>a ", 1000),
+    ] {
+        let html = sanitizer.clean(&unit.repeat(levels)).unwrap();
+        assert_eq!(html.to_text().split_whitespace().count(), levels, "{unit}");
+        assert_eq!(html.as_str().matches("</").count(), 512, "{unit}");
+        assert!(sanitizer.clean(html.as_str()).unwrap() == html, "{unit}");
+    }
+}
+
+/// Markup that some rule reacts to.
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "a", " ", "\n", "\n\n", "1", "2", "#", "Copy", "&nbsp;", "&#13;", "\u{feff}", "https://example.net/", "www.a.b",
+    "https://example.org/blog/post/#n", "?utm_a=1", "&amp;", ".", "<br>", "<p>", "</p>", "<div>", "</div>", "<h2>", "</h2>",
+    "<h3 id=n>", "<pre>", "</pre>", "<code>", "<ul>", "<li>", "</ul>", "<dd>", "<table>", "<tr>", "<td>", "</table>",
+    "<a href=#n>", "<a href='?_ga #n' id=''>", "<a class=anchor href=./#n>", "</a>", "<b>", "</b>", "<font>", "</font>",
+    "<span class=ln>", "</span>", "<button>", "</button>", "<form>", "</form>", "<object data=a>", "</object>",
+    "<marquee>", "<ruby>", "<rt>", "<math>", "<mi>", "</math>", "<embed src=a>", "<img>", "<img data-src=a>", "<img src=a>",
+    "<img src=pixel?a=1>", "<img alt=🍞 src=a style=height:1em>", "<img src=a width=0 height=1 style=width:9%>",
+    "<noscript>", "</noscript>", "&lt;img src=a&gt;", "<amp-img src=a>", "<script type=math/tex>a</script>",
+    "<script></script>", "<base href=//example.net/>", "<html lang=a>", "<body dir=rtl>", "<div hidden>",
+    "<div style=visibility:hidden>", "<b style=visibility:visible>", "<span style=font-weight:bold>",
+    "<b style=font-weight:400>", "<div style=white-space:pre>", "<span style=white-space:pre-wrap>",
+    "<div style=background:url(a)>", "<td class=gutter>",
+];
+
+proptest! {
+    #![proptest_config(fumehood_fixtures::proptest_config(4000))]
+
+    #[test]
+    fn any_mix_of_repairs_settles_in_one_clean(
+        pieces in prop::collection::vec(prop::sample::select(PIECES), 0..14),
+        has_base: bool,
+    ) {
+        let context = if has_base { context() } else { Context::new() };
+        settled(&Policy::article(), &context, &pieces.concat());
+    }
+}
