@@ -17,6 +17,8 @@ use crate::policy::{AttributeFilter, Content, ElementRule, PolicyOption, Treatme
 /// Chromium's parser nests no deeper, and takes seconds over markup that goes far beyond.
 pub(super) const DEPTH_MAX: usize = 512;
 
+const PASS_WORK_PER_EVENT: usize = 8;
+
 #[expect(
     clippy::struct_excessive_bools,
     reason = "independent facts about the body"
@@ -153,6 +155,7 @@ impl<'p> Repairer<'p> {
         if has(PolicyOption::FormatPlainText) {
             passes::plain_text::keep_lines(&mut draft, filter, self.has_markup);
         }
+        meter.work(PASS_WORK_PER_EVENT * draft.events.len())?;
         if has(PolicyOption::RemoveClutter) {
             if self.has_table {
                 passes::gutters::remove(&mut draft);

@@ -37,6 +37,7 @@ impl<'p> Repairer<'p> {
     /// What the long way comes down to for such an element.
     #[inline(always)]
     pub(super) fn start_routine(&mut self, element: &Tag<'p, '_>) -> Result<Ending, Stop> {
+        self.meter.work_on_tokens(1)?;
         self.page.note(element);
         (self.scope.own_text, self.scope.in_flex_or_grid) = (OwnText::Shown, false);
         self.scope.in_code |= element.name == tag::code;

@@ -36,11 +36,15 @@ impl<'p> Repairer<'p> {
             return self.draft.write_text(escaped);
         }
         for (index, mut line) in escaped.split(['\n', '\r']).enumerate() {
+            if !self.pays_for_growth() {
+                return;
+            }
             if index > 0 {
                 self.break_line();
             }
             while self.scope.white_space != WhiteSpace::KeepsLines
                 && self.draft.is_at_line_start()
+                && self.pays_for_growth()
                 && let Some(rest) = line.strip_prefix([' ', '\t', '\x0c'])
             {
                 self.draft
@@ -49,5 +53,13 @@ impl<'p> Repairer<'p> {
             }
             self.draft.write_text(line);
         }
+    }
+
+    /// A character becomes many here, so the limits cannot wait for the next tag.
+    fn pays_for_growth(&mut self) -> bool {
+        self.status = (self.status)
+            .and_then(|()| self.meter.work_on_tokens(1))
+            .and_then(|()| self.draft.check_size(self.meter));
+        self.status.is_ok()
     }
 }

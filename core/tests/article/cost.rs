@@ -43,3 +43,14 @@ fn escaped_markup_is_unescaped_only_once() {
     let html = "<noscript>&lt;noscript&gt;&amp;lt;img src=a&amp;gt;&lt;/noscript&gt;</noscript>";
     assert_eq!(clean(&Policy::article(), &context(), html).as_str(), "");
 }
+
+#[test]
+fn indentation_cannot_grow_the_draft_past_the_output_limit() {
+    let budget = Budget::DEFAULT.with_output_bytes(Some(1 << 16));
+    let sanitizer = Sanitizer::new()
+        .with_policy(Policy::article())
+        .with_budget(budget);
+    let html = format!("<span style=white-space:pre>{}", "\t".repeat(1 << 14));
+    let limit = Limit::OutputBytes(1 << 16);
+    assert_eq!(sanitizer.clean(&html), Err(Refusal::TooSlow { limit }));
+}

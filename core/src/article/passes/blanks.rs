@@ -1,6 +1,8 @@
 //! Shortens runs of blank paragraphs to one, and runs of line breaks to two. That much is how authors
 //! part their paragraphs and scenes.
 
+use std::ops::Range;
+
 use crate::article::draft::{Draft, Element, Event};
 use crate::article::tag::is_heading;
 use crate::article::words::is_blank;
@@ -26,6 +28,8 @@ struct EmptyBlock {
 
 pub(in crate::article) fn shorten_runs(draft: &mut Draft<'_>) {
     let (mut run, mut blocks) = (Run::default(), Vec::<EmptyBlock>::new());
+    // They go at the end, so that one inside another is not removed twice.
+    let mut extra_blocks = Vec::<Range<usize>>::new();
     let mut index = 0;
     while let Some(&event) = draft.events.get(index) {
         let (mut is_content, mut adds_height) = (false, false);
@@ -67,7 +71,11 @@ pub(in crate::article) fn shorten_runs(draft: &mut Draft<'_>) {
             },
             Event::Close => match blocks.pop_if(|block| block.end == index) {
                 Some(block) if block.has_height && block.run_before.has_blank_block => {
-                    draft.remove(block.start..index + 1);
+                    while extra_blocks
+                        .pop_if(|inner| inner.start > block.start)
+                        .is_some()
+                    {}
+                    extra_blocks.push(block.start..index + 1);
                     run = block.run_before;
                 }
                 Some(block) if block.has_height => {
@@ -89,6 +97,9 @@ pub(in crate::article) fn shorten_runs(draft: &mut Draft<'_>) {
             block.has_height = true;
         }
         index += 1;
+    }
+    for events in extra_blocks {
+        draft.remove(events);
     }
 }
 
