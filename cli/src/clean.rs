@@ -7,6 +7,7 @@ use fumehood_core::{LeadImage, SanitizedHtml};
 
 use crate::cleaner::{Cleaner, CleanerArgs, outcome_name};
 use crate::console::{self, Console, Problem, Status};
+use crate::eml::{self, Message};
 use crate::input::{self, EncodingArg, InputError, Source};
 use crate::lines::{self, Line};
 use crate::ordered::{self, Weigh};
@@ -25,7 +26,8 @@ pub(crate) struct Args {
     /// Read one JSON object a line, with "html" and optionally "base"
     ///
     /// Each comes back in order with its other keys, "html" replaced (null if refused) and
-    /// "outcome": `html`, `too_large`, `too_slow` or `invalid`.
+    /// "outcome": `html`, `too_large`, `too_slow` or `invalid`. Under the mail policy it
+    /// also has "blocked", the number of remote resources that were left out.
     #[arg(long)]
     jsonl: bool,
 
@@ -140,7 +142,11 @@ pub(crate) fn run(args: &Args) -> Status {
         ordered::for_each(jobs, args.files.iter().flat_map(read), clean, emit)
     } else {
         let documents = args.files.iter().map(|source| {
-            let raw = input::read_text(source, encoding, cleaner.max_input_bytes());
+            let raw = if cleaner.reads_messages && source.is_named_eml() {
+                eml::read(source, encoding)
+            } else {
+                input::read_text(source, encoding, cleaner.max_input_bytes()).map(Message::from)
+            };
             progress.inc(source.size_bytes().unwrap_or(0));
             (source, raw)
         });
@@ -165,9 +171,9 @@ impl Args {
         &self,
         cleaner: &Cleaner,
         source: &Source,
-        raw: Result<String, InputError>,
+        raw: Result<Message, InputError>,
     ) -> Piece {
-        match raw.map(|raw| cleaner.clean(&raw)) {
+        match raw.map(|raw| cleaner.clean_message(&raw)) {
             Ok(Ok(html)) => Piece {
                 output: Output::Bytes(self.format(&html).0.into()),
                 problem: None,
@@ -178,7 +184,7 @@ impl Args {
     }
 
     fn clean_line(&self, cleaner: &Cleaner, Line { place, text }: Line<'_>) -> Piece {
-        let invalid = |line, problem| self.row(line, None, "invalid", Some(problem));
+        let invalid = |line, problem| self.row(cleaner, line, None, "invalid", Some(problem));
         let line = match text {
             Ok(line) => line,
             Err(error @ InputError::Unreadable(_)) => {
@@ -192,11 +198,18 @@ impl Args {
             Err(error) => return invalid("{}".into(), Problem::bad_content(place, error)),
         };
         let problem = (result.as_ref().err()).map(|refusal| Problem::bad_content(place, refusal));
-        self.row(line, result.as_ref().ok(), outcome_name(&result), problem)
+        self.row(
+            cleaner,
+            line,
+            result.as_ref().ok(),
+            outcome_name(&result),
+            problem,
+        )
     }
 
     fn row(
         &self,
+        cleaner: &Cleaner,
         line: String,
         body: Option<&SanitizedHtml>,
         outcome: &str,
@@ -208,6 +221,9 @@ impl Args {
             let image = body.and_then(SanitizedHtml::lead_image);
             added.push(("cut", is_cut.into()));
             added.push(("lead_image", image.as_ref().map(LeadImage::url).into()));
+        }
+        if cleaner.blocks_remote_content {
+            added.push(("blocked", body.map(SanitizedHtml::blocked_resources).into()));
         }
         added.push(("outcome", outcome.into()));
         Piece {

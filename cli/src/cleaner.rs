@@ -8,9 +8,12 @@ use std::time::Duration;
 use clap::ValueEnum;
 use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
-use fumehood_core::{Attempt, Context, Engine, Outcome, Policy, Refusal, SanitizedHtml, Sanitizer};
+use fumehood_core::{
+    Attempt, Context, Engine, Outcome, Policy, PolicyOption, Refusal, SanitizedHtml, Sanitizer,
+};
 
 use crate::console::Problem;
+use crate::eml::Message;
 use crate::policy_file::PolicyFile;
 use crate::row::{Row, RowError};
 
@@ -20,13 +23,17 @@ pub(crate) struct CleanerArgs {
     #[arg(long, value_name = "NAME|FILE", ignore_case = true, default_value = "default", value_parser = PolicyParser)]
     policy: PolicyArg,
 
-    /// Resolve relative URLs against this one, unless a row has its own "base" (article policy)
+    /// Resolve relative URLs against this one, unless a row has its own "base" (article and mail policies)
     #[arg(long, value_name = "URL")]
     base: Option<String>,
 
-    /// Put this before every id and in-page link (article policy) [default: user-content-]
+    /// Put this before every id and in-page link, and a mail's classes (article and mail policies) [default: user-content-]
     #[arg(long, value_name = "TEXT")]
     id_prefix: Option<String>,
+
+    /// Let images and other remote content load (mail policy)
+    #[arg(long)]
+    remote_images: bool,
 
     /// What does the cleaning; each gives the same bytes
     #[arg(long, value_enum, ignore_case = true, default_value_t = EngineName::Auto)]
@@ -43,6 +50,8 @@ enum PolicyName {
     Default,
     /// Keeps footnotes, lazy images, video and formulas; drops trackers and hidden text
     Article,
+    /// Keeps a mail's design inside a box, and blocks remote content; reads FILE.eml as a message
+    Mail,
 }
 
 #[derive(Debug, Clone)]
@@ -57,6 +66,7 @@ impl PolicyArg {
             Self::File(file) => file.read()?,
             Self::Preset(PolicyName::Default) => Policy::default(),
             Self::Preset(PolicyName::Article) => Policy::article(),
+            Self::Preset(PolicyName::Mail) => Policy::mail(),
         })
     }
 }
@@ -121,12 +131,19 @@ impl CleanerArgs {
         ] {
             if is_ignored {
                 return Err(Problem::wrong_call(format_args!(
-                    "this policy would ignore {option}: give --policy article, or a file that takes it from \
+                    "this policy would ignore {option}: give --policy article or mail, or a file that takes it from \
                      the context with `use_context = true`"
                 )));
             }
         }
-        let mut context = Context::new();
+        let blocks_remote_content = policy.has_option(PolicyOption::BlockRemoteContent);
+        let reads_messages = policy.has_option(PolicyOption::MapAttachments);
+        if self.remote_images && !blocks_remote_content {
+            return Err(Problem::wrong_call(
+                "--remote-images needs --policy mail: this policy blocks no images",
+            ));
+        }
+        let mut context = Context::new().with_remote_content(self.remote_images);
         if let Some(base) = &self.base {
             context = context
                 .with_base(base)
@@ -148,6 +165,8 @@ impl CleanerArgs {
             sanitizer,
             context,
             rewrites_urls,
+            blocks_remote_content,
+            reads_messages,
         })
     }
 }
@@ -157,6 +176,8 @@ pub(crate) struct Cleaner {
     sanitizer: Sanitizer,
     context: Context,
     rewrites_urls: bool,
+    pub(crate) blocks_remote_content: bool,
+    pub(crate) reads_messages: bool,
 }
 
 /// What became of a row's `html`, and what it cost.
@@ -174,8 +195,19 @@ impl Cleaner {
         self.sanitizer.budget().input_bytes().unwrap_or(usize::MAX)
     }
 
-    pub(crate) fn clean(&self, raw: &str) -> Result<SanitizedHtml, Refusal> {
-        self.sanitizer.clean_with(raw, &self.context)
+    pub(crate) fn clean_message(&self, message: &Message) -> Result<SanitizedHtml, Refusal> {
+        let (mut context, mut budget) = (self.context.clone(), self.sanitizer.budget());
+        for (content_id, url) in &message.images {
+            context = context
+                .with_attachment(content_id, url)
+                .expect("`eml` inlines only raster images");
+            // The limit on output is for markup, and these are the message's own bytes.
+            budget = budget.with_output_bytes(budget.output_bytes().map(|bytes| bytes + url.len()));
+        }
+        self.sanitizer
+            .clone()
+            .with_budget(budget)
+            .clean_with(&message.html, &context)
     }
 
     pub(crate) fn clean_row(&self, row: &Row<'_>) -> Result<CleanedRow, RowError> {

@@ -14,6 +14,7 @@ mod audit;
 mod clean;
 mod cleaner;
 mod console;
+mod eml;
 mod input;
 mod lines;
 mod ordered;

@@ -25,7 +25,7 @@
 //! | `policy` | What may stay: lists, URL rules, hooks, the builder and its checks |
 //! | `sanitize` | The filter and the writer. With `policy`, the trusted code. |
 //! | `text` | Plain text, excerpts and the lead image, from sanitized markup |
-//! | `article`, `reference` | Repairs, which the filter does not trust; ammonia under a budget |
+//! | `article`, `mail`, `reference` | Repairs, which the filter does not trust; ammonia under a budget |
 //! | `unchecked` | ammonia's settings, unsafe ones too, for `fumehood-ammonia`. It makes no [`SanitizedHtml`]. |
 //! | `sanitizer`, `pipeline`, `attempt`, `sanitized`, `excerpt` | The way in, the choice of engine, and the result |
 //!
@@ -40,16 +40,12 @@
 mod article;
 mod attempt;
 mod budget;
-#[allow(
-    dead_code,
-    unused_imports,
-    reason = "the policies do not use all of it yet"
-)]
 mod css;
 mod excerpt;
 mod html;
 #[cfg(any(feature = "askama", feature = "maud", feature = "serde"))]
 mod integrations;
+mod mail;
 mod pipeline;
 mod policy;
 mod reference;
@@ -63,6 +59,7 @@ pub mod unchecked;
 pub use attempt::{Attempt, Outcome, Report};
 pub use budget::{Budget, Limit, Refusal};
 pub use excerpt::Excerpt;
+pub use mail::{TextFormat, plain_text_to_html};
 pub use pipeline::Engine;
 #[cfg(feature = "serde")]
 pub use policy::PolicyFileError;

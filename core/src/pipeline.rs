@@ -8,9 +8,10 @@ use std::sync::Arc;
 use crate::article::Repairs;
 use crate::budget::{Meter, Stop};
 use crate::html::{Dialect, FirstTry, Parser, Visitor};
-use crate::policy::{AttributeFilter, Context, Policy};
+use crate::mail::{MailRepairer, QuoteMarker};
+use crate::policy::{AttributeFilter, Context, Policy, PolicyOption};
 use crate::reference;
-use crate::sanitize::Filter;
+use crate::sanitize::{BoxFilter, Filter};
 
 /// Which engines may clean a body. The bytes are the same with each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,11 +51,14 @@ impl Pipeline<'_> {
             meter,
         };
         repairs.run(raw, |draft, context| {
-            if self.engine == Engine::Reference || !draft.parses_as_it_is() {
+            let settings = AttributeFilter::new(policy, context);
+            if self.engine == Engine::Reference
+                || settings.is_for_mail()
+                || !draft.parses_as_it_is()
+            {
                 return Pipeline { context, ..*self }.sanitize(&draft.to_markup());
             }
             meter.start_pass();
-            let settings = AttributeFilter::new(policy, context);
             let mut filter = Filter::new(raw, settings.rules, &settings, meter);
             draft.visit(&mut filter, meter)?;
             Ok(filter.finish()?.into())
@@ -69,16 +73,54 @@ impl Pipeline<'_> {
     }
 
     fn sanitize(&self, input: &str) -> Result<Arc<str>, Stop> {
+        let settings = AttributeFilter::new(self.policy, self.context);
+        if settings.is_for_mail() {
+            return self.sanitize_mail(input, &settings);
+        }
         if self.engine == Engine::Reference {
             return reference::sanitize(input, self.policy, self.context, self.meter)
                 .map(Arc::from);
         }
-        let settings = AttributeFilter::new(self.policy, self.context);
         let filter = || Filter::new(input, settings.rules, &settings, self.meter);
         Ok(self
             .parse(input, Dialect::Standard, filter)?
             .finish()?
             .into())
+    }
+
+    /// ammonia has no equal of these options, so the tree engine stands in for it.
+    fn sanitize_mail(&self, input: &str, settings: &AttributeFilter<'_>) -> Result<Arc<str>, Stop> {
+        if !settings.has(PolicyOption::StyledBox) {
+            let filter = || Filter::new(input, settings.rules, settings, self.meter);
+            return Ok(self.parse_mail(input, settings, filter)?.finish()?.into());
+        }
+        let pass = |tests: &[_]| {
+            self.parse_mail(input, settings, || {
+                BoxFilter::new(settings, self.meter, tests)
+            })
+        };
+        let mut filter = pass(&[])?;
+        if let Some(tests) = filter.missed_tests() {
+            drop(filter);
+            filter = pass(&tests)?;
+        }
+        Ok(filter.finish()?.into())
+    }
+
+    fn parse_mail<V: Visitor>(
+        &self,
+        input: &str,
+        settings: &AttributeFilter<'_>,
+        filter: impl Fn() -> V,
+    ) -> Result<V, Stop> {
+        // No script runs in a mail, so `noscript` holds markup.
+        let dialect = if settings.has(PolicyOption::RepairMail) {
+            Dialect::feed(input)
+        } else {
+            Dialect::Standard
+        };
+        let stages = || MailRepairer::new(settings, QuoteMarker::new(settings, filter()));
+        Ok(self.parse(input, dialect, stages)?.next.next)
     }
 
     fn parse<V: Visitor>(

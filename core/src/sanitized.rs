@@ -44,25 +44,31 @@ use crate::{Excerpt, LeadImage};
 ///
 /// ```compile_fail,E0616
 /// let mut html = fumehood_core::clean("").unwrap();
-/// html.0 = "<script>".into();
+/// html.html = "<script>".into();
 /// ```
 /// ```compile_fail,E0277
 /// let mut html = fumehood_core::clean("").unwrap();
 /// let text: &mut str = AsMut::as_mut(&mut html);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct SanitizedHtml(Arc<str>);
+pub struct SanitizedHtml {
+    html: Arc<str>,
+    blocked_resources: usize,
+}
 
 impl SanitizedHtml {
     /// The only way in from unchecked markup, and it sanitizes.
     pub(crate) fn sanitize(raw: &str, pipeline: &Pipeline<'_>) -> Result<Self, Stop> {
-        pipeline.run(raw).map(Self)
+        Ok(Self {
+            html: pipeline.run(raw)?,
+            blocked_resources: pipeline.meter.blocked(),
+        })
     }
 
     /// The markup.
     #[must_use]
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.html
     }
 
     /// The words without the markup, for previews and search.
@@ -100,7 +106,10 @@ impl SanitizedHtml {
     pub fn excerpt(&self, max_chars: usize) -> Excerpt {
         match text::cut(self.as_str(), max_chars) {
             // Still sanitized: it only lacks the nodes that come after the cut.
-            Some(Cut { kept, end_tags }) => Excerpt::cut(Self([kept, &end_tags].concat().into())),
+            Some(Cut { kept, end_tags }) => Excerpt::cut(Self {
+                html: [kept, &end_tags].concat().into(),
+                ..*self
+            }),
             None => Excerpt::whole(self.clone()),
         }
     }
@@ -119,17 +128,32 @@ impl SanitizedHtml {
     pub fn lead_image(&self) -> Option<LeadImage> {
         text::lead_image(self.as_str())
     }
+
+    /// How many URLs were left out of the body because they would have loaded remote content. If
+    /// there are any, a page can offer to clean it again
+    /// [with remote content](crate::Context::with_remote_content).
+    #[must_use]
+    pub fn blocked_resources(&self) -> usize {
+        self.blocked_resources
+    }
+
+    /// The line for an inbox: a mail's hidden preheader without its padding, then the first words
+    /// that are not quoted. It has at most 200 characters and is plain text, so a page has to escape it.
+    #[must_use]
+    pub fn snippet(&self) -> String {
+        text::snippet(self.as_str())
+    }
 }
 
 impl AsRef<str> for SanitizedHtml {
     fn as_ref(&self) -> &str {
-        &self.0
+        &self.html
     }
 }
 
 impl fmt::Display for SanitizedHtml {
     /// Ignores width and precision: markup that is cut short is no longer sanitized.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.html)
     }
 }

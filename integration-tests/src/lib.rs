@@ -13,6 +13,10 @@ struct ArticlesPage;
 struct LimitsPage;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/mail.md")]
+struct MailPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/moving-from-ammonia.md")]
 struct MovingPage;
 

@@ -59,6 +59,7 @@ pub(crate) struct Meter<'a> {
     tree_bytes: Cell<usize>,
     url_steps: Cell<usize>,
     used_tree: Cell<bool>,
+    blocked: Cell<usize>,
 }
 
 impl<'a> Meter<'a> {
@@ -74,6 +75,7 @@ impl<'a> Meter<'a> {
             tree_bytes: Cell::new(0),
             url_steps: Cell::new(0),
             used_tree: Cell::new(false),
+            blocked: Cell::new(0),
         }
     }
 
@@ -116,10 +118,20 @@ impl<'a> Meter<'a> {
     pub(crate) fn start_pass(&self) {
         self.tree_bytes.set(0);
         self.url_steps.set(0);
+        self.blocked.set(0);
     }
 
     pub(crate) fn url_steps(&self) -> usize {
         self.url_steps.get()
+    }
+
+    /// Counts a URL that was left out because it would have loaded remote content.
+    pub(crate) fn note_blocked(&self) {
+        add(&self.blocked, 1);
+    }
+
+    pub(crate) fn blocked(&self) -> usize {
+        self.blocked.get()
     }
 
     pub(crate) fn note_tree(&self) {

@@ -7,7 +7,7 @@
 
 use cssparser::{ParseError, Parser, ToCss, Token, serialize_string};
 
-use super::value::quoted_url;
+use super::value::string_argument;
 
 /// How closely [`filter_properties`] follows ammonia.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,7 +130,7 @@ impl PropertyFilter<'_> {
         match token {
             Token::UnquotedUrl(url) => self.url("url(", url, ")"),
             Token::Function(name) if name.eq_ignore_ascii_case("url") => {
-                self.url("url(", &quoted_url(parser).ok_or(Broken)?, ")")
+                self.url("url(", &string_argument(parser).ok_or(Broken)?, ")")
             }
             Token::QuotedString(url) if strings == Strings::Urls => self.url("", url, ""),
             Token::Function(name) => {

@@ -105,7 +105,7 @@ fn next_part<'a>(parser: &mut Parser<'a>) -> Option<Part<'a>> {
         Token::Hash(text) | Token::IDHash(text) => Part::Hash(text),
         Token::Comma => Part::Comma,
         Token::Function(name) if name.eq_ignore_ascii_case("url") => {
-            quoted_url(parser).map_or(Part::Other, Part::Url)
+            string_argument(parser).map_or(Part::Other, Part::Url)
         }
         Token::Function(name) => {
             let arguments = parser.parse_nested_block(|inner| {
@@ -119,8 +119,8 @@ fn next_part<'a>(parser: &mut Parser<'a>) -> Option<Part<'a>> {
     })
 }
 
-/// Reads the arguments of the `url(` just met, which must be one string.
-pub(super) fn quoted_url<'a>(parser: &mut Parser<'a>) -> Option<CowRcStr<'a>> {
+/// Reads the arguments of the function just met, which must be one string.
+pub(super) fn string_argument<'a>(parser: &mut Parser<'a>) -> Option<CowRcStr<'a>> {
     parser
         .parse_nested_block(|inner| Ok::<_, ParseError<()>>(inner.expect_string_cloned()?))
         .ok()

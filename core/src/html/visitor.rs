@@ -63,7 +63,15 @@ impl<'a> StartTag<'a> {
     pub(crate) fn with_other_name(name: &'a str, attributes: &'a [Attribute<'a>]) -> Self {
         Self {
             other_name: name,
-            ..Self::new(Name::nth_known(super::KNOWN_NAMES), attributes)
+            ..Self::new(Name::from_index(super::KNOWN_NAMES), attributes)
+        }
+    }
+
+    /// The same element with other attributes.
+    pub(crate) fn with_attributes(&self, attributes: &'a [Attribute<'a>]) -> Self {
+        Self {
+            attributes,
+            ..*self
         }
     }
 

@@ -189,17 +189,25 @@ impl<'a> AttributeFilter<'a> {
             Check::Id if value.is_empty() && self.has(PolicyOption::PrefixIdReferences) => None,
             Check::Id => Some(self.prefixed(value)),
             Check::IdList => list(value.split_ascii_whitespace().map(|id| self.prefixed(id))),
+            Check::Classes if self.has(PolicyOption::StyledBox) => self.box_classes(value),
+            Check::Style if self.has(PolicyOption::StyledBox) => {
+                return self.box_style(value, meter);
+            }
             Check::Classes => self.classes(&element.name, value),
             Check::Style => return self.style(&element.name, value, meter),
         })
     }
 
-    pub(crate) fn prefixed<'v>(&self, id: &'v str) -> Cow<'v, str> {
-        let prefix = match &self.lists.id_prefix {
-            IdPrefix::None => "",
+    pub(crate) fn id_prefix(&self) -> &'a str {
+        match &self.lists.id_prefix {
+            IdPrefix::None if !self.has(PolicyOption::StyledBox) => "",
             IdPrefix::Fixed(prefix) => prefix,
-            IdPrefix::Context => self.context.id_prefix(),
-        };
+            IdPrefix::None | IdPrefix::Context => self.context.id_prefix(),
+        }
+    }
+
+    pub(crate) fn prefixed<'v>(&self, id: &'v str) -> Cow<'v, str> {
+        let prefix = self.id_prefix();
         if id.starts_with(prefix) {
             Cow::Borrowed(id)
         } else {

@@ -14,7 +14,17 @@ impl Lists {
             .options
             .has(PolicyOption::InlineImages)
             .then(|| "data".to_owned());
-        let schemes = self.schemes.iter().cloned().chain(inline).collect();
+        let attached = self
+            .options
+            .has(PolicyOption::MapAttachments)
+            .then(|| "cid".to_owned());
+        let schemes = self
+            .schemes
+            .iter()
+            .cloned()
+            .chain(inline)
+            .chain(attached)
+            .collect();
         Rules::new(
             Schemes::new(schemes, !matches!(self.relative_urls, Relative::Deny)),
             self.attribute_prefixes.iter().cloned().collect(),
@@ -63,7 +73,8 @@ impl Lists {
 
     /// What has to be done with the value of an attribute that stays.
     pub(super) fn check(&self, tag: &str, attribute: &str, grant: &Grant) -> Check {
-        let has_prefix = !matches!(self.id_prefix, IdPrefix::None);
+        let has_box = self.options.has(PolicyOption::StyledBox);
+        let has_prefix = has_box || !matches!(self.id_prefix, IdPrefix::None);
         match (tag, attribute) {
             (_, "href" | "usemap") => Check::Url(UrlUse::Hyperlink),
             (_, "cite" | "longdesc") => Check::Url(UrlUse::Citation),
@@ -75,7 +86,7 @@ impl Lists {
             (_, "background" | "lowsrc" | "poster" | "src") => Check::Url(UrlUse::Image),
             ("img", "srcset") => Check::SourceSet(UrlUse::ImgSource),
             (_, "srcset") => Check::SourceSet(UrlUse::Image),
-            (_, "class") if *grant == Grant::Narrowed => Check::Classes,
+            (_, "class") if has_box || *grant == Grant::Narrowed => Check::Classes,
             (_, "style") => Check::Style,
             (_, "id") if has_prefix => Check::Id,
             _ if !(has_prefix && self.options.has(PolicyOption::PrefixIdReferences)) => Check::Text,
@@ -91,7 +102,10 @@ impl Lists {
 
     /// Whether a value that has passed the allow-list and the URL check may still need anything.
     fn may_change(&self, attribute: &AttributeRule) -> bool {
-        const URL_OPTIONS: [PolicyOption; 4] = [
+        const URL_OPTIONS: [PolicyOption; 7] = [
+            PolicyOption::BlockRemoteContent,
+            PolicyOption::DropRelativeUrls,
+            PolicyOption::MapAttachments,
             PolicyOption::InlineImages,
             PolicyOption::NormalizeUrls,
             PolicyOption::PrefixIdReferences,

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use url::Url;
 
+use super::urls;
+
 const DEFAULT_ID_PREFIX: &str = "user-content-";
 // Both are copied into the output once for each URL or id.
 const BASE_MAX_BYTES: usize = 8192;
@@ -35,6 +37,9 @@ pub struct Context {
     base: Option<Arc<Url>>,
     id_prefix: Cow<'static, str>,
     values: BTreeMap<String, String>,
+    /// URLs by content id.
+    attachments: BTreeMap<String, Arc<str>>,
+    loads_remote_content: bool,
 }
 
 impl Context {
@@ -45,6 +50,8 @@ impl Context {
             base: None,
             id_prefix: Cow::Borrowed(DEFAULT_ID_PREFIX),
             values: BTreeMap::new(),
+            attachments: BTreeMap::new(),
+            loads_remote_content: false,
         }
     }
 
@@ -86,6 +93,46 @@ impl Context {
     #[must_use]
     pub fn value(&self, name: &str) -> Option<&str> {
         self.values.get(name).map(String::as_str)
+    }
+
+    /// Whether images and other remote content may load, under a policy that
+    /// [blocks them](crate::PolicyOption::BlockRemoteContent). The default is no.
+    #[must_use]
+    pub fn with_remote_content(mut self, may_load: bool) -> Self {
+        self.loads_remote_content = may_load;
+        self
+    }
+
+    /// Has a `cid:` URL for `content_id` lead to `url`, under a policy that
+    /// [maps attachments](crate::PolicyOption::MapAttachments). The id may have the angle brackets of
+    /// its `Content-ID` header. The URL is yours: it is never blocked, and no hook sees it.
+    ///
+    /// # Errors
+    ///
+    /// Unless `url` is relative, `http`, `https`, or the `data:` URL of a raster image.
+    pub fn with_attachment(mut self, content_id: &str, url: &str) -> Result<Self, ContextError> {
+        let url = urls::trim(url);
+        let is_safe = match urls::split_scheme(url) {
+            None => !url.is_empty(),
+            Some((scheme, _)) => matches!(&*scheme, "http" | "https") || urls::is_raster_image(url),
+        };
+        if !is_safe {
+            return Err(ContextError::AttachmentUrl);
+        }
+        self.attachments.insert(content_key(content_id), url.into());
+        Ok(self)
+    }
+
+    pub(super) fn attachment(&self, content_id: &str) -> Option<&str> {
+        self.attachments
+            .get(&content_key(content_id))
+            .map(|url| &**url)
+    }
+
+    /// Whether remote content may load.
+    #[must_use]
+    pub fn loads_remote_content(&self) -> bool {
+        self.loads_remote_content
     }
 
     /// The base, in its normal form.
@@ -132,6 +179,14 @@ pub(super) fn check_id_prefix(prefix: &str) -> Result<(), ContextError> {
     Ok(())
 }
 
+/// Mail programs do not keep to one letter case between the header and the URL.
+fn content_key(content_id: &str) -> String {
+    content_id
+        .trim()
+        .trim_matches(['<', '>'])
+        .to_ascii_lowercase()
+}
+
 impl Default for Context {
     fn default() -> Self {
         Self::new()
@@ -160,4 +215,7 @@ pub enum ContextError {
         "an id prefix is 1 to {ID_PREFIX_MAX_BYTES} ASCII letters, digits, `-`, `_`, `.` or `:`"
     )]
     IdPrefix,
+    /// An attachment's URL is empty, or has a scheme that could run code.
+    #[error("an attachment's URL is relative, http, https, or a raster image in a data: URL")]
+    AttachmentUrl,
 }

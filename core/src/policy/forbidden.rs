@@ -1,5 +1,6 @@
 //! What no policy may allow. Every engine relies on these checks.
 
+use super::PolicyOption;
 use super::error::{ATTRIBUTES_MAX, PolicyError};
 use super::foreign_names::SVG_NAMES;
 use super::lists::{EVERY_TAG, Grant, Lists};
@@ -106,6 +107,25 @@ pub(super) fn check(lists: &Lists) -> Result<(), PolicyError> {
             return Err(Named::StyleProperty.banned(property, "the page's own styles may read it"));
         }
         check_name(Named::StyleProperty, property, STYLE_PROPERTIES)?;
+    }
+    if lists.options.has(PolicyOption::StyledBox) {
+        let listed = [
+            &lists.classes,
+            &lists.class_prefixes,
+            &lists.style_properties,
+        ];
+        if let Some(name) = listed
+            .into_iter()
+            .flat_map(|by_tag| by_tag.values().flatten())
+            .next()
+        {
+            return Err(PolicyError::InvalidValue {
+                what: "class or style property",
+                value: name.clone(),
+                reason: "`StyledBox` keeps every class and has its own list of properties"
+                    .to_owned(),
+            });
+        }
     }
     for scheme in &lists.schemes {
         check_name(Named::Scheme, scheme, SCHEMES)?;

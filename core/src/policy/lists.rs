@@ -127,6 +127,13 @@ impl Lists {
         if self.keeps_code_languages(tag) {
             grants.insert("class", &Grant::Narrowed);
         }
+        if self.options.has(PolicyOption::StyledBox) {
+            grants.extend(["class", "style"].map(|name| (name, &Grant::Narrowed)));
+            grants.insert("id", &Grant::Whole);
+        }
+        if self.options.has(PolicyOption::MarkQuotes) {
+            grants.insert(super::QUOTE_ATTRIBUTE, &Grant::Whole);
+        }
         if tag == "iframe" {
             grants.extend(FRAME_ATTRIBUTES.map(|name| (name, &Grant::Whole)));
         }

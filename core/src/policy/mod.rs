@@ -6,6 +6,8 @@
 //! [`hook`]s.
 
 mod attribute_filter;
+mod box_styles;
+mod box_vocabulary;
 mod builder;
 mod compile;
 mod context;
@@ -17,8 +19,10 @@ mod forbidden;
 mod foreign_names;
 mod hook;
 mod lists;
+mod mail_preset;
 mod options;
 mod presets;
+mod remote;
 mod rules;
 mod text_align;
 mod unchanged;
@@ -43,6 +47,9 @@ use lists::Lists;
 pub use options::PolicyOption;
 pub(crate) use rules::{Rules, Settings};
 pub(crate) use urls::srcset;
+
+/// The one marker of quoted text.
+pub(crate) const QUOTE_ATTRIBUTE: &str = "data-fumehood-quote";
 
 /// Which elements, attributes and URLs stay in the output. Cheap to clone.
 ///
@@ -76,6 +83,34 @@ impl Policy {
         ARTICLE.clone()
     }
 
+    /// The policy under which a mail looks as its sender designed it, inside a box in your own page.
+    ///
+    /// Styles and style sheets stay, and cannot reach outside the box. Remote content is blocked
+    /// until the [`Context`] allows it, `cid:` URLs lead to its attachments, links open in a new
+    /// tab, and quotes are marked. Give each mail on a page an id prefix of its own.
+    ///
+    /// ```
+    /// use fumehood_core::{Context, Policy, Sanitizer};
+    ///
+    /// let context = Context::new()
+    ///     .with_id_prefix("mail-7-")?
+    ///     .with_attachment("logo@example.org", "/mails/7/parts/2")?;
+    /// let mail = Sanitizer::new().with_policy(Policy::mail()).clean_with(
+    ///     "<style>.big { font-size: 2em }</style><p class=big>Hello
+    ///      <img src=cid:logo@example.org><img src=https://example.org/opened.gif>",
+    ///     &context,
+    /// )?;
+    /// assert!(mail.as_str().contains(".mail-7-big{font-size:2em}"));
+    /// assert!(mail.as_str().contains(r#"<img src="/mails/7/parts/2"><img>"#));
+    /// assert_eq!((mail.blocked_resources(), &*mail.snippet()), (1, "Hello"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn mail() -> Self {
+        static MAIL: LazyLock<Policy> = LazyLock::new(|| Policy::compile(mail_preset::mail()));
+        MAIL.clone()
+    }
+
     /// The default policy with no tags allowed, as `ammonia::Builder::empty` is. Only text stays.
     ///
     /// ```
@@ -96,6 +131,12 @@ impl Policy {
     /// Starts a policy that differs from this one.
     pub fn into_builder(self) -> PolicyBuilder {
         PolicyBuilder::new(self.lists().clone())
+    }
+
+    /// Whether `option` is on.
+    #[must_use]
+    pub fn has_option(&self, option: PolicyOption) -> bool {
+        self.lists().options.has(option)
     }
 
     /// Whether relative URLs are resolved against the base of each body's [`Context`].

@@ -48,6 +48,24 @@ pub enum PolicyOption {
     CodeLanguages,
     /// Keeps the `text-align` of a `style`.
     TextAlign,
+    /// Keeps styles, style sheets and classes, and writes the body inside a box that confines them.
+    /// Classes and ids get the id prefix. The box has its own list of CSS, so the policy can list no
+    /// classes or style properties.
+    StyledBox,
+    /// Leaves out every URL that would load by itself, unless the context
+    /// [allows that](crate::Context::with_remote_content), and
+    /// [counts them](crate::SanitizedHtml::blocked_resources).
+    BlockRemoteContent,
+    /// Replaces a `cid:` URL with the context's [attachment](crate::Context::with_attachment) of that
+    /// id, and leaves it out if there is none.
+    MapAttachments,
+    /// Leaves out a URL that no base has made absolute, since it would lead to the page's own site.
+    DropRelativeUrls,
+    /// Gives the quotes of the common mail programs the attribute `data-fumehood-quote`.
+    MarkQuotes,
+    /// Takes out the settings in Outlook's `xml` element, and keeps the look of forms, buttons and
+    /// unknown elements as a `div` or a `span`.
+    RepairMail,
 }
 
 impl PolicyOption {
@@ -89,6 +107,12 @@ impl PolicyOption {
         Self::InlineImages,
         Self::CodeLanguages,
         Self::TextAlign,
+        Self::StyledBox,
+        Self::BlockRemoteContent,
+        Self::MapAttachments,
+        Self::DropRelativeUrls,
+        Self::MarkQuotes,
+        Self::RepairMail,
     ];
 }
 

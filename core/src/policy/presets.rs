@@ -11,7 +11,7 @@ const TAGS: &str = "a abbr acronym area article aside b bdi bdo blockquote br ca
 const DROPPED_TAGS: &str = "script style";
 const SCHEMES: &str = "bitcoin ftp ftps geo http https im irc ircs magnet mailto mms mx news nntp \
     openpgp4fpr sip sms smsto ssh tel url webcal wtai xmpp";
-const LINK_REL: &str = "noopener noreferrer";
+pub(super) const LINK_REL: &str = "noopener noreferrer";
 
 /// Tags, and the attributes that each of them may have.
 const ATTRIBUTES: &[(&str, &str)] = &[
@@ -128,11 +128,11 @@ pub(super) fn article() -> Lists {
     lists
 }
 
-fn words(list: &str) -> impl Iterator<Item = String> {
+pub(super) fn words(list: &str) -> impl Iterator<Item = String> {
     list.split(' ').map(str::to_owned)
 }
 
-fn grant(lists: &mut Lists, table: &[(&str, &str)]) {
+pub(super) fn grant(lists: &mut Lists, table: &[(&str, &str)]) {
     for (tags, attributes) in table {
         for tag in tags.split(' ') {
             for attribute in attributes.split(' ') {

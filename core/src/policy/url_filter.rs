@@ -44,6 +44,16 @@ impl AttributeFilter<'_> {
                 .allows_relative()
                 .then(|| ["#", &id].concat().into()));
         }
+        if self.has(PolicyOption::MapAttachments)
+            && let Some((scheme, id)) = urls::split_scheme(written)
+            && scheme == "cid"
+        {
+            return Ok(if self.asks_hooks {
+                self.attachment(id, purpose)
+            } else {
+                Some(written.into())
+            });
+        }
         // A frame's host is compared in its normal form.
         let normalizes = self.has(PolicyOption::NormalizeUrls) || purpose == UrlUse::Frame;
         let is_own_page = fragment.is_some() || urls::trim(written).is_empty();
@@ -56,7 +66,7 @@ impl AttributeFilter<'_> {
         if self.has(PolicyOption::RemoveTrackingParameters) && !url.starts_with("data:") {
             url = tracking::strip(url);
         }
-        if !self.fits(&url, purpose) {
+        if !self.fits(&url, purpose) || (self.asks_hooks && !self.may_reach(&url, purpose, meter)) {
             return Ok(None);
         }
         match &self.lists.url_hook {
@@ -219,7 +229,7 @@ impl AttributeFilter<'_> {
 }
 
 impl UrlUse {
-    fn role(self) -> UrlRole {
+    pub(super) fn role(self) -> UrlRole {
         match self {
             Self::Hyperlink | Self::Citation => UrlRole::Link,
             Self::ImgSource | Self::Image => UrlRole::Image,

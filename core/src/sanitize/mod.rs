@@ -5,10 +5,13 @@
 //! things only: text is escaped, and a value that is marked plain needs no escaping.
 //!
 //! [`filter`] decides on each element and [`attributes`] on what it carries, both in ammonia's way
-//! and order. [`output`] collects the bytes.
+//! and order. [`output`] collects the bytes. [`boxed`] takes the place of [`filter`] where a
+//! policy keeps style sheets.
 
 mod attributes;
+mod boxed;
 mod filter;
 mod output;
 
+pub(crate) use boxed::BoxFilter;
 pub(crate) use filter::{Filter, Open};

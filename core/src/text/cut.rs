@@ -49,7 +49,7 @@ fn is_lasting(character: char) -> bool {
 }
 
 /// The last end of a word up to `limit`. In a first word that is too long, the last end of a grapheme.
-fn word_end(text: &str, limit: usize) -> usize {
+pub(super) fn word_end(text: &str, limit: usize) -> usize {
     let (mut word_end, mut grapheme_end) = (0, 0);
     let first_word = text.len() - text.trim_start().len();
     for (at, grapheme) in text.grapheme_indices(true) {

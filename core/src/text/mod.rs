@@ -8,12 +8,14 @@ mod lead_image;
 mod numbering;
 mod pieces;
 mod plain;
+mod snippet;
 
 pub(crate) use characters::is_emoji;
 pub(crate) use cut::{Cut, cut};
 pub use lead_image::LeadImage;
 pub(crate) use lead_image::lead_image;
 pub(crate) use plain::from_sanitized;
+pub(crate) use snippet::snippet;
 
 #[cfg(test)]
 mod tests {

@@ -10,6 +10,10 @@ pub(crate) fn from_sanitized(html: &str) -> String {
     plain.into_string()
 }
 
+pub(super) fn parts_words(element: &str) -> bool {
+    Gap::around(element) != Gap::None
+}
+
 /// What stands between two words. Of several gaps in a row, the widest counts.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Gap {
@@ -29,9 +33,10 @@ impl Gap {
             "br" | "li" | "dt" | "dd" | "tr" | "caption" | "summary" | "figcaption" | "legend"
             | "option" => Self::Line,
             "address" | "article" | "aside" | "blockquote" | "center" | "details" | "dialog"
-            | "dir" | "div" | "dl" | "fieldset" | "figure" | "footer" | "h1" | "h2" | "h3"
-            | "h4" | "h5" | "h6" | "header" | "hgroup" | "hr" | "listing" | "main" | "menu"
-            | "nav" | "ol" | "p" | "pre" | "search" | "section" | "table" | "ul" => Self::Block,
+            | "dir" | "div" | "dl" | "fieldset" | "figure" | "footer" | "fumehood-block" | "h1"
+            | "h2" | "h3" | "h4" | "h5" | "h6" | "header" | "hgroup" | "hr" | "listing"
+            | "main" | "menu" | "nav" | "ol" | "p" | "pre" | "search" | "section" | "table"
+            | "ul" => Self::Block,
             _ => Self::None,
         }
     }

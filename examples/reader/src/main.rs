@@ -11,6 +11,7 @@
 #![forbid(unsafe_code)]
 
 mod import;
+mod mails;
 mod pages;
 mod paging;
 mod samples;
@@ -99,6 +100,7 @@ async fn run(args: &Args) -> Result<()> {
         .with_context(|| format!("cannot listen on port {}; try --port", args.port))?;
     let store = open_store(args).await?;
     let routes = pages::routes(pages::App {
+        mail_renderer: renderer.with_sanitizer(Sanitizer::new().with_policy(Policy::mail())),
         titles: Titles::new(store.clone(), renderer.clone()),
         store,
         renderer,

@@ -10,6 +10,7 @@ pub(super) const PRESETS: &[(&str, Preset)] = &[
     ("default", Policy::default),
     ("empty", Policy::empty),
     ("article", Policy::article),
+    ("mail", Policy::mail),
 ];
 
 /// What a key's value looks like, and the builder's method for each part of it.

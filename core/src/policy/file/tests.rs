@@ -29,7 +29,7 @@ fn every_key_is_the_builders_method_of_that_name() {
         "docs/a.md".to_owned(),
     );
     #[rustfmt::skip]
-    let cases = [
+    let cases = vec![
         ("preset = 'article'", Policy::article().into_builder()),
         ("use_context = true", b().use_context()),
         ("id_prefix = 'x-'", b().id_prefix(Some("x-"))),

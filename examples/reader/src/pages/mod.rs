@@ -4,6 +4,7 @@
 mod digest;
 mod entries;
 mod failure;
+mod inbox;
 
 use axum::extract::State;
 use axum::http::{StatusCode, header};
@@ -24,6 +25,8 @@ pub(crate) struct App {
     pub(crate) store: Store,
     pub(crate) titles: Titles,
     pub(crate) renderer: BodyRenderer,
+    /// Shares the cache and the permits of `renderer`.
+    pub(crate) mail_renderer: BodyRenderer,
     pub(crate) worker: Worker,
     pub(crate) metrics: PrometheusHandle,
 }
@@ -46,6 +49,9 @@ pub(crate) fn routes(app: App) -> Router {
         .route("/", get(Redirect::to("/entries/1")))
         .route("/entries", get(entries::list))
         .route("/entries/{id}", get(entries::show))
+        .route("/inbox", get(inbox::list))
+        .route("/inbox/{id}", get(inbox::show))
+        .route("/inbox/{id}/attachments/{number}", get(inbox::attachment))
         .route("/digest", get(digest::show).post(digest::show))
         .route("/metrics", get(metrics))
         .route("/style.css", get(style))

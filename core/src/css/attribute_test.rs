@@ -1,0 +1,97 @@
+//! An attribute selector, decided here and not in the browser.
+//!
+//! The markup that the browser gets is not the sender's: attributes are gone, and URLs are the
+//! service's own and may hold its secrets. So each selector is tried on the attributes as they were
+//! sent, and an element lists the numbers of those that it matches in [`MATCHES_ATTRIBUTE`].
+
+use cssparser::{Parser, Token};
+
+use super::style_writer::{Rejected, lower_case, require};
+
+pub(crate) const MATCHES_ATTRIBUTE: &str = "data-fumehood-matches";
+
+/// Of the attributes whose values HTML compares in any case, those that mail has.
+const CASELESS: [&str; 12] = [
+    "align", "bgcolor", "clear", "color", "dir", "face", "lang", "rel", "target", "text", "type",
+    "valign",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Operator {
+    Exists,
+    Equals,
+    HasWord,
+    IsLanguage,
+    StartsWith,
+    EndsWith,
+    Contains,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct AttributeTest {
+    /// In lower case.
+    pub(crate) name: String,
+    pub(super) operator: Operator,
+    pub(super) value: String,
+    pub(super) ignores_case: bool,
+}
+
+impl AttributeTest {
+    /// Reads what stands between the square brackets.
+    pub(super) fn read(parser: &mut Parser<'_>) -> Result<Self, Rejected> {
+        let name = parser
+            .expect_ident()
+            .map_err(|_| Rejected)?
+            .to_ascii_lowercase();
+        let operator = match parser.next() {
+            Err(_) => Operator::Exists,
+            Ok(Token::Delim('=')) => Operator::Equals,
+            Ok(Token::IncludeMatch) => Operator::HasWord,
+            Ok(Token::DashMatch) => Operator::IsLanguage,
+            Ok(Token::PrefixMatch) => Operator::StartsWith,
+            Ok(Token::SuffixMatch) => Operator::EndsWith,
+            Ok(Token::SubstringMatch) => Operator::Contains,
+            Ok(_) => return Err(Rejected),
+        };
+        let mut value = String::new();
+        if operator != Operator::Exists {
+            value.push_str(parser.expect_ident_or_string().map_err(|_| Rejected)?);
+        }
+        let mut ignores_case = CASELESS.contains(&&*name);
+        if !parser.is_exhausted() {
+            require(parser.expect_ident_matching("i").is_ok())?;
+            ignores_case = true;
+        }
+        if ignores_case {
+            value.make_ascii_lowercase();
+        }
+        Ok(Self {
+            name,
+            operator,
+            value,
+            ignores_case,
+        })
+    }
+
+    /// Whether an attribute of this test's name matches with `value`.
+    pub(crate) fn accepts(&self, value: &str) -> bool {
+        let value = if self.ignores_case {
+            lower_case(value)
+        } else {
+            value.into()
+        };
+        let wanted = self.value.as_str();
+        match self.operator {
+            Operator::Exists => true,
+            Operator::Equals => value == wanted,
+            Operator::IsLanguage => value
+                .strip_prefix(wanted)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('-')),
+            _ if wanted.is_empty() => false,
+            Operator::HasWord => value.split_ascii_whitespace().any(|word| word == wanted),
+            Operator::StartsWith => value.starts_with(wanted),
+            Operator::EndsWith => value.ends_with(wanted),
+            Operator::Contains => value.len() >= wanted.len() && value.contains(wanted),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Writes the condition of `@media` or `@supports` again from its tokens.
+
+use cssparser::{Parser, Token};
+
+use super::escape::{push_identifier, push_number};
+use super::limits::{NESTING_MAX, SELECTOR_MAX_BYTES};
+use super::style_writer::{Rejected, inside, require};
+
+/// Words, numbers, brackets and comparisons; no function, string or URL.
+pub(super) fn condition(parser: &mut Parser<'_>, depth: usize) -> Result<String, Rejected> {
+    require(depth <= NESTING_MAX)?;
+    let mut out = String::new();
+    // A sheet may hold no `<`, so `a < b <= c` is written from its end: `c >= b > a`.
+    let mut reversed = String::new();
+    loop {
+        parser.skip_whitespace();
+        let start = parser.position();
+        let Ok(token) = parser.next().cloned() else {
+            return Ok(out + &reversed);
+        };
+        let source = parser.slice_from(start);
+        if !out.is_empty() && !matches!(token, Token::Colon | Token::Comma) {
+            out.push(' ');
+        }
+        match token {
+            Token::Ident(word) => push_identifier(&mut out, &word),
+            Token::Number { .. } => require(push_number(&mut out, source, ""))?,
+            Token::Percentage { .. } => require(push_number(&mut out, source, "%"))?,
+            Token::Dimension { unit, .. } => require(push_number(&mut out, source, &unit))?,
+            Token::Colon => out.push(':'),
+            Token::Comma => out.push(','),
+            Token::Delim(sign @ ('/' | '=')) => out.push(sign),
+            Token::Delim(sign @ ('<' | '>')) => {
+                let or_equal = parser.try_parse(|next| next.expect_delim('=')).is_ok();
+                let greater = if or_equal { ">=" } else { ">" };
+                if sign == '>' {
+                    out.push_str(greater);
+                } else {
+                    require(depth > 0 && reversed.matches('>').count() < 2)?;
+                    reversed = format!(" {greater} {}{reversed}", out.trim_end_matches(' '));
+                    // An escape at the end may just have lost the space that ends it.
+                    require(!reversed.contains('\\'))?;
+                    out.clear();
+                }
+            }
+            Token::ParenthesisBlock => {
+                out.push('(');
+                out.push_str(&inside(parser, |inner| condition(inner, depth + 1))?);
+                out.push(')');
+            }
+            _ => return Err(Rejected),
+        }
+        require(out.len() + reversed.len() <= SELECTOR_MAX_BYTES)?;
+    }
+}

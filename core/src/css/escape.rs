@@ -1,0 +1,43 @@
+//! Names and strings as CSS, with no `<`: in a `style` element it could start the end tag.
+
+use cssparser::{serialize_identifier, serialize_string};
+
+pub(super) fn push_identifier(out: &mut String, name: &str) {
+    let start = out.len();
+    // Writing to a `String` cannot fail.
+    _ = serialize_identifier(name, out);
+    // An identifier grows only by escapes, and has a backslash before each `<`.
+    if out.len() - start > name.len() {
+        escape_angle_brackets(out, start, "\\<");
+    }
+}
+
+pub(crate) fn push_string(out: &mut String, text: &str) {
+    let start = out.len();
+    _ = serialize_string(text, out);
+    escape_angle_brackets(out, start, "<");
+}
+
+fn escape_angle_brackets(out: &mut String, start: usize, spelling: &str) {
+    if out[start..].contains('<') {
+        let escaped = out.split_off(start).replace(spelling, "\\3c ");
+        out.push_str(&escaped);
+    }
+}
+
+/// Writes the numeric token that was read from `source`, and tells whether it could.
+///
+/// The digits come from the source, since the token keeps only six of them, and three columns of
+/// `33.333333%` have to fit in a row.
+pub(super) fn push_number(out: &mut String, source: &str, unit: &str) -> bool {
+    let is_numeric = |byte: u8| matches!(byte, b'0'..=b'9' | b'.' | b'+' | b'-' | b'e' | b'E');
+    let digits = source.strip_suffix(unit).unwrap_or_default();
+    let is_plain = !digits.is_empty()
+        && digits.bytes().all(is_numeric)
+        && unit.bytes().all(|b| b.is_ascii_alphabetic() || b == b'%');
+    if is_plain {
+        out.push_str(digits);
+        out.push_str(unit);
+    }
+    is_plain
+}

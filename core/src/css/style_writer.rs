@@ -1,0 +1,362 @@
+//! Writes declarations again from their tokens, keeping what a [`Vocabulary`] allows.
+//!
+//! What is written has balanced brackets, no comment and no `<`. A URL appears only as `url("…")`,
+//! after the caller has checked it. Custom properties are renamed, so they cannot name the page's.
+
+use std::borrow::Cow;
+
+use cssparser::{ParseError, Parser, Token};
+
+use super::declarations::read_priority;
+use super::escape::{push_identifier, push_number, push_string};
+use super::limits::{NESTING_MAX, STRING_MAX_BYTES, VALUE_MAX_BYTES, VARIABLE_MAX_BYTES};
+use super::value::string_argument;
+use super::{Part, UrlAnswer, ValueRule, Vocabulary};
+
+const VARIABLE_PREFIX: &str = "--fumehood-";
+
+/// The usual size of an `em`.
+const PIXELS_PER_RELATIVE_UNIT: f32 = 16.0;
+
+const VARIABLE_RULE: ValueRule = ValueRule {
+    allows_images: false,
+    allows_variables: true,
+    keywords: None,
+    number_max: f32::INFINITY,
+    pixels_max: None,
+    items_max: 32,
+};
+
+/// What was being read goes.
+pub(super) struct Rejected;
+
+/// Reads the block that `parser` has just opened, and passes its end whatever `read` answers.
+pub(super) fn inside<'i, T>(
+    parser: &mut Parser<'i>,
+    read: impl FnOnce(&mut Parser<'i>) -> Result<T, Rejected>,
+) -> Result<T, Rejected> {
+    parser
+        .parse_nested_block(|inner| read(inner).map_err(|_| ParseError::<()>::unexpected_token()))
+        .map_err(|_| Rejected)
+}
+
+pub(super) fn require(condition: bool) -> Result<(), Rejected> {
+    condition.then_some(()).ok_or(Rejected)
+}
+
+pub(super) fn lower_case(name: &str) -> Cow<'_, str> {
+    if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        Cow::Owned(name.to_ascii_lowercase())
+    } else {
+        Cow::Borrowed(name)
+    }
+}
+
+pub(crate) struct StyleWriter<'a> {
+    pub(crate) vocabulary: &'a Vocabulary,
+    /// An image whose URL it drops becomes `none`, so that a background keeps its colour.
+    pub(crate) check_url: &'a mut dyn FnMut(&str) -> UrlAnswer,
+}
+
+impl StyleWriter<'_> {
+    /// Appends what may stay of a `style` attribute to `out`.
+    pub(crate) fn attribute(&mut self, style: &str, out: &mut String) {
+        self.declarations(&mut Parser::new(style), out);
+    }
+
+    pub(super) fn declarations(&mut self, parser: &mut Parser<'_>, out: &mut String) {
+        let start = out.len();
+        loop {
+            let before = parser.state();
+            let name = match parser.next() {
+                Err(_) => break,
+                Ok(Token::Ident(name)) => Some(name.clone()),
+                Ok(_) => None,
+            };
+            let kept = out.len();
+            if name.is_none_or(|name| self.declaration(&name, parser, out).is_err()) {
+                out.truncate(kept);
+                parser.reset(&before);
+                // A nested rule ends with its block.
+                while !matches!(
+                    parser.next(),
+                    Err(_) | Ok(Token::Semicolon | Token::CurlyBracketBlock)
+                ) {}
+            }
+        }
+        if out.len() > start {
+            out.pop();
+        }
+    }
+
+    /// Reads and writes what follows `name`, with the semicolon.
+    fn declaration(
+        &mut self,
+        name: &str,
+        parser: &mut Parser<'_>,
+        out: &mut String,
+    ) -> Result<(), Rejected> {
+        let is_variable = name.starts_with("--");
+        let rule = if is_variable {
+            push_variable(out, name)?;
+            VARIABLE_RULE
+        } else {
+            let name = lower_case(name);
+            out.push_str(&name);
+            (self.vocabulary.property)(&name).ok_or(Rejected)?
+        };
+        parser.expect_colon().map_err(|_| Rejected)?;
+        out.push(':');
+        let start = out.len();
+        let mut value = ValueWriter {
+            style: self,
+            rule,
+            end_max: start
+                + if is_variable {
+                    VARIABLE_MAX_BYTES
+                } else {
+                    VALUE_MAX_BYTES
+                },
+            out,
+            variables: 0,
+        };
+        let (components, is_important) = value.components(parser, 0)?;
+        // A variable may stand for another but not build on it, or a chain of them grows without end.
+        let is_alias =
+            components == 1 && value.variables == 1 && value.out[start..].starts_with("var(");
+        require(components > 0 && (!is_variable || value.variables == 0 || is_alias))?;
+        out.push_str(if is_important { "!important;" } else { ";" });
+        Ok(())
+    }
+}
+
+fn is_color(function: &str) -> bool {
+    [
+        "rgb",
+        "hsl",
+        "hwb",
+        "lab",
+        "lch",
+        "okl",
+        "color",
+        "light-dark",
+    ]
+    .iter()
+    .any(|start| function.starts_with(start))
+}
+
+fn push_variable(out: &mut String, name: &str) -> Result<(), Rejected> {
+    let name = name.strip_prefix("--").ok_or(Rejected)?;
+    push_identifier(out, &format!("{VARIABLE_PREFIX}{name}"));
+    Ok(())
+}
+
+struct ValueWriter<'w, 'a> {
+    style: &'w mut StyleWriter<'a>,
+    rule: ValueRule,
+    out: &'w mut String,
+    /// The length that `out` may reach.
+    end_max: usize,
+    variables: usize,
+}
+
+impl ValueWriter<'_, '_> {
+    /// Writes up to the end of the value or block. Gives the number of components, and whether
+    /// `!important` followed them.
+    fn components(
+        &mut self,
+        parser: &mut Parser<'_>,
+        depth: usize,
+    ) -> Result<(usize, bool), Rejected> {
+        require(depth <= NESTING_MAX)?;
+        let (mut components, mut items, mut needs_space) = (0, 1, false);
+        loop {
+            parser.skip_whitespace();
+            let start = parser.position();
+            let token = match parser.next_including_whitespace_and_comments() {
+                Err(_) => return Ok((components, false)),
+                Ok(Token::Semicolon) if depth == 0 => return Ok((components, false)),
+                Ok(Token::Delim('!')) if depth == 0 => {
+                    return require(read_priority(parser)).map(|()| (components, true));
+                }
+                Ok(token) => token.clone(),
+            };
+            components += 1;
+            if matches!(token, Token::Comma) {
+                items += 1;
+                require(depth > 0 || items <= self.rule.items_max)?;
+                self.out.push(',');
+                needs_space = false;
+            } else {
+                // The space keeps two tokens from being read as one.
+                if needs_space {
+                    self.out.push(' ');
+                }
+                self.component(&token, parser.slice_from(start), parser, depth)?;
+                needs_space = true;
+            }
+            require(self.out.len() <= self.end_max)?;
+        }
+    }
+
+    fn component(
+        &mut self,
+        token: &Token<'_>,
+        source: &str,
+        parser: &mut Parser<'_>,
+        depth: usize,
+    ) -> Result<(), Rejected> {
+        match token {
+            Token::Ident(word) => {
+                if let Some(keywords) = self.rule.keywords.filter(|_| depth == 0) {
+                    require(keywords.contains(&&*lower_case(word)))?;
+                }
+                // Such a name is one that the page has defined: an anchor, a timeline, a palette.
+                require(!word.starts_with("--"))?;
+                push_identifier(self.out, word);
+            }
+            Token::Number { value, .. } => {
+                require(value.abs() <= self.rule.number_max && push_number(self.out, source, ""))?;
+            }
+            Token::Percentage { .. } => require(push_number(self.out, source, "%"))?,
+            Token::Dimension { value, unit, .. } => {
+                if let Some(pixels_max) = self.rule.pixels_max.filter(|_| depth == 0) {
+                    let pixels = Part::Dimension(*value, unit.clone()).pixels();
+                    require(
+                        pixels.unwrap_or(value * PIXELS_PER_RELATIVE_UNIT).abs() <= pixels_max,
+                    )?;
+                }
+                require(push_number(self.out, source, unit))?;
+            }
+            Token::Hash(digits) | Token::IDHash(digits) => {
+                require(digits.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
+                self.out.push('#');
+                self.out.push_str(digits);
+            }
+            Token::QuotedString(text) => {
+                require(text.len() <= STRING_MAX_BYTES)?;
+                push_string(self.out, text);
+            }
+            Token::Delim(sign @ ('/' | '*' | '+' | '-')) => self.out.push(*sign),
+            Token::UnquotedUrl(url) => self.image(|this| this.url(url))?,
+            Token::Function(name) => self.function(&lower_case(name), parser, depth)?,
+            Token::ParenthesisBlock if depth > 0 => self.block('(', ')', parser, depth)?,
+            Token::SquareBracketBlock => self.block('[', ']', parser, depth)?,
+            _ => return Err(Rejected),
+        }
+        Ok(())
+    }
+
+    fn block(
+        &mut self,
+        open: char,
+        close: char,
+        parser: &mut Parser<'_>,
+        depth: usize,
+    ) -> Result<(), Rejected> {
+        self.out.push(open);
+        inside(parser, |inner| self.components(inner, depth + 1))?;
+        self.out.push(close);
+        Ok(())
+    }
+
+    fn function(
+        &mut self,
+        name: &str,
+        parser: &mut Parser<'_>,
+        depth: usize,
+    ) -> Result<(), Rejected> {
+        match name {
+            "url" => self.image(|this| this.url(&string_argument(parser).ok_or(Rejected)?)),
+            "image-set" | "-webkit-image-set" => self.image(|this| {
+                this.out.push_str(name);
+                inside(parser, |inner| this.image_set(inner))
+            }),
+            "var" => {
+                require(self.rule.allows_variables)?;
+                self.variables += 1;
+                self.out.push_str("var(");
+                inside(parser, |inner| {
+                    push_variable(self.out, inner.expect_ident().map_err(|_| Rejected)?)?;
+                    if !inner.is_exhausted() {
+                        inner.expect_comma().map_err(|_| Rejected)?;
+                        self.out.push(',');
+                    }
+                    self.components(inner, depth + 1)
+                })?;
+                self.out.push(')');
+                Ok(())
+            }
+            _ => {
+                require((self.style.vocabulary.function)(name))?;
+                require(self.rule.allows_images || !name.ends_with("gradient"))?;
+                require(self.rule.pixels_max.is_none() || is_color(name))?;
+                self.out.push_str(name);
+                self.block('(', ')', parser, depth)
+            }
+        }
+    }
+
+    /// Has `write` write an image, and puts `none` in its place if that says it may not load.
+    fn image(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> Result<bool, Rejected>,
+    ) -> Result<(), Rejected> {
+        require(self.rule.allows_images)?;
+        let (start, end_max) = (self.out.len(), self.end_max);
+        if !write(self)? {
+            self.out.truncate(start);
+            self.out.push_str("none");
+            self.end_max = end_max;
+        }
+        Ok(())
+    }
+
+    /// Writes `url` if it may load, and tells whether it may.
+    fn url(&mut self, url: &str) -> Result<bool, Rejected> {
+        require(self.out.len() <= self.end_max)?;
+        let answer = (self.style.check_url)(url);
+        let url = match &answer {
+            UrlAnswer::Keep => url,
+            UrlAnswer::Replace(other) => other,
+            UrlAnswer::Drop => return Ok(false),
+        };
+        self.out.push_str("url(");
+        let start = self.out.len();
+        push_string(self.out, url);
+        self.end_max += self.out.len() - start;
+        self.out.push(')');
+        Ok(true)
+    }
+
+    /// A string is a URL here, so this takes nothing that could yield one later, such as `var()`.
+    fn image_set(&mut self, parser: &mut Parser<'_>) -> Result<bool, Rejected> {
+        let mut may_load = true;
+        self.out.push('(');
+        loop {
+            parser.skip_whitespace();
+            let start = parser.position();
+            let Ok(token) = parser.next().cloned() else {
+                self.out.push(')');
+                return Ok(may_load);
+            };
+            match token {
+                Token::QuotedString(url) | Token::UnquotedUrl(url) => may_load &= self.url(&url)?,
+                Token::Function(name) if name.eq_ignore_ascii_case("url") => {
+                    may_load &= self.url(&string_argument(parser).ok_or(Rejected)?)?;
+                }
+                Token::Function(name) if name.eq_ignore_ascii_case("type") => {
+                    self.out.push_str(" type(");
+                    push_string(self.out, &string_argument(parser).ok_or(Rejected)?);
+                    self.out.push(')');
+                }
+                Token::Dimension { unit, .. } => {
+                    self.out.push(' ');
+                    require(push_number(self.out, parser.slice_from(start), &unit))?;
+                }
+                Token::Comma => self.out.push(','),
+                _ => return Err(Rejected),
+            }
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! What a mail needs before it is filtered. The filter trusts none of it.
+
+mod markers;
+mod plain_text;
+mod quotes;
+mod repairs;
+
+pub use plain_text::{TextFormat, plain_text_to_html};
+pub(crate) use quotes::QuoteMarker;
+pub(crate) use repairs::MailRepairer;

@@ -1,0 +1,90 @@
+//! Keeps the look of elements that no policy allows, and takes out Outlook's settings.
+
+use crate::budget::Stop;
+use crate::html::{Name, Namespace, RawText, StartTag, Visitor, tag};
+use crate::policy::{AttributeFilter, PolicyOption, Treatment};
+
+pub(crate) struct MailRepairer<'a, V> {
+    pub(crate) next: V,
+    settings: &'a AttributeFilter<'a>,
+    /// Whether text here is a setting of Outlook's, like the 96 in `<xml><o:PixelsPerInch>96`.
+    is_in_settings: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct OpenRepair<Next> {
+    next: Next,
+    was_in_settings: bool,
+}
+
+impl<'a, V: Visitor> MailRepairer<'a, V> {
+    pub(crate) fn new(settings: &'a AttributeFilter<'a>, next: V) -> Self {
+        Self {
+            next,
+            settings,
+            is_in_settings: false,
+        }
+    }
+
+    /// The name to go on with, if it is another.
+    fn repair(&mut self, tag: &StartTag<'_>) -> Option<Name> {
+        let rule = self.settings.element(tag);
+        // An `xml` that is never closed must not take the mail with it.
+        self.is_in_settings =
+            !rule.is_allowed() && (self.is_in_settings || tag.name_text() == "xml");
+        if rule.treatment != Treatment::Unwrap
+            || tag.namespace != Namespace::Html
+            || self.is_in_settings
+        {
+            return None;
+        }
+        let has_look = || {
+            ["class", "hidden", "id", "style"]
+                .iter()
+                .any(|name| tag.get(name).is_some())
+        };
+        match tag.name {
+            tag::form | tag::marquee => Some(tag::div),
+            tag::listing | tag::plaintext | tag::xmp => Some(tag::pre),
+            tag::button => Some(tag::span),
+            name if name.known_text().is_none() && has_look() => Some(tag::span),
+            _ => None,
+        }
+    }
+}
+
+impl<V: Visitor> Visitor for MailRepairer<'_, V> {
+    type Open = OpenRepair<V::Open>;
+
+    fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop> {
+        let was_in_settings = self.is_in_settings;
+        let repairs = self.settings.has(PolicyOption::RepairMail);
+        let next = match repairs.then(|| self.repair(tag)).flatten() {
+            Some(name) => self.next.open(&StartTag::new(name, tag.attributes))?,
+            None => self.next.open(tag)?,
+        };
+        Ok(OpenRepair {
+            next,
+            was_in_settings,
+        })
+    }
+
+    fn close(&mut self, open: Self::Open) {
+        self.is_in_settings = open.was_in_settings;
+        self.next.close(open.next);
+    }
+
+    fn text(&mut self, escaped: &str) {
+        if !self.is_in_settings {
+            self.next.text(escaped);
+        }
+    }
+
+    fn raw_text(&mut self, text: RawText<'_>) {
+        self.next.raw_text(text);
+    }
+
+    fn page_tag(&mut self, tag: &StartTag<'_>) {
+        self.next.page_tag(tag);
+    }
+}

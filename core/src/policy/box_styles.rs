@@ -1,0 +1,73 @@
+//! Styles and classes under [`StyledBox`](super::PolicyOption::StyledBox).
+
+use std::borrow::Cow;
+
+use super::attribute_filter::{Filtered, LIST_ITEMS_MAX};
+use super::box_vocabulary::VOCABULARY;
+use super::url_filter::Admitted;
+use super::{AttributeFilter, UrlUse};
+use crate::budget::{Meter, Stop};
+use crate::css::{Sheet, StyleWriter, UrlAnswer};
+
+const WORK_PER_BYTE: usize = 12;
+
+impl AttributeFilter<'_> {
+    pub(super) fn box_style<'v>(&self, value: &str, meter: &Meter<'_>) -> Filtered<'v> {
+        meter.work(WORK_PER_BYTE * value.len())?;
+        let mut style = String::with_capacity(value.len());
+        self.write_styles(0, meter, |writer| writer.attribute(value, &mut style))?;
+        Ok((!style.is_empty()).then_some(style.into()))
+    }
+
+    /// Adds what may stay of a `style` element's `text` to `sheet`.
+    pub(crate) fn add_sheet(
+        &self,
+        sheet: &mut Sheet,
+        text: &str,
+        media: &str,
+        meter: &Meter<'_>,
+    ) -> Result<(), Stop> {
+        meter.work(WORK_PER_BYTE * (text.len() + media.len()))?;
+        self.write_styles(sheet.written_bytes(""), meter, |writer| {
+            sheet.add(text, media, self.id_prefix(), writer);
+        })
+    }
+
+    /// Unlike an id, a class gains the prefix even if it starts like it: `m-4` is a common class.
+    pub(super) fn box_classes<'v>(&self, value: &str) -> Option<Cow<'v, str>> {
+        let mut classes = String::new();
+        for class in value.split_ascii_whitespace().take(LIST_ITEMS_MAX) {
+            classes.extend([self.id_prefix(), class, " "]);
+        }
+        classes.pop().map(|_| classes.into())
+    }
+
+    /// Lends `write` a writer whose URLs this policy checks. They can grow, so they are counted as
+    /// output, on top of `written_bytes`.
+    fn write_styles(
+        &self,
+        mut written_bytes: usize,
+        meter: &Meter<'_>,
+        write: impl FnOnce(&mut StyleWriter<'_>),
+    ) -> Result<(), Stop> {
+        let mut status = Ok(());
+        let mut check_url = |written: &str| {
+            let url = status.and_then(|()| {
+                let url = self.url(written, UrlUse::ImgSource, Admitted::No, meter)?;
+                written_bytes += url.as_deref().map_or(0, str::len);
+                meter.check_output(written_bytes).map(|()| url)
+            });
+            match url {
+                Ok(Some(url)) => return UrlAnswer::Replace(url.into_owned()),
+                Ok(None) => {}
+                Err(stop) => status = Err(stop),
+            }
+            UrlAnswer::Drop
+        };
+        write(&mut StyleWriter {
+            vocabulary: &VOCABULARY,
+            check_url: &mut check_url,
+        });
+        status
+    }
+}

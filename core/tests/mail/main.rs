@@ -1,0 +1,14 @@
+//! The mail policy, through the public API.
+
+mod browser;
+mod cost;
+mod markup;
+mod options;
+mod plain_text;
+mod properties;
+mod remote;
+mod replies;
+mod sheets;
+mod soundness;
+mod styles;
+mod support;

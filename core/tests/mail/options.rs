@@ -1,0 +1,111 @@
+//! Each part of the mail policy works on another policy, and in every engine.
+
+use fumehood_core::{Engine, Policy, PolicyBuilder, PolicyOption, SanitizedHtml, Sanitizer};
+
+use crate::support::{content, context};
+
+fn clean(policy: PolicyBuilder, raw: &str) -> SanitizedHtml {
+    let sanitizer = Sanitizer::new().with_policy(policy.build().unwrap());
+    let context = context().with_attachment("a", "/part").unwrap();
+    let [auto, tree, reference] = [Engine::Auto, Engine::Tree, Engine::Reference].map(|engine| {
+        sanitizer
+            .clone()
+            .with_engine(engine)
+            .clean_with(raw, &context)
+            .unwrap()
+    });
+    assert!(auto == tree && auto == reference, "{raw}");
+    auto
+}
+
+#[test]
+fn each_option_works_alone() {
+    for (option, raw, expected, blocked) in [
+        (
+            PolicyOption::BlockRemoteContent,
+            "<img src=https://a.example/><img src=/own>",
+            "<img><img>",
+            2,
+        ),
+        (
+            PolicyOption::MapAttachments,
+            "<img src=cid:a><img src=cid:b>",
+            r#"<img src="/part"><img>"#,
+            0,
+        ),
+        (
+            PolicyOption::DropRelativeUrls,
+            "<img src=/own><img src=https:own>",
+            "<img><img>",
+            0,
+        ),
+        (
+            PolicyOption::MarkQuotes,
+            "<div class=gmail_quote></div>",
+            r#"<div data-fumehood-quote=""></div>"#,
+            0,
+        ),
+        (PolicyOption::RepairMail, "<xml>96</xml>a", "a", 0),
+    ] {
+        let html = clean(Policy::default().into_builder().enable([option]), raw);
+        assert_eq!(
+            (html.as_str(), html.blocked_resources()),
+            (expected, blocked)
+        );
+    }
+}
+
+#[test]
+fn articles_can_have_their_images_blocked() {
+    let policy = Policy::article()
+        .into_builder()
+        .enable([PolicyOption::BlockRemoteContent]);
+    let html = clean(policy, "<img data-src=https://a.example/owl.jpg alt=Owl>");
+    assert_eq!(
+        (html.as_str(), html.blocked_resources()),
+        (r#"<img alt="Owl">"#, 1)
+    );
+}
+
+#[test]
+fn a_box_holds_under_any_lists() {
+    let boxed = || {
+        Policy::default()
+            .into_builder()
+            .enable([PolicyOption::StyledBox])
+    };
+    let html = clean(boxed(), "<p id=a class=b style=top:0>");
+    assert_eq!(
+        content(&html),
+        r#"<p id="m-a" class="m-b" style="top:0"></p>"#
+    );
+
+    let html = clean(
+        boxed().allow_attribute_prefixes(["data-"]),
+        "<p data-fumehood-scope=other>",
+    );
+    assert_eq!(content(&html), "<p></p>");
+
+    let html = clean(
+        Policy::mail().into_builder().remove_tags(["td"]),
+        "<table><td>a",
+    );
+    assert_eq!(
+        content(&html),
+        format!(
+            "{}a{}",
+            "<fumehood-block>".repeat(3),
+            "</fumehood-block>".repeat(3)
+        )
+    );
+}
+
+#[test]
+fn a_list_that_a_box_would_ignore_is_an_error() {
+    let error = Policy::mail()
+        .into_builder()
+        .allow_classes("p", ["lead"])
+        .build()
+        .unwrap_err();
+    assert!(error.to_string().contains("StyledBox"), "{error}");
+}
