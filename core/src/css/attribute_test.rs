@@ -17,6 +17,7 @@ const CASELESS: [&str; 12] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)] // So that it hashes alike on every target.
 pub(super) enum Operator {
     Exists,
     Equals,

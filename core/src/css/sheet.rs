@@ -84,7 +84,9 @@ impl Sheet {
     /// Sheets that differ have different fingerprints, unless they were made to collide.
     pub(crate) fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        (&self.css, &self.tests).hash(&mut hasher);
+        self.css.hash(&mut hasher);
+        // Without the length, whose width depends on the target.
+        AttributeTest::hash_slice(&self.tests, &mut hasher);
         hasher.finish()
     }
 
