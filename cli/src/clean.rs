@@ -145,7 +145,9 @@ pub(crate) fn run(args: &Args) -> Status {
             let raw = if cleaner.reads_messages && source.is_named_eml() {
                 eml::read(source, encoding)
             } else {
-                input::read_text(source, encoding, cleaner.max_input_bytes()).map(Message::from)
+                input::read_text(source, encoding, cleaner.max_input_bytes())
+                    .map(Message::from)
+                    .map_err(|error| Problem::input(source, &error))
             };
             progress.inc(source.size_bytes().unwrap_or(0));
             (source, raw)
@@ -171,15 +173,17 @@ impl Args {
         &self,
         cleaner: &Cleaner,
         source: &Source,
-        raw: Result<Message, InputError>,
+        raw: Result<Message, Problem>,
     ) -> Piece {
         match raw.map(|raw| cleaner.clean_message(&raw)) {
             Ok(Ok(html)) => Piece {
                 output: Output::Bytes(self.format(&html).0.into()),
-                problem: None,
+                problem: (source.is_named_eml() && !cleaner.reads_messages).then(|| {
+                    Problem::warning(source, "read as HTML; --policy mail reads it as a message")
+                }),
             },
             Ok(Err(refusal)) => Piece::nothing(Problem::bad_content(source, refusal)),
-            Err(error) => Piece::nothing(Problem::input(source, &error)),
+            Err(problem) => Piece::nothing(problem),
         }
     }
 

@@ -7,6 +7,7 @@ use encoding_rs::Encoding;
 use fumehood_core::{TextFormat, plain_text_to_html};
 use mailparse::{DispositionType, MailHeaderMap, MailParseError, ParsedMail};
 
+use crate::console::Problem;
 use crate::input::{InputError, Source};
 
 /// More than the large mail services accept, attachments included.
@@ -42,11 +43,13 @@ impl From<String> for Message {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum MessageError {
+enum MessageError {
     #[error("not a mail message: {0}")]
     Malformed(#[from] MailParseError),
     #[error("not a mail message: it has no headers such as From or Content-Type")]
     NoHeaders,
+    #[error("its lines end in a bare CR; they must end in LF or CRLF")]
+    BareCarriageReturns,
     #[error("the message has no HTML or text part")]
     NoBody,
     #[error("the message has more than the limit of {PARTS_MAX} lines that start with --")]
@@ -56,7 +59,12 @@ pub(crate) enum MessageError {
 }
 
 /// `encoding` is for the parts that name none.
-pub(crate) fn read(source: &Source, encoding: &'static Encoding) -> Result<Message, InputError> {
+pub(crate) fn read(source: &Source, encoding: &'static Encoding) -> Result<Message, Problem> {
+    let bytes = read_bytes(source).map_err(|error| Problem::input(source, &error))?;
+    parse(bytes.trim_ascii_start(), encoding).map_err(|error| Problem::bad_content(source, error))
+}
+
+fn read_bytes(source: &Source) -> Result<Vec<u8>, InputError> {
     let mut bytes = Vec::new();
     source
         .open()?
@@ -75,10 +83,15 @@ pub(crate) fn read(source: &Source, encoding: &'static Encoding) -> Result<Messa
             encoding.decode(&bytes).0.into_owned().into_bytes()
         };
     }
-    Ok(parse(bytes.trim_ascii_start(), encoding)?)
+    Ok(bytes)
 }
 
 fn parse(bytes: &[u8], encoding: &'static Encoding) -> Result<Message, MessageError> {
+    // The whole message would pass for its first header.
+    let first_line = bytes.split(|&byte| byte == b'\n').next();
+    if first_line.is_some_and(|line| line.trim_ascii_end().contains(&b'\r')) {
+        return Err(MessageError::BareCarriageReturns);
+    }
     if bytes.windows(3).filter(|start| start == b"\n--").count() > PARTS_MAX {
         return Err(MessageError::TooManyParts);
     }

@@ -12,8 +12,6 @@ use std::path::PathBuf;
 
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 
-use crate::eml::MessageError;
-
 const BUFFER_BYTES: usize = 64 * 1024;
 
 /// A byte that occurs in no UTF-8 text. It stands for undecodable input in a [`Decoded`] stream,
@@ -37,15 +35,18 @@ impl Source {
 
     /// Whether the name says that this file holds one JSON object a line.
     pub(crate) fn is_named_jsonl(&self) -> bool {
-        let Self::File(path) = self else { return false };
-        path.extension().is_some_and(|extension| {
-            extension.eq_ignore_ascii_case("jsonl") || extension.eq_ignore_ascii_case("ndjson")
-        })
+        self.has_extension("jsonl") || self.has_extension("ndjson")
     }
 
     /// Whether the name says that this file holds a MIME message.
     pub(crate) fn is_named_eml(&self) -> bool {
-        matches!(self, Self::File(path) if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("eml")))
+        self.has_extension("eml")
+    }
+
+    fn has_extension(&self, extension: &str) -> bool {
+        let Self::File(path) = self else { return false };
+        path.extension()
+            .is_some_and(|own| own.eq_ignore_ascii_case(extension))
     }
 
     /// The size, if this is a regular file.
@@ -101,8 +102,6 @@ pub(crate) enum InputError {
     TooLarge { limit_bytes: usize },
     #[error("line {line}: longer than the limit of {} MiB", limit_bytes >> 20)]
     LineTooLong { line: usize, limit_bytes: usize },
-    #[error(transparent)]
-    Message(#[from] MessageError),
 }
 
 /// All of `source` as text. Reading stops as soon as the text is over `limit_bytes` of UTF-8.

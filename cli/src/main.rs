@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `clean`, `audit`, `template` | One subcommand each |
 //! | `cleaner` | The options that `clean` and `audit` share, and the sanitizer that they describe |
+//! | `policy_file`, `eml` | From a file to a policy, and to a mail's body and pictures |
 //! | `input`, `lines`, `row` | From a file to text, to lines, to the members of a JSON object |
 //! | `ordered` | Work on every core, results in input order, in bounded memory |
 //! | `console` | Messages, progress and the exit status |

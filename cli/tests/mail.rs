@@ -97,6 +97,7 @@ fn a_message_that_cannot_be_shown_says_why() {
     clean_message("<p>Only markup", &[]).failure(1, "not a mail message");
     clean_message("Content-Type: application/pdf\n\n%PDF", &[]).failure(1, "no HTML or text part");
     clean_message(b"Subject: a\n\nCaf\xe9", &[]).failure(1, "--encoding");
+    clean_message(NEWSLETTER.replace('\n', "\r"), &[]).failure(1, "bare CR");
     assert_eq!(
         clean_message(
             b"Subject: a\n\nCaf\xe9",
@@ -133,4 +134,12 @@ fn rows_report_what_was_blocked() {
 #[test]
 fn remote_images_need_the_mail_policy() {
     fumehood(&["clean", "--remote-images"], "").failure(2, "--policy mail");
+}
+
+#[test]
+fn a_message_that_is_read_as_html_gets_a_warning() {
+    let folder = Folder::new().with("message.eml", "Subject: a\n\n<p>Hi");
+    let run = folder.run(&["clean", "message.eml"], "");
+    assert_eq!((run.status, &*run.stdout), (0, "Subject: a\n\n<p>Hi</p>"));
+    assert!(run.stderr.contains("--policy mail"), "{}", run.stderr);
 }
