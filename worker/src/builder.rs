@@ -146,7 +146,7 @@ impl WorkerBuilder {
     /// application's executable is.
     pub fn build(self) -> Result<Worker, Error> {
         let mut settings = self.0;
-        let deadlines = Duration::from_millis(1)..=Duration::from_hours(24);
+        let deadlines = Duration::from_millis(1)..=Duration::from_secs(24 * 60 * 60);
         in_range("deadline", &settings.deadline, deadlines)?;
         in_range("max_children", &settings.max_children, 1..=1024)?;
         in_range("max_waiting", &settings.max_waiting, 0..=65_536)?;

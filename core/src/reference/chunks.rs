@@ -21,7 +21,8 @@ impl<'a> Chunks<'a> {
     /// The next chunk, of at most `max_bytes`, which must leave room for a few characters.
     pub(super) fn next(&mut self, max_bytes: usize) -> Option<Cow<'a, str>> {
         let rest = Some(&self.input[self.at..]).filter(|rest| !rest.is_empty())?;
-        let mut end = rest.floor_char_boundary(max_bytes - 2 * MARK.len());
+        let mut end = (0..=rest.len().min(max_bytes - 2 * MARK.len()))
+            .rfind(|&at| rest.is_char_boundary(at))?;
         if rest[end..].starts_with(MARK) {
             end += MARK.len();
         }

@@ -9,7 +9,7 @@ use fumehood_worker::{Error, ErrorKind, Template, Worker, WorkerBuilder};
 pub(crate) const EXECUTABLE: &str = env!("CARGO_BIN_EXE_test-template-worker");
 
 /// Long enough that a busy machine never reaches it.
-pub(crate) const PATIENCE: Duration = Duration::from_mins(1);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Compares two shared trees of 2^60 leaves, which takes no fuel and no memory.
 pub(crate) const SPINS: &str = "{% set ns = namespace(a=[1], b=[1]) %}{% for i in range(60) %}\

@@ -88,7 +88,7 @@ async fn wait_may_be_zero_or_endless() {
     let rig = Rig::new(BodyRenderer::builder().permits(1).wait(Duration::MAX));
     rig.request("a").await;
     rig.request("b").await;
-    rig.advance(Duration::from_hours(24)).await;
+    rig.advance(Duration::from_secs(24 * 60 * 60)).await;
     rig.step("a", FINISH).await;
     assert_eq!(rig.running(), ["b"]);
 }

@@ -158,7 +158,7 @@ mod tests {
                 prop_assert_eq!(&serde_json::from_str::<Json>(&again.unwrap()).unwrap(), &json);
                 prop_assert_eq!(rest, "");
 
-                let part = &text[..text.floor_char_boundary(cut.index(text.len()))];
+                let part = (0..=cut.index(text.len())).rev().find_map(|end| text.get(..end)).unwrap();
                 prop_assert!(json.is_number() || super::parse(part).is_err());
             }
         }

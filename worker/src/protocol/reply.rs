@@ -66,5 +66,8 @@ impl From<Fault> for Failure {
 
 /// Shortens a quote, so that an honest ending always fits in its frame.
 pub(crate) fn clip(text: &str) -> String {
-    text[..text.floor_char_boundary(MAX_QUOTE_BYTES)].to_owned()
+    let start = (0..=MAX_QUOTE_BYTES.min(text.len()))
+        .rev()
+        .find_map(|end| text.get(..end));
+    start.unwrap_or_default().to_owned()
 }

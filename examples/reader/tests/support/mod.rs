@@ -26,7 +26,7 @@ pub(crate) const TOO_SLOW_NOTE: &str = "takes too long";
 pub(crate) const UNAVAILABLE_NOTE: &str = "The reader is busy";
 
 /// How long a test waits for anything before it fails.
-pub(crate) const PATIENCE: Duration = Duration::from_mins(1);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 
 #[track_caller]
 pub(crate) fn assert_contains(text: &str, expected: &str) {
