@@ -1,0 +1,105 @@
+"""Times the Python package beside nh3 and turbohtml, on the articles of FUMEHOOD_CORPUS.
+
+Needs the package and requirements.txt installed.
+"""
+
+import itertools
+import json
+import os
+import statistics
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+
+import nh3
+
+import fumehood
+from peer import Clean, turbohtml_like_nh3
+
+# The contenders take turns on a slice of the corpus, since a shared host's speed drifts.
+ARTICLES_PER_TURN = 50
+ROUNDS = 5
+LONG_BODY_CHARS = 500_000
+THREAD_ROUNDS = 15
+COMMENT_ROUNDS = 51
+COMMENTS = {
+    "a word": "Thanks!",
+    "a comment": '<p>That <em>fixed</em> it! See <a href="https://example.org/faq">this</a>.</p>',
+}
+
+
+def cpu_seconds(clean: Clean, bodies: list[str]) -> float:
+    start = time.thread_time()
+    for body in bodies:
+        clean(body)
+    return time.thread_time() - start
+
+
+def race(bodies: list[str], *, fresh: bool) -> None:
+    """A string keeps its UTF-8 form once it has been asked for it. A fresh one has none yet."""
+    contenders = {"fumehood": fumehood.clean, "nh3": nh3.clean, "turbohtml": turbohtml_like_nh3()}
+    seconds = dict.fromkeys(contenders, 0.0)
+    for start in list(range(0, len(bodies), ARTICLES_PER_TURN)) * ROUNDS:
+        turn = bodies[start : start + ARTICLES_PER_TURN]
+        for name, clean in contenders.items():
+            seconds[name] += cpu_seconds(clean, [b.encode().decode() if fresh else b for b in turn])
+    ours = seconds.pop("fumehood")
+    for name, theirs in seconds.items():
+        kind = "fresh strings" if fresh else "strings used before"
+        print(f"{kind}: {theirs / ours:.1f} times as fast as {name}")
+
+
+def ways_to_call(module: ModuleType) -> dict[str, Clean]:
+    settings = {"tags": {"a", "b", "code", "em", "p"}, "attributes": {"a": {"href"}}}
+    return {
+        "clean": module.clean,
+        "clean with keywords": partial(module.clean, **settings),
+        "a Cleaner": module.Cleaner(**settings).clean,
+        "a callback": module.Cleaner(attribute_filter=lambda _tag, _name, value: value).clean,
+    }
+
+
+def race_short_bodies() -> None:
+    """What each call costs beyond the cleaning."""
+    ours, theirs = ways_to_call(fumehood), ways_to_call(nh3)
+    for (kind, body), way in itertools.product(COMMENTS.items(), ours):
+        turn = [body] * 500
+        ratio = statistics.median(
+            cpu_seconds(theirs[way], turn) / cpu_seconds(ours[way], turn)
+            for _ in range(COMMENT_ROUNDS)
+        )
+        print(f"{kind}, {way}: {ratio:.1f} times as fast as nh3")
+
+
+def wall_seconds(threads: int, bodies: list[str]) -> float:
+    with ThreadPoolExecutor(threads) as pool:
+        start = time.perf_counter()
+        list(pool.map(cpu_seconds, [fumehood.clean] * 2, [bodies] * 2))
+        return time.perf_counter() - start
+
+
+def scale(bodies: list[str]) -> None:
+    whole = "".join(bodies)
+    long = [whole[at : at + LONG_BODY_CHARS] for at in range(0, len(whole), LONG_BODY_CHARS)] * 3
+    ratios = [wall_seconds(1, long) / wall_seconds(2, long) for _ in range(THREAD_ROUNDS)]
+    print(f"two threads: {statistics.median(ratios):.2f} times as fast as one", end=" ")
+    print(f"(from {min(ratios):.2f} to {max(ratios):.2f})")
+
+
+def main() -> None:
+    with Path(os.environ["FUMEHOOD_CORPUS"], "feeds.jsonl").open(encoding="utf-8") as rows:
+        bodies = [json.loads(row)["html"] for row in rows]
+    differing = sum(fumehood.clean(body) != nh3.clean(body) for body in bodies)
+    if differing:
+        raise SystemExit(f"{differing} of {len(bodies)} articles differ from nh3's")
+    print(f"{len(bodies)} articles give nh3's strings")
+    race(bodies, fresh=False)
+    race(bodies, fresh=True)
+    race_short_bodies()
+    scale(bodies)
+
+
+if __name__ == "__main__":
+    main()
