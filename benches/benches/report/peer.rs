@@ -18,6 +18,8 @@ use crate::machine::output_of;
 const NODE_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers/node");
 const GO_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers/go");
 const GO_PEER: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/bluemonday-peer");
+const PYTHON_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers/python");
+const PYTHON_ENVIRONMENT: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/python-peers");
 
 pub(crate) struct Peer {
     child: Child,
@@ -25,20 +27,51 @@ pub(crate) struct Peer {
 }
 
 /// Installs the pinned versions, and starts each peer. Returns them with their names.
-pub(crate) fn start_all() -> Result<[(String, Peer); 3]> {
+pub(crate) fn start_all() -> Result<Vec<(String, Peer)>> {
+    let commands = [python_peers()?, go_peers()?, node_peers()?];
+    (commands.into_iter().flatten())
+        .map(|mut command| Peer::start(&mut command))
+        .collect()
+}
+
+fn python_peers() -> Result<Vec<Command>> {
+    let python = format!("{PYTHON_ENVIRONMENT}/bin/python");
+    output_of(Command::new("python3").args(["-m", "venv", PYTHON_ENVIRONMENT]))
+        .map_err(|error| format!("two peers need Python 3.10 or later, with venv: {error}"))?;
+    let install = ["-m", "pip", "install", "--requirement", "requirements.txt"];
+    output_of(
+        Command::new(&python)
+            .args(install)
+            .current_dir(PYTHON_FOLDER),
+    )?;
+    let script = format!("{PYTHON_FOLDER}/peer.py");
+    Ok(scripted(&python, &script, ["nh3", "turbohtml"]))
+}
+
+fn go_peers() -> Result<Vec<Command>> {
     let build = ["build", "-buildvcs=false", "-o", GO_PEER];
     output_of(Command::new("go").args(build).current_dir(GO_FOLDER))
         .map_err(|error| format!("bluemonday needs Go (see peers/go/go.mod): {error}"))?;
+    Ok(vec![Command::new(GO_PEER)])
+}
+
+fn node_peers() -> Result<Vec<Command>> {
     let install = ["ci", "--no-audit", "--no-fund"];
     output_of(Command::new("npm").args(install).current_dir(NODE_FOLDER)).map_err(|error| {
         format!("two peers need Node.js (see `engines` in peers/node/package.json): {error}")
     })?;
     let script = format!("{NODE_FOLDER}/peer.mjs");
-    Ok([
-        Peer::start(&mut Command::new(GO_PEER))?,
-        Peer::start(Command::new("node").args([&script, "sanitize-html"]))?,
-        Peer::start(Command::new("node").args([&script, "dompurify"]))?,
-    ])
+    Ok(scripted("node", &script, ["sanitize-html", "dompurify"]))
+}
+
+/// A command for each of the sanitizers that `script` can run.
+fn scripted(interpreter: &str, script: &str, names: [&str; 2]) -> Vec<Command> {
+    let command = |name| {
+        let mut command = Command::new(interpreter);
+        command.args([script, name]);
+        command
+    };
+    names.map(command).into()
 }
 
 impl Peer {

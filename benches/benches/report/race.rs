@@ -10,8 +10,14 @@ use crate::{Result, machine, peer};
 const ROUNDS: usize = 5;
 /// A turn is as many passes as it takes to fill this time.
 const TURN_SECONDS: f64 = 0.25;
-/// A body and what every sanitizer makes of it.
-const PROBE: [&str; 2] = ["<p onclick=a()>b<script>c()</script></p>", "<p>b</p>"];
+/// A body, what every sanitizer keeps of it, and the code that none may keep.
+const PROBE: [&str; 3] = [
+    "<p onclick=steal()>b<script>steal()</script></p>",
+    "<p>b</p>",
+    "steal",
+];
+/// The sets of bodies, in the order of [`workloads`] and of the table's columns.
+pub(crate) const WORKLOADS: [&str; 4] = ["Raw", "Stored", "Pages", "Mails"];
 
 /// A contender's fastest pass over one set of bodies.
 #[derive(Clone, Copy, Debug)]
@@ -25,15 +31,15 @@ pub(crate) struct Score {
 
 pub(crate) struct Row {
     pub(crate) name: String,
-    pub(crate) raw: Score,
-    pub(crate) stored: Score,
+    /// One for each of the [`WORKLOADS`].
+    pub(crate) scores: Vec<Score>,
 }
 
 type Field = Vec<(String, Box<dyn Contender>)>;
 
 /// Places in the [`field`].
 const DEFAULT_POLICY: usize = 0;
-const AMMONIA: usize = 2;
+const AMMONIA: usize = 3;
 
 fn field() -> Result<Field> {
     let local = |name: &str, work| (name.to_owned(), Box::new(InProcess::new(work)) as _);
@@ -42,32 +48,42 @@ fn field() -> Result<Field> {
     let mut field: Field = vec![
         local("**fumehood**, default policy", ours(Policy::default())),
         local("**fumehood**, article policy", ours(Policy::article())),
+        local("**fumehood**, mail policy", ours(Policy::mail())),
         local(&ammonia, Work::Ammonia),
     ];
-    field.extend(peer::start_all()?.map(|(name, peer)| (name, Box::new(peer) as _)));
+    let peers = peer::start_all()?.into_iter();
+    field.extend(peers.map(|(name, peer)| (name, Box::new(peer) as _)));
     field.push(local("Floor: SHA-256", Work::Sha256));
     field.push(local("Floor: a plain copy", Work::Copy));
     Ok(field)
 }
 
-pub(crate) fn run() -> Result<Vec<Row>> {
-    let mut articles = corpus::feeds();
-    let mut field = field()?;
-    probe(&mut field)?;
-    let raw = scores(&mut field, &articles, "raw")?;
-    for article in &mut articles {
+fn workloads() -> [Vec<Article>; WORKLOADS.len()] {
+    let raw = corpus::feeds();
+    let mut stored = raw.clone();
+    for article in &mut stored {
         article.html = ammonia::clean(&article.html);
     }
-    let stored = scores(&mut field, &articles, "stored")?;
-    let rows = field.into_iter().zip(raw).zip(stored);
-    Ok(rows
-        .map(|(((name, _), raw), stored)| Row { name, raw, stored })
-        .collect())
+    [raw, stored, corpus::pages(), corpus::mails()]
+}
+
+pub(crate) fn run() -> Result<Vec<Row>> {
+    let workloads = workloads();
+    let mut field = field()?;
+    probe(&mut field)?;
+    let columns = (workloads.iter().zip(WORKLOADS))
+        .map(|(articles, label)| scores(&mut field, articles, label))
+        .collect::<Result<Vec<_>>>()?;
+    let row = |(place, (name, _))| Row {
+        name,
+        scores: (columns.iter().map(|column: &Vec<_>| column[place])).collect(),
+    };
+    Ok(field.into_iter().enumerate().map(row).collect())
 }
 
 /// Catches a sanitizer that is set up wrongly and passes its input through.
 fn probe(field: &mut Field) -> Result<()> {
-    let [body, expected] = PROBE;
+    let [body, kept, code] = PROBE;
     let articles = [Article {
         source: String::new(),
         base: None,
@@ -75,7 +91,7 @@ fn probe(field: &mut Field) -> Result<()> {
     }];
     for (name, contender) in field {
         if let Some(outputs) = contender.load(&articles)?
-            && outputs != [expected]
+            && !matches!(&outputs[..], [html] if html.contains(kept) && !html.contains(code))
         {
             return Err(format!("{name} made {outputs:?} of {body}").into());
         }
@@ -110,7 +126,7 @@ fn scores(field: &mut Field, articles: &[Article], label: &str) -> Result<Vec<Sc
     let sizes = load(field, articles)?;
     let mut fastest = vec![f64::INFINITY; field.len()];
     for round in 1..=ROUNDS {
-        eprintln!("{label} bodies, round {round} of {ROUNDS}");
+        eprintln!("{label}: round {round} of {ROUNDS}");
         for (place, (name, contender)) in field.iter_mut().enumerate() {
             let mut spent = 0.0;
             while spent < TURN_SECONDS {

@@ -1,17 +1,17 @@
 //! The table as Markdown, and its place in the page.
 
 use crate::Result;
-use crate::race::{Row, Score};
+use crate::race::{Row, Score, WORKLOADS};
 
 const START: &str = "<!-- The report benchmark rewrites from here. -->";
 const END: &str = "<!-- The report benchmark rewrites to here. -->";
-const HEAD: &str = "\
-| | Raw, MB/s | × ammonia | Stored, MB/s | × ammonia | Output from raw, MB |
-|---|--:|--:|--:|--:|--:|";
 
 pub(crate) fn markdown(rows: &[Row], machine: &str) -> String {
+    let titles = WORKLOADS.map(|name| format!("{name}, MB/s | × ammonia"));
+    let head = format!("| | {} | Output from raw, MB |", titles.join(" | "));
+    let rule = format!("|---|{}", "--:|".repeat(2 * WORKLOADS.len() + 1));
     let lines: Vec<_> = rows.iter().map(line).collect();
-    format!("{HEAD}\n{}\n\n{machine}", lines.join("\n"))
+    format!("{head}\n{rule}\n{}\n\n{machine}", lines.join("\n"))
 }
 
 /// `page` with `table` between its markers.
@@ -22,10 +22,11 @@ pub(crate) fn replace_in(page: &str, table: &str) -> Result<String> {
     Ok(format!("{before}{START}\n\n{table}\n\n{END}{after}"))
 }
 
-fn line(Row { name, raw, stored }: &Row) -> String {
-    let output = raw.output_bytes.map(|bytes| figure(megabytes(bytes)));
+fn line(Row { name, scores }: &Row) -> String {
+    let output = scores[0].output_bytes.map(|bytes| figure(megabytes(bytes)));
     let output = output.unwrap_or_default();
-    format!("| {name} | {} | {} | {output} |", speed(raw), speed(stored))
+    let speeds: Vec<_> = scores.iter().map(speed).collect();
+    format!("| {name} | {} | {output} |", speeds.join(" | "))
 }
 
 fn speed(score: &Score) -> String {
