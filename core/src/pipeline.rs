@@ -3,15 +3,13 @@
 //! A policy may have the body repaired first. The filter runs last under every policy, and trusts
 //! nothing that came before it.
 
-use std::sync::Arc;
-
 use crate::article::Repairs;
 use crate::budget::{Meter, Stop};
 use crate::html::{Dialect, FirstTry, Parser, Visitor};
 use crate::mail::{MailRepairer, QuoteMarker};
 use crate::policy::{AttributeFilter, Context, Policy, PolicyOption};
 use crate::reference;
-use crate::sanitize::{BoxFilter, Filter};
+use crate::sanitize::{BoxFilter, Filter, is_unchanged};
 
 /// Which engines may clean a body. The bytes are the same with each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,7 +32,7 @@ pub(crate) struct Pipeline<'a> {
 }
 
 impl Pipeline<'_> {
-    pub(crate) fn run(&self, raw: &str) -> Result<Arc<str>, Stop> {
+    pub(crate) fn run(&self, raw: &str) -> Result<Box<str>, Stop> {
         if !self.policy.lists().options.has_repairs() {
             return self.sanitize(raw);
         }
@@ -72,14 +70,20 @@ impl Pipeline<'_> {
         }
     }
 
-    fn sanitize(&self, input: &str) -> Result<Arc<str>, Stop> {
+    fn sanitize(&self, input: &str) -> Result<Box<str>, Stop> {
         let settings = AttributeFilter::new(self.policy, self.context);
         if settings.is_for_mail() {
             return self.sanitize_mail(input, &settings);
         }
         if self.engine == Engine::Reference {
             return reference::sanitize(input, self.policy, self.context, self.meter)
-                .map(Arc::from);
+                .map(Box::from);
+        }
+        if self.engine == Engine::Auto {
+            self.meter.start_pass();
+            if is_unchanged(input, settings.rules, &settings, self.meter)? {
+                return Ok(input.into());
+            }
         }
         let filter = || Filter::new(input, settings.rules, &settings, self.meter);
         Ok(self
@@ -89,7 +93,7 @@ impl Pipeline<'_> {
     }
 
     /// ammonia has no equal of these options, so the tree engine stands in for it.
-    fn sanitize_mail(&self, input: &str, settings: &AttributeFilter<'_>) -> Result<Arc<str>, Stop> {
+    fn sanitize_mail(&self, input: &str, settings: &AttributeFilter<'_>) -> Result<Box<str>, Stop> {
         if !settings.has(PolicyOption::StyledBox) {
             let filter = || Filter::new(input, settings.rules, settings, self.meter);
             return Ok(self.parse_mail(input, settings, filter)?.finish()?.into());

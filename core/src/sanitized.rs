@@ -52,7 +52,8 @@ use crate::{Excerpt, LeadImage};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SanitizedHtml {
-    html: Arc<str>,
+    /// An `Arc<str>` would cost one more copy of the whole.
+    html: Arc<Box<str>>,
     blocked_resources: usize,
 }
 
@@ -60,7 +61,7 @@ impl SanitizedHtml {
     /// The only way in from unchecked markup, and it sanitizes.
     pub(crate) fn sanitize(raw: &str, pipeline: &Pipeline<'_>) -> Result<Self, Stop> {
         Ok(Self {
-            html: pipeline.run(raw)?,
+            html: Arc::new(pipeline.run(raw)?),
             blocked_resources: pipeline.meter.blocked(),
         })
     }
@@ -107,7 +108,7 @@ impl SanitizedHtml {
         match text::cut(self.as_str(), max_chars) {
             // Still sanitized: it only lacks the nodes that come after the cut.
             Some(Cut { kept, end_tags }) => Excerpt::cut(Self {
-                html: [kept, &end_tags].concat().into(),
+                html: Arc::new([kept, &end_tags].concat().into()),
                 ..*self
             }),
             None => Excerpt::whole(self.clone()),

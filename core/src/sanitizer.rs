@@ -141,7 +141,7 @@ impl Sanitizer {
             return None;
         }
         let left = BRIEF_WORK.checked_sub(raw.len().saturating_mul(BRIEF_WORK_PER_BYTE))?;
-        let left = left.checked_sub(decoding_work(raw))?;
+        let left = left.checked_sub(decoding_work(raw.as_bytes()))?;
         let meter = Meter::new(&self.budget).with_allowance(left);
         Some(self.report(raw, context, &meter)).filter(|report| report.outcome != Outcome::Stopped)
     }

@@ -3,15 +3,16 @@
 #[path = "../../tests/engines/properties/mod.rs"]
 mod properties;
 
-use fumehood_fixtures::generated::{Choices, article, misnesting, soup};
+use fumehood_fixtures::generated::{Choices, article, misnesting, soup, tidy};
 
 /// The input as it is, or what one of the generators makes of it.
 fn body(choices: &mut Choices<'_>) -> String {
-    match choices.below(5) {
+    match choices.below(6) {
         0 => String::from_utf8_lossy(choices.rest()).into_owned(),
         1 => soup(choices),
         2 => article(choices),
         3 => misnesting(choices),
+        4 => tidy(choices),
         _ => ammonia::clean(&soup(choices)),
     }
 }

@@ -5,24 +5,25 @@ use super::inline_style::InlineStyle;
 use super::passes::permalinks::is_mark;
 use super::repairer::Repairer;
 use super::words::{has_class, has_value, is_in, skip_blanks, words};
-use crate::html::{StartTag, tag};
+use crate::html::search::{CopySign, find};
+use crate::html::{Keywords, StartTag, tag};
 
 /// The classes that highlighters give to a line number in code.
 #[rustfmt::skip]
-const NUMBER_CLASSES: &[&str] = &[
+static NUMBER_CLASSES: Keywords = Keywords::new(&[
     "code-line-number", "gutter", "hljs-ln-numbers", "line-no", "line-num", "line-number", "line-numbers",
     "line_number", "lineno", "linenos", "linenr", "linenum", "linenumber", "ln", "lnr", "lnt",
-];
+]);
 /// The same for a cell or a column of numbers beside the code.
 #[rustfmt::skip]
-const GUTTER_CLASSES: &[&str] = &[
+static GUTTER_CLASSES: Keywords = Keywords::new(&[
     "blob-num", "cm-gutters", "codemirror-linenumber", "crayon-nums", "gutter", "hljs-ln-numbers",
     "line-number", "line-numbers-wrapper", "line_numbers", "lineno", "linenodiv", "linenos", "rouge-gutter",
-];
+]);
 #[rustfmt::skip]
-const PERMALINK_CLASSES: &[&str] = &[
+static PERMALINK_CLASSES: Keywords = Keywords::new(&[
     "anchor", "anchor-link", "anchorjs-link", "hash-link", "header-anchor", "headerlink", "permalink",
-];
+]);
 #[rustfmt::skip]
 const COPY_LABELS: &[&str] = &[
     "copied", "copy", "copy code", "copy code to clipboard", "copy snippet", "copy to clipboard",
@@ -43,10 +44,12 @@ pub(super) enum Suspicion {
 }
 
 impl Repairer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn suspect(&self, element: &StartTag<'_>, style: &InlineStyle) -> Option<Suspicion> {
         let (name, in_code) = (element.name, self.scope.in_code);
-        if name == tag::button || element.name_text() == "clipboard-copy" {
+        if name == tag::button
+            || (name.known_text().is_none() && element.name_text() == "clipboard-copy")
+        {
             return if in_code || names_copying(element) {
                 Some(Suspicion::CopyButton)
             } else {
@@ -60,16 +63,17 @@ impl Repairer<'_> {
         if is_token || !matches!(name, tag::a | tag::div | tag::span | tag::td) {
             return None;
         }
-        if in_code && (style.is_unselectable || has_class(element, NUMBER_CLASSES)) {
+        if in_code && (style.is_unselectable || has_class(element, &NUMBER_CLASSES)) {
             return Some(Suspicion::LineNumber);
         }
         match name {
-            tag::div | tag::td if has_class(element, GUTTER_CLASSES) => Some(Suspicion::Gutter),
-            tag::a if has_class(element, PERMALINK_CLASSES) => {
+            tag::div | tag::td if has_class(element, &GUTTER_CLASSES) => Some(Suspicion::Gutter),
+            tag::a if has_class(element, &PERMALINK_CLASSES) => {
                 let is_target = element.get("id").or_else(|| element.get("name")).is_some();
                 (!is_target).then_some(Suspicion::Permalink)
             }
-            tag::td => has_class(element, &["line-numbers"]).then_some(Suspicion::Gutter),
+            tag::td => has_class(element, &const { Keywords::new(&["line-numbers"]) })
+                .then_some(Suspicion::Gutter),
             _ => (element
                 .get("class")
                 .is_some_and(|class| is_about_copying(&class))
@@ -120,10 +124,17 @@ fn names_copying(element: &StartTag<'_>) -> bool {
 }
 
 fn is_about_copying(text: &str) -> bool {
-    text.len() >= "copy".len()
-        && memchr::memchr2_iter(b'c', b'C', text.as_bytes()).any(|at| {
-            let rest = &text[at + 1..];
-            (rest.starts_with("opy") && !rest.starts_with("opyright"))
-                || rest.starts_with("lipboard")
-        })
+    let mut at = find::<CopySign>(text, 0);
+    while let Some((before, rest @ [_, ..])) = text.as_bytes().split_at_checked(at) {
+        match before {
+            [.., b'c' | b'C', b'o', b'p']
+                if rest.starts_with(b"y") && !rest.starts_with(b"yright") =>
+            {
+                return true;
+            }
+            [.., b'c' | b'C', b'l', b'i', b'p'] if rest.starts_with(b"board") => return true,
+            _ => at = find::<CopySign>(text, at + 1),
+        }
+    }
+    false
 }

@@ -3,64 +3,58 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::nesting::OpenElements;
+use super::attributes::Attributes;
+use super::open_elements::OpenElements;
+use super::store::{Span, Store, narrow};
 use super::tag::starts_a_line;
+use super::url_signs::{SIGN_BYTES, has_sign};
+use super::words::is_blank;
 use crate::budget::{Meter, Stop};
-use crate::html::{Attribute, Name, RawName, Spelling, escape_attribute, tag};
+use crate::html::{KNOWN_NAMES, Name, NameSet, Namespace, tag};
 use crate::policy::ElementRule;
 
-/// A range in half the room, since a body can have a million events. [`Draft::check_size`] stops the
-/// work before one overflows.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Span(u32, u32);
-
-impl Span {
-    pub(super) fn new(range: Range<usize>) -> Self {
-        Self(narrow(range.start), narrow(range.end))
-    }
-
-    pub(super) fn range(self) -> Range<usize> {
-        self.0 as usize..self.1 as usize
-    }
-}
-
-fn narrow(offset: usize) -> u32 {
-    u32::try_from(offset).unwrap_or(u32::MAX)
-}
+static PICTURES: NameSet = NameSet::of(&[
+    tag::audio,
+    tag::iframe,
+    tag::img,
+    tag::input,
+    tag::math,
+    tag::video,
+]);
 
 #[derive(Clone, Copy)]
-pub(super) enum Event<'p> {
-    Open(Element<'p>),
+pub(super) enum Event {
+    Open(Element),
     Close,
-    /// Escaped, and never empty.
+    /// Escaped, and not empty until the draft is finished.
     Text(Span),
     /// What a pass has removed.
     Gone,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Element<'p> {
-    pub(super) rule: &'p ElementRule,
+pub(super) struct Element {
+    /// The index of a known name. The [other names](Draft::other_names) count on from there.
+    name: u16,
+    pub(super) namespace: Namespace,
     pub(super) attributes: Span,
     /// How many events further on it closes, until the draft is [compacted](Draft::compact).
     extent: u32,
 }
 
-impl Element<'_> {
+// A body of 2 MiB can have over two million.
+const _: () = assert!(size_of::<Event>() == 16);
+
+impl Element {
+    #[inline]
     pub(super) fn name(self) -> Name {
-        self.rule.known_name
+        Name::from_index(self.name.into())
     }
 
     /// Where it closes, if it opens at `index`.
     pub(super) fn end(self, index: usize) -> usize {
         index + self.extent as usize
     }
-}
-
-struct StoredAttribute {
-    name: Span,
-    text: Span,
-    spelling: Spelling,
 }
 
 /// What the next text comes after.
@@ -73,198 +67,193 @@ enum After {
     LostGap,
 }
 
+/// What has been written so far, in sum.
+#[derive(Clone, Copy)]
+struct Tally {
+    text_bytes: usize,
+    pictures: usize,
+    /// Line breaks and pieces of blank text since the last word.
+    blanks: usize,
+    after: After,
+}
+
 /// A point in the draft, to look back to or return to.
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
     pub(super) events: usize,
-    text_bytes: usize,
-    pictures: usize,
+    /// How long the last event was, if it was text.
+    last_text_bytes: usize,
+    store_end: usize,
     early_closes: usize,
-    after: After,
+    tally: Tally,
 }
 
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "independent facts about the body"
+)]
 pub(crate) struct Draft<'p> {
-    pub(super) events: Vec<Event<'p>>,
-    /// All text, in the order in which it was written.
-    pub(super) text: String,
-    attributes: Vec<StoredAttribute>,
-    /// The attributes' names and values.
-    attribute_text: String,
+    pub(super) events: Vec<Event>,
+    pub(super) text: Store<'p>,
+    pub(super) attributes: Attributes<'p>,
+    /// Those of its elements' names that are not known ones. The policy lists each.
+    pub(super) other_names: Vec<&'p str>,
     pub(super) open: OpenElements,
-    after: After,
+    tally: Tally,
     tag_bytes: usize,
-    pictures: usize,
     /// How many elements had to close to make way for another.
     early_closes: usize,
     has_gaps: bool,
-    /// Whether any `href` may have a `#`.
-    pub(super) has_fragment_url: bool,
+    has_blank_run: bool,
+    has_bare_url: bool,
+    pub(super) has_preformatted: bool,
     /// Whether a parser would arrange the markup otherwise, so that it has to go through one.
     pub(super) needs_parser: bool,
 }
 
 impl<'p> Draft<'p> {
-    pub(super) fn new(raw: &str) -> Self {
-        let expected_tags = (raw.len() / 48).min(1024) + 4;
+    pub(super) fn new(input: &'p str) -> Self {
+        let expected_tags = (input.len() / 48).min(8192) + 4;
         Self {
             events: Vec::with_capacity(3 * expected_tags),
-            text: String::with_capacity(raw.len()),
-            attributes: Vec::with_capacity(expected_tags / 2),
-            attribute_text: String::with_capacity(raw.len() / 2),
+            text: Store::new(input),
+            attributes: Attributes::new(input, expected_tags / 2),
+            other_names: Vec::new(),
             open: OpenElements::default(),
-            after: After::LineStart,
+            tally: Tally {
+                text_bytes: 0,
+                pictures: 0,
+                blanks: 0,
+                after: After::LineStart,
+            },
             tag_bytes: 0,
-            pictures: 0,
             early_closes: 0,
             has_gaps: false,
-            has_fragment_url: false,
+            has_blank_run: false,
+            has_bare_url: false,
+            has_preformatted: false,
             needs_parser: false,
         }
     }
 
     #[inline]
     pub(super) fn check_size(&self, meter: &Meter<'_>) -> Result<(), Stop> {
-        let bytes = self.text.len() + self.attribute_text.len() + self.tag_bytes;
-        u32::try_from(bytes).map_err(|_| Stop::OutputBytes)?;
-        meter.check_output(bytes)
+        meter.check_output(self.tally.text_bytes + self.attributes.bytes + self.tag_bytes)
     }
 
-    /// Where the attributes that are added next will start.
-    pub(super) fn attribute_count(&self) -> usize {
-        self.attributes.len()
-    }
-
-    pub(super) fn copy_attribute(&mut self, attribute: &Attribute<'_>) {
-        let name = attribute.name.as_str();
-        if attribute.spelling == Spelling::Source && attribute.text.contains("&#") {
-            return self.add_attribute(name, &attribute.value());
+    /// The same, and that no number has overflowed, as one could with the limits lifted.
+    pub(super) fn check_spans(&self, meter: &Meter<'_>) -> Result<(), Stop> {
+        let names = u16::try_from(KNOWN_NAMES + self.other_names.len());
+        if !(self.text.fits() && self.attributes.fit() && names.is_ok()) {
+            return Err(Stop::OutputBytes);
         }
-        self.store(name, |stored| {
-            stored.push_str(attribute.text);
-            attribute.spelling
-        });
-    }
-
-    pub(super) fn add_attribute(&mut self, name: &str, value: &str) {
-        self.store(name, |stored| {
-            let start = stored.len();
-            escape_attribute(&without_returns(value), |piece| stored.push_str(piece));
-            if stored.len() - start == value.len() {
-                Spelling::Plain
-            } else {
-                Spelling::Source
-            }
-        });
-    }
-
-    #[inline]
-    fn store(&mut self, name: &str, write_value: impl FnOnce(&mut String) -> Spelling) {
-        let start = self.attribute_text.len();
-        self.attribute_text.push_str(name);
-        let spelling = write_value(&mut self.attribute_text);
-        if !self.has_fragment_url && name.eq_ignore_ascii_case("href") {
-            // `&num;` is one too.
-            self.has_fragment_url =
-                memchr::memchr2(b'#', b'&', &self.attribute_text.as_bytes()[start..]).is_some();
-        }
-        self.attributes.push(StoredAttribute {
-            name: Span::new(start..start + name.len()),
-            text: Span::new(start + name.len()..self.attribute_text.len()),
-            spelling,
-        });
-    }
-
-    /// Changes the value of an attribute that `element` has.
-    pub(super) fn replace_attribute(&mut self, element: Element<'_>, name: &str, value: &str) {
-        if let Some(place) = self.place_of(element, name) {
-            self.add_attribute(name, value);
-            self.attributes.swap_remove(place);
-        }
+        self.check_size(meter)
     }
 
     /// Removes an attribute from the element that opens at `index`.
     pub(super) fn remove_attribute(&mut self, index: usize, name: &str) {
-        if let Event::Open(mut element) = self.events[index]
-            && let Some(place) = self.place_of(element, name)
-        {
-            let own = element.attributes.range();
-            self.attributes[place..own.end].rotate_left(1);
-            element.attributes = Span::new(own.start..own.end - 1);
-            self.events[index] = Event::Open(element);
+        if let Event::Open(element) = &mut self.events[index] {
+            element.attributes = self.attributes.remove(element.attributes, name);
         }
     }
 
-    fn place_of(&self, element: Element<'_>, name: &str) -> Option<usize> {
-        let is_named = |&place: &usize| {
-            let own = self.attributes[place].name.range();
-            own.len() == name.len() && self.attribute_text[own].eq_ignore_ascii_case(name)
+    #[inline(always)]
+    pub(super) fn get(&self, element: Element, name: &str) -> Option<Cow<'_, str>> {
+        self.attributes.get(element.attributes, name)
+    }
+
+    /// An element with the attributes from `first_attribute` on, which counts as written.
+    #[inline(always)]
+    pub(super) fn element(&mut self, rule: &'p ElementRule, first_attribute: usize) -> Element {
+        self.tag_bytes += rule.opener.len() + rule.end_tag.len();
+        let name = match rule.known_name {
+            tag::nameless => KNOWN_NAMES + self.place_of_other(&rule.name),
+            known => known.index(),
         };
-        element.attributes.range().find(is_named)
-    }
-
-    #[inline]
-    pub(super) fn attributes(&self, element: Element<'_>) -> impl Iterator<Item = Attribute<'_>> {
-        element
-            .attributes
-            .range()
-            .map(|place| self.attribute(place))
-    }
-
-    pub(super) fn get(&self, element: Element<'_>, name: &str) -> Option<Cow<'_, str>> {
-        Some(self.attribute(self.place_of(element, name)?).value())
-    }
-
-    #[inline]
-    fn attribute(&self, place: usize) -> Attribute<'_> {
-        let stored = &self.attributes[place];
-        Attribute {
-            name: RawName::within(&self.attribute_text, stored.name.range()),
-            text: &self.attribute_text[stored.text.range()],
-            spelling: stored.spelling,
-        }
-    }
-
-    /// An element with the attributes from `first_attribute` on.
-    pub(super) fn element(&self, rule: &'p ElementRule, first_attribute: usize) -> Element<'p> {
-        let attributes = Span::new(first_attribute..self.attributes.len());
         Element {
-            rule,
-            attributes,
+            name: u16::try_from(name).unwrap_or(u16::MAX),
+            namespace: if rule.has_mathml_name {
+                Namespace::MathMl
+            } else {
+                Namespace::Html
+            },
+            attributes: Span::new(first_attribute..self.attributes.count()),
             extent: 0,
         }
     }
 
+    #[inline(never)]
+    fn place_of_other(&mut self, name: &'p str) -> usize {
+        (self.other_names.iter().position(|&other| other == name)).unwrap_or_else(|| {
+            self.other_names.push(name);
+            self.other_names.len() - 1
+        })
+    }
+
     /// Closes what a parser would close for `element`, and opens it. Returns its place among the events.
-    #[inline]
-    pub(super) fn open(&mut self, element: Element<'p>) -> usize {
+    #[inline(always)]
+    pub(super) fn open(&mut self, element: Element) -> usize {
         let name = element.name();
-        while self.open.must_close_for(name) {
-            self.close_innermost();
-            self.early_closes += 1;
+        if self.open.nesting().is_closed_by(name) {
+            self.make_way_for(name);
         }
+        self.needs_parser |= !self.open.nesting().takes(name);
         let index = self.events.len();
-        self.needs_parser |= !self.open.push(name, index);
+        self.open.push(name, index);
         self.events.push(Event::Open(element));
-        self.tag_bytes += element.rule.opener.len() + element.rule.end_tag.len();
-        if matches!(
-            name,
-            tag::audio | tag::iframe | tag::img | tag::input | tag::math | tag::video
-        ) {
-            self.pictures += 1;
-        } else if starts_a_line(name) {
-            self.after = After::LineStart;
-        }
+        self.tally.pictures += usize::from(PICTURES.contains(name));
+        self.note_blanks(usize::from(name == tag::br));
+        self.note_edge(name);
         index
     }
 
+    #[cold]
+    fn make_way_for(&mut self, name: Name) {
+        while self.open.nesting().is_closed_by(name) {
+            self.close_innermost();
+            self.early_closes += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn note_edge(&mut self, name: Name) {
+        self.tally.after = std::hint::select_unpredictable(
+            starts_a_line(name),
+            After::LineStart,
+            self.tally.after,
+        );
+    }
+
+    #[inline(always)]
+    fn note_blanks(&mut self, count: usize) {
+        self.tally.blanks += count;
+        self.has_blank_run |= self.tally.blanks > 1;
+    }
+
+    /// Whether there may be two line breaks or blank paragraphs with no word between them.
+    pub(super) fn may_have_blank_run(&self) -> bool {
+        self.has_blank_run || self.has_gaps
+    }
+
+    /// Whether there may be a web address in the text outside links.
+    pub(super) fn may_have_bare_url(&self) -> bool {
+        self.has_bare_url
+    }
+
+    #[inline(always)]
+    pub(super) fn has_url_sign(&self, text: Span) -> bool {
+        has_sign(self.text.bytes_from(text), text.range().len())
+    }
+
     pub(super) fn open_bare(&mut self, rule: &'p ElementRule) -> usize {
-        self.open(self.element(rule, self.attributes.len()))
+        let element = self.element(rule, self.attributes.count());
+        self.open(element)
     }
 
     /// Ends the element that opened at `index`, unless it had to close early.
-    #[inline]
+    #[inline(always)]
     pub(super) fn close(&mut self, index: usize) {
-        if self.open.innermost() == Some(index) {
+        if self.open.is_innermost(index) {
             self.close_innermost();
         } else if matches!(self.events.get(index), Some(Event::Open(element)) if starts_a_line(element.name()))
         {
@@ -274,14 +263,14 @@ impl<'p> Draft<'p> {
 
     #[inline(always)]
     pub(super) fn close_innermost(&mut self) {
-        let Some(index) = self.open.pop() else { return };
+        let Some((name, index)) = self.open.pop() else {
+            return;
+        };
         let extent = narrow(self.events.len() - index);
         if let Event::Open(element) = &mut self.events[index] {
             element.extent = extent;
-            if starts_a_line(element.name()) {
-                self.after = After::LineStart;
-            }
         }
+        self.note_edge(name);
         self.events.push(Event::Close);
     }
 
@@ -290,61 +279,84 @@ impl<'p> Draft<'p> {
         while self.open.depth() > 0 {
             self.close_innermost();
         }
-        if let Cow::Owned(text) = without_returns(&self.text) {
-            self.text = text;
-        }
+        self.text.replace_returns();
     }
 
     #[inline(always)]
     pub(super) fn write_text(&mut self, escaped: &str) {
-        let bytes = escaped.as_bytes();
-        let (Some(first), Some(last)) = (bytes.first(), bytes.last()) else {
+        let Some(last) = escaped.as_bytes().last() else {
             return;
         };
-        self.needs_parser |=
-            self.open.is_in_table_frame() && !escaped.trim_ascii_start().is_empty();
-        let start = self.text.len();
-        if self.after == After::LostGap && !first.is_ascii_whitespace() {
-            self.text.push('\n');
+        if self.tally.after == After::LostGap {
+            self.fill_gap_before(escaped);
         }
-        self.text.push_str(escaped);
-        match self.events.last_mut() {
-            Some(Event::Text(span)) => span.1 = narrow(self.text.len()),
-            _ => self
-                .events
-                .push(Event::Text(Span::new(start..self.text.len()))),
+        let span = self.append(escaped);
+        let words = escaped.trim_ascii_start();
+        if words.is_empty() {
+            if self.tally.after != After::LineStart {
+                self.tally.after = After::Space;
+            }
+            return;
         }
-        self.after = match self.after {
-            _ if !last.is_ascii_whitespace() => After::Word,
-            After::LineStart if escaped.trim_ascii_start().is_empty() => After::LineStart,
-            _ => After::Space,
-        };
+        self.tally.after =
+            std::hint::select_unpredictable(last.is_ascii_whitespace(), After::Space, After::Word);
+        self.needs_parser |= self.open.is_in_table_frame();
+        if is_blank(words) {
+            self.note_blanks(1);
+        } else {
+            self.tally.blanks = 0;
+        }
+        if !(self.has_bare_url || self.open.bars_links()) {
+            // A sign may have begun in the piece before.
+            let Range { start, end } = span.range();
+            let start = start.max(end.saturating_sub(escaped.len() + SIGN_BYTES));
+            self.has_bare_url = self.has_url_sign(Span::new(start..end));
+        }
+    }
+
+    #[cold]
+    fn fill_gap_before(&mut self, escaped: &str) {
+        if !escaped.starts_with(|first: char| first.is_ascii_whitespace()) {
+            self.append("\n");
+        }
+    }
+
+    #[inline(always)]
+    fn append(&mut self, escaped: &str) -> Span {
+        self.tally.text_bytes += escaped.len();
+        if let Some(Event::Text(span)) = self.events.last_mut() {
+            *span = self.text.extend(*span, escaped);
+            return *span;
+        }
+        let span = self.text.put(escaped);
+        self.events.push(Event::Text(span));
+        span
     }
 
     pub(super) fn is_at_line_start(&self) -> bool {
-        self.after == After::LineStart
+        self.tally.after == After::LineStart
     }
 
     pub(super) fn is_in_sentence(&self) -> bool {
-        self.open.is_in_paragraph() && !self.is_at_line_start()
+        self.open.nesting().is_in_paragraph() && !self.is_at_line_start()
     }
 
     /// Writes blanks after which the line has still not begun.
     pub(super) fn indent(&mut self, escaped: &str) {
         self.write_text(escaped);
-        self.after = After::LineStart;
+        self.tally.after = After::LineStart;
     }
 
     /// Keeps the next word apart from the last, if nothing else does.
     pub(super) fn part_words(&mut self) {
-        if self.after == After::Word {
-            self.after = After::LostGap;
+        if self.tally.after == After::Word {
+            self.tally.after = After::LostGap;
         }
     }
 
     /// The same, for a word that is sure to come.
     pub(super) fn part_words_now(&mut self) {
-        if matches!(self.after, After::Word | After::LostGap) {
+        if matches!(self.tally.after, After::Word | After::LostGap) {
             self.write_text("\n");
         }
     }
@@ -352,19 +364,43 @@ impl<'p> Draft<'p> {
     pub(super) fn mark(&self) -> Mark {
         Mark {
             events: self.events.len(),
-            text_bytes: self.text.len(),
-            pictures: self.pictures,
+            last_text_bytes: match self.events.last() {
+                Some(Event::Text(span)) => span.range().len(),
+                _ => 0,
+            },
+            store_end: self.text.end(),
             early_closes: self.early_closes,
-            after: self.after,
+            tally: self.tally,
         }
     }
 
-    pub(super) fn text_since(&self, mark: Mark) -> &str {
-        &self.text[mark.text_bytes..]
+    /// The pieces of text among `events`.
+    fn texts(
+        &self,
+        events: impl std::slice::SliceIndex<[Event], Output = [Event]>,
+    ) -> impl Iterator<Item = &str> {
+        self.events[events].iter().filter_map(|event| match *event {
+            Event::Text(span) => Some(self.text.get(span)),
+            _ => None,
+        })
+    }
+
+    pub(super) fn all_text(&self) -> impl Iterator<Item = &str> {
+        self.texts(..)
+    }
+
+    pub(super) fn text_since(&self, mark: Mark) -> String {
+        let extended = self.texts(mark.events.saturating_sub(1)..mark.events);
+        let extension = extended.filter_map(|text| text.get(mark.last_text_bytes..));
+        extension.chain(self.texts(mark.events..)).collect()
+    }
+
+    pub(super) fn has_text_since(&self, mark: Mark) -> bool {
+        self.tally.text_bytes > mark.tally.text_bytes
     }
 
     pub(super) fn has_picture_since(&self, mark: Mark) -> bool {
-        self.pictures > mark.pictures
+        self.tally.pictures > mark.tally.pictures
     }
 
     /// Takes back the whole elements and the text written since `mark`. It cannot, and returns false,
@@ -374,16 +410,21 @@ impl<'p> Draft<'p> {
             return false;
         }
         self.events.truncate(mark.events);
-        self.text.truncate(mark.text_bytes);
+        let mut store_end = mark.store_end;
         if let Some(Event::Text(span)) = self.events.last_mut() {
-            span.1 = narrow(mark.text_bytes);
+            // If extending it made a copy, that stays, or it could be made again and again.
+            let start = span.range().start;
+            *span = Span::new(start..start + mark.last_text_bytes);
+            store_end = store_end.max(span.range().end);
         }
-        (self.pictures, self.after) = (mark.pictures, mark.after);
+        self.text.truncate(store_end);
+        self.tally = mark.tally;
         true
     }
 
+    #[inline(always)]
     pub(super) fn text_of(&self, span: Span) -> &str {
-        &self.text[span.range()]
+        self.text.get(span)
     }
 
     /// Removes events among which every element both opens and closes.
@@ -397,28 +438,19 @@ impl<'p> Draft<'p> {
         if !std::mem::take(&mut self.has_gaps) {
             return;
         }
-        let text = &mut self.text;
+        let (text, has_bare_url) = (&mut self.text, &mut self.has_bare_url);
         self.events.retain(|event| !matches!(event, Event::Gone));
         self.events.dedup_by(|later, earlier| {
             let (Event::Text(later), Event::Text(earlier)) = (later, earlier) else {
                 return false;
             };
-            let mut start = earlier.range().start;
-            if earlier.range().end != text.len() {
-                start = text.len();
-                text.extend_from_within(earlier.range());
-            }
-            text.extend_from_within(later.range());
-            *earlier = Span::new(start..text.len());
+            let later = text.get(*later).to_owned();
+            *earlier = text.extend(*earlier, &later);
+            // The two halves of a sign may have met.
+            let Range { start, end } = earlier.range();
+            let start = start.max(end.saturating_sub(later.len() + SIGN_BYTES));
+            *has_bare_url |= has_sign(text.bytes_from(Span::new(start..end)), end - start);
             true
         });
-    }
-}
-
-/// A carriage return, which only `&#13;` can give, would be read back as a line feed.
-fn without_returns(text: &str) -> Cow<'_, str> {
-    match memchr::memchr(b'\r', text.as_bytes()) {
-        Some(_) => text.replace('\r', "\n").into(),
-        None => text.into(),
     }
 }

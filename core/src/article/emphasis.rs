@@ -6,7 +6,7 @@
 use super::inline_style::InlineStyle;
 use super::repairer::{Region, Repairer};
 use super::tag::{Tag, is_heading, starts_a_line};
-use crate::html::{Name, tag};
+use crate::html::{KNOWN_NAMES, Name, tag};
 
 /// A set of the kinds of emphasis.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -36,8 +36,20 @@ impl Emphasis {
     const SHIFTED: Self = Self(Self::RAISED.0 | Self::LOWERED.0);
 
     /// What a browser gives an element of this name.
-    #[inline]
+    #[inline(always)]
     fn of(name: Name) -> Self {
+        static BY_NAME: [Emphasis; KNOWN_NAMES + 1] = {
+            let (mut table, mut index) = ([Emphasis::NONE; KNOWN_NAMES + 1], 0);
+            while index < KNOWN_NAMES {
+                table[index] = Emphasis::compute(Name::from_index(index));
+                index += 1;
+            }
+            table
+        };
+        BY_NAME[name.table_index()]
+    }
+
+    const fn compute(name: Name) -> Self {
         match name {
             tag::b | tag::strong | tag::th => Self::BOLD,
             tag::address | tag::cite | tag::em | tag::i | tag::var => Self::ITALIC,
@@ -93,7 +105,7 @@ impl<'p> Repairer<'p> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn note_own_emphasis(&mut self, name: Name) {
         self.scope.given.set(Emphasis::of(name), true);
     }

@@ -3,7 +3,7 @@
 use super::inline_style::{Axis, Display, InlineStyle, Length, Overflow};
 use super::tag::{is_table_part, starts_a_line};
 use super::words::has_class;
-use crate::html::{Name, Namespace, StartTag, tag};
+use crate::html::{Keywords, Name, Namespace, StartTag, tag};
 
 /// Further left or up than this, in pixels, nothing is meant to be seen.
 const OFF_SCREEN: f32 = -999.0;
@@ -17,7 +17,7 @@ pub(super) fn is_never_shown(element: &StartTag<'_>, follows_formula: bool) -> b
         | (Namespace::MathMl, tag::annotation | tag::annotation_xml)
         | (Namespace::Html, tag::datalist | tag::noembed | tag::noframes) => true,
         // KaTeX follows its MathML with the same formula in spans, a jumble without their styles.
-        _ => follows_formula && has_class(element, &["katex-html"]),
+        _ => follows_formula && has_class(element, &const { Keywords::new(&["katex-html"]) }),
     }
 }
 

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use super::placeholder::is_placeholder;
 use super::words::{has_class, is_in};
-use crate::html::StartTag;
+use crate::html::{Attribute, Keywords, StartTag};
 
 /// Of the attributes that could hold a value, only this many are looked at.
 const STORES_MAX: usize = 16;
 
 /// The classes by which loaders find their images.
-const LOADER_CLASSES: &[&str] = &[
+static LOADER_CLASSES: Keywords = Keywords::new(&[
     "b-lazy",
     "js-lazy",
     "lazy",
@@ -20,7 +20,7 @@ const LOADER_CLASSES: &[&str] = &[
     "lozad",
     "owl-lazy",
     "swiper-lazy",
-];
+]);
 
 /// An attribute whose value a loader keeps elsewhere.
 #[derive(Clone, Copy)]
@@ -32,6 +32,7 @@ pub(super) enum Slot {
 }
 
 impl Slot {
+    #[inline(always)]
     pub(super) fn attribute(self) -> &'static str {
         match self {
             Self::Source => "src",
@@ -42,47 +43,51 @@ impl Slot {
     }
 
     /// Likeliest first. After them comes any name that holds the attribute's own: `data-cfsrc`.
-    fn usual_stores(self) -> &'static [&'static str] {
+    fn usual_stores(self) -> &'static Keywords {
         match self {
-            Self::Source => &[
-                "data-src",
-                "data-lazy-src",
-                "data-original",
-                "data-original-src",
-                "data-orig-src",
-                "data-lazy",
-                "data-lazyload",
-                "data-lazy-load",
-                "data-delayed-url",
-                "data-echo",
-                "data-url",
-                "data-image",
-                "data-img",
-                "data-img-url",
-                "data-image-url",
-                "data-lazy-url",
-                "data-original-url",
-                "data-large-file",
-                "data-orig-file",
-                "data-full-url",
-            ],
-            Self::SourceSet => &["data-srcset", "data-lazy-srcset", "data-original-set"],
-            Self::Sizes | Self::Poster => &[],
+            Self::Source => {
+                &const {
+                    Keywords::new(&[
+                        "data-src",
+                        "data-lazy-src",
+                        "data-original",
+                        "data-original-src",
+                        "data-orig-src",
+                        "data-lazy",
+                        "data-lazyload",
+                        "data-lazy-load",
+                        "data-delayed-url",
+                        "data-echo",
+                        "data-url",
+                        "data-image",
+                        "data-img",
+                        "data-img-url",
+                        "data-image-url",
+                        "data-lazy-url",
+                        "data-original-url",
+                        "data-large-file",
+                        "data-orig-file",
+                        "data-full-url",
+                    ])
+                }
+            }
+            Self::SourceSet => {
+                &const { Keywords::new(&["data-srcset", "data-lazy-srcset", "data-original-set"]) }
+            }
+            Self::Sizes | Self::Poster => &const { Keywords::new(&[]) },
         }
     }
 
     /// How likely the attribute `name` is to hold the value; less is likelier.
+    #[inline(always)]
     fn rank(self, name: &str) -> Option<usize> {
-        let usual = self.usual_stores();
         if name.len() < "x-src".len() || !name.bytes().any(|byte| byte == b'-') {
             return None;
         }
-        let holds = |part| holds(name, part);
-        let is_for_another = || matches!(self, Self::Source) && holds("srcset");
-        let position = usual
-            .iter()
-            .position(|known| known.eq_ignore_ascii_case(name));
-        position.or_else(|| (holds(self.attribute()) && !is_for_another()).then_some(usual.len()))
+        let is_for_another = || matches!(self, Self::Source) && holds(name, "srcset");
+        self.usual_stores()
+            .position(name.as_bytes())
+            .or_else(|| (holds(name, self.attribute()) && !is_for_another()).then_some(usize::MAX))
     }
 
     /// Loaders also use these names for flags, JSON and templates like `owl-{width}.jpg`.
@@ -95,31 +100,52 @@ impl Slot {
 }
 
 /// What a loader would have put in `slot`.
+#[inline(always)]
 pub(super) fn stored<'a>(tag: &StartTag<'a>, slot: Slot) -> Option<Cow<'a, str>> {
-    let (mut seen, mut count) = ([""; STORES_MAX], 0);
-    let ranked = tag.attributes.iter().filter_map(|attribute| {
-        let name = attribute.name.as_str();
-        let rank = slot.rank(name)?;
-        // Of two attributes with one name, the first counts.
-        if count == STORES_MAX || is_in(&seen[..count], name) {
-            return None;
+    let (mut best, mut count) = (None, 0);
+    for attribute in tag.attributes {
+        if let Some(rank) = slot.rank(attribute.name.as_str()) {
+            keep_likelier(&mut best, slot, attribute, rank);
+            count += 1;
+            if count == STORES_MAX {
+                break;
+            }
         }
-        (seen[count], count) = (name, count + 1);
-        let value = attribute.value();
-        slot.can_be(name, &value).then_some((rank, value))
-    });
-    // An image that went through two loaders has the first one's placeholder in store.
-    let best = ranked.min_by_key(|(rank, value)| (is_placeholder(value), *rank));
+    }
     best.map(|(_, value)| value)
+}
+
+#[inline(never)]
+fn keep_likelier<'a>(
+    best: &mut Option<(usize, Cow<'a, str>)>,
+    slot: Slot,
+    attribute: &Attribute<'a>,
+    rank: usize,
+) {
+    let value = attribute.value();
+    // An image that went through two loaders has the first one's placeholder in store.
+    let is_likelier = |(other_rank, other): &(usize, Cow<'_, str>)| {
+        if *other == value {
+            return rank < *other_rank;
+        }
+        (is_placeholder(&value), rank) < (is_placeholder(other), *other_rank)
+    };
+    if slot.can_be(attribute.name.as_str(), &value) && best.as_ref().is_none_or(is_likelier) {
+        *best = Some((rank, value));
+    }
 }
 
 /// Whether the element's class says that a loader would replace its sources, whatever they are called.
 pub(super) fn awaits_loader(tag: &StartTag<'_>) -> bool {
-    has_class(tag, LOADER_CLASSES)
+    has_class(tag, &LOADER_CLASSES)
 }
 
+/// `part` is in lower case.
+#[inline(always)]
 fn holds(name: &str, part: &str) -> bool {
-    let (part, mut windows) = (part.as_bytes(), name.as_bytes().windows(part.len()));
-    windows
-        .any(|window| window[0].eq_ignore_ascii_case(&part[0]) && window.eq_ignore_ascii_case(part))
+    let (name, part) = (name.as_bytes(), part.as_bytes());
+    let is_at = |at: usize| {
+        name[at] | 0x20 == part[0] && name[at..at + part.len()].eq_ignore_ascii_case(part)
+    };
+    (0..(name.len() + 1).saturating_sub(part.len())).any(is_at)
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::inline_style::{InlineStyle, Length};
 use super::lazy::{self, Slot};
 use super::pairs::Source;
@@ -11,11 +13,11 @@ use super::size::{ICON_MAX, Size, is_pixel};
 use super::tag::Tag;
 use super::words::{has_class, has_value};
 use crate::budget::Stop;
-use crate::html::{StartTag, escape_text, tag as name};
+use crate::html::{Keywords, StartTag, escape_text, tag as name};
 use crate::policy::{PolicyOption, srcset};
 use crate::text::is_emoji;
 
-const EMOJI_CLASSES: &[&str] = &[
+static EMOJI_CLASSES: Keywords = Keywords::new(&[
     "emoji",
     "emojione",
     "emoticon",
@@ -23,7 +25,7 @@ const EMOJI_CLASSES: &[&str] = &[
     "smilie",
     "twemoji",
     "wp-smiley",
-];
+]);
 /// The side of an emoji that has no character and states no size.
 const EMOJI_PIXELS: f32 = 20.0;
 
@@ -89,12 +91,12 @@ impl<'p> Repairer<'p> {
                 escape_text(emoji.trim(), |escaped| self.show(escaped));
                 return Ok(Ending::Nothing);
             }
-            if size.pixels.is_none() && has_class(tag, EMOJI_CLASSES) {
+            if size.pixels.is_none() && has_class(tag, &EMOJI_CLASSES) {
                 size = Size::square(EMOJI_PIXELS);
             }
         }
         let sizes = self.sizes(tag, &set)?;
-        let mut changes = vec![
+        let mut changes: SmallVec<[_; 5]> = smallvec![
             ("src", source.get()),
             ("srcset", set.get()),
             ("sizes", sizes.as_deref()),
@@ -135,9 +137,8 @@ impl<'p> Repairer<'p> {
         if !can_hold_image || style.tiles_background || !self.has(PolicyOption::TranslateStyles) {
             return Ok(None);
         }
-        let stored = BACKGROUND_STORES
-            .into_iter()
-            .find_map(|store| tag.get(store));
+        let [first, second, third] = BACKGROUND_STORES;
+        let stored = (tag.get(first).or_else(|| tag.get(second))).or_else(|| tag.get(third));
         let stored = stored.filter(|url| url.contains('.') && !url.contains(['(', '{']));
         let Some(url) = stored.or_else(|| style.background_url.as_deref().map(Cow::Borrowed))
         else {
@@ -202,6 +203,7 @@ impl<'p> Repairer<'p> {
         self.write(tag, &changes)
     }
 
+    #[inline(always)]
     fn choose<'a>(&self, tag: &Tag<'p, 'a>, slot: Slot) -> Result<Chosen<'a>, Stop> {
         let is_set = matches!(slot, Slot::SourceSet);
         let own = (tag.get(slot.attribute())).filter(|own| !(is_set && is_inline_drawing(own)));
@@ -232,6 +234,7 @@ impl<'p> Repairer<'p> {
         self.filtered_as(tag, Slot::Sizes, stored.or_else(|| tag.get("sizes")))
     }
 
+    #[inline(always)]
     fn filtered_as<'a>(
         &self,
         tag: &Tag<'p, '_>,
@@ -255,5 +258,5 @@ fn emoji<'a>(image: &StartTag<'a>, size: &Size, url: Option<&str>) -> Option<Cow
         stem.trim_start_matches("emoji_u").split(['-', '_']).next() == Some(&code_point)
     });
     let is_small = size.pixels.is_some_and(|pixels| pixels <= ICON_MAX);
-    (is_named_for_it || is_small || has_class(image, EMOJI_CLASSES)).then_some(alt)
+    (is_named_for_it || is_small || has_class(image, &EMOJI_CLASSES)).then_some(alt)
 }

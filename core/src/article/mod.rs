@@ -2,11 +2,11 @@
 //! filter comes afterwards and checks everything again.
 //!
 //! 1. The [`repairer`] takes the parser's events, decides what becomes of each element, and writes a
-//!    [`draft`].
+//!    [`draft`], with its [`attributes`], its [`open_elements`] and a [`store`] of its strings.
 //! 2. The [`passes`] edit the finished draft.
 //! 3. [`replay`] hands the draft to the filter, with no second parse.
 //!
-//! A second clean changes nothing, because the draft has the [`nesting`] that a parser would give its
+//! A second clean changes nothing, because the draft has the nesting that a parser would give its
 //! markup, and every rule that reads only what stays is a pass that leaves its own result alone.
 //!
 //! The repairer draws on:
@@ -21,8 +21,10 @@
 //! | [`pairs`], [`escaped`], [`trackers`] | The images in `noscript` |
 //! | [`watch`], [`clutter`] | Elements whose fate depends on what they turn out to hold |
 //! | [`page`] | What a whole page says about its content |
+//! | [`url_signs`] | Whether text may hold an address |
 //! | [`mod@tag`], [`mod@write`], [`words`] | Start tags, and the words in their attributes |
 
+mod attributes;
 mod clutter;
 mod draft;
 mod embeds;
@@ -32,7 +34,7 @@ mod hidden;
 mod inline_style;
 mod lazy;
 mod media;
-mod nesting;
+mod open_elements;
 mod page;
 mod pairs;
 mod passes;
@@ -42,8 +44,10 @@ mod replay;
 mod routine;
 mod scripted;
 mod size;
+mod store;
 mod tag;
 mod trackers;
+mod url_signs;
 mod watch;
 mod white_space;
 mod words;

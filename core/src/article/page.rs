@@ -63,9 +63,14 @@ impl<'p> Page<'p> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn count_element(&mut self) {
+        self.elements += 1;
+    }
+
     #[inline]
     pub(super) fn note(&mut self, element: &StartTag<'_>) {
-        self.elements += 1;
+        self.count_element();
         if element.name == tag::base && element.namespace == Namespace::Html && self.base.is_none()
         {
             self.base = element.get("href").map(String::from);
@@ -151,15 +156,16 @@ impl Repairer<'_> {
             .page
             .largest_hidden
             .filter(|_| self.has(PolicyOption::RevealHiddenBody))?;
-        let shown_bytes = visible_bytes(&self.draft.text).saturating_sub(self.page.noscript_bytes);
-        let is_body = if shown_bytes == 0 && !self.pairs.has_picture_outside_noscript() {
-            // Feeds often leave the script out, so several paragraphs are sign enough.
-            hidden.text_bytes > 0 && (self.page.has_script || hidden.blocks > 1)
-        } else {
-            self.page.has_script
+        // Feeds often leave the script out, so several paragraphs are sign enough.
+        if hidden.text_bytes == 0 || !(self.page.has_script || hidden.blocks > 1) {
+            return None;
+        }
+        let shown_bytes = (self.draft.all_text().map(visible_bytes).sum::<usize>())
+            .saturating_sub(self.page.noscript_bytes);
+        let is_body = (shown_bytes == 0 && !self.pairs.has_picture_outside_noscript())
+            || (self.page.has_script
                 && shown_bytes <= NOTICE_MAX_BYTES
-                && hidden.text_bytes >= BODY_MIN_BYTES.max(10 * shown_bytes)
-        };
+                && hidden.text_bytes >= BODY_MIN_BYTES.max(10 * shown_bytes));
         is_body.then_some(element)
     }
 
@@ -186,13 +192,13 @@ impl Repairer<'_> {
         {
             return;
         }
-        if !is_blank(&self.draft.text) {
+        if !self.draft.all_text().all(is_blank) {
             self.page.wrapper = Wrapper::TooLate;
             return;
         }
         let direction = direction.or(self.page.direction.take());
         let language = language.or(self.page.language.take());
-        let first_attribute = self.draft.attribute_count();
+        let first_attribute = self.draft.attributes.count();
         let written = self.write_attributes(
             &div,
             &[("dir", direction.as_deref()), ("lang", language.as_deref())],

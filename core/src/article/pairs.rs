@@ -43,6 +43,7 @@ impl Pairs {
         let Ending::Tag(element) = written else {
             return;
         };
+        let element = element as usize;
         let has_spilled = std::mem::take(&mut self.follows_empty_noscript);
         let source = match source {
             Source::Plain if has_spilled => Source::Noscript,
@@ -67,6 +68,11 @@ impl Pairs {
     /// What comes next is no neighbour of what came last.
     pub(super) fn separate(&mut self) {
         self.is_adjoining = false;
+    }
+
+    #[inline(always)]
+    pub(super) fn separate_if(&mut self, is_apart: bool) {
+        self.is_adjoining &= !is_apart;
     }
 
     pub(super) fn has_picture_outside_noscript(&self) -> bool {

@@ -2,10 +2,11 @@
 //! so a real picture that is taken for a stand-in gives way to another copy of itself.
 
 use super::words::{is_in, starts_with, words};
+use crate::html::Keywords;
 use crate::policy::{srcset, urls};
 
 /// These mark one anywhere in its URL.
-const SURE_WORDS: &[&str] = &[
+static SURE_WORDS: Keywords = Keywords::new(&[
     "blur",
     "blurred",
     "lazyload",
@@ -16,9 +17,9 @@ const SURE_WORDS: &[&str] = &[
     "placeholders",
     "preloader",
     "spacer",
-];
+]);
 /// These mark one in the name of a drawing: `loading-circle.gif`, but not `loading-dock.jpg`.
-const LIKELY_WORDS: &[&str] = &[
+static LIKELY_WORDS: Keywords = Keywords::new(&[
     "1px",
     "1x1",
     "blank",
@@ -29,13 +30,14 @@ const LIKELY_WORDS: &[&str] = &[
     "pixel",
     "spinner",
     "transparent",
-];
+]);
 /// These mark one if its name says nothing else: `grey.gif`, but not `grey-heron.gif`.
-const BARE_WORDS: &[&str] = &[
+static BARE_WORDS: Keywords = Keywords::new(&[
     "black", "clear", "default", "dot", "empty", "gray", "grey", "holder", "load", "none", "pix",
     "preload", "px", "space", "trans", "white",
-];
-const FILLER_WORDS: &[&str] = &["bg", "icon", "image", "img", "photo", "pic", "thumb"];
+]);
+static FILLER_WORDS: Keywords =
+    Keywords::new(&["bg", "icon", "image", "img", "photo", "pic", "thumb"]);
 
 /// Whether `url` would give way to a real source, if there is one.
 pub(super) fn is_placeholder(url: &str) -> bool {
@@ -45,16 +47,16 @@ pub(super) fn is_placeholder(url: &str) -> bool {
         return true;
     }
     let path = path(url);
-    if matches!(path, "" | "//:0") || words(path).any(|word| is_in(SURE_WORDS, word)) {
+    if matches!(path, "" | "//:0") || words(path).any(|word| SURE_WORDS.contains(word)) {
         return true;
     }
     let (stem, extension) = file_name(path);
     let is_drawing = is_in(&["gif", "png", "svg"], extension);
-    let is_bare = |word: &str| is_in(LIKELY_WORDS, word) || is_in(BARE_WORDS, word);
+    let is_bare = |word: &str| LIKELY_WORDS.contains(word) || BARE_WORDS.contains(word);
     let says_nothing = |word: &str| {
-        is_in(FILLER_WORDS, word) || word.starts_with(|first: char| first.is_ascii_digit())
+        FILLER_WORDS.contains(word) || word.starts_with(|first: char| first.is_ascii_digit())
     };
-    (is_drawing && words(stem).any(|word| is_in(LIKELY_WORDS, word)))
+    (is_drawing && words(stem).any(|word| LIKELY_WORDS.contains(word)))
         || (words(stem).all(|word| is_bare(word) || says_nothing(word)) && words(stem).any(is_bare))
         || (is_in(&["s", "t", "x"], stem) && extension.eq_ignore_ascii_case("gif"))
 }

@@ -7,6 +7,7 @@ use super::inline_style::{Display, InlineStyle, WhiteSpace};
 use super::page::Page;
 use super::pairs::Pairs;
 use super::passes;
+use super::routine::CELLS;
 use super::tag::{Tag, is_block, is_heading, is_table_part, starts_a_line};
 use super::watch::{Question, Watch};
 use super::words::has_value;
@@ -41,6 +42,8 @@ pub(super) struct Repairer<'p> {
     /// Whether the outermost open `object` has had its link.
     pub(super) is_object_linked: bool,
     pub(super) has_formula: bool,
+    /// The [place](crate::html::Attribute::place) of the URL that a copy of a link lost last.
+    pub(super) dropped_url: Option<usize>,
     /// Whether the input has a tag of HTML, as `List<T>` does not.
     has_markup: bool,
     has_table: bool,
@@ -103,10 +106,11 @@ pub(super) enum Ending {
     WordBreak,
     LineBreak,
     /// That of the element that opened at this place in the draft.
-    Tag(usize),
+    Tag(u32),
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 pub(super) struct Opened {
     ending: Ending,
     outside: Scope,
@@ -115,7 +119,7 @@ pub(super) struct Opened {
 
 impl<'p> Repairer<'p> {
     pub(super) fn new(
-        raw: &str,
+        raw: &'p str,
         filter: AttributeFilter<'p>,
         revealed: &'p [usize],
         meter: &'p Meter<'p>,
@@ -133,6 +137,7 @@ impl<'p> Repairer<'p> {
             status: Ok(()),
             is_object_linked: false,
             has_formula: false,
+            dropped_url: None,
             has_markup: false,
             has_table: false,
         }
@@ -147,7 +152,7 @@ impl<'p> Repairer<'p> {
             ..
         } = self;
         self.status?;
-        draft.check_size(meter)?;
+        draft.check_spans(meter)?;
         draft.end();
         let has = |option| filter.has(option);
         self.pairs
@@ -157,23 +162,26 @@ impl<'p> Repairer<'p> {
         }
         meter.work(PASS_WORK_PER_EVENT * draft.events.len())?;
         if has(PolicyOption::RemoveClutter) {
-            if self.has_table {
+            if self.has_table && draft.has_preformatted {
                 passes::gutters::remove(&mut draft);
             }
-            if draft.has_fragment_url {
+            if draft.attributes.has_fragment_url {
                 passes::permalinks::remove(&mut draft);
             }
-            passes::blanks::shorten_runs(&mut draft);
+            if draft.may_have_blank_run() {
+                passes::blanks::shorten_runs(&mut draft);
+            }
         }
         draft.compact();
-        draft.check_size(meter)?;
+        draft.check_spans(meter)?;
         if has(PolicyOption::LinkBareUrls) {
             passes::links::link_bare_urls(&mut draft, filter, meter)?;
         }
         if has(PolicyOption::PrefixIdReferences) {
             passes::links::lead_within_page(&mut draft, filter, own, meter)?;
         }
-        draft.check_size(meter)?;
+        draft.check_spans(meter)?;
+        draft.trim_as_a_parser_would();
         Ok(draft)
     }
 
@@ -230,7 +238,8 @@ impl<'p> Repairer<'p> {
             return Ok(self.script(tag));
         }
         let removes_hidden = self.has(PolicyOption::RemoveHiddenContent);
-        if self.is_dropped(tag) || (removes_hidden && hidden::is_never_shown(tag, self.has_formula))
+        if self.is_dropped(tag)
+            || (removes_hidden && hidden::is_never_shown(tag, self.has_formula && !tag.is_copy))
         {
             self.scope.region = Region::Nowhere;
             return Ok(Ending::Nothing);
@@ -339,7 +348,7 @@ impl<'p> Repairer<'p> {
                 self.scope.lacks_table = !(element.is_allowed() && self.has_room(4));
                 self.has_table = true;
             }
-            name::li | name::td | name::th | name::figure => self.pairs.separate(),
+            other if CELLS.contains(other) => self.pairs.separate(),
             other if other.known_text().is_none() && !element.is_allowed() => {
                 if let Some(ending) = self.custom_element(tag, style)? {
                     return Ok(ending);
@@ -361,6 +370,7 @@ impl<'p> Repairer<'p> {
             name::listing | name::plaintext | name::pre | name::xmp
         );
         self.scope.in_pre |= is_pre;
+        self.draft.has_preformatted |= is_pre;
         self.scope.in_code |= is_pre || tag.name == name::code;
 
         let is_stranded =
@@ -415,14 +425,14 @@ impl<'p> Repairer<'p> {
         Ending::LineBreak
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn end(&mut self, ending: Ending) {
         match ending {
             Ending::Nothing => {}
             Ending::WordBreak => self.draft.part_words(),
             Ending::LineBreak if self.draft.is_at_line_start() => {}
             Ending::LineBreak => self.break_line(),
-            Ending::Tag(index) => self.draft.close(index),
+            Ending::Tag(index) => self.draft.close(index as usize),
         }
     }
 
@@ -500,7 +510,7 @@ impl<'p> Repairer<'p> {
 impl Visitor for Repairer<'_> {
     type Open = Opened;
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Opened, Stop> {
         let outside = self.scope;
         if !self.is_routine(tag) {
@@ -523,18 +533,18 @@ impl Visitor for Repairer<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn close(&mut self, opened: Opened) {
         self.end_text();
-        if opened.is_watched {
-            self.end_watched(opened.ending);
-        } else {
-            self.end(opened.ending);
+        match opened.ending {
+            ending if opened.is_watched => self.end_watched(ending),
+            Ending::Tag(index) => self.draft.close(index as usize),
+            ending => self.end(ending),
         }
         self.scope = opened.outside;
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, escaped: &str) {
         match (self.scope.region, self.scope.own_text) {
             (Region::Nowhere, _) => {}

@@ -1,13 +1,13 @@
 //! Hands a finished draft on: as events, or as markup for a parser.
 
-use super::draft::{Draft, Event};
+use super::draft::{Draft, Element, Event};
+use super::store::Span;
 use crate::budget::{Meter, Stop};
-use crate::html::{Namespace, StartTag, Visitor, escape_attribute, tag};
-use crate::policy::ElementRule;
+use crate::html::{Attribute, KNOWN_NAMES, StartTag, Visitor, escape_attribute, tag};
 
 const EVENTS_PER_REPORT: usize = 256;
 
-impl<'p> Draft<'p> {
+impl Draft<'_> {
     /// Whether parsing [`to_markup`](Self::to_markup) is sure to give the events that
     /// [`visit`](Self::visit) gives.
     pub(crate) fn parses_as_it_is(&self) -> bool {
@@ -15,72 +15,95 @@ impl<'p> Draft<'p> {
     }
 
     pub(crate) fn visit(&self, visitor: &mut impl Visitor, meter: &Meter<'_>) -> Result<(), Stop> {
-        let (mut open, mut attributes) = (Vec::with_capacity(16), Vec::new());
-        for (index, event) in self.events.iter().enumerate() {
-            match *event {
-                Event::Open(element) => {
-                    attributes.clear();
-                    for attribute in self.attributes(element) {
-                        attributes.push(attribute);
+        let (mut open, mut attributes) = (Vec::with_capacity(24), Vec::with_capacity(8));
+        for events in self.events.chunks(EVENTS_PER_REPORT) {
+            for event in events {
+                match event {
+                    Event::Open(element) => {
+                        let mut own = &[][..];
+                        if !element.attributes.is_empty() {
+                            attributes.clear();
+                            for attribute in self.attributes.iter(element.attributes) {
+                                attributes.push(attribute);
+                            }
+                            own = &attributes;
+                        }
+                        open.push(visitor.open(&self.start_tag(*element, own))?);
                     }
-                    let ElementRule {
-                        name,
-                        known_name,
-                        has_mathml_name,
-                        ..
-                    } = element.rule;
-                    let mut tag = match *known_name {
-                        tag::nameless => StartTag::with_other_name(name, &attributes),
-                        known => StartTag::new(known, &attributes),
-                    };
-                    if *has_mathml_name {
-                        tag.namespace = Namespace::MathMl;
+                    Event::Close => visitor.close(open.pop().unwrap_or_default()),
+                    Event::Text(span) => {
+                        visitor.text(self.text_of(*span));
                     }
-                    open.push(visitor.open(&tag)?);
+                    Event::Gone => {}
                 }
-                Event::Close => visitor.close(open.pop().unwrap_or_default()),
-                Event::Text(span) => visitor.text(self.as_parsed(index, self.text_of(span))),
-                Event::Gone => {}
             }
-            if index % EVENTS_PER_REPORT == EVENTS_PER_REPORT - 1 {
-                meter.work_on_tokens(EVENTS_PER_REPORT)?;
-            }
+            meter.work_on_tokens(events.len())?;
         }
         Ok(())
     }
 
     pub(crate) fn to_markup(&self) -> String {
-        let (mut markup, mut open) = (String::new(), Vec::<&'p ElementRule>::new());
-        for (index, event) in self.events.iter().enumerate() {
+        let (mut markup, mut open) = (String::new(), Vec::new());
+        for event in &self.events {
             match *event {
                 Event::Open(element) => {
-                    markup.push_str(&element.rule.opener);
-                    for attribute in self.attributes(element) {
+                    let name = self.start_tag(element, &[]).name_text();
+                    markup.extend(["<", name]);
+                    for attribute in self.attributes.iter(element.attributes) {
                         markup.extend([" ", attribute.name.as_str(), "=\""]);
                         escape_attribute(&attribute.value(), |piece| markup.push_str(piece));
                         markup.push('"');
                     }
                     markup.push('>');
-                    open.push(element.rule);
+                    open.push((!element.name().is_void()).then_some(name));
                 }
-                Event::Close => markup.extend(open.pop().map(|rule| &*rule.end_tag)),
-                Event::Text(span) => markup.push_str(self.as_parsed(index, self.text_of(span))),
+                Event::Close => markup.extend(
+                    open.pop()
+                        .flatten()
+                        .into_iter()
+                        .flat_map(|name| ["</", name, ">"]),
+                ),
+                Event::Text(span) => markup.push_str(self.text_of(span)),
                 Event::Gone => {}
             }
         }
         markup
     }
 
-    /// The text at `index` of a compact draft, without the characters of which each parse would drop one
-    /// more: a byte order mark at the very start, and a newline at the start of a `pre`.
-    #[inline]
-    fn as_parsed<'t>(&self, index: usize, text: &'t str) -> &'t str {
-        match self.events[..index].last() {
-            None => text.trim_start_matches('\u{feff}'),
-            Some(Event::Open(element)) if matches!(element.name(), tag::listing | tag::pre) => {
-                text.trim_start_matches('\n')
+    #[inline(always)]
+    fn start_tag<'a>(&'a self, element: Element, attributes: &'a [Attribute<'a>]) -> StartTag<'a> {
+        let mut tag = match self
+            .other_names
+            .get(element.name().index().wrapping_sub(KNOWN_NAMES))
+        {
+            Some(name) => StartTag::with_other_name(name, attributes),
+            None => StartTag::new(element.name(), attributes),
+        };
+        tag.namespace = element.namespace;
+        tag
+    }
+
+    /// Takes off the characters of which each parse would drop one more: a byte order mark at the very
+    /// start, and a newline at the start of a `pre`. The draft is compact.
+    pub(super) fn trim_as_a_parser_would(&mut self) {
+        self.trim_start(0, '\u{feff}');
+        if self.has_preformatted {
+            for index in 1..self.events.len() {
+                if matches!(self.events[index - 1], Event::Open(element) if matches!(element.name(), tag::listing | tag::pre))
+                {
+                    self.trim_start(index, '\n');
+                }
             }
-            Some(_) => text,
+        }
+    }
+
+    fn trim_start(&mut self, index: usize, character: char) {
+        if let Some(Event::Text(span)) = self.events.get_mut(index) {
+            let (end, left) = (
+                span.range().end,
+                self.text.get(*span).trim_start_matches(character),
+            );
+            *span = Span::new(end - left.len()..end);
         }
     }
 }

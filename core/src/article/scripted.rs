@@ -3,6 +3,7 @@
 
 use super::inline_style::InlineStyle;
 use super::repairer::{Ending, OwnText, Region, Repairer};
+use super::store::narrow;
 use super::tag::Tag;
 use super::words::starts_with;
 use crate::budget::Stop;
@@ -129,7 +130,7 @@ impl<'p> Repairer<'p> {
         if !(code.is_allowed() && self.has_room(1)) {
             return Ending::Nothing;
         }
-        Ending::Tag(self.draft.open_bare(code))
+        Ending::Tag(narrow(self.draft.open_bare(code)))
     }
 
     pub(super) fn show_tex(&mut self, source: &str) {

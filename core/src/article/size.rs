@@ -19,18 +19,17 @@ enum Extent {
 
 /// Whether an image or frame is there only to be fetched: no stated side is over a pixel.
 pub(super) fn is_pixel(element: &StartTag<'_>, style: &InlineStyle) -> bool {
-    let extents =
-        [0, 1].map(
-            |side| match (styled_extent(&style.axes[side]), style.axes[side].size) {
-                // Next.js writes `width="0"` on pictures that come in several sizes.
-                (Extent::Unstated, Length::Auto) if element.get("srcset").is_some() => {
-                    Extent::Larger
-                }
-                (Extent::Unstated, _) => extent(stated(element, side)),
-                (styled, _) => styled,
-            },
-        );
-    extents.contains(&Extent::Tiny) && !extents.contains(&Extent::Larger)
+    let extent_of = |side: usize| match (styled_extent(&style.axes[side]), style.axes[side].size) {
+        // Next.js writes `width="0"` on pictures that come in several sizes.
+        (Extent::Unstated, Length::Auto) if element.get("srcset").is_some() => Extent::Larger,
+        (Extent::Unstated, _) => extent(stated(element, side)),
+        (styled, _) => styled,
+    };
+    match extent_of(0) {
+        Extent::Larger => false,
+        Extent::Tiny => extent_of(1) != Extent::Larger,
+        Extent::Unstated => extent_of(1) == Extent::Tiny,
+    }
 }
 
 fn extent(length: Length) -> Extent {
@@ -51,7 +50,17 @@ fn styled_extent(axis: &Axis) -> Extent {
 
 /// A browser reads the number and ignores what follows: `1px`, or the `1/` of `<img height=1/>`.
 fn stated(element: &StartTag<'_>, side: usize) -> Length {
-    let text = element.get(SIDES[side]).unwrap_or_default();
+    let text = if side == 0 {
+        element.get(SIDES[0])
+    } else {
+        element.get(SIDES[1])
+    };
+    let Some(text) = text else {
+        return Length::Unstated;
+    };
+    if let (Ok(pixels), false) = (text.parse::<u16>(), text.starts_with('+')) {
+        return Length::Pixels(pixels.into());
+    }
     let text = text.trim_ascii_start();
     let unit = text.trim_start_matches(|next: char| next.is_ascii_digit() || next == '.');
     match text[..text.len() - unit.len()].parse() {
@@ -78,7 +87,15 @@ impl Size {
     /// For an element that is not a [pixel](is_pixel). Unless it `translates`, the style only removes
     /// sizes that would hide the element.
     pub(super) fn of(element: &StartTag<'_>, style: &InlineStyle, translates: bool) -> Self {
-        let own = [0, 1].map(|side| stated(element, side));
+        let own = [stated(element, 0), stated(element, 1)];
+        let is_styled =
+            |axis: &Axis| [axis.size, axis.min_size, axis.max_size] != [Length::Unstated; 3];
+        if !style.axes.iter().any(is_styled) && !own.map(extent).contains(&Extent::Tiny) {
+            return Self {
+                sides: [Side::Unchanged, Side::Unchanged],
+                pixels: own.into_iter().filter_map(Length::pixels).reduce(f32::max),
+            };
+        }
         // Some frameworks write `width="0"` and give the real size in a style.
         let is_false = |side: usize| {
             extent(own[side]) == Extent::Tiny

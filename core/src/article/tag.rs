@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use crate::html::{Name, StartTag, tag};
+use crate::html::{BLOCKS, Name, NameSet, StartTag, tag};
 use crate::policy::ElementRule;
 
 #[derive(Clone, Copy)]
@@ -21,20 +21,12 @@ impl<'a> Deref for Tag<'_, 'a> {
 }
 
 /// Whether a browser shows it on lines of its own, as it does a `div`.
-#[rustfmt::skip]
 pub(super) fn is_block(name: Name) -> bool {
-    matches!(
-        name,
-        tag::address | tag::article | tag::aside | tag::blockquote | tag::center | tag::details
-        | tag::dialog | tag::dir | tag::div | tag::dl | tag::fieldset | tag::figcaption | tag::figure
-        | tag::footer | tag::form | tag::h1 | tag::h2 | tag::h3 | tag::h4 | tag::h5 | tag::h6
-        | tag::header | tag::hgroup | tag::listing | tag::main | tag::menu | tag::nav | tag::ol | tag::p
-        | tag::pre | tag::search | tag::section | tag::summary | tag::ul
-    )
+    BLOCKS.contains(name)
 }
 
 #[inline]
-pub(super) fn is_heading(name: Name) -> bool {
+pub(super) const fn is_heading(name: Name) -> bool {
     matches!(
         name,
         tag::h1 | tag::h2 | tag::h3 | tag::h4 | tag::h5 | tag::h6
@@ -42,10 +34,11 @@ pub(super) fn is_heading(name: Name) -> bool {
 }
 
 /// Whether a browser keeps the words before, inside and after it apart.
-#[rustfmt::skip]
+#[inline(always)]
 pub(super) fn starts_a_line(name: Name) -> bool {
-    is_block(name)
-        || matches!(name, tag::br | tag::caption | tag::dd | tag::dt | tag::hr | tag::li | tag::td | tag::th)
+    #[rustfmt::skip]
+    static LINES: NameSet = BLOCKS.and(&[tag::br, tag::caption, tag::dd, tag::dt, tag::hr, tag::li, tag::td, tag::th]);
+    LINES.contains(name)
 }
 
 /// Whether a parser ignores it outside a table.

@@ -48,7 +48,8 @@ impl<'p> Repairer<'p> {
         style: &InlineStyle,
     ) -> Result<(), Stop> {
         // An invisible element has been watched already, or lies in one that has.
-        if self.scope.is_invisible {
+        // A copy is no more than its original, and reading its class again would have to be paid for.
+        if self.scope.is_invisible || tag.is_copy {
             return Ok(());
         }
         if self.has(PolicyOption::RemoveClutter)
@@ -65,21 +66,20 @@ impl<'p> Repairer<'p> {
         let Some(Watch { mark, question }) = self.watches.pop() else {
             return;
         };
-        let (text, has_picture) = (
-            self.draft.text_since(mark),
-            self.draft.has_picture_since(mark),
-        );
+        let has_picture = self.draft.has_picture_since(mark);
         let goes = match question {
             Question::Hidden {
                 start,
                 keeps_its_place,
             } => {
                 self.page.end_hiding(start);
-                text.is_empty() && !has_picture && !keeps_its_place
+                !self.draft.has_text_since(mark) && !has_picture && !keeps_its_place
             }
-            Question::Clutter(suspicion) => suspicion.is_confirmed(text, has_picture),
+            Question::Clutter(suspicion) => {
+                suspicion.is_confirmed(&self.draft.text_since(mark), has_picture)
+            }
             Question::Background(background) => {
-                if is_blank(text) && !has_picture {
+                if !has_picture && is_blank(&self.draft.text_since(mark)) {
                     self.status = self.status.and_then(|()| self.show_background(&background));
                 }
                 false

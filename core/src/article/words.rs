@@ -1,6 +1,7 @@
 //! Reads the words of attribute values, and tells blank text from the rest.
 
-use crate::html::StartTag;
+use crate::html::search::{Blank, find};
+use crate::html::{Keywords, StartTag};
 
 pub(super) fn is_in(list: &[&str], word: &str) -> bool {
     list.iter().any(|known| known.eq_ignore_ascii_case(word))
@@ -12,19 +13,46 @@ pub(super) fn starts_with(text: &str, prefix: &str) -> bool {
 
 /// The runs of letters and digits in a URL or a class.
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|next: char| next.is_ascii() && !next.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
+    static IS_IN_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric();
+            byte += 1;
+        }
+        table
+    };
+    let is_in_word = |byte: u8| IS_IN_WORD[usize::from(byte)];
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = &rest[rest.bytes().position(is_in_word)?..];
+        let word;
+        (word, rest) = rest.split_at(
+            rest.bytes()
+                .position(|byte| !is_in_word(byte))
+                .unwrap_or(rest.len()),
+        );
+        Some(word)
+    })
 }
 
+#[inline(always)]
 pub(super) fn has_value(tag: &StartTag<'_>, attribute: &str, keyword: &str) -> bool {
     (tag.get(attribute)).is_some_and(|value| value.eq_ignore_ascii_case(keyword))
 }
 
-pub(super) fn has_class(tag: &StartTag<'_>, classes: &[&str]) -> bool {
-    (tag.get("class")).is_some_and(|own| {
-        own.split_ascii_whitespace()
-            .any(|class| is_in(classes, class))
-    })
+pub(super) fn has_class(tag: &StartTag<'_>, classes: &Keywords) -> bool {
+    let Some(own) = tag.get("class") else {
+        return false;
+    };
+    let mut start = 0;
+    while start < own.len() {
+        let end = find::<Blank>(&*own, start);
+        if classes.contains(&own.as_bytes()[start..end]) {
+            return true;
+        }
+        start = end + 1;
+    }
+    false
 }
 
 /// Escaped text from its first visible character on.
@@ -42,6 +70,6 @@ pub(super) fn skip_blanks(mut escaped: &str) -> &str {
 
 #[inline]
 pub(super) fn is_blank(escaped: &str) -> bool {
-    !matches!(escaped.as_bytes(), [b'!'..=b'%' | b'\''..=b'~', ..])
+    !matches!(escaped.as_bytes(), [first @ b'!'..=b'~', ..] if *first != b'&')
         && skip_blanks(escaped).is_empty()
 }

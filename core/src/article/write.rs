@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use super::inline_style::InlineStyle;
 use super::repairer::{Ending, Repairer};
+use super::store::narrow;
 use super::tag::Tag;
 use crate::budget::Stop;
 use crate::html::{Attribute, tag as name};
-use crate::policy::{Check, PolicyOption, UrlUse};
+use crate::policy::{Check, PolicyOption, UrlSyntax, UrlUse};
 
 /// An attribute and a value that takes the place of the element's own. `None` leaves the attribute out.
 pub(super) type Change<'a> = (&'static str, Option<&'a str>);
@@ -25,15 +26,21 @@ impl<'p> Repairer<'p> {
         tag: &Tag<'p, '_>,
         changes: &[Change<'_>],
     ) -> Result<Ending, Stop> {
-        let first_attribute = self.draft.attribute_count();
-        if !(tag.attributes.is_empty() && changes.is_empty()) {
+        let first_attribute = self.draft.attributes.count();
+        let loses_all = match tag.attributes {
+            [] => true,
+            [only] => {
+                !(tag.element.may_have(only.name) || self.filter.rules.has_attribute_prefixes())
+            }
+            _ => false,
+        };
+        if !(loses_all && changes.is_empty()) {
             self.write_attributes(tag, changes)?;
         }
-        let index = self
-            .draft
-            .open(self.draft.element(tag.element, first_attribute));
+        let element = self.draft.element(tag.element, first_attribute);
+        let index = self.draft.open(element);
         self.draft.check_size(self.meter)?;
-        Ok(Ending::Tag(index))
+        Ok(Ending::Tag(narrow(index)))
     }
 
     pub(super) fn write_attributes(
@@ -44,29 +51,32 @@ impl<'p> Repairer<'p> {
         for attribute in tag.attributes {
             let Some(rule) = tag.element.rule_for(attribute.name) else {
                 if self.has_allowed_prefix(attribute) {
-                    self.draft.copy_attribute(attribute);
+                    self.draft.attributes.copy(None, attribute);
                 }
                 continue;
             };
             match changes.iter().find(|(name, _)| *name == &*rule.name) {
-                Some((name, Some(value))) => self.draft.add_attribute(name, value),
+                Some((_, Some(value))) => self.draft.attributes.add(rule, value),
                 Some((_, None)) => {}
                 None if is_safe_to_copy(rule.check, attribute.text) => {
-                    self.draft.copy_attribute(attribute);
+                    self.draft.attributes.copy(Some(rule), attribute);
                 }
-                None => {
-                    if let Some(value) = self.filtered(tag, rule.check, attribute.value())? {
-                        self.draft.add_attribute(&rule.name, &value);
+                None if self.is_known_to_go(tag, attribute) => {}
+                None => match self.filtered(tag, rule.check, attribute.value())? {
+                    Some(value) => self.draft.attributes.add(rule, &value),
+                    None if tag.is_copy && rule.syntax != UrlSyntax::None => {
+                        self.dropped_url = Some(attribute.place());
                     }
-                }
+                    None => {}
+                },
             }
         }
         for &(name, value) in changes {
             if let Some(value) = value
                 && tag.get(name).is_none()
-                && tag.element.attribute(name).is_some()
+                && let Some(rule) = tag.element.attribute(name)
             {
-                self.draft.add_attribute(name, value);
+                self.draft.attributes.add(rule, value);
             }
         }
         Ok(())
@@ -97,9 +107,6 @@ impl<'p> Repairer<'p> {
         check: Check,
         value: Cow<'v, str>,
     ) -> Result<Option<Cow<'v, str>>, Stop> {
-        if self.filter.is_final_url(check, &value) {
-            return Ok(Some(value));
-        }
         self.filter.filter(tag.element, check, value, self.meter)
     }
 
@@ -111,15 +118,22 @@ impl<'p> Repairer<'p> {
             let rule = tag.element.rule_for(attribute.name);
             let is_read = |name: &str| attribute.name.as_str().eq_ignore_ascii_case(name);
             let factor = match rule {
+                _ if self.is_known_to_go(tag, attribute) => 0,
                 Some(rule) if rule.is_plain_text() => 1,
                 Some(_) => PARSING_FACTOR,
                 None if is_read("style") => PARSING_FACTOR,
-                None => 1,
+                None if is_read("hidden") || self.filter.rules.has_attribute_prefixes() => 1,
+                None => 0,
             };
             self.meter
                 .add_copied_bytes(attribute.name.as_str().len() + attribute.text.len() * factor)?;
         }
         Ok(())
+    }
+
+    /// Whether the attribute was turned down on an earlier copy of the element.
+    fn is_known_to_go(&self, tag: &Tag<'p, '_>, attribute: &Attribute<'_>) -> bool {
+        tag.is_copy && self.dropped_url == Some(attribute.place())
     }
 
     fn has_allowed_prefix(&self, attribute: &Attribute<'_>) -> bool {

@@ -9,8 +9,10 @@ use super::{Budget, Limit};
 // Work is counted in units of about a nanosecond. It refuses nothing: it tells when to look at the
 // clock, and when a brief attempt has stopped being brief.
 const WORK_PER_TOKEN: usize = 24;
-/// At the most: a new name, or a formatting element to compare with others (the `in_place` benchmark).
-const WORK_PER_PARSED_TOKEN: usize = 160;
+/// With the tree, and then what a name that has to be hashed or a formatting element that has to be
+/// compared with others adds (the `in_place` benchmark).
+const WORK_PER_PARSED_TOKEN: usize = 80;
+const WORK_PER_LOOK_UP: usize = 128;
 const BYTES_PER_WORK: usize = 2;
 const URL_STEPS_PER_WORK: usize = 2;
 const WORK_PER_CLOCK_CHECK: usize = 65_536;
@@ -161,6 +163,11 @@ impl<'a> Meter<'a> {
     #[inline]
     pub(crate) fn work_on_parsing(&self, tokens: usize) -> Result<(), Stop> {
         self.work(tokens * WORK_PER_PARSED_TOKEN)
+    }
+
+    /// For a token that needs a hash table. It counts at the next report.
+    pub(crate) fn note_look_up(&self) {
+        add(&self.work, WORK_PER_LOOK_UP);
     }
 
     #[inline]

@@ -17,12 +17,8 @@ const WORK_BY_BYTE: [(u8, usize); 7] =
 const UNANNOUNCED_BYTES: usize = 64 << 10;
 
 /// About how many nanoseconds `source` takes at worst.
-pub(crate) fn decoding_work(source: &str) -> usize {
-    let work_of = |(byte, work)| {
-        memchr_iter(byte, source.as_bytes())
-            .count()
-            .saturating_mul(work)
-    };
+pub(crate) fn decoding_work(source: &[u8]) -> usize {
+    let work_of = |(byte, work)| memchr_iter(byte, source).count().saturating_mul(work);
     WORK_BY_BYTE
         .into_iter()
         .map(work_of)
@@ -31,7 +27,7 @@ pub(crate) fn decoding_work(source: &str) -> usize {
 
 /// Gives the checkpoint its say before a long `source` is decoded.
 #[inline]
-pub(super) fn announce_decoding(source: &str, meter: &Meter<'_>) -> Result<(), Stop> {
+pub(super) fn announce_decoding(source: &[u8], meter: &Meter<'_>) -> Result<(), Stop> {
     if source.len() <= UNANNOUNCED_BYTES || !meter.has_checkpoint() {
         return Ok(());
     }

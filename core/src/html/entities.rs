@@ -71,6 +71,19 @@ fn common(character: char, name: &str, out: &mut String) -> usize {
     name.len()
 }
 
+/// The next commonest, after the two that need no name to be cut out.
+#[rustfmt::skip]
+fn usual(name: &[u8]) -> Option<char> {
+    Some(match name {
+        b"rsquo" => '’', b"lsquo" => '‘', b"rdquo" => '”', b"ldquo" => '“', b"laquo" => '«', b"raquo" => '»',
+        b"ndash" => '–', b"mdash" => '—', b"hellip" => '…', b"lt" => '<', b"gt" => '>',
+        b"aacute" => 'á', b"eacute" => 'é', b"iacute" => 'í', b"oacute" => 'ó', b"uacute" => 'ú',
+        b"agrave" => 'à', b"egrave" => 'è', b"ecirc" => 'ê', b"ccedil" => 'ç', b"ntilde" => 'ñ',
+        b"auml" => 'ä', b"ouml" => 'ö', b"uuml" => 'ü', b"szlig" => 'ß',
+        _ => return None,
+    })
+}
+
 fn numeric(source: &str, radix: u32, out: &mut String) -> Option<usize> {
     let digits = source
         .bytes()
@@ -96,6 +109,12 @@ fn named(source: &str, kind: TextKind, out: &mut String) -> Option<usize> {
         .take_while(u8::is_ascii_alphanumeric)
         .count();
     let next = source.as_bytes().get(letters);
+    if next == Some(&b';')
+        && let Some(character) = usual(&source.as_bytes()[..letters])
+    {
+        out.push(character);
+        return Some(letters + 1);
+    }
     let with_semicolon = (next == Some(&b';')).then_some(letters + 1);
     // In a URL, `&copy=1` and `&copyright` are parameters.
     let legacy = (2..=letters.min(LONGEST_LEGACY_NAME))
@@ -116,4 +135,24 @@ fn named(source: &str, kind: TextKind, out: &mut String) -> Option<usize> {
         );
         Some(length)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_names_mean_what_the_table_says() {
+        let mut count = 0;
+        for (name, &codes) in NAMED_ENTITIES.entries() {
+            if let Some(character) = name
+                .strip_suffix(';')
+                .and_then(|name| usual(name.as_bytes()))
+            {
+                assert_eq!(codes, (character.into(), 0), "{name}");
+                count += 1;
+            }
+        }
+        assert_eq!(count, 25);
+    }
 }

@@ -1,6 +1,6 @@
 //! From characters to markup, in html5ever's spelling.
 
-use super::search::{Class, NBSP_LEAD, TextEnd, ValueEnd, find};
+use super::search::{Class, NBSP_LEAD, TextEnd, ValueEnd, find, find_far};
 
 /// Hands `write` the pieces of `text`, escaped for the content of an element.
 pub(crate) fn escape_text(text: &str, write: impl FnMut(&str)) {
@@ -10,6 +10,53 @@ pub(crate) fn escape_text(text: &str, write: impl FnMut(&str)) {
 /// Hands `write` the pieces of `value`, escaped for a place between double quotes.
 pub(crate) fn escape_attribute(value: &str, write: impl FnMut(&str)) {
     escape::<ValueEnd>(value, write);
+}
+
+/// Where the longest start of `source` ends that [`escape_text`] could have written, and that a parser
+/// would read back unchanged.
+#[inline(always)]
+pub(crate) fn escaped_text_end(source: &[u8]) -> usize {
+    let mut end = 0;
+    loop {
+        end = find_far::<TextEnd>(source, end);
+        end += match source[end..] {
+            // The usual end, asked first.
+            [b'<', ..] => return end,
+            ref rest => match escape_length(rest) {
+                Some(length) => length,
+                None => return end,
+            },
+        };
+    }
+}
+
+/// The same for [`escape_attribute`].
+#[inline(always)]
+pub(crate) fn escaped_value_end(source: &[u8]) -> usize {
+    let mut end = 0;
+    loop {
+        end = find_far::<ValueEnd>(source, end);
+        end += match source[end..] {
+            [b'"', ..] => return end,
+            [b'&', b'q', b'u', b'o', b't', b';', ..] => 6,
+            ref rest => match escape_length(rest) {
+                Some(length) => length,
+                None => return end,
+            },
+        };
+    }
+}
+
+/// The length of what `source` starts with, if that stops a search and is written as it stands.
+#[inline(always)]
+fn escape_length(source: &[u8]) -> Option<usize> {
+    match *source {
+        [b'&', b'l' | b'g', b't', b';', ..] => Some(4),
+        [b'&', b'a', b'm', b'p', b';', ..] => Some(5),
+        [b'&', b'n', b'b', b's', b'p', b';', ..] => Some(6),
+        [NBSP_LEAD, second, ..] if second != 0xA0 => Some(2),
+        _ => None,
+    }
 }
 
 fn escape<Candidates: Class>(text: &str, mut write: impl FnMut(&str)) {

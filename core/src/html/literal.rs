@@ -74,7 +74,7 @@ impl Literal {
         }
     }
 
-    #[cold]
+    #[inline(never)]
     fn strip_bytewise<'b>(&self, bytes: &'b [u8]) -> Option<&'b [u8]> {
         bytes.strip_prefix(self.text.as_bytes())
     }

@@ -81,6 +81,16 @@ impl Name {
         self.0 as usize
     }
 
+    /// The same for a table with one last entry for all the names that are not known.
+    #[inline(always)]
+    pub(crate) const fn table_index(self) -> usize {
+        if self.index() < KNOWN_NAMES {
+            self.index()
+        } else {
+            KNOWN_NAMES
+        }
+    }
+
     /// The text of a known name.
     #[inline]
     pub(crate) fn known_text(self) -> Option<&'static str> {
@@ -104,6 +114,21 @@ impl Name {
             .opener
             .strip_from(source)?;
         matches!(rest, [b'>' | b' ', ..]).then_some((Self(number.into()), rest))
+    }
+
+    /// The same for any known name.
+    #[inline(always)]
+    pub(crate) fn strip_opener(source: &[u8]) -> Option<(Self, &[u8])> {
+        Self::strip_common(source).or_else(|| Self::strip_uncommon(source))
+    }
+
+    #[inline(never)]
+    fn strip_uncommon(source: &[u8]) -> Option<(Self, &[u8])> {
+        let source = source.strip_prefix(b"<")?;
+        let is_in_name = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+        let (text, rest) = source.split_at(source.iter().position(|byte| !is_in_name(byte))?);
+        let name = Self::known(RawName::new(str::from_utf8(text).ok()?))?;
+        matches!(rest, [b'>' | b' ', ..]).then_some((name, rest))
     }
 
     /// Whether an HTML element of this name has no content and no end tag.

@@ -111,13 +111,13 @@ impl<'i> Parser<'i> {
                     tokenizer.skip_newline();
                 }
                 let source = tokenizer.raw_text(name);
-                announce_decoding(source, self.meter)?;
+                announce_decoding(source.as_bytes(), self.meter)?;
                 builder.raw_text(RawText { source, kind })?;
                 builder.end_raw_text();
             }
             (Switch::Plaintext, false) => {
                 let source = tokenizer.plaintext();
-                announce_decoding(source, self.meter)?;
+                announce_decoding(source.as_bytes(), self.meter)?;
                 characters(&decode(source, TextKind::RawText), builder)?;
             }
         }
@@ -137,7 +137,7 @@ fn other_token<'i, S: TreeSink>(
     } else if builder.is_in_foreign_element()
         && let Some(section) = tokenizer.cdata_section()
     {
-        announce_decoding(section, meter)?;
+        announce_decoding(section.as_bytes(), meter)?;
         for (index, source) in section.split('\0').enumerate() {
             if index > 0 {
                 meter.work_on_parsing(1)?;

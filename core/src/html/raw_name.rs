@@ -13,6 +13,7 @@ pub(crate) struct RawName<'a> {
 }
 
 impl<'a> RawName<'a> {
+    #[inline(always)]
     pub(crate) fn new(text: &'a str) -> Self {
         Self {
             text,
@@ -33,6 +34,22 @@ impl<'a> RawName<'a> {
                 }
             }
             _ => Self::new(text),
+        }
+    }
+
+    /// The same where its [`key`](Self::key) is known.
+    #[inline(always)]
+    pub(crate) fn with_key(text: &'a str, key: u64) -> Self {
+        Self { text, key }
+    }
+
+    /// For a `text` that has no capital, and is the start of `source`.
+    #[inline(always)]
+    pub(super) fn in_lower_case(text: &'a str, source: [u8; 8]) -> Self {
+        let own_bytes = u64::MAX >> (64 - 8 * text.len().clamp(1, 8));
+        Self {
+            text,
+            key: u64::from_le_bytes(source) & own_bytes,
         }
     }
 
@@ -72,6 +89,25 @@ impl<'a> RawName<'a> {
         })
     }
 
+    /// Quickly, whether [`compare`](Self::compare) could find the two equal.
+    #[inline]
+    pub(super) fn may_equal(self, other: Self) -> bool {
+        let last_letter = |name: Self| {
+            name.text
+                .bytes()
+                .last()
+                .filter(u8::is_ascii_alphanumeric)
+                .map(|byte| byte | 0x20)
+        };
+        self.key == other.key && last_letter(self) == last_letter(other)
+    }
+
+    /// One of 64 bits, for a set that tells quickly that it lacks a name.
+    #[inline(always)]
+    pub(crate) fn bit(self) -> u64 {
+        1 << (self.key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 58)
+    }
+
     pub(crate) fn key(self) -> u64 {
         self.key
     }
@@ -85,6 +121,7 @@ impl<'a> RawName<'a> {
     }
 }
 
+#[inline(always)]
 pub(super) const fn key_of(text: &str) -> u64 {
     let (mut word, mut at) = ([0; 8], 0);
     while at < word.len() && at < text.len() {

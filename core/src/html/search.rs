@@ -24,11 +24,26 @@ pub(crate) fn find<C: Class>(text: &(impl AsRef<[u8]> + ?Sized), from: usize) ->
         }
         rest = after;
     }
-    let offset = rest
-        .iter()
-        .position(|&byte| C::contains(byte))
-        .unwrap_or(rest.len());
-    bytes.len() - rest.len() + offset
+    bytes.len() - rest.len() + find_in_tail::<C>(bytes, rest.len())
+}
+
+/// The offset within the last `length` of `bytes`, which are fewer than sixteen. Loads that overlap
+/// take the place of a loop.
+#[inline(never)]
+fn find_in_tail<C: Class>(bytes: &[u8], length: usize) -> usize {
+    let tail = &bytes[bytes.len() - length..];
+    let hits = if let Some(chunk) = bytes.last_chunk::<16>() {
+        C::lanes(u8x16::from_array(*chunk)).to_bitmask() >> (16 - length)
+    } else if let (Some(first), Some(last)) = (tail.first_chunk::<8>(), tail.last_chunk::<8>()) {
+        let mut chunk = [0; 16];
+        chunk[..8].copy_from_slice(first);
+        chunk[8..].copy_from_slice(last);
+        let hits = C::lanes(u8x16::from_array(chunk)).to_bitmask();
+        (hits & 0xFF) | (hits >> 8) << (length - 8)
+    } else {
+        return (tail.iter().position(|&byte| C::contains(byte))).unwrap_or(length);
+    };
+    (hits | 1 << length).trailing_zeros() as usize
 }
 
 /// The same where the byte is likely to be far off, in strides twice as long.
@@ -98,12 +113,25 @@ class! {
     NameEnd = [b'/', b'>', b'='] + [b'\0', b' ']
 }
 class! {
+    /// Anything in an attribute's name but small letters, digits and hyphens.
+    PlainNameEnd = not [b'-'] + [b'a', b'z'] + [b'0', b'9']
+}
+class! {
     /// Anything in a host name but small letters, digits and dots.
     PlainHostEnd = not [b'.'] + [b'a', b'z'] + [b'0', b'9']
 }
 class! {
     /// What a URL parser trims, skips or encodes as white space.
     Blank = [b' '] + [b'\0', 0x1F]
+}
+
+class! {
+    /// The same, or the end of a URL's path.
+    PathEnd = [b'?', b'#'] + [b'\0', b' ']
+}
+class! {
+    /// A rare letter of `copy` and one of `clipboard`.
+    CopySign = [b'y', b'b']
 }
 
 #[cfg(test)]
@@ -142,5 +170,8 @@ mod tests {
         agrees_with_a_scalar_search::<NameEnd>('x');
         agrees_with_a_scalar_search::<PlainHostEnd>('x');
         agrees_with_a_scalar_search::<Blank>('x');
+        agrees_with_a_scalar_search::<PlainNameEnd>('x');
+        agrees_with_a_scalar_search::<PathEnd>('x');
+        agrees_with_a_scalar_search::<CopySign>('x');
     }
 }

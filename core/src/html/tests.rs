@@ -158,3 +158,48 @@ fn the_linear_pass_declines_only_where_a_node_moves() {
         assert_eq!(engine_of(input), FirstTry::LinearPass, "{input}");
     }
 }
+
+/// Holds [`Nesting`] to html5ever for a chain of elements, each inside the one before.
+fn assert_nesting_is_right(chain: &[Name]) {
+    let (mut nesting, mut source, mut expected) = (Nesting::ROOT, String::new(), String::new());
+    for &name in chain {
+        let text = name.known_text().unwrap();
+        if !nesting.takes(name) {
+            return;
+        }
+        write!(source, "<{text}>").unwrap();
+        write!(expected, "«Html {text}»").unwrap();
+        let is_nested = html5ever_outline(&source, true).starts_with(&expected);
+        assert_eq!(is_nested, !nesting.is_closed_by(name), "{source}");
+        if !is_nested || name.is_void() || name == tag::iframe {
+            return;
+        }
+        nesting = nesting.inside(name);
+    }
+}
+
+#[test]
+fn nesting_sums_up_the_tree_builder() {
+    #[rustfmt::skip]
+    let outer: &[&[Name]] = &[
+        &[], &[tag::p], &[tag::a], &[tag::li], &[tag::dd], &[tag::h1], &[tag::ruby], &[tag::table],
+        &[tag::a, tag::table, tag::tbody, tag::tr], &[tag::ruby, tag::table],
+    ];
+    #[rustfmt::skip]
+    let probes = [
+        tag::a, tag::col, tag::div, tag::dt, tag::h2, tag::li, tag::rb, tag::rt, tag::span, tag::td, tag::tr,
+    ];
+    let names = || {
+        (1..KNOWN_NAMES)
+            .map(Name::from_index)
+            .filter(|&name| name != tag::math)
+    };
+    for (outer, name) in outer
+        .iter()
+        .flat_map(|outer| names().map(move |name| (outer, name)))
+    {
+        for probe in probes {
+            assert_nesting_is_right(&[outer, &[name, probe][..]].concat());
+        }
+    }
+}

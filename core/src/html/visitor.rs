@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Attribute, Name, TextKind, decode, escape_text};
+use super::{Attribute, Name, RawName, TextKind, decode, escape_text};
 use crate::budget::Stop;
 
 /// Receives elements and text in document order, properly nested. The content of a `template` comes
@@ -81,11 +81,12 @@ impl<'a> StartTag<'a> {
     }
 
     /// The decoded value of the attribute `name`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, name: &str) -> Option<Cow<'a, str>> {
+        let key = RawName::new(name).key();
         self.attributes
             .iter()
-            .find(|attribute| attribute.name.as_str().eq_ignore_ascii_case(name))
+            .find(|attribute| attribute.name.is(name, key))
             .map(Attribute::value)
     }
 }

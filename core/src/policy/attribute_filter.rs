@@ -75,6 +75,9 @@ impl<'a> AttributeFilter<'a> {
         value: Cow<'v, str>,
         meter: &Meter<'_>,
     ) -> Filtered<'v> {
+        if self.has_only_understood_options() && self.is_final_url(check, &value) {
+            return Ok(Some(value));
+        }
         self.filter_value(element, check, value, Admitted::No, meter)
     }
 

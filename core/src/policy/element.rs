@@ -30,6 +30,8 @@ pub(crate) struct ElementRule {
     pub(crate) end_tag: Literal,
     /// Empty unless the element is kept.
     pub(crate) attributes: Vec<AttributeRule>,
+    /// The [bits](RawName::bit) of their names.
+    pub(super) attribute_bits: u64,
     /// Names and values, in the order in which the missing ones are added.
     pub(crate) forced: Vec<(Box<str>, Box<str>)>,
     pub(crate) link_rel: Option<LinkRel>,
@@ -67,7 +69,7 @@ pub(crate) struct AttributeRule {
 pub(crate) struct LinkRel {
     pub(crate) value: Box<str>,
     /// ` rel="value"`
-    pub(crate) markup: Box<str>,
+    pub(crate) markup: Literal,
 }
 
 /// How ammonia finds URLs in a value, whose schemes it then checks.
@@ -149,6 +151,7 @@ impl ElementRule {
                 Literal::new(&["</", name, ">"])
             },
             attributes: Vec::new(),
+            attribute_bits: 0,
             forced: Vec::new(),
             link_rel: None,
         }
@@ -159,8 +162,13 @@ impl ElementRule {
             && self.content == Content::Filtered
             && !self.has_foreign_name
             && !matches!(&*self.name, "select" | "selectedcontent");
-        let needs_more =
-            |rule: &AttributeRule| rule.values.is_some() || rule.syntax == UrlSyntax::SourceSet;
+        self.attribute_bits =
+            (self.attributes.iter()).fold(0, |bits, rule| bits | rule.raw_name().bit());
+        let needs_more = |rule: &AttributeRule| {
+            rule.values.is_some() || rule.syntax == UrlSyntax::SourceSet
+            // Only `fumehood-ammonia` lists names that a parser would not read as one.
+            || rule.name.is_empty() || rule.name.contains(|next: char| next <= ' ' || "/=>".contains(next))
+        };
         self.has_changes |= !self.forced.is_empty() || self.attributes.iter().any(needs_more);
         if self.is_allowed() && self.forced.is_empty() && self.link_rel.is_none() {
             self.bare_tag = Some(Literal::new(&["<", &self.name, ">"]));
@@ -173,14 +181,24 @@ impl ElementRule {
         self.treatment == Treatment::Keep
     }
 
+    #[inline]
     pub(crate) fn attribute(&self, name: &str) -> Option<&AttributeRule> {
         self.attributes.iter().find(|rule| &*rule.name == name)
     }
 
-    /// The same for a name as it was written.
+    /// If not, [`rule_for`](Self::rule_for) has none.
+    #[inline(always)]
+    pub(crate) fn may_have(&self, name: RawName<'_>) -> bool {
+        self.attribute_bits & name.bit() != 0
+    }
+
+    /// The rule for a name as it was written.
     #[inline(always)]
     #[expect(clippy::manual_find, reason = "`find` stays a call")]
     pub(crate) fn rule_for(&self, name: RawName<'_>) -> Option<&AttributeRule> {
+        if !self.may_have(name) {
+            return None;
+        }
         for rule in &self.attributes {
             if name.is(&rule.name, rule.key) {
                 return Some(rule);
@@ -220,6 +238,11 @@ impl AttributeRule {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn raw_name(&self) -> RawName<'_> {
+        RawName::with_key(&self.name, self.key)
+    }
+
     pub(crate) fn allows_value(&self, value: &str) -> bool {
         (self.values.as_ref()).is_none_or(|values| values.contains(&value.to_lowercase()))
     }
@@ -237,7 +260,7 @@ impl LinkRel {
         markup.push('"');
         Self {
             value: value.into(),
-            markup: markup.into(),
+            markup: Literal::new(&[&markup]),
         }
     }
 }

@@ -17,8 +17,8 @@ pub(crate) trait Settings {
     /// The names of the elements that are kept or dropped. All others are unwrapped.
     fn listed_elements(&self) -> Vec<&str>;
 
-    /// Whether it is sure that [`change`](Self::change), the allowed values and the forced ones would
-    /// leave all of `tag`'s attributes as they are.
+    /// Whether it is sure that [`change`](Self::change), the URL check, the allowed values and the
+    /// forced ones would leave all of `tag`'s attributes as they are.
     fn changes_nothing(&self, _element: &ElementRule, _tag: &StartTag<'_>) -> bool {
         false
     }
@@ -56,6 +56,12 @@ impl Rules {
             Some(rule) => rule,
             None => self.element_named(tag.name_text(), settings),
         }
+    }
+
+    /// The same for a known name.
+    #[inline(always)]
+    pub(crate) fn known_element(&self, name: Name, settings: &dyn Settings) -> &ElementRule {
+        self.element(&StartTag::new(name, &[]), settings)
     }
 
     /// The same for a name in lower case.

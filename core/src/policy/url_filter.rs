@@ -9,7 +9,7 @@ use super::attribute_filter::{Filtered, LIST_ITEMS_MAX};
 use super::hook::{FoundUrl, UrlHook, UrlVerdict};
 use super::lists::Relative;
 use super::urls::{self, cost, srcset, tracking};
-use super::{AttributeFilter, PolicyOption, UrlRole, UrlUse};
+use super::{AttributeFilter, Check, PolicyOption, UrlRole, UrlUse};
 use crate::budget::{Meter, Stop};
 use crate::css::UrlAnswer;
 
@@ -192,10 +192,17 @@ impl AttributeFilter<'_> {
         meter: &Meter<'_>,
     ) -> Filtered<'v> {
         let repairs = self.has(PolicyOption::NormalizeUrls);
-        let (mut set, mut has_lost_any) = (String::new(), false);
+        let (mut set, mut has_lost_any) = (String::with_capacity(value.len()), false);
         let candidates = srcset::parse(value).filter(|candidate| !repairs || candidate.is_useful());
         for candidate in candidates.take(if repairs { LIST_ITEMS_MAX } else { usize::MAX }) {
-            match self.url(candidate.url, purpose, admitted, meter)? {
+            let url = if self.has_only_understood_options()
+                && self.is_final_url(Check::Url(purpose), candidate.url)
+            {
+                Some(candidate.url.into())
+            } else {
+                self.url(candidate.url, purpose, admitted, meter)?
+            };
+            match url {
                 Some(url) if !url.is_empty() => candidate.append_with_url(&url, &mut set),
                 // Unless that was the hook's doing, ammonia gives up the whole attribute.
                 _ if !repairs

@@ -3,6 +3,7 @@
 //! changes to each value.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use super::output::Output;
 use crate::budget::{Meter, Stop};
@@ -16,9 +17,21 @@ pub(super) struct AttributeWriter<'a> {
     pub(super) rules: &'a Rules,
     pub(super) settings: &'a dyn Settings,
     pub(super) meter: &'a Meter<'a>,
+    /// The [place](crate::html::Attribute::place) of the URL that failed last on a copy of a link, so
+    /// that the next copy need not read it.
+    failed_url: Cell<Option<usize>>,
 }
 
 impl<'a> AttributeWriter<'a> {
+    pub(super) fn new(rules: &'a Rules, settings: &'a dyn Settings, meter: &'a Meter<'a>) -> Self {
+        Self {
+            rules,
+            settings,
+            meter,
+            failed_url: Cell::new(None),
+        }
+    }
+
     /// For an HTML element. Where the policy changes no value, each is written as soon as it passes.
     #[inline(never)]
     pub(super) fn write(
@@ -36,7 +49,8 @@ impl<'a> AttributeWriter<'a> {
                 continue;
             };
             let value = attribute.value();
-            if self.passes_url_check(rule.syntax, &value)? {
+            // `changes_nothing` has checked the URLs.
+            if element.has_changes || self.passes_url_check(rule.syntax, &value)? {
                 output.write_literal(&rule.opener);
                 match attribute.spelling {
                     Spelling::Plain => output.write(&value),
@@ -46,7 +60,7 @@ impl<'a> AttributeWriter<'a> {
             }
         }
         if let Some(rel) = &element.link_rel {
-            output.write_known(&rel.markup);
+            output.write_literal(&rel.markup);
         }
         output.write_known(">");
         self.meter.check_output(output.len())
@@ -81,7 +95,7 @@ impl<'a> AttributeWriter<'a> {
         tag: &StartTag<'t>,
         element: &'t ElementRule,
     ) -> Result<Vec<KeptAttribute<'t>>, Stop> {
-        let mut kept = Vec::new();
+        let mut kept = Vec::with_capacity(tag.attributes.len().min(8) + 1);
         for attribute in tag.attributes {
             let (prefix, name, rule) = if tag.namespace != Namespace::Html {
                 let (prefix, name) = attribute.foreign_name();
@@ -104,15 +118,19 @@ impl<'a> AttributeWriter<'a> {
                 None => continue,
             };
             if tag.is_copy {
+                if self.failed_url.get() == Some(attribute.place()) {
+                    continue;
+                }
                 let is_parsed = rule.is_none_or(|rule| !rule.is_plain_text());
                 let factor = if is_parsed { PARSED_VALUE_FACTOR } else { 1 };
                 self.meter
                     .add_copied_bytes(attribute.text.len().saturating_mul(factor))?;
             }
             let value = attribute.value();
-            if (has_prefix || rule.is_some_and(|rule| rule.allows_value(&value)))
-                && self.passes_url_check(syntax, &value)?
-            {
+            if !(has_prefix || rule.is_some_and(|rule| rule.allows_value(&value))) {
+                continue;
+            }
+            if self.passes_url_check(syntax, &value)? {
                 kept.push(KeptAttribute {
                     prefix,
                     name,
@@ -120,6 +138,8 @@ impl<'a> AttributeWriter<'a> {
                     rule,
                     origin: Origin::Author,
                 });
+            } else if tag.is_copy {
+                self.failed_url.set(Some(attribute.place()));
             }
         }
         Ok(kept)
@@ -166,4 +186,11 @@ impl<'a> AttributeWriter<'a> {
         }
         Ok(true)
     }
+}
+
+/// In two pieces, since the input probably has the name and then attributes that went.
+#[inline(never)]
+pub(super) fn write_without_attributes(element: &ElementRule, output: &mut Output<'_>) {
+    output.write_literal(&element.opener);
+    output.write_known(">");
 }

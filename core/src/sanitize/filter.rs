@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::attributes::AttributeWriter;
+use super::attributes::{AttributeWriter, write_without_attributes};
 use super::output::Output;
 use crate::budget::{Meter, Stop};
 use crate::html::{Literal, Namespace, RawText, StartTag, Visitor, tag};
@@ -61,11 +61,7 @@ impl<'i, 'a> Filter<'i, 'a> {
     ) -> Self {
         Self {
             output: Output::new(input),
-            attributes: AttributeWriter {
-                rules,
-                settings,
-                meter,
-            },
+            attributes: AttributeWriter::new(rules, settings, meter),
             scope: Scope::default(),
         }
     }
@@ -159,7 +155,9 @@ impl<'a> Visitor for Filter<'_, 'a> {
             } else if rule.treatment == Treatment::Keep {
                 match &rule.bare_tag {
                     Some(bare_tag) if tag.attributes.is_empty() => {
-                        self.output.write_literal(bare_tag);
+                        if !self.output.write_if_next(bare_tag) {
+                            write_without_attributes(rule, &mut self.output);
+                        }
                     }
                     _ => self.attributes.write(tag, rule, &mut self.output)?,
                 }

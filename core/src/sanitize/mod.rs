@@ -12,6 +12,8 @@ mod attributes;
 mod boxed;
 mod filter;
 mod output;
+mod unchanged;
 
 pub(crate) use boxed::BoxFilter;
 pub(crate) use filter::{Filter, Open};
+pub(crate) use unchanged::is_unchanged;

@@ -44,6 +44,7 @@ impl<'i> Output<'i> {
         }
     }
 
+    #[inline(never)]
     fn write_from_elsewhere(&mut self, text: &str) {
         let start = (text.as_ptr().addr()).wrapping_sub(self.input.as_ptr().addr());
         match self
@@ -62,31 +63,45 @@ impl<'i> Output<'i> {
     /// Appends a few bytes from elsewhere that the input probably has next.
     #[inline(always)]
     pub(super) fn write_known(&mut self, text: &str) {
-        match self.next.strip_prefix(text.as_bytes()) {
-            Some(after) => self.next = after,
-            None => self.copy(text),
+        if let Some(after) = self.next.strip_prefix(text.as_bytes()) {
+            self.next = after;
+        } else {
+            self.copy_run();
+            self.copied.push_str(text);
         }
     }
 
     /// The same for a policy's markup, whose length the compiler does not know.
     #[inline(always)]
     pub(super) fn write_literal(&mut self, text: &Literal) {
-        match text.strip_from(self.next) {
-            Some(after) => self.next = after,
-            None => self.copy(text),
+        if !self.write_if_next(text) {
+            self.copy(text);
         }
     }
 
+    /// Steps over `text` if the input has it next, and returns whether it did.
+    #[inline(always)]
+    pub(super) fn write_if_next(&mut self, text: &Literal) -> bool {
+        text.strip_from(self.next)
+            .map(|after| self.next = after)
+            .is_some()
+    }
+
+    #[inline(never)]
     fn copy(&mut self, text: &str) {
         self.copy_run();
         self.copied.push_str(text);
     }
 
-    #[inline]
+    #[inline(always)]
     fn copy_run(&mut self) {
-        if self.run_start == self.run_end() {
-            return;
+        if self.run_start != self.run_end() {
+            self.copy_nonempty_run();
         }
+    }
+
+    #[inline(never)]
+    fn copy_nonempty_run(&mut self) {
         if self.copied.capacity() < self.input.len() {
             // Links gain a `rel`, so the output is often a little longer than the input.
             self.copied

@@ -26,7 +26,7 @@ use crate::budget::{Budget, Meter, Refusal, Stop};
 use crate::html::{Dialect, FirstTry, Parser};
 use crate::policy::Rules;
 use crate::reference;
-use crate::sanitize::Filter;
+use crate::sanitize::{Filter, is_unchanged};
 
 /// A [`Config`], and what has been worked out from it since it last changed.
 #[derive(Default)]
@@ -114,6 +114,9 @@ impl<'a> Cleaner<'a> {
             return reference::within_budget(input, rules, &settings, meter, |reader| {
                 ammonia.clean_from_reader(reader)
             });
+        }
+        if !config.has_callback() && is_unchanged(input, rules, &settings, meter)? {
+            return Ok(input.to_owned());
         }
         let parser = Parser {
             input,

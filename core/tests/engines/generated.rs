@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use fumehood_core::Policy;
-use fumehood_fixtures::generated::{Choices, article, bytes, misnesting, soup};
+use fumehood_fixtures::generated::{Choices, article, bytes, misnesting, soup, tidy};
 use fumehood_fixtures::proptest_config;
 use proptest::test_runner::TestRunner;
 
@@ -75,6 +75,9 @@ fn the_article_policy_leaves_its_output_for_an_article_alone() {
 fn custom_policies_equal_ammonia_with_the_same_settings() {
     accepts(50, 1500, |choices| {
         properties::custom_equals_ammonia(choices, soup)
+    });
+    accepts(50, 500, |choices| {
+        properties::custom_equals_ammonia(choices, tidy)
     });
     accepts(95, 300, |choices| {
         properties::custom_equals_ammonia(choices, article)

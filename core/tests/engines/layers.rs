@@ -10,7 +10,9 @@ const LAYERS: &[&[&str]] = &[
     &["css"],
     &["policy"],
     &["sanitize"],
-    &["article", "mail", "text", "reference"],
+    &["text"],
+    &["article", "mail", "reference"],
+    &["unchecked"],
 ];
 
 /// What follows each `crate::` in the code under `path`, tests and comments aside.

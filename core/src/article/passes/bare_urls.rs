@@ -1,10 +1,8 @@
 //! Finds web addresses in text. `linkify` says where each one ends.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use linkify::{LinkFinder, LinkKind};
-use memchr::memmem::Finder;
 
 /// A longer word is left alone, which bounds what `linkify` can spend on it.
 const WORD_MAX_BYTES: usize = 2048;
@@ -14,17 +12,6 @@ pub(super) struct BareUrl {
     pub(super) place: Range<usize>,
     /// Decoded, and with a scheme.
     pub(super) href: String,
-}
-
-/// Where `text` has a sign of an address, in order. Most text has none, and this is quick.
-pub(super) fn signs(text: &str) -> Vec<usize> {
-    static SIGNS: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| ["://", "www."].map(Finder::new));
-    let mut signs: Vec<_> = (SIGNS
-        .iter()
-        .flat_map(|sign| sign.find_iter(text.as_bytes())))
-    .collect();
-    signs.sort_unstable();
-    signs
 }
 
 /// The `http`, `https` and `www.` addresses of `escaped`. What lies between them holds no more.

@@ -1,6 +1,7 @@
 //! Shortens runs of blank paragraphs to one, and runs of line breaks to two. That much is how authors
 //! part their paragraphs and scenes.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::article::draft::{Draft, Element, Event};
@@ -104,8 +105,8 @@ pub(in crate::article) fn shorten_runs(draft: &mut Draft<'_>) {
 }
 
 #[inline]
-pub(super) fn is_link_target(draft: &Draft<'_>, element: Element<'_>) -> bool {
-    !element.attributes.range().is_empty()
-        && (["id", "name"].iter())
-            .any(|name| draft.get(element, name).is_some_and(|id| !id.is_empty()))
+pub(super) fn is_link_target(draft: &Draft<'_>, element: Element) -> bool {
+    let is_set = |id: Option<Cow<'_, str>>| id.is_some_and(|id| !id.is_empty());
+    !element.attributes.is_empty()
+        && (is_set(draft.get(element, "id")) || is_set(draft.get(element, "name")))
 }

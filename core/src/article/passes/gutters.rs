@@ -42,7 +42,7 @@ fn starts_with_pre(draft: &Draft<'_>, start: usize, end: usize) -> bool {
 }
 
 /// Whether the events hold nothing but numbers that go up by one, or no longer any at all.
-fn counts_lines(draft: &Draft<'_>, events: &[Event<'_>]) -> bool {
+fn counts_lines(draft: &Draft<'_>, events: &[Event]) -> bool {
     let mut text = String::new();
     for event in events {
         match *event {

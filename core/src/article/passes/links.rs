@@ -6,8 +6,10 @@ use std::collections::HashSet;
 use percent_encoding::percent_decode_str;
 
 use super::bare_urls;
-use crate::article::draft::{Draft, Element, Event, Span};
+use crate::article::draft::{Draft, Event};
+use crate::article::open_elements::BARS_LINKS;
 use crate::article::repairer::DEPTH_MAX;
+use crate::article::store::Span;
 use crate::budget::{Meter, Stop};
 use crate::html::{StartTag, tag};
 use crate::policy::{AttributeFilter, Check, UrlUse};
@@ -19,32 +21,26 @@ pub(in crate::article) fn link_bare_urls<'p>(
     filter: AttributeFilter<'p>,
     meter: &Meter<'_>,
 ) -> Result<(), Stop> {
-    let signs = bare_urls::signs(&draft.text);
     let rule = filter.element(&StartTag::new(tag::a, &[]));
-    if signs.is_empty() || rule.attribute("href").is_none() {
+    let Some(href) = rule.attribute("href").filter(|_| draft.may_have_bare_url()) else {
         return Ok(());
-    }
-    let has_sign = |span: Span| {
-        let next = signs.partition_point(|&sign| sign < span.range().start);
-        signs
-            .get(next)
-            .is_some_and(|sign| span.range().contains(sign))
     };
-    let mut events = Vec::with_capacity(draft.events.len() + 4 * signs.len());
+    let mut events = Vec::with_capacity(draft.events.len() + 16);
     // The depth of the element whose text is left alone, while there is one.
     let (mut depth, mut barred_at) = (0, None);
     for event in std::mem::take(&mut draft.events) {
         match event {
             Event::Open(element) => {
                 depth += 1;
-                barred_at =
-                    barred_at.or((depth >= DEPTH_MAX || bars_links(element)).then_some(depth));
+                barred_at = barred_at
+                    .or((depth >= DEPTH_MAX || BARS_LINKS.contains(element.name()))
+                        .then_some(depth));
             }
             Event::Close => {
                 barred_at = barred_at.filter(|&barred| barred < depth);
                 depth -= 1;
             }
-            Event::Text(span) if barred_at.is_none() && has_sign(span) => {
+            Event::Text(span) if barred_at.is_none() && draft.has_url_sign(span) => {
                 let (start, mut rest) = (span.range().start, span.range());
                 meter.work(4 * rest.len())?;
                 for url in bare_urls::find(draft.text_of(span)) {
@@ -59,8 +55,8 @@ pub(in crate::article) fn link_bare_urls<'p>(
                         events.push(Event::Text(Span::new(rest.start..place.start)));
                     }
                     rest.start = place.end;
-                    let first_attribute = draft.attribute_count();
-                    draft.add_attribute("href", &url.href);
+                    let first_attribute = draft.attributes.count();
+                    draft.attributes.add(href, &url.href);
                     let link = draft.element(rule, first_attribute);
                     events.extend([
                         Event::Open(link),
@@ -79,22 +75,6 @@ pub(in crate::article) fn link_bare_urls<'p>(
     Ok(())
 }
 
-/// In code an address is an example, and a link cannot hold another.
-fn bars_links(element: Element<'_>) -> bool {
-    matches!(
-        element.name(),
-        tag::a
-            | tag::code
-            | tag::kbd
-            | tag::listing
-            | tag::math
-            | tag::pre
-            | tag::samp
-            | tag::tt
-            | tag::var
-    )
-}
-
 /// Many feeds make `#note-1` absolute. It leads within the page again if the note is there; a summary
 /// that lacks it still links to the site. `own` has the article's address, and `filter` its base.
 pub(in crate::article) fn lead_within_page(
@@ -103,7 +83,7 @@ pub(in crate::article) fn lead_within_page(
     own: AttributeFilter<'_>,
     meter: &Meter<'_>,
 ) -> Result<(), Stop> {
-    if !draft.has_fragment_url {
+    if !draft.attributes.has_fragment_url {
         return Ok(());
     }
     let elements = || {
@@ -116,8 +96,13 @@ pub(in crate::article) fn lead_within_page(
     for link in elements().filter(|element| matches!(element.name(), tag::a | tag::area)) {
         if let Some(href) = draft
             .get(link, "href")
-            .filter(|href| href.find('#').is_some_and(|at| at > 0))
-            && let Some(url) = filter.filter(link.rule, HYPERLINK, href, meter)?
+            .filter(|href| memchr::memchr(b'#', href.as_bytes()).is_some_and(|at| at > 0))
+            && let Some(url) = filter.filter(
+                filter.element(&StartTag::new(link.name(), &[])),
+                HYPERLINK,
+                href,
+                meter,
+            )?
             && let Some(fragment) = own.fragment_of_base(&url)
         {
             links.push((link, filter.prefixed(fragment).into_owned()));
@@ -126,7 +111,8 @@ pub(in crate::article) fn lead_within_page(
     if links.is_empty() {
         return Ok(());
     }
-    let ids = elements().flat_map(|element| ["id", "name"].map(|name| draft.get(element, name)));
+    let ids = elements().filter(|element| !element.attributes.is_empty());
+    let ids = ids.flat_map(|element| [draft.get(element, "id"), draft.get(element, "name")]);
     let ids: HashSet<_> = ids
         .flatten()
         .filter(|id| !id.is_empty())
@@ -134,7 +120,9 @@ pub(in crate::article) fn lead_within_page(
         .collect();
     for (link, id) in links {
         if ids.contains(&id) || ids.contains(&*percent_decode_str(&id).decode_utf8_lossy()) {
-            draft.replace_attribute(link, "href", &format!("#{id}"));
+            draft
+                .attributes
+                .replace(link.attributes, "href", &format!("#{id}"));
         }
     }
     Ok(())

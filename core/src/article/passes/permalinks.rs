@@ -60,7 +60,7 @@ fn remove_from_heading(draft: &mut Draft<'_>, mut index: usize, end: usize) {
     }
 }
 
-fn is_permalink(draft: &Draft<'_>, link: Element<'_>, index: usize) -> bool {
+fn is_permalink(draft: &Draft<'_>, link: Element, index: usize) -> bool {
     if !draft
         .get(link, "href")
         .is_some_and(|href| href.contains('#'))

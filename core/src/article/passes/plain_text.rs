@@ -29,7 +29,7 @@ pub(in crate::article) fn keep_lines<'p>(
     if !(trimmed.contains('\n') && paragraph.is_allowed() && line_break.is_allowed()) {
         return;
     }
-    let mut lines = Draft::new(text);
+    let mut lines = Draft::new("");
     if had_markup {
         lines.write_text(&text.replace('\n', " "));
     } else {

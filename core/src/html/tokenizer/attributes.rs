@@ -9,7 +9,7 @@ use memchr::memchr;
 
 use crate::budget::{Meter, Stop};
 use crate::html::decoding_work::announce_decoding;
-use crate::html::search::{NameEnd, ValueEnd, find, find_far};
+use crate::html::search::{NameEnd, PlainNameEnd, ValueEnd, find, find_far};
 use crate::html::{Attribute, RawName, Spelling};
 
 /// Up to this many attributes, comparing each with all before it is cheaper than sorting.
@@ -51,7 +51,7 @@ pub(super) fn read_new_attributes<'i>(
     meter: &Meter<'_>,
 ) -> Result<(usize, Option<TagEnd>), Stop> {
     let (after, end) = read(input, at, attributes, |held| pay_for_long_tag(held, meter))?;
-    announce_decoding(&input[at..after], meter)?;
+    announce_decoding(&input.as_bytes()[at..after], meter)?;
     Ok((after, end))
 }
 
@@ -77,29 +77,38 @@ fn pay_for_long_tag(held: usize, meter: &Meter<'_>) -> Result<(), Stop> {
 #[inline(always)]
 fn read<'i, E>(
     input: &'i str,
-    mut at: usize,
+    at: usize,
     attributes: &mut Vec<Attribute<'i>>,
     report: impl Fn(usize) -> Result<(), E>,
 ) -> Result<(usize, Option<TagEnd>), E> {
     attributes.clear();
-    let (mut may_repeat, mut held_max) = (false, HELD_MAX);
-    let end = loop {
-        match input.as_bytes()[at..] {
-            [b' ', b'a'..=b'z', ..] => at += 1,
-            [b'>', ..] => break (at + 1, Some(TagEnd::Plain)),
-            [b'/', b'>', ..] => break (at + 2, Some(TagEnd::SelfClosing)),
-            [] => break (at, None),
-            [byte, ..] if byte == b'/' || byte.is_ascii_whitespace() => {
-                at += 1;
-                continue;
-            }
-            _ => {}
-        }
+    let (mut rest, mut may_repeat, mut held_max) = (&input[at..], false, HELD_MAX);
+    // A bit for each name so far, which spares most names a comparison with the others.
+    let mut seen = 0_u64;
+    let (end_bytes, end) = loop {
         let attribute;
-        (attribute, at) = plain_attribute(input, at).unwrap_or_else(|| any_attribute(input, at));
-        let is_alike = |other: &Attribute<'_>| other.name.key() == attribute.name.key();
-        may_repeat =
-            may_repeat || attributes.len() > COMPARED_MAX || attributes.iter().any(is_alike);
+        (attribute, rest) = match plain_attribute(rest) {
+            Some(found) => found,
+            None => match rest.as_bytes() {
+                [b'>', ..] => break (1, Some(TagEnd::Plain)),
+                [b'/', b'>', ..] => break (2, Some(TagEnd::SelfClosing)),
+                [] => break (0, None),
+                [byte, ..] if *byte == b'/' || byte.is_ascii_whitespace() => {
+                    rest = &rest[1..];
+                    continue;
+                }
+                _ => {
+                    let (attribute, end) = any_attribute(input, input.len() - rest.len());
+                    (attribute, &input[end..])
+                }
+            },
+        };
+        let bit = attribute.name.bit();
+        if seen & bit != 0 && !may_repeat {
+            may_repeat = attributes.len() > COMPARED_MAX
+                || (attributes.iter()).any(|other| other.name.may_equal(attribute.name));
+        }
+        seen |= bit;
         attributes.push(attribute);
         if attributes.len().is_multiple_of(ATTRIBUTES_PER_REPORT) {
             report(attributes.len())?;
@@ -112,28 +121,28 @@ fn read<'i, E>(
     if may_repeat {
         remove_repeats(attributes);
     }
-    Ok(end)
+    Ok((input.len() - rest.len() + end_bytes, end))
 }
 
-/// `name="value"`, as nearly all are written, and the offset after it.
+/// ` name="value"`, as nearly all are written, and what follows it.
 #[inline(always)]
-fn plain_attribute(input: &str, start: usize) -> Option<(Attribute<'_>, usize)> {
-    let name_end = find::<NameEnd>(input, start);
-    if !input.as_bytes()[name_end..].starts_with(b"=\"") || name_end == start {
-        return None;
-    }
-    let value_start = name_end + "=\"".len();
-    let (mut value_end, mut spelling) = (find_far::<ValueEnd>(input, value_start), Spelling::Plain);
-    if *input.as_bytes().get(value_end)? != b'"' {
-        value_end += memchr(b'"', &input.as_bytes()[value_end..])?;
+fn plain_attribute(source: &str) -> Option<(Attribute<'_>, &str)> {
+    let source = source.strip_prefix(' ')?;
+    let first_bytes = *source.as_bytes().first_chunk()?;
+    let (name, rest) = source.split_at_checked(find::<PlainNameEnd>(source, 0))?;
+    let rest = rest.strip_prefix("=\"").filter(|_| !name.is_empty())?;
+    let (mut value_end, mut spelling) = (find_far::<ValueEnd>(rest, 0), Spelling::Plain);
+    if *rest.as_bytes().get(value_end)? != b'"' {
+        value_end += memchr(b'"', &rest.as_bytes()[value_end..])?;
         spelling = Spelling::Source;
     }
+    let (text, rest) = rest.split_at_checked(value_end)?;
     let attribute = Attribute {
-        name: RawName::within(input, start..name_end),
-        text: &input[value_start..value_end],
+        name: RawName::in_lower_case(name, first_bytes),
+        text,
         spelling,
     };
-    Some((attribute, value_end + 1))
+    Some((attribute, rest.strip_prefix('"')?))
 }
 
 #[inline(never)]

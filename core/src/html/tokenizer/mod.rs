@@ -15,8 +15,10 @@ use attributes::{TagEnd, read_new_attributes, tag_name_end};
 
 use super::entities::character_reference;
 use super::name::Names;
-use super::search::{NBSP_LEAD, TextEnd, find_far};
-use super::{Attribute, Name, Namespace, RawName, StartTag, TextKind, escape_text, tag};
+use super::search::NBSP_LEAD;
+use super::{
+    Attribute, Name, Namespace, RawName, StartTag, TextKind, escape_text, escaped_text_end, tag,
+};
 use crate::budget::{Meter, Stop};
 
 /// A run of `&` is one token for every few of them, so that tokens still measure the work.
@@ -72,7 +74,7 @@ impl<'i> Tokenizer<'i> {
             input,
             rest: input.as_bytes(),
             names: Names::default(),
-            attributes: Vec::new(),
+            attributes: Vec::with_capacity(12),
             decoded: String::new(),
             escaped: String::new(),
             meter,
@@ -119,19 +121,7 @@ impl<'i> Tokenizer<'i> {
     /// A run of text, escaped: a slice of the input if it is written as it stands.
     #[inline(always)]
     pub(super) fn text(&mut self) -> &str {
-        let mut length = 0;
-        loop {
-            length = find_far::<TextEnd>(self.rest, length);
-            length += match self.rest[length..] {
-                // The usual end, asked first.
-                [b'<', ..] => break,
-                [b'&', b'l' | b'g', b't', b';', ..] => 4,
-                [b'&', b'a', b'm', b'p', b';', ..] => 5,
-                [b'&', b'n', b'b', b's', b'p', b';', ..] => 6,
-                [NBSP_LEAD, second, ..] if second != 0xA0 => 2,
-                _ => break,
-            };
-        }
+        let length = escaped_text_end(self.rest);
         if length == 0 {
             return self.respelled_text();
         }
@@ -227,6 +217,7 @@ impl<'i> Tokenizer<'i> {
         let start = self.at() + opener.len();
         let end = tag_name_end(self.input, start);
         self.rest = &self.input.as_bytes()[end..];
+        self.meter.note_look_up();
         self.names.intern(RawName::within(self.input, start..end))
     }
 

@@ -238,12 +238,18 @@ impl<'i> ActiveFormatting<'i> {
             let entry = &mut self.entries[index];
             if entry.likeness.is_none() && entry.name != tag::nameless {
                 read_attributes(self.input, entry.attributes_at, &mut attributes);
-                let unused =
-                    NonZeroU32::MIN.saturating_add(narrow(KNOWN_NAMES + self.likenesses.len()));
-                let known = self
-                    .likenesses
-                    .entry(description(entry.name, &mut attributes));
-                entry.likeness = Some(*known.or_insert(unused));
+                // The keys are the names, then one for each bare tag, then those for descriptions.
+                let key =
+                    |number: usize| NonZeroU32::MIN.saturating_add(narrow(KNOWN_NAMES + number));
+                entry.likeness = Some(if attributes.is_empty() {
+                    key(entry.name.index())
+                } else {
+                    let unused = key(KNOWN_NAMES + self.likenesses.len());
+                    let known = self
+                        .likenesses
+                        .entry(description(entry.name, &mut attributes));
+                    *known.or_insert(unused)
+                });
             }
             entry.keys()
         });

@@ -53,7 +53,7 @@ impl Categories {
 
     /// Whether any of `these` is in the set.
     #[inline(always)]
-    pub(super) fn has(self, these: Self) -> bool {
+    pub(super) const fn has(self, these: Self) -> bool {
         self.0 & these.0 != 0
     }
 
@@ -88,6 +88,11 @@ impl Categories {
             .get(name.index())
             .copied()
             .unwrap_or(ORDINARY)
+    }
+
+    /// The same for a table that is made at compile time.
+    pub(super) const fn compute(name: Name) -> Self {
+        categories(name)
     }
 
     pub(super) fn of_foreign(element: &StartTag<'_>) -> Self {

@@ -17,7 +17,7 @@ pub(crate) use schemes::Schemes;
 use url::Url;
 
 use crate::budget::{Meter, Stop};
-use crate::html::search::{Blank, find};
+use crate::html::search::{Blank, PathEnd, find};
 use plain::{PlainUrl, plain_kind};
 
 /// What a parser skips wherever it stands.
@@ -26,12 +26,19 @@ fn is_skipped(next: char) -> bool {
 }
 
 /// Without what a parser ignores at either end.
+#[inline]
 pub(crate) fn trim(url: &str) -> &str {
-    url.trim_matches(|next| next <= ' ')
+    match url.as_bytes() {
+        [b'!'..=u8::MAX, .., b'!'..=u8::MAX] => url,
+        _ => url.trim_matches(|next| next <= ' '),
+    }
 }
 
 /// The scheme in lower case, and what follows its colon. `None` for a relative URL.
 pub(crate) fn split_scheme(url: &str) -> Option<(Cow<'_, str>, &str)> {
+    if let Some(rest) = url.strip_prefix("https:") {
+        return Some(("https".into(), rest));
+    }
     let url = url.trim_start_matches(|next| next <= ' ');
     let is_in_scheme = |byte: u8| byte.is_ascii_alphanumeric() || b"+-.\t\n\r".contains(&byte);
     let (scheme, rest) = url.split_at(url.bytes().position(|byte| !is_in_scheme(byte))?);
@@ -93,6 +100,13 @@ pub(super) fn relative_reading(url: &str) -> Option<&str> {
 pub(super) fn is_plainly_absolute(url: &str) -> bool {
     plain_kind(url).is_some_and(|kind| kind != PlainUrl::Relative)
         && find::<Blank>(url, 0) == url.len()
+}
+
+/// Whether a web address has neither white space nor a tracking parameter.
+#[inline]
+pub(super) fn has_final_ending(url: &str) -> bool {
+    let rest = &url[find::<PathEnd>(url, 0)..];
+    rest.is_empty() || (find::<Blank>(rest, 0) == rest.len() && !tracking::has_trackers(rest))
 }
 
 /// Parses all of `url`, and pays for its path. The caller has paid for its host.

@@ -11,7 +11,7 @@ pub(super) enum PlainUrl {
     Relative,
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn plain_kind(url: &str) -> Option<PlainUrl> {
     if url.starts_with("https://") {
         return has_plain_host(url, "https://".len()).then_some(PlainUrl::Https);
@@ -19,6 +19,11 @@ pub(super) fn plain_kind(url: &str) -> Option<PlainUrl> {
     if url.starts_with("http://") {
         return has_plain_host(url, "http://".len()).then_some(PlainUrl::Http);
     }
+    other_plain_kind(url)
+}
+
+#[inline(never)]
+fn other_plain_kind(url: &str) -> Option<PlainUrl> {
     if url.starts_with("data:image/") {
         return Some(PlainUrl::InlineImage);
     }

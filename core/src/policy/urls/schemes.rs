@@ -43,12 +43,30 @@ impl Schemes {
     /// Whether `url` is relative and may be, or has an allowed scheme and is valid.
     #[inline(always)]
     pub(crate) fn admit(&self, url: &str, meter: &Meter<'_>) -> Result<bool, Stop> {
-        match plain_kind(url) {
-            Some(PlainUrl::Https) => Ok(self.has_https),
-            Some(PlainUrl::Http) => Ok(self.has_http),
-            Some(PlainUrl::Relative) => Ok(self.allows_relative),
-            Some(PlainUrl::InlineImage) => Ok(self.contains("data")),
+        match self.admit_plainly(url) {
+            Some(is_admitted) => Ok(is_admitted),
             None => self.admit_by_parsing(url, meter),
+        }
+    }
+
+    /// The same, if it needs no parser.
+    #[inline(always)]
+    pub(crate) fn admit_plainly(&self, url: &str) -> Option<bool> {
+        Some(match plain_kind(url)? {
+            PlainUrl::Https => self.has_https,
+            PlainUrl::Http => self.has_http,
+            PlainUrl::Relative => self.allows_relative,
+            PlainUrl::InlineImage => self.contains("data"),
+        })
+    }
+
+    /// Whether `url` is admitted for its scheme and host alone, whatever follows them.
+    #[inline(always)]
+    pub(crate) fn admit_web_address(&self, url: &str) -> bool {
+        match plain_kind(url) {
+            Some(PlainUrl::Https) => self.has_https,
+            Some(PlainUrl::Http) => self.has_http,
+            _ => false,
         }
     }
 

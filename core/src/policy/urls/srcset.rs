@@ -4,6 +4,8 @@
 
 use std::fmt::Write;
 
+use crate::html::search::{Blank, find};
+
 /// A density is written out in full, so `1e300x` would take 300 bytes.
 const USEFUL_DENSITIES: std::ops::RangeInclusive<f64> = 0.001..=1000.0;
 
@@ -36,7 +38,7 @@ pub(crate) fn parse(value: &str) -> impl Iterator<Item = Candidate<'_>> {
 fn split(mut rest: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(|next: char| next == ',' || next.is_ascii_whitespace());
-        let url = rest.split_ascii_whitespace().next()?;
+        let url = Some(&rest[..word_end(rest)]).filter(|url| !url.is_empty())?;
         rest = &rest[url.len()..];
         if url.ends_with(',') {
             return Some((url.trim_end_matches(','), ""));
@@ -50,6 +52,18 @@ fn split(mut rest: &str) -> impl Iterator<Item = (&str, &str)> {
         (descriptors, rest) = rest.split_at(end.unwrap_or(rest.len()));
         Some((url, descriptors))
     })
+}
+
+fn word_end(text: &str) -> usize {
+    let mut end = find::<Blank>(text, 0);
+    while text
+        .as_bytes()
+        .get(end)
+        .is_some_and(|byte| !byte.is_ascii_whitespace())
+    {
+        end = find::<Blank>(text, end + 1);
+    }
+    end
 }
 
 fn size(descriptors: &str) -> Option<Size> {
@@ -96,7 +110,7 @@ impl Candidate<'_> {
         if !set.is_empty() {
             set.push_str(", ");
         }
-        let has_space = url.bytes().min() <= Some(b' ');
+        let has_space = find::<Blank>(url, 0) < url.len();
         if !(has_space || url.starts_with(',') || url.ends_with(',')) {
             set.push_str(url);
             return self.append_size(set);

@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 
-const PREFIXES: [&str; 4] = ["utm_", "mtm_", "__hs", "hsa_"];
-const CLICK_IDS: &[&str] = &[
+use crate::html::Keywords;
+
+static PREFIXES: Keywords = Keywords::new(&["utm_", "mtm_", "__hs", "hsa_"]);
+const PREFIX_BYTES: usize = 4;
+static CLICK_IDS: Keywords = Keywords::new(&[
     "_ga",
     "_gl",
     "_hsenc",
@@ -46,7 +49,7 @@ const CLICK_IDS: &[&str] = &[
     "wbraid",
     "yclid",
     "ysclid",
-];
+]);
 
 /// The words of which a page for subscribers has its name, and those that may stand beside them. None
 /// has its plural `s`.
@@ -69,22 +72,16 @@ const SUBSCRIPTION_STARTS: [&str; 6] = [
     "emailpreference", "managesubscription", "optout", "preferencecent", "subscriptioncent", "unsub",
 ];
 
+/// Each of those words and starts holds one of these, and most URLs hold none.
+const SUBSCRIPTION_STEMS: [&str; 5] = ["confirm", "manage", "opt", "pref", "sub"];
+
 /// A web address without its tracking parameters, and otherwise byte for byte as it was. Stripping it
 /// again changes nothing.
 pub(crate) fn strip(url: Cow<'_, str>) -> Cow<'_, str> {
-    let Some(path_end) = memchr::memchr2(b'?', b'#', url.as_bytes()) else {
+    let Some((path, query, fragment)) = split_tracked(&url) else {
         return url;
     };
-    let (path, rest) = url.split_at(path_end);
-    let (query, fragment) =
-        rest.split_at(memchr::memchr(b'#', rest.as_bytes()).unwrap_or(rest.len()));
-    let query = query.strip_prefix('?').unwrap_or(query);
-    let has_tracked_query =
-        (query.as_bytes().split(|byte| matches!(byte, b'&' | b'?'))).any(is_tracker);
-    let has_tracked_fragment = fragment.strip_prefix('#').is_some_and(is_only_trackers);
-    if !has_tracked_query && !has_tracked_fragment {
-        return url;
-    }
+    let has_tracked_fragment = is_only_trackers(fragment);
     let is_web = super::split_scheme(&url).is_none_or(|(scheme, _)| {
         scheme.eq_ignore_ascii_case("http") || scheme.eq_ignore_ascii_case("https")
     });
@@ -115,11 +112,27 @@ pub(crate) fn strip(url: Cow<'_, str>) -> Cow<'_, str> {
     Cow::Owned(stripped)
 }
 
+/// Whether [`strip`] may change `url`, which may be cut short at the front up to its query.
+pub(crate) fn has_trackers(url: &str) -> bool {
+    split_tracked(url).is_some()
+}
+
+/// The path, the query, and the fragment with its `#`, if either of the last two has a tracker.
+fn split_tracked(url: &str) -> Option<(&str, &str, &str)> {
+    let (path, rest) = url.split_at(memchr::memchr2(b'?', b'#', url.as_bytes())?);
+    let (query, fragment) =
+        rest.split_at(memchr::memchr(b'#', rest.as_bytes()).unwrap_or(rest.len()));
+    let mut starts = memchr::memchr2_iter(b'&', b'?', query.as_bytes());
+    let has_tracked_query = starts.any(|mark| is_tracker(&query.as_bytes()[mark + 1..]));
+    (has_tracked_query || is_only_trackers(fragment))
+        .then(|| (path, query.strip_prefix('?').unwrap_or(query), fragment))
+}
+
 /// There, the same parameters say who the subscriber is, and the link does not work without them.
 fn manages_subscription(url: &str) -> bool {
-    url.to_ascii_lowercase()
-        .split(['/', '.', '?', '&', '=', '#'])
-        .any(|name| {
+    let url = url.to_ascii_lowercase();
+    SUBSCRIPTION_STEMS.iter().any(|stem| url.contains(stem))
+        && url.split(['/', '.', '?', '&', '=', '#']).any(|name| {
             let words = || {
                 name.split(['-', '_'])
                     .map(|word| word.trim_end_matches('s'))
@@ -140,7 +153,8 @@ fn manages_subscription(url: &str) -> bool {
 
 /// Some feeds put their campaign in the fragment. `#utm_source`, with no value, is a place on a page.
 fn is_only_trackers(fragment: &str) -> bool {
-    fragment.contains('=') && fragment.split('&').map(str::as_bytes).all(is_tracker)
+    let pairs = fragment.strip_prefix('#').unwrap_or_default();
+    pairs.contains('=') && pairs.split('&').all(|pair| is_tracker(pair.as_bytes()))
 }
 
 /// Some feeds append `?utm_source=rss` to a URL that already has a query.
@@ -152,23 +166,41 @@ fn before_tracker(pair: &str) -> &str {
     &pair[..length_with_marks.saturating_sub(1)]
 }
 
-fn is_tracker(mut pair: &[u8]) -> bool {
+/// Whether the first pair of a `query` is one.
+fn is_tracker(mut query: &[u8]) -> bool {
     // Feeds that escape twice write `&amp;amp;utm_source`.
-    while let Some(rest) = pair.strip_prefix(b"amp;") {
-        pair = rest;
+    while let Some(rest) = query.strip_prefix(b"amp;") {
+        query = rest;
     }
-    while let [rest @ .., ..=b' '] = pair {
-        pair = rest;
+    let end = query
+        .iter()
+        .position(|byte| matches!(byte, b'=' | b'&' | b'?'));
+    let mut name = &query[..end.unwrap_or(query.len())];
+    if query.get(name.len()) != Some(&b'=') {
+        while let [rest @ .., ..=b' '] = name {
+            name = rest;
+        }
     }
-    let name = pair.split(|&byte| byte == b'=').next().unwrap_or(pair);
-    if name.len() < "_ga".len() {
-        return false;
-    }
-    let name = Cow::from(percent_encoding::percent_decode(name));
-    let has_prefix = |prefix: &&str| {
-        name.get(..prefix.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+    let is_listed = |name: &[u8]| {
+        name.get(..PREFIX_BYTES)
+            .is_some_and(|start| PREFIXES.contains(start))
+            || CLICK_IDS.contains(name)
     };
-    let is_named = |id: &&str| name.eq_ignore_ascii_case(id.as_bytes());
-    PREFIXES.iter().any(has_prefix) || CLICK_IDS.iter().any(is_named)
+    is_listed(name)
+        || (name.contains(&b'%') && is_listed(&Cow::from(percent_encoding::percent_decode(name))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stems_pass_over_no_page_for_subscribers() {
+        for word in SUBSCRIPTION_WORDS.iter().chain(&SUBSCRIPTION_STARTS) {
+            assert!(
+                manages_subscription(&format!("/{word}?utm_source=a")),
+                "{word}"
+            );
+        }
+    }
 }

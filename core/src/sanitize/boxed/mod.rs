@@ -186,11 +186,7 @@ impl<'a> BoxFilter<'a> {
         tag: &StartTag<'_>,
         rule: &ElementRule,
     ) -> Result<bool, Stop> {
-        let checker = AttributeWriter {
-            rules: self.settings.rules,
-            settings: self.settings,
-            meter: self.meter,
-        };
+        let checker = AttributeWriter::new(self.settings.rules, self.settings, self.meter);
         let mut kept = checker.check(tag, rule)?;
         if rule.needs_source && kept.iter().all(|attribute| attribute.name != "src") {
             return Ok(false);

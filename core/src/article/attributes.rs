@@ -1,0 +1,154 @@
+//! The attributes of a draft's elements. Each element has a [`Span`] of them.
+
+use std::borrow::Cow;
+
+use super::store::{Span, Store};
+use crate::html::search::{ValueEnd, find};
+use crate::html::{Attribute, RawName, Spelling, escape_attribute};
+use crate::policy::AttributeRule;
+
+pub(super) struct Attributes<'p> {
+    list: Vec<StoredAttribute<'p>>,
+    store: Store<'p>,
+    /// How long they all are.
+    pub(super) bytes: usize,
+    /// Whether any `href` may have a `#`.
+    pub(super) has_fragment_url: bool,
+}
+
+#[derive(Clone, Copy)]
+struct StoredAttribute<'p> {
+    name: StoredName<'p>,
+    text: Span,
+    spelling: Spelling,
+}
+
+#[derive(Clone, Copy)]
+enum StoredName<'p> {
+    Listed(&'p AttributeRule),
+    /// It has an allowed prefix.
+    Other(Span),
+}
+
+impl<'p> Attributes<'p> {
+    pub(super) fn new(input: &'p str, capacity: usize) -> Self {
+        Self {
+            list: Vec::with_capacity(capacity),
+            store: Store::new(input),
+            bytes: 0,
+            has_fragment_url: false,
+        }
+    }
+
+    /// Where the ones that are added next will start.
+    #[inline]
+    pub(super) fn count(&self) -> usize {
+        self.list.len()
+    }
+
+    pub(super) fn fit(&self) -> bool {
+        self.store.fits()
+    }
+
+    /// `rule` is that for its name, if there is one.
+    #[inline]
+    pub(super) fn copy(&mut self, rule: Option<&'p AttributeRule>, attribute: &Attribute<'_>) {
+        let name = match rule {
+            Some(rule) => StoredName::Listed(rule),
+            None => StoredName::Other(self.store.put(attribute.name.as_str())),
+        };
+        if attribute.spelling == Spelling::Source && attribute.text.contains("&#") {
+            return self.add_named(name, &attribute.value());
+        }
+        let text = self.store.put(attribute.text);
+        self.push(name, text, attribute.spelling);
+    }
+
+    pub(super) fn add(&mut self, rule: &'p AttributeRule, value: &str) {
+        self.add_named(StoredName::Listed(rule), value);
+    }
+
+    fn add_named(&mut self, name: StoredName<'p>, value: &str) {
+        if find::<ValueEnd>(value, 0) == value.len() {
+            let text = self.store.put(value);
+            return self.push(name, text, Spelling::Plain);
+        }
+        // A carriage return, which only `&#13;` can give, would be read back as a line feed.
+        let value = value.replace('\r', "\n");
+        let text = self
+            .store
+            .add(|added| escape_attribute(&value, |piece| added.push_str(piece)));
+        self.push(name, text, Spelling::Source);
+    }
+
+    #[inline(always)]
+    fn push(&mut self, name: StoredName<'p>, text: Span, spelling: Spelling) {
+        let stored = StoredAttribute {
+            name,
+            text,
+            spelling,
+        };
+        let name = self.name(stored).as_str();
+        let (name_bytes, is_href) = (name.len(), name == "href");
+        if is_href && !self.has_fragment_url {
+            let url = self.store.get(text);
+            // `&num;` is one too.
+            self.has_fragment_url = memchr::memchr(b'#', url.as_bytes()).is_some()
+                || (spelling == Spelling::Source && url.contains("&num;"));
+        }
+        self.bytes += name_bytes + text.range().len();
+        self.list.push(stored);
+    }
+
+    /// Changes the value of the attribute `name` among `own`, if it is there.
+    pub(super) fn replace(&mut self, own: Span, name: &str, value: &str) {
+        if let Some(place) = self.place_of(own, name) {
+            self.add_named(self.list[place].name, value);
+            self.list.swap_remove(place);
+        }
+    }
+
+    /// Returns what is left of `own`.
+    pub(super) fn remove(&mut self, own: Span, name: &str) -> Span {
+        let Some(place) = self.place_of(own, name) else {
+            return own;
+        };
+        let own = own.range();
+        self.list[place..own.end].rotate_left(1);
+        Span::new(own.start..own.end - 1)
+    }
+
+    #[inline(always)]
+    fn place_of(&self, own: Span, name: &str) -> Option<usize> {
+        let key = RawName::new(name).key();
+        own.range()
+            .find(|&place| self.name(self.list[place]).is(name, key))
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, own: Span, name: &str) -> Option<Cow<'_, str>> {
+        Some(self.attribute(self.list[self.place_of(own, name)?]).value())
+    }
+
+    #[inline]
+    pub(super) fn iter(&self, own: Span) -> impl Iterator<Item = Attribute<'_>> {
+        (self.list[own.range()].iter()).map(|&stored| self.attribute(stored))
+    }
+
+    #[inline(always)]
+    fn name(&self, stored: StoredAttribute<'p>) -> RawName<'_> {
+        match stored.name {
+            StoredName::Listed(rule) => rule.raw_name(),
+            StoredName::Other(span) => RawName::new(self.store.get(span)),
+        }
+    }
+
+    #[inline(always)]
+    fn attribute(&self, stored: StoredAttribute<'p>) -> Attribute<'_> {
+        Attribute {
+            name: self.name(stored),
+            text: self.store.get(stored.text),
+            spelling: stored.spelling,
+        }
+    }
+}
