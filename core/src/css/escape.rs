@@ -2,7 +2,22 @@
 
 use cssparser::{serialize_identifier, serialize_string};
 
+fn is_plain_name(name: &str) -> bool {
+    const IS_PLAIN: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+            byte += 1;
+        }
+        table
+    };
+    name.bytes().all(|byte| IS_PLAIN[usize::from(byte)])
+}
+
 pub(super) fn push_identifier(out: &mut String, name: &str) {
+    if name.starts_with(|first: char| first.is_ascii_alphabetic()) && is_plain_name(name) {
+        return out.push_str(name);
+    }
     let start = out.len();
     // Writing to a `String` cannot fail.
     _ = serialize_identifier(name, out);

@@ -2,39 +2,103 @@
 //!
 //! This reads declarations as [`StyleWriter`](super::StyleWriter) has written them.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
+use memchr::memchr_iter;
+use wide::u8x16;
 
 use super::limits::{FONT_NAMES_MAX, PAINT_MAX};
+use crate::html::search::{Class, find};
 
 /// A shadow, or a gradient that is not linear, costs about this many linear gradients.
 const HEAVY_LAYER: u64 = 8;
 
-/// The cost of painting one element with `declarations`, in linear gradients.
-pub(super) fn paint(declarations: &str) -> u64 {
-    let mut cost = 0;
-    for (at, _) in declarations.match_indices('(') {
-        if let Some(kind) = declarations[..at].strip_suffix("gradient") {
-            cost += if kind.ends_with("linear-") {
-                1
-            } else {
-                HEAVY_LAYER
-            };
-        }
+/// The bytes that tell where a written declaration ends.
+struct Punctuation;
+
+impl Class for Punctuation {
+    #[inline]
+    fn contains(byte: u8) -> bool {
+        matches!(byte, b';' | b'"' | b'\\')
     }
-    if declarations.contains("box-shadow:") {
-        let values = declarations
-            .split(';')
-            .filter_map(|one| one.split_once("box-shadow:"));
-        for (_, value) in values.filter(|(_, value)| !value.starts_with("none")) {
-            let mut depth = 0;
-            let commas = value.bytes().filter(|&byte| {
-                depth += i32::from(byte == b'(') - i32::from(byte == b')');
-                byte == b',' && depth == 0
-            });
-            cost += HEAVY_LAYER * (1 + commas.count() as u64);
-        }
+
+    #[inline]
+    fn lanes(bytes: u8x16) -> u8x16 {
+        let is = |byte| bytes.simd_eq(u8x16::splat(byte));
+        is(b';') | is(b'"') | is(b'\\')
     }
-    cost
+}
+
+/// Each of the written `declarations`, without its semicolon.
+#[inline]
+pub(super) fn each(declarations: &str) -> impl Iterator<Item = &str> {
+    let mut rest = declarations;
+    std::iter::from_fn(move || {
+        let (mut at, mut is_in_string) = (0, false);
+        loop {
+            at = find::<Punctuation>(rest, at.min(rest.len()));
+            match rest.as_bytes().get(at) {
+                None => return Some(std::mem::take(&mut rest)).filter(|last| !last.is_empty()),
+                Some(b'\\') => at += 1,
+                Some(b'"') => is_in_string = !is_in_string,
+                Some(_) if is_in_string => {}
+                Some(_) => {
+                    let declaration = &rest[..at];
+                    rest = &rest[at + 1..];
+                    return Some(declaration);
+                }
+            }
+            at += 1;
+        }
+    })
+}
+
+fn without_vendor(declaration: &str) -> &str {
+    declaration.strip_prefix("-webkit-").unwrap_or(declaration)
+}
+
+/// The cost of painting one element with `declaration`, in linear gradients.
+#[inline]
+pub(super) fn paint(declaration: &str) -> u64 {
+    match without_vendor(declaration).strip_prefix("box-shadow:") {
+        Some(value) if value.starts_with("none") => 0,
+        Some(value) => HEAVY_LAYER * items(value),
+        // Most declarations are too short to have a gradient.
+        None if declaration.len() < "content:conic-gradient()".len() => 0,
+        None => gradients(declaration),
+    }
+}
+
+fn items(value: &str) -> u64 {
+    let mut depth = 0;
+    let commas = value.bytes().filter(|&byte| {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        byte == b',' && depth == 0
+    });
+    1 + commas.count() as u64
+}
+
+fn gradients(declaration: &str) -> u64 {
+    memchr_iter(b'(', declaration.as_bytes())
+        .filter_map(|at| declaration[..at].strip_suffix("gradient"))
+        .map(|kind| match kind.ends_with("linear-") {
+            true => 1,
+            false => HEAVY_LAYER,
+        })
+        .sum()
+}
+
+/// What `declaration` may have a browser take for a list of fonts.
+#[inline]
+fn fonts(declaration: &str) -> Option<&str> {
+    if declaration.starts_with("--") {
+        // A colon in the name has a backslash before it, and then it is not where the value starts.
+        let (name, value) = declaration.split_once(':')?;
+        let is_numeric = value.starts_with(|first: char| first == '#' || first.is_ascii_digit())
+            && !value.contains([',', ' ']);
+        return (!is_numeric || name.ends_with('\\')).then_some(value);
+    }
+    let rest = without_vendor(declaration).strip_prefix("font")?;
+    rest.strip_prefix("-family:").or(rest.strip_prefix(':'))
 }
 
 #[derive(Debug, Default)]
@@ -46,29 +110,26 @@ pub(crate) struct Load {
 }
 
 impl Load {
-    /// Counts a `style` attribute, and tells whether it is within the limits.
-    pub(crate) fn admit_style(&mut self, style: &str) -> bool {
-        let paint = paint(style);
-        self.paint += paint;
-        (paint == 0 || self.paint <= PAINT_MAX) && self.admit_fonts_in(style)
+    /// Counts a `style` attribute. If some of it is past a limit, gives the rest.
+    pub(crate) fn trim_style(&mut self, style: &str) -> Option<String> {
+        let mut declarations = each(style);
+        let within = declarations.position(|one| !self.admit(one))?;
+        let later = declarations.filter(|one| self.admit(one));
+        let kept: Vec<_> = each(style).take(within).chain(later).collect();
+        Some(kept.join(";"))
     }
 
-    pub(super) fn admit_fonts_in(&mut self, declarations: &str) -> bool {
-        let is_numeric = |first: char| first == '#' || first.is_ascii_digit();
-        let mut rest = declarations;
-        while let Some(colon) = rest.find(':') {
-            let (name, after) = (&rest[..colon], &rest[colon + 1..]);
-            let value;
-            (value, rest) = split_value(after);
-            let may_be_fonts = name.ends_with("font-family")
-                || name.ends_with("font")
-                || (name.starts_with("--")
-                    && (value.contains([',', ' ']) || !value.starts_with(is_numeric)));
-            if may_be_fonts && !self.admit_fonts(value) {
-                return false;
-            }
-        }
-        true
+    #[inline]
+    fn admit(&mut self, declaration: &str) -> bool {
+        let paint = paint(declaration);
+        self.paint += paint;
+        (paint == 0 || self.paint <= PAINT_MAX) && self.admit_fonts_in(declaration)
+    }
+
+    /// Counts the fonts of one declaration, and tells whether they are within the limit.
+    #[inline]
+    pub(super) fn admit_fonts_in(&mut self, declaration: &str) -> bool {
+        fonts(declaration).is_none_or(|list| self.admit_fonts(list))
     }
 
     /// The same for a list of fonts with commas.
@@ -87,16 +148,4 @@ impl Load {
         list.clone_into(&mut self.last_fonts);
         true
     }
-}
-
-/// A value, and what follows its semicolon.
-fn split_value(text: &str) -> (&str, &str) {
-    let (mut is_in_string, mut is_escaped) = (false, false);
-    let end = text.bytes().position(|byte| {
-        let is_literal = is_escaped;
-        is_escaped = byte == b'\\' && !is_literal;
-        is_in_string ^= byte == b'"' && !is_literal;
-        byte == b';' && !is_in_string && !is_literal
-    });
-    end.map_or((text, ""), |end| (&text[..end], &text[end + 1..]))
 }

@@ -12,6 +12,7 @@ mod escape;
 mod generated;
 mod limits;
 mod load;
+mod plain;
 mod property_filter;
 mod selector;
 mod sheet;

@@ -7,6 +7,7 @@
 use std::fmt::Write;
 
 use cssparser::{Parser, Token, parse_nth};
+use smallvec::SmallVec;
 
 use super::attribute_test::{AttributeTest, MATCHES_ATTRIBUTE, Operator};
 use super::escape::{push_identifier, push_string};
@@ -25,7 +26,7 @@ pub(super) struct Selector {
     /// Otherwise `css` is incomplete, and only this selector of its list goes.
     pub(super) is_allowed: bool,
     /// The classes and ids of the last compound, or else its tag.
-    pub(super) keys: Vec<Key>,
+    pub(super) keys: SmallVec<[Key; 2]>,
     pub(super) parts: u64,
     pub(super) sibling_walks: u32,
     pub(super) has_pseudo_element: bool,
@@ -49,6 +50,7 @@ impl<'a> SelectorWriter<'a> {
             prefix,
             tests,
             selector: Selector {
+                css: String::with_capacity(96),
                 is_allowed: true,
                 ..Selector::default()
             },

@@ -10,14 +10,14 @@ use super::condition::condition;
 use super::limits::{NESTING_MAX, PAINT_MAX, SHEET_PARTS_MAX, WORK_MAX};
 use super::load::{self, Load};
 use super::selector::{Selector, SelectorWriter};
-use super::style_writer::{Rejected, inside, lower_case, require};
+use super::style_writer::{Rejected, lower_case, require, split_block};
 use super::work::SelectorCost;
 use super::{AttributeTest, Census, StyleWriter};
 
 /// Holds the scope's place until that is known. No token is written with this character.
 const SCOPE: char = '\0';
 
-/// Stands before and after each rule that is costly to paint.
+/// Stands before and after each declaration that is costly to paint.
 const PAINTED: char = '\x01';
 
 // A step is about what a browser takes to try one simple selector on one element.
@@ -58,16 +58,17 @@ impl Sheet {
         let Ok(media) = condition(&mut Parser::new(media), 0) else {
             return;
         };
-        let mut parser = Parser::new(text);
         let mut writer = SheetWriter {
             sheet: self,
             prefix,
             style,
+            selectors: Vec::new(),
+            declarations: String::new(),
         };
         if media.is_empty() {
-            writer.rules(&mut parser, 0);
+            writer.rules(text, 0);
         } else {
-            writer.group("media", &media, &mut parser, 0);
+            writer.group("media", &media, text, 0);
         }
     }
 
@@ -81,12 +82,15 @@ impl Sheet {
         self.css.len() + self.costs.len() * scope.len()
     }
 
-    /// Sheets that differ have different fingerprints, unless they were made to collide.
-    pub(crate) fn fingerprint(&self) -> u64 {
+    /// Lists of sheets that differ have different fingerprints, unless they were made to collide.
+    pub(crate) fn fingerprint(sheets: &[&Self]) -> u64 {
+        // It has no key, since a body has to give the same bytes in every process.
         let mut hasher = DefaultHasher::new();
-        self.css.hash(&mut hasher);
-        // Without the length, whose width depends on the target.
-        AttributeTest::hash_slice(&self.tests, &mut hasher);
+        for sheet in sheets {
+            sheet.css.hash(&mut hasher);
+            // Without the length, whose width depends on the target.
+            AttributeTest::hash_slice(&sheet.tests, &mut hasher);
+        }
         hasher.finish()
     }
 
@@ -117,93 +121,24 @@ impl Sheet {
             }
         }
     }
-}
 
-struct SheetWriter<'w, 'a> {
-    sheet: &'w mut Sheet,
-    prefix: &'w str,
-    style: &'w mut StyleWriter<'a>,
-}
-
-impl SheetWriter<'_, '_> {
-    fn rules(&mut self, parser: &mut Parser<'_>, depth: usize) {
-        while self.sheet.parts <= SHEET_PARTS_MAX {
-            parser.skip_whitespace();
-            let before = parser.state();
-            // A rule that fails has been read to its end and has written nothing.
-            _ = match parser.next().cloned() {
-                Err(_) => break,
-                Ok(Token::CDO | Token::CDC) if depth == 0 => continue,
-                Ok(Token::AtKeyword(name)) => self.at_rule(&lower_case(&name), parser, depth),
-                Ok(_) => {
-                    parser.reset(&before);
-                    self.style_rule(parser)
-                }
-            };
-        }
-    }
-
-    fn at_rule(
-        &mut self,
-        name: &str,
-        parser: &mut Parser<'_>,
-        depth: usize,
-    ) -> Result<(), Rejected> {
-        let end = Delimiter::CurlyBracketBlock | Delimiter::Semicolon;
-        let condition = before(end, parser, |prelude| {
-            require(matches!(name, "media" | "supports") && depth < NESTING_MAX)?;
-            condition(prelude, 0)
-        });
-        parser.expect_curly_bracket_block().map_err(|_| Rejected)?;
-        let condition = condition?;
-        inside(parser, |block| {
-            self.group(name, &condition, block, depth + 1);
-            Ok(())
-        })
-    }
-
-    fn group(&mut self, name: &str, condition: &str, parser: &mut Parser<'_>, depth: usize) {
-        let start = self.sheet.css.len();
-        self.sheet.css.extend(["@", name, " ", condition, "{"]);
-        let empty = self.sheet.css.len();
-        self.rules(parser, depth);
-        if self.sheet.css.len() == empty {
-            self.sheet.css.truncate(start);
-        } else {
-            self.sheet.css.push('}');
-        }
-    }
-
-    fn style_rule(&mut self, parser: &mut Parser<'_>) -> Result<(), Rejected> {
-        let selectors = before(Delimiter::CurlyBracketBlock, parser, |list| {
-            self.selectors(list)
-        });
-        parser.expect_curly_bracket_block().map_err(|_| Rejected)?;
-        let selectors = selectors?;
-        require(!selectors.is_empty())?;
-        let mut declarations = String::new();
-        inside(parser, |block| {
-            self.style.declarations(block, &mut declarations);
-            Ok(())
-        })?;
-        require(!declarations.is_empty())?;
-
-        self.sheet.has_too_many_fonts |= !self.sheet.load.admit_fonts_in(&declarations);
-        let paint = load::paint(&declarations);
-        let mark = (paint > 0).then_some(PAINTED);
-        self.sheet.css.extend(mark);
+    fn push_rule(&mut self, selectors: &[Selector], declarations: &mut String) {
         let bytes = declarations.len() as u64;
-        let variables = declarations.matches("--").count() as u64;
-        for selector in &selectors {
-            self.sheet.css.push(SCOPE);
-            self.sheet.css.extend([&selector.css, ","]);
+        let variables = match declarations.contains("--") {
+            true => declarations.matches("--").count() as u64,
+            false => 0,
+        };
+        let paint = self.count_load(declarations);
+        for selector in selectors {
+            self.css.push(SCOPE);
+            self.css.extend([&selector.css, ","]);
             let mut application = bytes * STEPS_PER_BYTE + variables * STEPS_PER_VARIABLE;
             if selector.has_pseudo_element {
                 application += STEPS_PER_PSEUDO_ELEMENT + bytes * STEPS_PER_PSEUDO_ELEMENT_BYTE;
             }
             let keys = selector.keys.iter().copied().map(Some);
             let keys = keys.chain(selector.keys.is_empty().then_some(None));
-            self.sheet.costs.extend(keys.map(|key| SelectorCost {
+            self.costs.extend(keys.map(|key| SelectorCost {
                 key,
                 parts: selector.parts + 1,
                 sibling_walks: selector.sibling_walks,
@@ -211,26 +146,144 @@ impl SheetWriter<'_, '_> {
                 paint,
             }));
         }
-        self.sheet.css.pop();
-        self.sheet.css.extend(["{", &declarations, "}"]);
-        self.sheet.css.extend(mark);
-        Ok(())
+        self.css.pop();
+        self.css.extend(["{", declarations, "}"]);
     }
 
-    fn selectors(&mut self, parser: &mut Parser<'_>) -> Result<Vec<Selector>, Rejected> {
-        let mut selectors = Vec::new();
-        loop {
-            let writer =
-                SelectorWriter::new(self.style.vocabulary, self.prefix, &mut self.sheet.tests);
-            let selector = before(Delimiter::Comma, parser, |one| writer.write(one))?;
-            self.sheet.parts += selector.parts;
-            require(self.sheet.parts <= SHEET_PARTS_MAX)?;
-            selectors.extend(selector.is_allowed.then_some(selector));
-            if parser.next().is_err() {
-                return Ok(selectors);
-            }
+    /// Counts the fonts of `declarations`, marks the painted ones, and gives the cost of those.
+    fn count_load(&mut self, declarations: &mut String) -> u64 {
+        let mut paint = 0;
+        for declaration in load::each(declarations) {
+            self.has_too_many_fonts |= !self.load.admit_fonts_in(declaration);
+            paint += load::paint(declaration);
         }
+        if paint > 0 {
+            let marked = load::each(declarations).map(|one| match load::paint(one) {
+                0 => one.to_owned(),
+                _ => format!("{PAINTED}{one}{PAINTED}"),
+            });
+            *declarations = marked.collect::<Vec<_>>().join(";");
+        }
+        paint
     }
+}
+
+struct SheetWriter<'w, 'a> {
+    sheet: &'w mut Sheet,
+    prefix: &'w str,
+    style: &'w mut StyleWriter<'a>,
+    /// Those of the rule being read. They are here to keep their memory from one rule to the next.
+    selectors: Vec<Selector>,
+    declarations: String,
+}
+
+/// What stands before a rule's block.
+enum Prelude {
+    Selectors,
+    /// An at-rule's name and condition.
+    Group(&'static str, String),
+}
+
+impl SheetWriter<'_, '_> {
+    /// Reads to the end of `text`, or at a `depth` above 0 of the open block. Gives what follows.
+    ///
+    /// Each rule has a parser of its own, since one cannot be moved past text that it has not read.
+    fn rules<'t>(&mut self, mut text: &'t str, depth: usize) -> &'t str {
+        while self.sheet.parts <= SHEET_PARTS_MAX {
+            let mut parser = Parser::new(text);
+            let after = |parser: &Parser<'_>| &text[parser.position().byte_index()..];
+            parser.skip_whitespace();
+            let start = parser.state();
+            let (prelude, is_at_rule) = match parser.next().cloned() {
+                Err(_) => break,
+                Ok(Token::CloseCurlyBracket) if depth > 0 => return after(&parser),
+                Ok(Token::CDO | Token::CDC) if depth == 0 => {
+                    text = after(&parser);
+                    continue;
+                }
+                Ok(Token::AtKeyword(name)) => (at_rule(&name, &mut parser, depth), true),
+                Ok(_) => {
+                    parser.reset(&start);
+                    (self.read_selectors(&mut parser), false)
+                }
+            };
+            if prelude.is_err() {
+                parser.reset(&start);
+            }
+            let has_block = loop {
+                match parser.next() {
+                    Err(_) => return "",
+                    Ok(Token::CloseCurlyBracket) if depth > 0 => return after(&parser),
+                    Ok(Token::CurlyBracketBlock) => break true,
+                    Ok(Token::Semicolon) if is_at_rule => break false,
+                    Ok(_) => {}
+                }
+            };
+            let rest = after(&parser);
+            text = match prelude {
+                _ if !has_block => rest,
+                Ok(Prelude::Selectors) => self.style_rule(rest),
+                Ok(Prelude::Group(name, condition)) => {
+                    self.group(name, &condition, rest, depth + 1)
+                }
+                Err(Rejected) => split_block(rest).1,
+            };
+        }
+        ""
+    }
+
+    fn group<'t>(&mut self, name: &str, condition: &str, text: &'t str, depth: usize) -> &'t str {
+        let start = self.sheet.css.len();
+        self.sheet.css.extend(["@", name, " ", condition, "{"]);
+        let empty = self.sheet.css.len();
+        let rest = self.rules(text, depth);
+        if self.sheet.css.len() == empty {
+            self.sheet.css.truncate(start);
+        } else {
+            self.sheet.css.push('}');
+        }
+        rest
+    }
+
+    /// Reads the block that starts `text` after its `{`, and gives what follows.
+    fn style_rule<'t>(&mut self, text: &'t str) -> &'t str {
+        self.declarations.clear();
+        let rest = self.style.block(text, &mut self.declarations);
+        if !self.declarations.is_empty() {
+            self.sheet
+                .push_rule(&self.selectors, &mut self.declarations);
+        }
+        rest
+    }
+
+    fn read_selectors(&mut self, parser: &mut Parser<'_>) -> Result<Prelude, Rejected> {
+        self.selectors.clear();
+        before(Delimiter::CurlyBracketBlock, parser, |list| {
+            loop {
+                let writer =
+                    SelectorWriter::new(self.style.vocabulary, self.prefix, &mut self.sheet.tests);
+                let selector = before(Delimiter::Comma, list, |one| writer.write(one))?;
+                self.sheet.parts += selector.parts;
+                require(self.sheet.parts <= SHEET_PARTS_MAX)?;
+                self.selectors
+                    .extend(selector.is_allowed.then_some(selector));
+                if list.next().is_err() {
+                    return require(!self.selectors.is_empty()).map(|()| Prelude::Selectors);
+                }
+            }
+        })
+    }
+}
+
+fn at_rule(name: &str, parser: &mut Parser<'_>, depth: usize) -> Result<Prelude, Rejected> {
+    require(depth < NESTING_MAX)?;
+    let name = match &*lower_case(name) {
+        "media" => "media",
+        "supports" => "supports",
+        _ => return Err(Rejected),
+    };
+    let end = Delimiter::CurlyBracketBlock | Delimiter::Semicolon;
+    before(end, parser, |prelude| condition(prelude, 0)).map(|text| Prelude::Group(name, text))
 }
 
 /// Reads up to one of `delimiters`, and stops there whatever `read` answers.

@@ -9,23 +9,14 @@ use cssparser::{ParseError, Parser, Token};
 
 use super::declarations::read_priority;
 use super::escape::{push_identifier, push_number, push_string};
-use super::limits::{NESTING_MAX, STRING_MAX_BYTES, VALUE_MAX_BYTES, VARIABLE_MAX_BYTES};
+use super::limits::{NESTING_MAX, VALUE_MAX_BYTES, VARIABLE_MAX_BYTES};
 use super::value::string_argument;
-use super::{Part, UrlAnswer, ValueRule, Vocabulary};
+use super::{Part, UrlAnswer, ValueRule, Vocabulary, plain};
 
 const VARIABLE_PREFIX: &str = "--fumehood-";
 
 /// The usual size of an `em`.
 const PIXELS_PER_RELATIVE_UNIT: f32 = 16.0;
-
-const VARIABLE_RULE: ValueRule = ValueRule {
-    allows_images: false,
-    allows_variables: true,
-    keywords: None,
-    number_max: f32::INFINITY,
-    pixels_max: None,
-    items_max: 32,
-};
 
 /// What was being read goes.
 pub(super) struct Rejected;
@@ -38,6 +29,18 @@ pub(super) fn inside<'i, T>(
     parser
         .parse_nested_block(|inner| read(inner).map_err(|_| ParseError::<()>::unexpected_token()))
         .map_err(|_| Rejected)
+}
+
+/// What is left of the block that `text` is in, and what follows its `}`.
+pub(super) fn split_block(text: &str) -> (&str, &str) {
+    let mut parser = Parser::new(text);
+    while let Ok(token) = parser.next() {
+        if matches!(token, Token::CloseCurlyBracket) {
+            let end = parser.position().byte_index();
+            return (&text[..end - 1], &text[end..]);
+        }
+    }
+    (text, "")
 }
 
 pub(super) fn require(condition: bool) -> Result<(), Rejected> {
@@ -61,32 +64,65 @@ pub(crate) struct StyleWriter<'a> {
 impl StyleWriter<'_> {
     /// Appends what may stay of a `style` attribute to `out`.
     pub(crate) fn attribute(&mut self, style: &str, out: &mut String) {
-        self.declarations(&mut Parser::new(style), out);
-    }
-
-    pub(super) fn declarations(&mut self, parser: &mut Parser<'_>, out: &mut String) {
-        let start = out.len();
+        let (start, mut rest) = (out.len(), style);
         loop {
-            let before = parser.state();
-            let name = match parser.next() {
-                Err(_) => break,
-                Ok(Token::Ident(name)) => Some(name.clone()),
-                Ok(_) => None,
-            };
-            let kept = out.len();
-            if name.is_none_or(|name| self.declaration(&name, parser, out).is_err()) {
-                out.truncate(kept);
-                parser.reset(&before);
-                // A nested rule ends with its block.
-                while !matches!(
-                    parser.next(),
-                    Err(_) | Ok(Token::Semicolon | Token::CurlyBracketBlock)
-                ) {}
+            rest = plain::write_declarations(rest, false, self.vocabulary, out);
+            if rest.is_empty() {
+                break;
             }
+            let mut parser = Parser::new(rest);
+            self.next_declaration(&mut parser, out);
+            // This also passes the block that a nested rule has left open.
+            parser.skip_whitespace();
+            rest = &rest[parser.position().byte_index()..];
         }
         if out.len() > start {
             out.pop();
         }
+    }
+
+    /// The same for a rule's block, which starts `text` after its `{`. Gives the text after the block.
+    pub(super) fn block<'t>(&mut self, text: &'t str, out: &mut String) -> &'t str {
+        let start = out.len();
+        let rest = plain::write_declarations(text, true, self.vocabulary, out);
+        let after = rest.strip_prefix('}').unwrap_or_else(|| {
+            let (own, after) = split_block(rest);
+            let mut parser = Parser::new(own);
+            while self.next_declaration(&mut parser, out) {}
+            after
+        });
+        if out.len() > start {
+            out.pop();
+        }
+        after
+    }
+
+    /// The same as [`attribute`](Self::attribute), by the tokenizer alone.
+    #[cfg(test)]
+    pub(super) fn declarations(&mut self, parser: &mut Parser<'_>, out: &mut String) {
+        while self.next_declaration(parser, out) {}
+        out.pop();
+    }
+
+    /// Reads one declaration or what stands in its place, and tells whether there was any.
+    fn next_declaration(&mut self, parser: &mut Parser<'_>, out: &mut String) -> bool {
+        let before = parser.state();
+        let name = match parser.next() {
+            Err(_) => return false,
+            Ok(Token::Ident(name)) => Some(name.clone()),
+            Ok(_) => None,
+        };
+        let kept = out.len();
+        if name.is_none_or(|name| self.declaration(&name, parser, out).is_err()) {
+            out.truncate(kept);
+            parser.reset(&before);
+            // A nested rule ends with its block.
+            while !matches!(
+                parser.next(),
+                Err(_) | Ok(Token::Semicolon | Token::CurlyBracketBlock)
+            ) {}
+        }
+        true
     }
 
     /// Reads and writes what follows `name`, with the semicolon.
@@ -99,7 +135,7 @@ impl StyleWriter<'_> {
         let is_variable = name.starts_with("--");
         let rule = if is_variable {
             push_variable(out, name)?;
-            VARIABLE_RULE
+            &ValueRule::ANY
         } else {
             let name = lower_case(name);
             out.push_str(&name);
@@ -153,7 +189,7 @@ fn push_variable(out: &mut String, name: &str) -> Result<(), Rejected> {
 
 struct ValueWriter<'w, 'a> {
     style: &'w mut StyleWriter<'a>,
-    rule: ValueRule,
+    rule: &'w ValueRule,
     out: &'w mut String,
     /// The length that `out` may reach.
     end_max: usize,
@@ -234,7 +270,7 @@ impl ValueWriter<'_, '_> {
                 self.out.push_str(digits);
             }
             Token::QuotedString(text) => {
-                require(text.len() <= STRING_MAX_BYTES)?;
+                require(text.len() <= self.rule.string_max_bytes)?;
                 push_string(self.out, text);
             }
             Token::Delim(sign @ ('/' | '*' | '+' | '-')) => self.out.push(*sign),

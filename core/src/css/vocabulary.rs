@@ -1,10 +1,12 @@
 //! What a caller allows in the styles that are written again.
 
+use super::limits::STRING_MAX_BYTES;
+
 /// The allow-lists. Every name is asked about in lower case.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Vocabulary {
     /// `None` for a property that goes.
-    pub(crate) property: fn(&str) -> Option<ValueRule>,
+    pub(crate) property: fn(&str) -> Option<&'static ValueRule>,
     /// Asked about all functions but `url()`, `image-set()` and `var()`, which a [`ValueRule`] allows.
     pub(crate) function: fn(&str) -> bool,
     /// Asked with the colons, as in `:hover` and `::before`, and with the `(` of a function.
@@ -25,6 +27,20 @@ pub(crate) struct ValueRule {
     pub(crate) pixels_max: Option<f32>,
     /// The most items in a list with commas: shadows, backgrounds, fonts.
     pub(crate) items_max: usize,
+    pub(crate) string_max_bytes: usize,
+}
+
+impl ValueRule {
+    /// Any value with no image in it.
+    pub(crate) const ANY: Self = Self {
+        allows_images: false,
+        allows_variables: true,
+        keywords: None,
+        number_max: f32::INFINITY,
+        pixels_max: None,
+        items_max: 32,
+        string_max_bytes: STRING_MAX_BYTES,
+    };
 }
 
 /// What becomes of a pseudo-class or pseudo-element.

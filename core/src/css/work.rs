@@ -15,8 +15,8 @@ pub(super) struct Key(usize);
 impl Key {
     /// A page with no doctype matches names in any case.
     pub(super) fn of(name: &str) -> Self {
-        let step = |hash: usize, byte: u8| (hash * 31 + usize::from(byte | 0x20)) % COUNTERS;
-        Self(name.bytes().fold(0, step))
+        let step = |hash: usize, byte: u8| hash.wrapping_mul(31).wrapping_add((byte | 0x20).into());
+        Self(name.bytes().fold(0, step) % COUNTERS)
     }
 }
 

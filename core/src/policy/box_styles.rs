@@ -14,7 +14,7 @@ const WORK_PER_BYTE: usize = 12;
 impl AttributeFilter<'_> {
     pub(super) fn box_style<'v>(&self, value: &str, meter: &Meter<'_>) -> Filtered<'v> {
         meter.work(WORK_PER_BYTE * value.len())?;
-        let mut style = String::with_capacity(value.len());
+        let mut style = String::with_capacity(value.len() + 1);
         self.write_styles(0, meter, |writer| writer.attribute(value, &mut style))?;
         Ok((!style.is_empty()).then_some(style.into()))
     }
@@ -35,7 +35,7 @@ impl AttributeFilter<'_> {
 
     /// Unlike an id, a class gains the prefix even if it starts like it: `m-4` is a common class.
     pub(super) fn box_classes<'v>(&self, value: &str) -> Option<Cow<'v, str>> {
-        let mut classes = String::new();
+        let mut classes = String::with_capacity(2 * self.id_prefix().len() + value.len() + 1);
         for class in value.split_ascii_whitespace().take(LIST_ITEMS_MAX) {
             classes.extend([self.id_prefix(), class, " "]);
         }

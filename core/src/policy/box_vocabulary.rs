@@ -8,25 +8,19 @@
 //! - acts outside the box: `position: fixed`, cursor images, scroll snapping;
 //! - costs a browser without bound: filters, masks, blending, transitions, columns, `:has()`.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 use crate::css::{Pseudo, ValueRule, Vocabulary};
 
 pub(crate) const VOCABULARY: Vocabulary = Vocabulary {
-    property: |name| PROPERTIES.get(name).copied(),
+    property: |name| PROPERTIES.get(name),
     function: |name| FUNCTIONS.contains(&name),
     pseudo,
 };
 
-const PLAIN: ValueRule = ValueRule {
-    allows_images: false,
-    allows_variables: true,
-    keywords: None,
-    number_max: f32::INFINITY,
-    pixels_max: None,
-    items_max: 32,
-};
+const PLAIN: ValueRule = ValueRule::ANY;
 const LITERAL: ValueRule = ValueRule {
     allows_variables: false,
     ..PLAIN
@@ -172,7 +166,7 @@ static PROPERTIES: LazyLock<HashMap<String, ValueRule>> = LazyLock::new(|| {
             },
         ),
     ];
-    let mut properties = HashMap::new();
+    let mut properties = HashMap::default();
     for (names, rule) in listed {
         for name in names.split(' ') {
             properties.insert(name.to_owned(), rule);

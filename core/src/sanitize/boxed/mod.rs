@@ -130,7 +130,7 @@ impl<'a> BoxFilter<'a> {
             .add_sheet(&mut hints, &page::hints(&body), "", self.meter)?;
 
         // The fingerprint keeps two bodies apart even if they were given one prefix.
-        let fingerprint = self.sheet.fingerprint().wrapping_add(hints.fingerprint());
+        let fingerprint = Sheet::fingerprint(&[&self.sheet, &hints]);
         let scope = format!(
             "{SCOPE_ATTRIBUTE}=\"{}{fingerprint:016x}\"",
             self.settings.id_prefix()
@@ -158,6 +158,10 @@ impl<'a> BoxFilter<'a> {
             self.content
         );
         self.meter.check_output(out.len())?;
+        // A parser would make a line feed of a carriage return. To CSS it is a space.
+        if memchr::memchr(b'\r', out.as_bytes()).is_some() {
+            out = out.replace('\r', " ");
+        }
         Ok(out)
     }
 
@@ -196,10 +200,15 @@ impl<'a> BoxFilter<'a> {
             |link: &KeptAttribute<'_>| link.name == "href" && !link.value.starts_with('#');
         let may_have_target = kept.iter().any(leaves_page);
         // These two are the box's own, even where the policy allows every `data-` attribute.
-        kept.retain(|attribute| match &*attribute.name {
+        kept.retain_mut(|attribute| match &*attribute.name {
             SCOPE_ATTRIBUTE | MATCHES_ATTRIBUTE => false,
             "target" => may_have_target,
-            "style" => self.load.admit_style(&attribute.value),
+            "style" => {
+                if let Some(rest) = self.load.trim_style(&attribute.value) {
+                    attribute.value = rest.into();
+                }
+                !attribute.value.is_empty()
+            }
             "face" => self.load.admit_fonts(&attribute.value),
             _ => true,
         });
@@ -226,7 +235,8 @@ impl<'a> BoxFilter<'a> {
         self.census
             .count_element(name, self.nesting.depth + BOX_DEPTH, self.children);
         let out = &mut self.content;
-        out.extend(["<", name]);
+        out.push('<');
+        out.push_str(name);
         for attribute in &kept {
             if matches!(&*attribute.name, "class" | "id") {
                 attribute
@@ -234,10 +244,10 @@ impl<'a> BoxFilter<'a> {
                     .split(' ')
                     .for_each(|name| self.census.count_name(name));
             }
-            out.extend([" ", &attribute.name, "=\""]);
-            escape_attribute(&attribute.value, |piece| {
-                out.push_str(&without_returns(piece));
-            });
+            out.push(' ');
+            out.push_str(&attribute.name);
+            out.push_str("=\"");
+            escape_attribute(&attribute.value, |piece| out.push_str(piece));
             out.push('"');
         }
         let work = self.matcher.work;
@@ -256,15 +266,6 @@ impl<'a> BoxFilter<'a> {
         self.children += 1;
         self.census
             .count_element("br", self.nesting.depth + BOX_DEPTH, self.children);
-    }
-}
-
-/// A parser would make a line feed of a carriage return. To CSS it is a space.
-fn without_returns(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') {
-        text.replace('\r', " ").into()
-    } else {
-        text.into()
     }
 }
 
@@ -316,7 +317,9 @@ impl<'a> Visitor for BoxFilter<'a> {
         if let Some((name, nesting, children)) = open.written {
             (self.nesting, self.children) = (nesting, children);
             if !name.is_empty() {
-                self.content.extend(["</", name, ">"]);
+                self.content.push_str("</");
+                self.content.push_str(name);
+                self.content.push('>');
             }
         }
     }
@@ -339,7 +342,7 @@ impl<'a> Visitor for BoxFilter<'a> {
             self.write_break();
             text = rest;
         }
-        self.content.push_str(&without_returns(text));
+        self.content.push_str(text);
     }
 
     fn raw_text(&mut self, text: RawText<'_>) {
