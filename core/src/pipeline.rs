@@ -124,7 +124,7 @@ impl Pipeline<'_> {
             Dialect::Standard
         };
         let stages = || MailRepairer::new(settings, QuoteMarker::new(settings, filter()));
-        Ok(self.parse(input, dialect, stages)?.next.next)
+        Ok(self.parse(input, dialect, stages)?.next.finish())
     }
 
     fn parse<V: Visitor>(

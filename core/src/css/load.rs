@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use memchr::memchr_iter;
 use wide::u8x16;
 
-use super::limits::{FONT_NAMES_MAX, PAINT_MAX};
+use super::limits::{FONT_NAMES_MAX, PAINT_MAX, VALUE_MAX_BYTES};
 use crate::html::search::{Class, find};
 
 /// A shadow, or a gradient that is not linear, costs about this many linear gradients.
@@ -59,13 +59,17 @@ fn without_vendor(declaration: &str) -> &str {
 /// The cost of painting one element with `declaration`, in linear gradients.
 #[inline]
 pub(super) fn paint(declaration: &str) -> u64 {
-    match without_vendor(declaration).strip_prefix("box-shadow:") {
-        Some(value) if value.starts_with("none") => 0,
-        Some(value) => HEAVY_LAYER * items(value),
-        // Most declarations are too short to have a gradient.
-        None if declaration.len() < "content:conic-gradient()".len() => 0,
-        None => gradients(declaration),
+    let declaration = without_vendor(declaration);
+    if let Some(value) = declaration.strip_prefix("box-shadow:") {
+        return HEAVY_LAYER * u64::from(!value.starts_with("none")) * items(value);
     }
+    let has_layers = ["background:", "background-image:", "border-image"]
+        .iter()
+        .any(|start| declaration.starts_with(start));
+    let is_inherit = |word: &[u8]| word.eq_ignore_ascii_case(b"inherit");
+    // The parent's gradients are painted once more.
+    let inherits = has_layers && declaration.as_bytes().windows(7).any(is_inherit);
+    HEAVY_LAYER * u64::from(inherits) + gradients(declaration)
 }
 
 fn items(value: &str) -> u64 {
@@ -78,6 +82,10 @@ fn items(value: &str) -> u64 {
 }
 
 fn gradients(declaration: &str) -> u64 {
+    // Most declarations are too short to have one.
+    if declaration.len() < "content:conic-gradient()".len() {
+        return 0;
+    }
     memchr_iter(b'(', declaration.as_bytes())
         .filter_map(|at| declaration[..at].strip_suffix("gradient"))
         .map(|kind| match kind.ends_with("linear-") {
@@ -85,6 +93,13 @@ fn gradients(declaration: &str) -> u64 {
             false => HEAVY_LAYER,
         })
         .sum()
+}
+
+/// About how much text `declaration` generates in a pseudo-element.
+#[inline]
+pub(super) fn content_bytes(declaration: &str) -> u64 {
+    let value = without_vendor(declaration).strip_prefix("content:");
+    value.map_or(0, |value| value.len().min(VALUE_MAX_BYTES) as u64)
 }
 
 /// What `declaration` may have a browser take for a list of fonts.

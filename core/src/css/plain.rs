@@ -95,7 +95,9 @@ fn write_declaration<'t>(
 }
 
 fn write_value<'t>(text: &'t str, rule: &ValueRule, out: &mut String) -> Option<&'t str> {
-    if rule.keywords.is_some() || rule.pixels_max.is_some() || rule.number_max.is_finite() {
+    let bounds_numbers =
+        rule.pixels_max.is_some() || rule.number_max.is_finite() || !rule.allows_blur;
+    if bounds_numbers || rule.keywords.is_some() {
         return None;
     }
     let (bytes, start) = (text.as_bytes(), out.len());

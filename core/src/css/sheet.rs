@@ -26,7 +26,7 @@ const STEPS_PER_BYTE: u64 = 2;
 const STEPS_PER_VARIABLE: u64 = 1000;
 /// A pseudo-element is a box to lay out, and its `content` is text to shape.
 const STEPS_PER_PSEUDO_ELEMENT: u64 = 1000;
-const STEPS_PER_PSEUDO_ELEMENT_BYTE: u64 = 20;
+const STEPS_PER_CONTENT_BYTE: u64 = 200;
 
 #[derive(Debug, Default)]
 pub(crate) struct Sheet {
@@ -128,13 +128,13 @@ impl Sheet {
             true => declarations.matches("--").count() as u64,
             false => 0,
         };
-        let paint = self.count_load(declarations);
+        let (paint, content_bytes) = self.count_load(declarations);
         for selector in selectors {
             self.css.push(SCOPE);
             self.css.extend([&selector.css, ","]);
             let mut application = bytes * STEPS_PER_BYTE + variables * STEPS_PER_VARIABLE;
             if selector.has_pseudo_element {
-                application += STEPS_PER_PSEUDO_ELEMENT + bytes * STEPS_PER_PSEUDO_ELEMENT_BYTE;
+                application += STEPS_PER_PSEUDO_ELEMENT + content_bytes * STEPS_PER_CONTENT_BYTE;
             }
             let keys = selector.keys.iter().copied().map(Some);
             let keys = keys.chain(selector.keys.is_empty().then_some(None));
@@ -150,12 +150,14 @@ impl Sheet {
         self.css.extend(["{", declarations, "}"]);
     }
 
-    /// Counts the fonts of `declarations`, marks the painted ones, and gives the cost of those.
-    fn count_load(&mut self, declarations: &mut String) -> u64 {
-        let mut paint = 0;
+    /// Counts the fonts of `declarations` and marks the painted ones. Gives the cost of those,
+    /// and the length of the `content`.
+    fn count_load(&mut self, declarations: &mut String) -> (u64, u64) {
+        let (mut paint, mut content_bytes) = (0, 0);
         for declaration in load::each(declarations) {
             self.has_too_many_fonts |= !self.load.admit_fonts_in(declaration);
             paint += load::paint(declaration);
+            content_bytes += load::content_bytes(declaration);
         }
         if paint > 0 {
             let marked = load::each(declarations).map(|one| match load::paint(one) {
@@ -164,7 +166,7 @@ impl Sheet {
             });
             *declarations = marked.collect::<Vec<_>>().join(";");
         }
-        paint
+        (paint, content_bytes)
     }
 }
 

@@ -206,6 +206,7 @@ impl ValueWriter<'_, '_> {
     ) -> Result<(usize, bool), Rejected> {
         require(depth <= NESTING_MAX)?;
         let (mut components, mut items, mut needs_space) = (0, 1, false);
+        let mut numbers = 0;
         loop {
             parser.skip_whitespace();
             let start = parser.position();
@@ -218,8 +219,14 @@ impl ValueWriter<'_, '_> {
                 Ok(token) => token.clone(),
             };
             components += 1;
+            if matches!(token, Token::Number { .. } | Token::Dimension { .. }) {
+                numbers += 1;
+                if numbers > 2 && depth == 0 && !self.rule.allows_blur {
+                    continue;
+                }
+            }
             if matches!(token, Token::Comma) {
-                items += 1;
+                (items, numbers) = (items + 1, 0);
                 require(depth > 0 || items <= self.rule.items_max)?;
                 self.out.push(',');
                 needs_space = false;

@@ -25,6 +25,8 @@ pub(crate) struct ValueRule {
     pub(crate) number_max: f32,
     /// The largest length in pixels, if there is one. Such a value can do no arithmetic.
     pub(crate) pixels_max: Option<f32>,
+    /// Whether an item keeps its numbers after the second. In a shadow those are the blur.
+    pub(crate) allows_blur: bool,
     /// The most items in a list with commas: shadows, backgrounds, fonts.
     pub(crate) items_max: usize,
     pub(crate) string_max_bytes: usize,
@@ -38,6 +40,7 @@ impl ValueRule {
         keywords: None,
         number_max: f32::INFINITY,
         pixels_max: None,
+        allows_blur: true,
         items_max: 32,
         string_max_bytes: STRING_MAX_BYTES,
     };

@@ -8,12 +8,15 @@ use crate::policy::{AttributeFilter, PolicyOption, QUOTE_ATTRIBUTE};
 /// No attribute with a marker is longer.
 const MARKER_MAX_BYTES: usize = 512;
 
-pub(crate) struct QuoteMarker<'a, V> {
-    pub(crate) next: V,
+pub(crate) struct QuoteMarker<'a, V: Visitor> {
+    next: V,
     settings: &'a AttributeFilter<'a>,
     is_in_quote: bool,
     /// Whether the rest of the mail is quoted. Each outermost element in it is marked.
     has_rest_begun: bool,
+    /// The `span` that marks bare text in that rest. It stays open, since a text comes in any
+    /// number of pieces.
+    span: Option<V::Open>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -54,6 +57,19 @@ impl<'a, V: Visitor> QuoteMarker<'a, V> {
             settings,
             is_in_quote: false,
             has_rest_begun: false,
+            span: None,
+        }
+    }
+
+    /// Gives back the next stage.
+    pub(crate) fn finish(mut self) -> V {
+        self.close_span();
+        self.next
+    }
+
+    fn close_span(&mut self) {
+        if let Some(span) = self.span.take() {
+            self.next.close(span);
         }
     }
 }
@@ -62,6 +78,7 @@ impl<V: Visitor> Visitor for QuoteMarker<'_, V> {
     type Open = OpenQuote<V::Open>;
 
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop> {
+        self.close_span();
         let was_in_quote = self.is_in_quote;
         if !self.settings.has(PolicyOption::MarkQuotes) {
             return Ok(OpenQuote {
@@ -89,18 +106,21 @@ impl<V: Visitor> Visitor for QuoteMarker<'_, V> {
     }
 
     fn close(&mut self, open: Self::Open) {
+        self.close_span();
         self.is_in_quote = open.was_in_quote;
         self.next.close(open.next);
     }
 
     fn text(&mut self, escaped: &str) {
-        let needs_marker =
-            self.has_rest_begun && !self.is_in_quote && !escaped.trim_ascii().is_empty();
-        // An error is a limit that has been passed, which the next element or the end reports again.
-        let span = needs_marker.then(|| self.next.open(&StartTag::new(tag::span, &[marker()])));
-        self.next.text(escaped);
-        if let Some(Ok(span)) = span {
-            self.next.close(span);
+        if !self.has_rest_begun || self.is_in_quote || self.span.is_some() {
+            return self.next.text(escaped);
+        }
+        let words = escaped.trim_ascii_start();
+        self.next.text(&escaped[..escaped.len() - words.len()]);
+        if !words.is_empty() {
+            // An error is a limit that has been passed, which the next element or the end reports again.
+            self.span = self.next.open(&StartTag::new(tag::span, &[marker()])).ok();
+            self.next.text(words);
         }
     }
 

@@ -25,6 +25,11 @@ const LITERAL: ValueRule = ValueRule {
     allows_variables: false,
     ..PLAIN
 };
+/// A list marker or a quotation mark is inherited, and laid out once for each element.
+const MARK: ValueRule = ValueRule {
+    string_max_bytes: 16,
+    ..LITERAL
+};
 
 const PLAIN_PROPERTIES: &str = "\
     accent-color align-content align-items align-self alignment-baseline appearance aspect-ratio \
@@ -48,7 +53,7 @@ const PLAIN_PROPERTIES: &str = "\
     min-width object-fit object-position opacity order orphans outline outline-color outline-offset \
     outline-style outline-width overflow overflow-wrap overflow-x overflow-y page-break-after \
     page-break-before page-break-inside paint-order perspective perspective-origin place-content \
-    place-items place-self pointer-events print-color-adjust quotes right rotate row-gap ruby-align \
+    place-items place-self pointer-events print-color-adjust right rotate row-gap ruby-align \
     ruby-position scale scrollbar-color scrollbar-width tab-size table-layout text-align \
     text-align-last text-box text-box-edge text-box-trim text-combine-upright text-decoration \
     text-decoration-color text-decoration-line text-decoration-skip-ink text-decoration-style \
@@ -58,6 +63,10 @@ const PLAIN_PROPERTIES: &str = "\
     text-wrap-mode text-wrap-style top transform transform-box transform-origin transform-style \
     translate unicode-bidi user-select vertical-align visibility white-space white-space-collapse \
     widows width word-break word-spacing word-wrap writing-mode z-index zoom \
+    caret-color font-language-override font-synthesis-small-caps font-synthesis-style \
+    font-synthesis-weight overflow-block overflow-clip-margin overflow-inline text-autospace \
+    text-spacing-trim -webkit-border-after -webkit-border-before -webkit-border-end \
+    -webkit-border-start -webkit-box-ordinal-group -webkit-logical-height -webkit-logical-width \
     -moz-osx-font-smoothing -webkit-border-horizontal-spacing -webkit-border-vertical-spacing \
     -webkit-box-align -webkit-box-direction -webkit-box-flex -webkit-box-orient -webkit-box-pack \
     -webkit-font-smoothing -webkit-margin-after -webkit-margin-before -webkit-margin-end \
@@ -89,6 +98,15 @@ const POSITIONS: &[&str] = &[
     "static", "relative", "absolute", "sticky", "inherit", "initial", "revert", "unset",
 ];
 
+const RESETS: &[&str] = &["initial", "revert", "unset"];
+
+/// With `inherit`, a short rule could give any number of elements a long text.
+#[rustfmt::skip]
+const CONTENTS: &[&str] = &[
+    "normal", "none", "open-quote", "close-quote", "no-open-quote", "no-close-quote", "initial",
+    "revert", "unset",
+];
+
 /// Any other name could be a counter style of the page's.
 #[rustfmt::skip]
 const LIST_STYLES: &[&str] = &[
@@ -99,6 +117,9 @@ const LIST_STYLES: &[&str] = &[
     "hebrew", "hiragana", "hiragana-iroha", "japanese-formal", "japanese-informal", "katakana",
     "katakana-iroha", "korean-hangul-formal", "persian", "simp-chinese-formal",
     "simp-chinese-informal", "tamil", "thai", "trad-chinese-formal", "trad-chinese-informal",
+    "cambodian", "cjk-earthly-branch", "cjk-heavenly-stem", "ethiopic-numeric", "gujarati", "gurmukhi",
+    "kannada", "khmer", "korean-hanja-formal", "korean-hanja-informal", "lao", "lower-armenian",
+    "malayalam", "mongolian", "myanmar", "oriya", "telugu", "tibetan", "upper-armenian",
 ];
 
 #[rustfmt::skip]
@@ -110,7 +131,8 @@ const FUNCTIONS: &[&str] = &[
     "-webkit-gradient", "from", "to", "color-stop", "matrix", "matrix3d", "perspective", "rotate",
     "rotate3d", "rotatex", "rotatey", "rotatez", "scale", "scale3d", "scalex", "scaley", "skew",
     "skewx", "skewy", "translate", "translate3d", "translatex", "translatey", "translatez", "repeat",
-    "minmax", "fit-content", "rect", "inset", "circle", "ellipse", "polygon",
+    "minmax", "fit-content", "rect", "inset", "circle", "ellipse", "polygon", "xywh", "abs", "mod",
+    "rem", "scalez", "-webkit-repeating-linear-gradient", "-webkit-repeating-radial-gradient",
 ];
 
 static PROPERTIES: LazyLock<HashMap<String, ValueRule>> = LazyLock::new(|| {
@@ -119,27 +141,24 @@ static PROPERTIES: LazyLock<HashMap<String, ValueRule>> = LazyLock::new(|| {
         items_max: 8,
         ..rule
     };
+    let one_of = |keywords, rule| ValueRule {
+        keywords: Some(keywords),
+        ..rule
+    };
     let listed = [
         (PLAIN_PROPERTIES, PLAIN),
         (
             "background background-image border-image border-image-source",
             image(PLAIN),
         ),
-        ("content", image(LITERAL)),
+        ("all", one_of(RESETS, LITERAL)),
+        ("content", image(one_of(CONTENTS, LITERAL))),
+        ("quotes", MARK),
         (
             "list-style list-style-image list-style-type",
-            image(ValueRule {
-                keywords: Some(LIST_STYLES),
-                ..LITERAL
-            }),
+            image(one_of(LIST_STYLES, MARK)),
         ),
-        (
-            "position",
-            ValueRule {
-                keywords: Some(POSITIONS),
-                ..LITERAL
-            },
-        ),
+        ("position", one_of(POSITIONS, LITERAL)),
         (
             "box-shadow",
             ValueRule {
@@ -148,12 +167,13 @@ static PROPERTIES: LazyLock<HashMap<String, ValueRule>> = LazyLock::new(|| {
                 ..LITERAL
             },
         ),
-        // It is inherited, and blurred once for every run of text.
+        // It is inherited, so a blur would be made for every run of text, at any scale.
         (
             "text-shadow",
             ValueRule {
                 items_max: 4,
                 pixels_max: Some(16.0),
+                allows_blur: false,
                 ..LITERAL
             },
         ),
@@ -184,6 +204,18 @@ static PROPERTIES: LazyLock<HashMap<String, ValueRule>> = LazyLock::new(|| {
     properties
 });
 
+/// A browser knows these, and so keeps the other selectors of their list.
+#[rustfmt::skip]
+const DROPPED_PSEUDOS: &[&str] = &[
+    ":autofill", ":default", ":defined", ":dir(", ":fullscreen", ":has(", ":host", ":host(",
+    ":host-context(", ":in-range", ":indeterminate", ":invalid", ":lang(", ":modal", ":open",
+    ":optional", ":out-of-range", ":placeholder-shown", ":popover-open", ":read-only", ":read-write",
+    ":required", ":scope", ":state(", ":target", ":user-invalid", ":user-valid", ":valid", ":visited",
+    ":-webkit-any(", ":-webkit-autofill", "::backdrop", "::cue", "::details-content",
+    "::file-selector-button", "::grammar-error", "::highlight(", "::part(", "::placeholder",
+    "::slotted(", "::spelling-error", "::target-text",
+];
+
 fn pseudo(name: &str) -> Pseudo {
     match name {
         ":active" | ":any-link" | ":checked" | ":disabled" | ":empty" | ":enabled"
@@ -193,32 +225,12 @@ fn pseudo(name: &str) -> Pseudo {
         | ":only-of-type" | ":root" | ":where(" | "::after" | "::before" | "::first-letter"
         | "::first-line" | "::marker" | "::selection" => Pseudo::Keep,
         // `:link` is the opposite of `:visited`.
-        ":link" => Pseudo::Replace(":any-link"),
+        ":link" | ":-webkit-any-link" => Pseudo::Replace(":any-link"),
         ":after" => Pseudo::Replace("::after"),
         ":before" => Pseudo::Replace("::before"),
         ":first-letter" => Pseudo::Replace("::first-letter"),
         ":first-line" => Pseudo::Replace("::first-line"),
-        ":visited"
-        | ":target"
-        | ":has("
-        | ":lang("
-        | ":dir("
-        | ":host"
-        | ":host("
-        | ":scope"
-        | ":defined"
-        | ":open"
-        | ":invalid"
-        | ":valid"
-        | ":required"
-        | ":optional"
-        | ":read-only"
-        | ":indeterminate"
-        | ":placeholder-shown"
-        | "::backdrop"
-        | "::placeholder"
-        | "::file-selector-button" => Pseudo::Drop,
-        _ if name.starts_with("::-webkit-") => Pseudo::Drop,
+        _ if name.starts_with("::-webkit-") || DROPPED_PSEUDOS.contains(&name) => Pseudo::Drop,
         _ => Pseudo::Unknown,
     }
 }

@@ -10,11 +10,12 @@ const TAGS: &str = "address audio big dir fieldset font label legend main menu n
 const DROPPED_TAGS: &str = "annotation datalist iframe noembed noframes select svg title";
 
 const ATTRIBUTES: &[(&str, &str)] = &[
-    (EVERY_TAG, "aria-hidden aria-label dir hidden id role"),
+    // Chromium aligns the text of any element by `align`.
+    (EVERY_TAG, "align aria-hidden aria-label dir hidden id role"),
     ("a map", "name"),
     ("area", "alt coords href shape"),
     ("br", "clear"),
-    ("caption div h1 h2 h3 h4 h5 h6 legend p", "align"),
+    ("pre", "wrap"),
     (
         "col colgroup table tbody td tfoot th thead tr",
         "background bgcolor height valign width",

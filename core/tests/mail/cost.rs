@@ -23,12 +23,31 @@ fn a_sheet_that_would_stall_a_browser_goes() {
         "css-universal-rules",
         "css-sibling-walks",
         "css-generated-text",
-        "css-many-shadows",
+        "css-generated-quotes",
         "css-attribute-tests-wide",
     ] {
         let shape = SHAPES.iter().find(|shape| shape.name == name).unwrap();
         assert_eq!(rules(&clean(&shape.body(128 << 10))), "", "{name}");
     }
+}
+
+#[test]
+fn past_the_limit_on_painting_the_layout_stays() {
+    for (name, expected) in [
+        ("css-many-shadows", "$ i{position:absolute;inset:0;}"),
+        (
+            "css-inherited-gradients",
+            "$ fumehood-body{}$ i{position:absolute;inset:0;}",
+        ),
+    ] {
+        let shape = SHAPES.iter().find(|shape| shape.name == name).unwrap();
+        assert_eq!(rules(&clean(&shape.body(16 << 10))), expected);
+    }
+    let html = clean(&"<br style='top:0;box-shadow:0 0;content:\";\"'>".repeat(129));
+    assert!(
+        content(&html).ends_with(r#"<br style="top:0;content:&quot;;&quot;">"#),
+        "{html}"
+    );
 }
 
 #[test]
@@ -64,10 +83,17 @@ fn fonts_and_layers_past_their_limits_go() {
         count(&numbered(|n| format!("<style>a{{--a:f{n}}}</style>")), "--"),
         0
     );
+    assert_eq!(
+        count(
+            &numbered(|n| format!(r"<style>a{{--a\:1:f{n}}}</style>")),
+            "--"
+        ),
+        0
+    );
     let sheet = "<style>p{box-shadow:0 0}@media all{p{box-shadow:none}}</style>";
     assert_eq!(
         rules(&clean(&(sheet.to_owned() + &"<p>".repeat(129)))),
-        "@media all{$ p{box-shadow:none}}"
+        "$ p{}@media all{$ p{box-shadow:none}}"
     );
     assert_eq!(count(&(sheet.to_owned() + &"<p>".repeat(128)), "shadow"), 2);
 }

@@ -41,11 +41,23 @@ fn links_open_in_a_new_tab_with_their_queries() {
 }
 
 #[test]
+fn an_image_can_use_only_a_map_of_its_own_mail() {
+    assert_contents(&[
+        ("<img usemap=#a>", r##"<img usemap="#m-a">"##),
+        ("<img usemap=https://a.example/#of-the-page>", "<img>"),
+    ]);
+}
+
+#[test]
 fn old_and_foreign_markup_keeps_its_look() {
     assert_contents(&[
         (
             "<font face=Arial size=2 class='m-4 b'>x</font>",
             r#"<font face="Arial" size="2" class="m-m-4 m-b">x</font>"#,
+        ),
+        (
+            "<pre wrap=''>a</pre><ul align=right></ul>",
+            r#"<pre wrap="">a</pre><ul align="right"></ul>"#,
         ),
         (
             "<p>a<o:p></o:p><x-y style=top:0>b</x-y>",

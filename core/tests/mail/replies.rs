@@ -1,5 +1,6 @@
 //! Quote markers and the snippet.
 
+use crate::soundness::assert_sound;
 use crate::support::{clean, content};
 
 const OUTLOOK_HEADER: &str = "border:none;border-top:solid #E1E1E1 1.0pt;padding:3.0pt 0cm 0cm 0cm";
@@ -39,6 +40,19 @@ fn what_only_looks_like_a_quote_is_not_marked() {
 fn an_outlook_quote_inside_another_ends_with_it() {
     let html = clean("a<blockquote type=cite><div id=divRplyFwdMsg>b</div>c</blockquote>d");
     assert_eq!(html.snippet(), "a d");
+}
+
+#[test]
+fn text_in_pieces_is_written_alike_by_every_engine() {
+    let text = " <!-- -->a &lt b<!-- --> c";
+    let reply = format!("<hr id=stopSpelling>{text}");
+    let html = clean(&reply);
+    assert!(
+        content(&html).ends_with(r#"> <span data-fumehood-quote="">a &lt; b c</span>"#),
+        "{html}"
+    );
+    assert_sound(&reply);
+    assert_sound(&("<div>".repeat(490) + text));
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn selectors_are_scoped_and_prefixed() {
         ),
         (r".sm\:w-1\/2,.\<", r"$ .m-sm\:w-1\/2,$ .m-\3c "),
         (
-            "p:has(a),:host,p:not(main p),p:not(:visited),:nth-child(1 of p),b",
+            "p:has(a),:host,:-webkit-autofill,p:not(main p),p:not(:visited),:nth-child(1 of p),b",
             "$ b",
         ),
     ] {
@@ -86,6 +86,25 @@ fn only_conditional_at_rules_stay() {
         (r"p{content:'\3c/style>'}", r#"$ p{content:"\3c /style>"}"#),
     ] {
         assert_eq!(kept(sheet), expected);
+    }
+}
+
+#[test]
+fn a_stray_brace_ends_only_the_block_that_it_is_in() {
+    for (sheet, expected) in [
+        (
+            "@media all{a{top:0}x}b{top:0}",
+            "@media all{$ a{top:0}}$ b{top:0}",
+        ),
+        ("@media all{@x y}b{top:0}", "$ b{top:0}"),
+        (
+            "@media all;a{top:0}}b{top:0}i{top:0}",
+            "$ a{top:0}$ i{top:0}",
+        ),
+        ("a{top:f(});left:'}'}b{top:0}", r#"$ a{left:"}"}$ b{top:0}"#),
+        ("@x{a{top:0}/*}*/}b{top:0", "$ b{top:0}"),
+    ] {
+        assert_eq!(kept(sheet), expected, "{sheet}");
     }
 }
 

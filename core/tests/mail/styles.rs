@@ -22,6 +22,11 @@ fn declarations_are_written_again_from_their_tokens() {
             r#"font:12px / 1.5 "A B",serif"#,
         ),
         ("width:calc((100% - 2px)*2", "width:calc((100% - 2px) * 2)"),
+        (
+            "text-shadow:1px 2px 3px red,rgb(0 0 0) 0 0 9px",
+            "text-shadow:1px 2px red,rgb(0 0 0) 0 0",
+        ),
+        ("all:unset", "all:unset"),
         ("color:re/**/d", "color:re d"),
         (
             "background:linear-gradient(#fff,rgba(0,0,0,.5))",
@@ -54,6 +59,8 @@ fn what_reaches_outside_goes_and_the_next_declaration_stays() {
         "animation:a 1s",
         "content:attr(title)",
         "content:counter(a)",
+        "content:inherit",
+        "all:inherit",
         "counter-increment:a",
         "list-style:of-the-page",
         "top:anchor(--a top)",
@@ -79,7 +86,7 @@ fn what_reaches_outside_goes_and_the_next_declaration_stays() {
 #[test]
 fn each_limit_keeps_a_value_at_it_and_drops_one_past_it() {
     type Style = fn(usize) -> String;
-    let limits: [(Style, usize); 9] = [
+    let limits: [(Style, usize); 11] = [
         (
             |n| format!("top:{}0{}", "calc(".repeat(n), ")".repeat(n)),
             8,
@@ -91,7 +98,9 @@ fn each_limit_keeps_a_value_at_it_and_drops_one_past_it() {
         (|n| format!("box-shadow:{}", vec!["0 0"; n].join(",")), 8),
         (|n| format!("grid-row:{n}"), 64),
         (|n| format!("box-shadow:0 0 {n}px rgb(0 0 0 / 50%)"), 128),
-        (|n| format!("text-shadow:0 0 {n}em"), 1),
+        (|n| format!("text-shadow:0 {n}em"), 1),
+        (|n| format!("quotes:'{}' ''", "a".repeat(n)), 16),
+        (|n| format!("list-style:'{}'", "a".repeat(n)), 16),
     ];
     for (style, limit) in limits {
         assert_ne!(kept(&style(limit)), "", "{}", style(1));

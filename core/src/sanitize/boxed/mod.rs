@@ -130,7 +130,8 @@ impl<'a> BoxFilter<'a> {
             .add_sheet(&mut hints, &page::hints(&body), "", self.meter)?;
 
         // The fingerprint keeps two bodies apart even if they were given one prefix.
-        let fingerprint = Sheet::fingerprint(&[&self.sheet, &hints]);
+        let has_blocked = self.meter.blocked() > 0;
+        let fingerprint = Sheet::fingerprint(&[&self.sheet, &hints]) ^ u64::from(has_blocked);
         let scope = format!(
             "{SCOPE_ATTRIBUTE}=\"{}{fingerprint:016x}\"",
             self.settings.id_prefix()
@@ -139,13 +140,18 @@ impl<'a> BoxFilter<'a> {
         let mut out =
             String::with_capacity(content.len() + self.sheet.written_bytes(&selector) + 1024);
         // The first rule undoes the page's own, and leaves attributes such as `width` their effect.
-        // Without the last, an image with an `alt` and no source would lose its size.
         _ = write!(
             out,
             "{BOX_START}<style>{selector} *{{all:revert-layer}}\
-             {selector} :where({HTML_STAND_IN},{BODY_STAND_IN},{BLOCK_STAND_IN}):where(:not([hidden])){{display:block}}\
-             {selector} :where(img:not([src],[hidden])){{display:inline-block}}"
+             {selector} :where({HTML_STAND_IN},{BODY_STAND_IN},{BLOCK_STAND_IN}):where(:not([hidden])){{display:block}}"
         );
+        // An image with an `alt` and no source shrinks to its text, as befits only one that is broken.
+        if has_blocked {
+            out.extend([
+                &selector,
+                " :where(img:not([src],[hidden])){display:inline-block}",
+            ]);
+        }
         hints.write(&selector, &self.census, &mut out);
         out.push('\n');
         if !self.matcher.is_exhausted() {
@@ -203,6 +209,8 @@ impl<'a> BoxFilter<'a> {
         kept.retain_mut(|attribute| match &*attribute.name {
             SCOPE_ATTRIBUTE | MATCHES_ATTRIBUTE => false,
             "target" => may_have_target,
+            // A browser takes the name after any `#`, which in a whole URL has no prefix.
+            "usemap" => attribute.value.starts_with('#'),
             "style" => {
                 if let Some(rest) = self.load.trim_style(&attribute.value) {
                     attribute.value = rest.into();
@@ -329,10 +337,6 @@ impl<'a> Visitor for BoxFilter<'a> {
         if self.text != TextUse::Content || (self.nesting.is_table_structure() && !is_blank()) {
             return;
         }
-        if self.owes_break && !is_blank() {
-            self.owes_break = false;
-            self.write_break();
-        }
         let mut text = escaped;
         // A parser skips a line feed that comes first in these.
         if matches!(self.nesting.parent, tag::pre | tag::listing)
@@ -341,6 +345,13 @@ impl<'a> Visitor for BoxFilter<'a> {
         {
             self.write_break();
             text = rest;
+        }
+        // The break goes right before the word, wherever an engine has cut the text into pieces.
+        if self.owes_break && !is_blank() {
+            let (space, words) = text.split_at(text.len() - text.trim_ascii_start().len());
+            self.content.push_str(space);
+            self.write_break();
+            (text, self.owes_break) = (words, false);
         }
         self.content.push_str(text);
     }

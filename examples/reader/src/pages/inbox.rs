@@ -51,6 +51,7 @@ pub(super) async fn show(
             CONTENT_SECURITY_POLICY.replace("{remote}", remote),
         ),
         (header::REFERRER_POLICY, "no-referrer".to_owned()),
+        (header::X_DNS_PREFETCH_CONTROL, "off".to_owned()),
     ];
     let status = status(&body);
     let page = InboxPage {
