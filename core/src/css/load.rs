@@ -88,9 +88,12 @@ fn gradients(declaration: &str) -> u64 {
     }
     memchr_iter(b'(', declaration.as_bytes())
         .filter_map(|at| declaration[..at].strip_suffix("gradient"))
-        .map(|kind| match kind.ends_with("linear-") {
-            true => 1,
-            false => HEAVY_LAYER,
+        .map(|kind| {
+            if kind.ends_with("linear-") {
+                1
+            } else {
+                HEAVY_LAYER
+            }
         })
         .sum()
 }

@@ -124,9 +124,11 @@ impl Sheet {
 
     fn push_rule(&mut self, selectors: &[Selector], declarations: &mut String) {
         let bytes = declarations.len() as u64;
-        let variables = match declarations.contains("--") {
-            true => declarations.matches("--").count() as u64,
-            false => 0,
+        // Asking first is quicker, as few rules have any.
+        let variables = if declarations.contains("--") {
+            declarations.matches("--").count() as u64
+        } else {
+            0
         };
         let (paint, content_bytes) = self.count_load(declarations);
         for selector in selectors {
