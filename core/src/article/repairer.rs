@@ -168,14 +168,20 @@ impl<'p> Repairer<'p> {
             if draft.attributes.has_fragment_url {
                 passes::permalinks::remove(&mut draft);
             }
-            if draft.may_have_blank_run() {
+            // Tests run the pass anyway, to see that it had nothing to do.
+            let is_needed = draft.may_have_blank_run();
+            if is_needed || cfg!(debug_assertions) {
                 passes::blanks::shorten_runs(&mut draft);
+                debug_assert_eq!(draft.may_have_blank_run(), is_needed);
             }
         }
         draft.compact();
         draft.check_spans(meter)?;
-        if has(PolicyOption::LinkBareUrls) {
+        let is_needed = draft.may_have_bare_url();
+        if has(PolicyOption::LinkBareUrls) && (is_needed || cfg!(debug_assertions)) {
+            let events = draft.events.len();
             passes::links::link_bare_urls(&mut draft, filter, meter)?;
+            debug_assert!(is_needed || draft.events.len() == events);
         }
         if has(PolicyOption::PrefixIdReferences) {
             passes::links::lead_within_page(&mut draft, filter, own, meter)?;

@@ -9,7 +9,8 @@
 //! 3. One sink is the [`linear`] pass, which hands each node straight to a [`Visitor`] and declines if
 //!    a node has to move. The other is the [`tree`], which is visited once it is whole.
 //!
-//! [`parser`] joins the three. Comments and doctypes are read but not kept.
+//! [`parser`] joins the three. Comments and doctypes are read but not kept. [`Nesting`] sums up the
+//! builder's rules for markup in which every element has its end tag.
 //!
 //! [fragment parsing algorithm]: https://html.spec.whatwg.org/multipage/parsing.html#parsing-html-fragments
 

@@ -3,7 +3,7 @@
 //! [`presets`] and the [`builder`] fill in [`lists`] and [`options`], which [`forbidden`] checks and
 //! [`compile`] turns into [`rules`], one for each [`element`]. [`attribute_filter`] and [`url_filter`]
 //! have the last word on each value; they draw on [`urls`], the body's [`context`] and the service's
-//! [`hook`]s.
+//! [`hook`]s. [`final_values`] recognises those that need nothing.
 
 mod attribute_filter;
 mod box_styles;
@@ -15,6 +15,7 @@ mod element;
 mod error;
 #[cfg(feature = "serde")]
 mod file;
+mod final_values;
 mod forbidden;
 mod foreign_names;
 mod hook;
@@ -25,7 +26,6 @@ mod presets;
 mod remote;
 mod rules;
 mod text_align;
-mod unchanged;
 mod url_filter;
 pub(crate) mod urls;
 

@@ -6,7 +6,7 @@
 //!
 //! [`filter`] decides on each element and [`attributes`] on what it carries, both in ammonia's way
 //! and order. [`output`] collects the bytes. [`boxed`] takes the place of [`filter`] where a
-//! policy keeps style sheets.
+//! policy keeps style sheets. [`unchanged`] recognises a body that needs none of them.
 
 mod attributes;
 mod boxed;

@@ -1,6 +1,7 @@
 //! Bodies that the repairs would make huge.
 
 use fumehood_core::{Budget, Context, Limit, Policy, Refusal, Sanitizer};
+use fumehood_fixtures::hostile;
 
 use crate::support::{ENGINES, abridged, clean, context};
 
@@ -53,4 +54,16 @@ fn indentation_cannot_grow_the_draft_past_the_output_limit() {
     let html = format!("<span style=white-space:pre>{}", "\t".repeat(1 << 14));
     let limit = Limit::OutputBytes(1 << 16);
     assert_eq!(sanitizer.clean(&html), Err(Refusal::TooSlow { limit }));
+}
+
+#[test]
+fn a_copy_pays_nothing_for_what_is_not_read_again() {
+    for name in ["reopened-class", "reopened-dropped-link"] {
+        let shape = hostile::SHAPES.iter().find(|shape| shape.name == name);
+        let body = shape.unwrap().body(64 << 10);
+        for policy in [Policy::default(), Policy::article()] {
+            let html = Sanitizer::new().with_policy(policy).clean(&body).unwrap();
+            assert_eq!(html.to_text().matches('x').count(), 8192, "{name}");
+        }
+    }
 }

@@ -1,9 +1,11 @@
 //! A second clean changes nothing, and handing the filter events gives what parsing their markup gives.
 
-use fumehood_core::{Context, Policy, Sanitizer};
+use std::sync::LazyLock;
+
+use fumehood_core::{Context, Policy, Sanitizer, UrlVerdict};
 use proptest::prelude::*;
 
-use crate::support::{context, settled};
+use crate::support::{clean, context, settled};
 
 #[test]
 fn bodies_that_once_changed_on_a_second_clean_do_not() {
@@ -64,5 +66,41 @@ proptest! {
     ) {
         let context = if has_base { context() } else { Context::new() };
         settled(&Policy::article(), &context, &pieces.concat());
+    }
+}
+
+/// The same start tag with an attribute that means nothing, and rules out the short way.
+fn unusual(piece: &str) -> String {
+    match piece.split_once('>') {
+        Some((tag, rest)) if !tag.starts_with("</") => format!("{tag} role=none>{rest}"),
+        _ => piece.into(),
+    }
+}
+
+/// With a hook, no URL counts as final.
+static HOOKED: LazyLock<Policy> = LazyLock::new(|| {
+    Policy::article()
+        .into_builder()
+        .url_hook(|_| UrlVerdict::Keep)
+        .build()
+        .unwrap()
+});
+
+#[rustfmt::skip]
+const LINKS: &[&str] = &[
+    "<a href=https://example.net/a?b=1&c>", "<a href='https://example.net/a b'>", "<a href=http://example.net#utm_a=1>",
+    "<a href=https://example.net/?%75tm_a=1>", "<img srcset='https://example.net/?_ga 2x, https://example.net/a'>",
+    "<img src=https://EXAMPLE.net/>", "<img src=https://example.net/a width=2 height=1>",
+];
+
+proptest! {
+    #![proptest_config(fumehood_fixtures::proptest_config(1500))]
+
+    #[test]
+    fn the_shortcuts_give_what_the_long_ways_give(
+        pieces in prop::collection::vec(prop::sample::select([PIECES, LINKS, LINKS].concat()), 0..14),
+    ) {
+        let long_way = clean(&HOOKED, &context(), &pieces.iter().copied().map(unusual).collect::<String>());
+        prop_assert_eq!(clean(&Policy::article(), &context(), &pieces.concat()), long_way);
     }
 }

@@ -22,7 +22,7 @@ pub(in crate::article) fn link_bare_urls<'p>(
     meter: &Meter<'_>,
 ) -> Result<(), Stop> {
     let rule = filter.element(&StartTag::new(tag::a, &[]));
-    let Some(href) = rule.attribute("href").filter(|_| draft.may_have_bare_url()) else {
+    let Some(href) = rule.attribute("href") else {
         return Ok(());
     };
     let mut events = Vec::with_capacity(draft.events.len() + 16);

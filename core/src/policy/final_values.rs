@@ -1,6 +1,6 @@
 //! Recognises the attributes that the filter would leave as they are, which is most of an article's.
-//! They still pass the allow-list. The tests compare this with the reference engine,
-//! which takes no such shortcut.
+//! They still pass the allow-list. The tests compare this with the reference engine, which checks every
+//! attribute again in full, and with a policy whose hook turns the shortcut off.
 
 use super::urls;
 use super::{AttributeFilter, Check, ElementRule, PolicyOption, UrlSyntax, UrlUse};
