@@ -39,7 +39,6 @@ jobs:
         with:
           path: ${{ env.FUMEHOOD_TOOLS }}
           key: tools-${{ hashFiles('.ci/common.sh', '.ci/lint', '.ci/platforms', '.ci/semver') }}
-      - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends python3-venv
       # The checkout belongs to the runner's user, and the container's is root.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
