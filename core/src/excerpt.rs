@@ -10,22 +10,35 @@ pub struct Excerpt {
     is_cut: bool,
 }
 
-impl Excerpt {
-    pub(crate) fn whole(html: SanitizedHtml) -> Self {
-        Self {
+impl SanitizedHtml {
+    /// The start of the body, with at most `max_chars` characters of [text](Self::to_text).
+    ///
+    /// It ends at a word, or between ideographs. If the first word alone is too long, it ends between
+    /// graphemes. Characters are `char`s, so a letter with a combining accent counts twice. No
+    /// ellipsis is added.
+    ///
+    /// ```
+    /// let html = fumehood_core::clean("<p>Feed the <b>starter twice</b> a day.</p>")?;
+    /// let excerpt = html.excerpt(20);
+    /// assert_eq!(excerpt.html().as_str(), "<p>Feed the <b>starter</b></p>");
+    /// assert_eq!(excerpt.text(), "Feed the starter");
+    /// assert!(excerpt.is_cut());
+    /// # Ok::<(), fumehood_core::Refusal>(())
+    /// ```
+    #[must_use]
+    pub fn excerpt(&self, max_chars: usize) -> Excerpt {
+        let cut = self.cut(max_chars);
+        let is_cut = cut.is_some();
+        let html = cut.unwrap_or_else(|| self.clone());
+        Excerpt {
             text: html.to_text(),
             html,
-            is_cut: false,
+            is_cut,
         }
     }
+}
 
-    pub(crate) fn cut(html: SanitizedHtml) -> Self {
-        Self {
-            is_cut: true,
-            ..Self::whole(html)
-        }
-    }
-
+impl Excerpt {
     /// The markup up to the cut, pictures included, with every element closed.
     #[must_use]
     pub fn html(&self) -> &SanitizedHtml {

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use crate::budget::Stop;
 use crate::pipeline::Pipeline;
-use crate::text::{self, Cut};
-use crate::{Excerpt, LeadImage};
+use crate::text::{self, Cut, LeadImage};
 
 /// Markup that has been through the sanitizer in this process, so a page may print it unescaped.
 ///
@@ -89,30 +88,14 @@ impl SanitizedHtml {
         text::from_sanitized(self.as_str())
     }
 
-    /// The start of the body, with at most `max_chars` characters of [text](Self::to_text).
-    ///
-    /// It ends at a word, or between ideographs. If the first word alone is too long, it ends between
-    /// graphemes. Characters are `char`s, so a letter with a combining accent counts twice. No
-    /// ellipsis is added.
-    ///
-    /// ```
-    /// let html = fumehood_core::clean("<p>Feed the <b>starter twice</b> a day.</p>")?;
-    /// let excerpt = html.excerpt(20);
-    /// assert_eq!(excerpt.html().as_str(), "<p>Feed the <b>starter</b></p>");
-    /// assert_eq!(excerpt.text(), "Feed the starter");
-    /// assert!(excerpt.is_cut());
-    /// # Ok::<(), fumehood_core::Refusal>(())
-    /// ```
-    #[must_use]
-    pub fn excerpt(&self, max_chars: usize) -> Excerpt {
-        match text::cut(self.as_str(), max_chars) {
-            // Still sanitized: it only lacks the nodes that come after the cut.
-            Some(Cut { kept, end_tags }) => Excerpt::cut(Self {
-                html: Arc::new([kept, &end_tags].concat().into()),
-                ..*self
-            }),
-            None => Excerpt::whole(self.clone()),
-        }
+    /// The body up to the cut of an [excerpt](Self::excerpt), unless all of it fits. That is still
+    /// sanitized: it only lacks the nodes that come after the cut.
+    pub(crate) fn cut(&self, max_chars: usize) -> Option<Self> {
+        let Cut { kept, end_tags } = text::cut(self.as_str(), max_chars)?;
+        Some(Self {
+            html: Arc::new([kept, &end_tags].concat().into()),
+            ..*self
+        })
     }
 
     /// The first image or video poster that is not an emoji, an icon, an avatar or a counter.

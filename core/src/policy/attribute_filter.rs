@@ -10,7 +10,6 @@ use super::element::retain_swapping;
 use super::hook::{AttributeVerdict, FoundAttribute};
 use super::lists::{Grant, IdPrefix, Lists, sets_of};
 use super::text_align::text_align;
-use super::url_filter::Admitted;
 use super::{
     Check, Context, ElementRule, KeptAttribute, Origin, Policy, PolicyOption, Rules, Settings,
     UrlSyntax,
@@ -36,6 +35,13 @@ pub(crate) struct AttributeFilter<'a> {
 }
 
 pub(super) type Filtered<'v> = Result<Option<Cow<'v, str>>, Stop>;
+
+/// Whether a value has passed [`Schemes::admit`](super::urls::Schemes::admit), and so has paid for its host.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Admitted {
+    Yes,
+    No,
+}
 
 impl<'a> AttributeFilter<'a> {
     pub(crate) fn new(policy: &'a Policy, context: &'a Context) -> Self {

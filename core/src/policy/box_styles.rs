@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::attribute_filter::{Filtered, LIST_ITEMS_MAX};
+use super::attribute_filter::{Admitted, Filtered, LIST_ITEMS_MAX};
 use super::box_vocabulary::VOCABULARY;
-use super::url_filter::Admitted;
 use super::{AttributeFilter, UrlUse};
 use crate::budget::{Meter, Stop};
 use crate::css::{Sheet, StyleWriter, UrlAnswer};

@@ -5,20 +5,13 @@ use std::borrow::Cow;
 
 use url::Url;
 
-use super::attribute_filter::{Filtered, LIST_ITEMS_MAX};
+use super::attribute_filter::{Admitted, Filtered, LIST_ITEMS_MAX};
 use super::hook::{FoundUrl, UrlHook, UrlVerdict};
 use super::lists::Relative;
 use super::urls::{self, cost, srcset, tracking};
 use super::{AttributeFilter, Check, PolicyOption, UrlRole, UrlUse};
 use crate::budget::{Meter, Stop};
 use crate::css::UrlAnswer;
-
-/// Whether a value has passed [`Schemes::admit`](urls::Schemes::admit), and so has paid for its host.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Admitted {
-    Yes,
-    No,
-}
 
 impl AttributeFilter<'_> {
     pub(super) fn url<'v>(

@@ -65,6 +65,7 @@ fn with_buffer<T>(action: impl FnOnce(&mut Vec<u8>) -> T) -> T {
 /// Gives the buffer this length, and returns its address.
 #[expect(unsafe_code, reason = "no other symbol has this name")]
 #[unsafe(export_name = "fumehood_buffer")]
+#[must_use]
 pub extern "C" fn buffer(bytes: usize) -> *mut u8 {
     with_buffer(|buffer| {
         buffer.resize(bytes, 0);
@@ -75,6 +76,7 @@ pub extern "C" fn buffer(bytes: usize) -> *mut u8 {
 /// Replaces the body in the buffer with what that way makes of it, and returns the new length.
 #[expect(unsafe_code, reason = "no other symbol has this name")]
 #[unsafe(export_name = "fumehood_run")]
+#[must_use]
 pub extern "C" fn run(way: usize) -> usize {
     with_buffer(|buffer| {
         *buffer = WAYS[way].1(&String::from_utf8_lossy(buffer)).into_bytes();
