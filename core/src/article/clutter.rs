@@ -1,9 +1,9 @@
 //! Line numbers, copy buttons and permalinks that an attribute gives away. The attribute only raises a
 //! suspicion, which the element's text has to confirm.
 
+use super::draft::Draft;
 use super::inline_style::InlineStyle;
 use super::passes::permalinks::is_mark;
-use super::repairer::Repairer;
 use super::words::{has_class, has_value, is_in, skip_blanks, words};
 use crate::html::search::{CopySign, find};
 use crate::html::{Keywords, StartTag, tag};
@@ -43,43 +43,46 @@ pub(super) enum Suspicion {
     Permalink,
 }
 
-impl Repairer<'_> {
-    #[inline(always)]
-    pub(super) fn suspect(&self, element: &StartTag<'_>, style: &InlineStyle) -> Option<Suspicion> {
-        let (name, in_code) = (element.name, self.scope.in_code);
-        if name == tag::button
-            || (name.known_text().is_none() && element.name_text() == "clipboard-copy")
-        {
-            return if in_code || names_copying(element) {
-                Some(Suspicion::CopyButton)
-            } else {
-                // In a sentence, it is something that the reader is told to press.
-                (!self.draft.is_in_sentence()).then_some(Suspicion::MaybeCopyButton)
-            };
+#[inline(always)]
+pub(super) fn suspect(
+    element: &StartTag<'_>,
+    style: &InlineStyle,
+    in_code: bool,
+    draft: &Draft<'_>,
+) -> Option<Suspicion> {
+    let name = element.name;
+    if name == tag::button
+        || (name.known_text().is_none() && element.name_text() == "clipboard-copy")
+    {
+        return if in_code || names_copying(element) {
+            Some(Suspicion::CopyButton)
+        } else {
+            // In a sentence, it is something that the reader is told to press.
+            (!draft.is_in_sentence()).then_some(Suspicion::MaybeCopyButton)
+        };
+    }
+    // A highlighter gives most spans of its code a class of a letter or two.
+    let is_short = |class: &str| class.len() <= 2 && !class.starts_with(['l', 'L']);
+    let is_token = matches!(element.attributes, [only] if is_short(only.text));
+    if is_token || !matches!(name, tag::a | tag::div | tag::span | tag::td) {
+        return None;
+    }
+    if in_code && (style.is_unselectable || has_class(element, &NUMBER_CLASSES)) {
+        return Some(Suspicion::LineNumber);
+    }
+    match name {
+        tag::div | tag::td if has_class(element, &GUTTER_CLASSES) => Some(Suspicion::Gutter),
+        tag::a if has_class(element, &PERMALINK_CLASSES) => {
+            let is_target = element.get("id").or_else(|| element.get("name")).is_some();
+            (!is_target).then_some(Suspicion::Permalink)
         }
-        // A highlighter gives most spans of its code a class of a letter or two.
-        let is_short = |class: &str| class.len() <= 2 && !class.starts_with(['l', 'L']);
-        let is_token = matches!(element.attributes, [only] if is_short(only.text));
-        if is_token || !matches!(name, tag::a | tag::div | tag::span | tag::td) {
-            return None;
-        }
-        if in_code && (style.is_unselectable || has_class(element, &NUMBER_CLASSES)) {
-            return Some(Suspicion::LineNumber);
-        }
-        match name {
-            tag::div | tag::td if has_class(element, &GUTTER_CLASSES) => Some(Suspicion::Gutter),
-            tag::a if has_class(element, &PERMALINK_CLASSES) => {
-                let is_target = element.get("id").or_else(|| element.get("name")).is_some();
-                (!is_target).then_some(Suspicion::Permalink)
-            }
-            tag::td => has_class(element, &const { Keywords::new(&["line-numbers"]) })
-                .then_some(Suspicion::Gutter),
-            _ => (element
-                .get("class")
-                .is_some_and(|class| is_about_copying(&class))
-                || has_value(element, "role", "button"))
-            .then_some(Suspicion::MaybeCopyButton),
-        }
+        tag::td => has_class(element, &const { Keywords::new(&["line-numbers"]) })
+            .then_some(Suspicion::Gutter),
+        _ => (element
+            .get("class")
+            .is_some_and(|class| is_about_copying(&class))
+            || has_value(element, "role", "button"))
+        .then_some(Suspicion::MaybeCopyButton),
     }
 }
 

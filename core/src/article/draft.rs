@@ -57,6 +57,17 @@ impl Element {
     }
 }
 
+/// What stands for the end of an element.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Ending {
+    #[default]
+    Nothing,
+    WordBreak,
+    LineBreak,
+    /// That of the element that opened at this place in the draft.
+    Tag(u32),
+}
+
 /// What the next text comes after.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum After {

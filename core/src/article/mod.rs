@@ -13,27 +13,22 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`routine`] | The elements that need no repair |
 //! | [`inline_style`], [`hidden`] | What an inline style says, and what a browser would not show |
-//! | [`emphasis`], [`white_space`], [`size`] | Meaning that only a style carries |
-//! | [`media`], [`lazy`], [`placeholder`] | Images and players, with their real sources |
-//! | [`embeds`], [`scripted`] | Frames, and elements that need a script to show anything |
-//! | [`pairs`], [`escaped`], [`trackers`] | The images in `noscript` |
+//! | [`emphasis`], [`size`] | Meaning that only a style carries |
+//! | [`lazy`], [`placeholder`] | The real sources of images and players |
+//! | [`pairs`], [`trackers`] | The images in `noscript` |
 //! | [`watch`], [`clutter`] | Elements whose fate depends on what they turn out to hold |
 //! | [`page`] | What a whole page says about its content |
 //! | [`url_signs`] | Whether text may hold an address |
-//! | [`mod@tag`], [`mod@write`], [`words`] | Start tags, and the words in their attributes |
+//! | [`mod@tag`], [`words`] | Start tags, and the words in their attributes |
 
 mod attributes;
 mod clutter;
 mod draft;
-mod embeds;
 mod emphasis;
-mod escaped;
 mod hidden;
 mod inline_style;
 mod lazy;
-mod media;
 mod open_elements;
 mod page;
 mod pairs;
@@ -41,17 +36,13 @@ mod passes;
 mod placeholder;
 mod repairer;
 mod replay;
-mod routine;
-mod scripted;
 mod size;
 mod store;
 mod tag;
 mod trackers;
 mod url_signs;
 mod watch;
-mod white_space;
 mod words;
-mod write;
 
 pub(crate) use draft::Draft;
 use repairer::Repairer;

@@ -6,6 +6,9 @@
 use super::store::narrow;
 use crate::html::{Name, NameSet, Nesting, tag};
 
+/// Chromium's parser nests no deeper, and takes seconds over markup that goes far beyond.
+pub(super) const DEPTH_MAX: usize = 512;
+
 /// In code an address is an example, and a link cannot hold another.
 #[rustfmt::skip]
 pub(super) static BARS_LINKS: NameSet = NameSet::of(&[

@@ -1,14 +1,9 @@
 //! What a whole page says about its content: its base, its direction and language, and whether all of
 //! it is hidden until a script runs.
 
-use super::draft::Event;
-use super::inline_style::InlineStyle;
-use super::repairer::Repairer;
-use super::tag::Tag;
-use super::words::is_blank;
-use crate::budget::Stop;
+use super::draft::Draft;
+use super::pairs::Pairs;
 use crate::html::{Namespace, StartTag, tag};
-use crate::policy::{Context, PolicyOption, urls};
 
 /// Beside a script, this much text may be no more than "Loading…", if ten times as much is hidden.
 const NOTICE_MAX_BYTES: usize = 100;
@@ -17,10 +12,10 @@ const BODY_MIN_BYTES: usize = 200;
 #[derive(Default)]
 pub(super) struct Page<'p> {
     /// The `href` of the first `base` that has one.
-    base: Option<String>,
-    direction: Option<String>,
-    language: Option<String>,
-    wrapper: Wrapper,
+    pub(super) base: Option<String>,
+    pub(super) direction: Option<String>,
+    pub(super) language: Option<String>,
+    pub(super) wrapper: Wrapper,
     pub(super) has_script: bool,
     /// What a browser that runs scripts does not show.
     noscript_bytes: usize,
@@ -33,7 +28,7 @@ pub(super) struct Page<'p> {
 
 /// The `div` that stands in for `html` and `body`.
 #[derive(Clone, Copy, Default)]
-enum Wrapper {
+pub(super) enum Wrapper {
     #[default]
     None,
     At(usize),
@@ -105,6 +100,22 @@ impl<'p> Page<'p> {
         })
     }
 
+    /// The hidden element that holds the article, if next to nothing else shows.
+    pub(super) fn hidden_body(&self, draft: &Draft<'_>, pairs: &Pairs) -> Option<usize> {
+        let (hidden, element) = self.largest_hidden?;
+        // Feeds often leave the script out, so several paragraphs are sign enough.
+        if hidden.text_bytes == 0 || !(self.has_script || hidden.blocks > 1) {
+            return None;
+        }
+        let shown_bytes = (draft.all_text().map(visible_bytes).sum::<usize>())
+            .saturating_sub(self.noscript_bytes);
+        let is_body = (shown_bytes == 0 && !pairs.has_picture_outside_noscript())
+            || (self.has_script
+                && shown_bytes <= NOTICE_MAX_BYTES
+                && hidden.text_bytes >= BODY_MIN_BYTES.max(10 * shown_bytes));
+        is_body.then_some(element)
+    }
+
     pub(super) fn end_hiding(&mut self, start: Option<HiddenStart>) {
         let Some(HiddenStart {
             element,
@@ -130,92 +141,4 @@ fn visible_bytes(text: &str) -> usize {
     text.bytes()
         .filter(|byte| !byte.is_ascii_whitespace())
         .count()
-}
-
-impl Repairer<'_> {
-    /// The context with the page's own base, if it names another that is a web address.
-    pub(super) fn context_of_base(&self) -> Result<Option<Context>, Stop> {
-        let context = self.filter.context;
-        let Some(href) = self
-            .page
-            .base
-            .as_ref()
-            .filter(|_| self.has(PolicyOption::UsePageContext))
-        else {
-            return Ok(None);
-        };
-        self.meter.add_url_steps(urls::cost::host_steps(href))?;
-        let base = urls::parse(href, context.base_url(), self.meter)?;
-        let rebased = base.and_then(|base| context.clone().with_base(base.as_str()).ok());
-        Ok(rebased.filter(|rebased| rebased != context))
-    }
-
-    /// The hidden element that holds the article, if next to nothing else shows.
-    pub(super) fn hidden_body(&self) -> Option<usize> {
-        let (hidden, element) = self
-            .page
-            .largest_hidden
-            .filter(|_| self.has(PolicyOption::RevealHiddenBody))?;
-        // Feeds often leave the script out, so several paragraphs are sign enough.
-        if hidden.text_bytes == 0 || !(self.page.has_script || hidden.blocks > 1) {
-            return None;
-        }
-        let shown_bytes = (self.draft.all_text().map(visible_bytes).sum::<usize>())
-            .saturating_sub(self.page.noscript_bytes);
-        let is_body = (shown_bytes == 0 && !self.pairs.has_picture_outside_noscript())
-            || (self.page.has_script
-                && shown_bytes <= NOTICE_MAX_BYTES
-                && hidden.text_bytes >= BODY_MIN_BYTES.max(10 * shown_bytes));
-        is_body.then_some(element)
-    }
-
-    /// Puts the direction and language of `html` or `body` on a `div` around all that follows.
-    pub(super) fn wrap_page(&mut self, page_tag: &StartTag<'_>) {
-        let styled = page_tag
-            .get("style")
-            .and_then(|style| InlineStyle::read(&style).direction);
-        let stated = |name| {
-            page_tag
-                .get(name)
-                .filter(|value| !value.trim_ascii().is_empty())
-                .map(String::from)
-        };
-        let direction = styled.map(String::from).or_else(|| stated("dir"));
-        let language = stated("lang").or_else(|| stated("xml:lang"));
-        let div = Tag {
-            start: StartTag::new(tag::div, &[]),
-            element: self.rule(tag::div),
-        };
-        if matches!(self.page.wrapper, Wrapper::TooLate)
-            || !div.element.is_allowed()
-            || (&direction, &language) == (&None, &None)
-        {
-            return;
-        }
-        if !self.draft.all_text().all(is_blank) {
-            self.page.wrapper = Wrapper::TooLate;
-            return;
-        }
-        let direction = direction.or(self.page.direction.take());
-        let language = language.or(self.page.language.take());
-        let first_attribute = self.draft.attributes.count();
-        let written = self.write_attributes(
-            &div,
-            &[("dir", direction.as_deref()), ("lang", language.as_deref())],
-        );
-        self.status = self.status.and(written);
-        (self.page.direction, self.page.language) = (direction, language);
-        let element = self.draft.element(div.element, first_attribute);
-        self.page.wrapper = match self.page.wrapper {
-            // One for `html` and one for `body` are all that count.
-            Wrapper::At(index) => {
-                self.draft.events[index] = Event::Open(element);
-                Wrapper::TooLate
-            }
-            _ if self.draft.open.depth() == 0 && self.watches.is_empty() => {
-                Wrapper::At(self.draft.open(element))
-            }
-            _ => Wrapper::TooLate,
-        };
-    }
 }

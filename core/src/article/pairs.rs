@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::draft::{Draft, Event};
+use super::draft::{Draft, Ending, Event};
 use super::placeholder::{is_placeholder, stem};
-use super::repairer::Ending;
 use super::trackers::is_tracker;
 use super::words::words;
 use crate::html::tag;

@@ -1,7 +1,7 @@
 //! The size of an image or a frame, from its attributes and its style.
 
 use super::inline_style::{Axis, InlineStyle, Length};
-use super::write::Change;
+use super::tag::Change;
 use crate::html::{StartTag, tag};
 
 const SIDES: [&str; 2] = ["width", "height"];

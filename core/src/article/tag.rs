@@ -20,6 +20,12 @@ impl<'a> Deref for Tag<'_, 'a> {
     }
 }
 
+/// An attribute and a value that takes the place of the element's own. `None` leaves the attribute out.
+pub(super) type Change<'a> = (&'static str, Option<&'a str>);
+
+/// Pictures in two of these are no neighbours.
+pub(super) static CELLS: NameSet = NameSet::of(&[tag::figure, tag::li, tag::td, tag::th]);
+
 /// Whether a browser shows it on lines of its own, as it does a `div`.
 pub(super) fn is_block(name: Name) -> bool {
     BLOCKS.contains(name)

@@ -64,7 +64,7 @@ pub struct Policy(Arc<(Lists, Rules)>);
 impl Policy {
     /// The policy under which an article reads as its author meant it to.
     ///
-    /// Footnotes work, URLs resolve against the [`Context`](crate::Context)'s base, lazy images
+    /// Footnotes work, URLs resolve against the [`Context`]'s base, lazy images
     /// load, and video, audio and MathML stay. Embeds become links. Hidden text, one-pixel images
     /// and tracking parameters go.
     ///

@@ -261,16 +261,15 @@ fn copies_are_counted_in_our_own_engines() {
     let reopened = |tag: &str, times: usize| format!("<p><{tag}>{}", "<p>x".repeat(times));
     for engine in [Engine::Auto, Engine::Tree] {
         let sanitizer = Sanitizer::new().with_engine(engine).with_budget(budget);
-        assert!(
-            sanitizer
-                .clean(&reopened(&format!("b class={long}"), 100))
-                .is_ok()
-        );
+        // A value that goes is read once at most, however many copies have it.
+        for tag in [format!("b class={long}"), format!("a href=x:{long}")] {
+            assert!(sanitizer.clean(&reopened(&tag, 100)).is_ok());
+        }
         for body in [
             reopened("b", 700),
             reopened("b a b c d e f g h i j k l m n o p", 100),
             reopened(&format!("b title={long}"), 16),
-            reopened(&format!("a href=x:{long}"), 2),
+            reopened(&format!("a href=/{long}"), 2),
         ] {
             assert_eq!(sanitizer.clean(&body), passed(Limit::TreeBytes(64 * KIB)));
         }

@@ -7,8 +7,7 @@ use percent_encoding::percent_decode_str;
 
 use super::bare_urls;
 use crate::article::draft::{Draft, Event};
-use crate::article::open_elements::BARS_LINKS;
-use crate::article::repairer::DEPTH_MAX;
+use crate::article::open_elements::{BARS_LINKS, DEPTH_MAX};
 use crate::article::store::Span;
 use crate::budget::{Meter, Stop};
 use crate::html::{StartTag, tag};

@@ -1,7 +1,7 @@
 //! `<noscript>&lt;img src=a.jpg&gt;</noscript>`. A program that parses a page with scripting on and
 //! writes it out again often escapes the content of `noscript`.
 
-use super::repairer::Repairer;
+use super::Repairer;
 use crate::budget::Stop;
 use crate::html::{Dialect, Parser, StartTag, TextKind, Visitor, decode, tag};
 

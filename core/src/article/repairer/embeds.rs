@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::inline_style::InlineStyle;
-use super::lazy::{self, Slot};
-use super::pairs::Source;
-use super::placeholder::is_placeholder;
-use super::repairer::{Ending, Region, Repairer};
-use super::size::{Size, is_pixel};
-use super::tag::Tag;
-use super::words::is_in;
+use super::{Region, Repairer};
+use crate::article::draft::Ending;
+use crate::article::inline_style::InlineStyle;
+use crate::article::lazy::{self, Slot};
+use crate::article::pairs::Source;
+use crate::article::placeholder::is_placeholder;
+use crate::article::size::{Size, is_pixel};
+use crate::article::tag::Tag;
+use crate::article::words::is_in;
 use crate::budget::Stop;
 use crate::html::{StartTag, escape_text, tag};
 use crate::policy::{Check, PolicyOption, UrlUse, urls};

@@ -1,11 +1,12 @@
 //! Content in elements that show nothing without a script: AMP's media, players that load on a click,
 //! and formulas that are kept as their source.
 
-use super::inline_style::InlineStyle;
-use super::repairer::{Ending, OwnText, Region, Repairer};
-use super::store::narrow;
-use super::tag::Tag;
-use super::words::starts_with;
+use super::{OwnText, Region, Repairer};
+use crate::article::draft::Ending;
+use crate::article::inline_style::InlineStyle;
+use crate::article::store::narrow;
+use crate::article::tag::Tag;
+use crate::article::words::starts_with;
 use crate::budget::Stop;
 use crate::html::{StartTag, escape_text, tag};
 use crate::policy::PolicyOption;

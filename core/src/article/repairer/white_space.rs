@@ -1,8 +1,8 @@
 //! Line breaks and indentation that only `white-space` keeps.
 
-use super::inline_style::{InlineStyle, WhiteSpace};
-use super::repairer::{Region, Repairer};
-use super::tag::Tag;
+use super::{Region, Repairer};
+use crate::article::inline_style::{InlineStyle, WhiteSpace};
+use crate::article::tag::Tag;
 use crate::html::tag;
 
 const SPACE: &str = "&nbsp;";

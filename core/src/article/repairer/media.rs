@@ -4,14 +4,16 @@ use std::borrow::Cow;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::inline_style::{InlineStyle, Length};
-use super::lazy::{self, Slot};
-use super::pairs::Source;
-use super::placeholder::{is_inline_drawing, is_placeholder, is_placeholder_set, stem};
-use super::repairer::{Ending, Region, Repairer};
-use super::size::{ICON_MAX, Size, is_pixel};
-use super::tag::Tag;
-use super::words::{has_class, has_value};
+use super::{Region, Repairer};
+use crate::article::draft::Ending;
+use crate::article::inline_style::{InlineStyle, Length};
+use crate::article::lazy::{self, Slot};
+use crate::article::pairs::Source;
+use crate::article::placeholder::{is_inline_drawing, is_placeholder, is_placeholder_set, stem};
+use crate::article::size::{ICON_MAX, Size, is_pixel};
+use crate::article::tag::Tag;
+use crate::article::watch::Background;
+use crate::article::words::{has_class, has_value};
 use crate::budget::Stop;
 use crate::html::{Keywords, StartTag, escape_text, tag as name};
 use crate::policy::{PolicyOption, srcset};
@@ -31,12 +33,6 @@ const EMOJI_PIXELS: f32 = 20.0;
 
 /// Where lazy loaders keep the URL of a background.
 const BACKGROUND_STORES: [&str; 3] = ["data-bg", "data-background-image", "data-bg-image"];
-
-/// A picture behind an element.
-pub(super) struct Background {
-    url: String,
-    description: Option<String>,
-}
 
 /// The filtered value of an attribute.
 #[derive(Default)]

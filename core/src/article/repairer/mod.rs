@@ -1,22 +1,41 @@
-//! Decides what becomes of each element and each piece of text, as the parser gives them.
+//! Decides what becomes of each element and each piece of text, as the parser gives them. This
+//! file has the state and the usual steps, and the others have the rest of its methods:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`routine`] | The elements that need no repair |
+//! | [`mod@write`] | Start tags |
+//! | [`emphasis`], [`white_space`] | Meaning that only a style carries |
+//! | [`media`], [`escaped`] | Images and players, with their real sources |
+//! | [`embeds`], [`scripted`] | Frames, and elements that need a script to show anything |
+//! | [`watching`] | Elements whose fate depends on what they turn out to hold |
+//! | [`whole_page`] | `base`, `html` and `body` |
 
-use super::draft::Draft;
+mod embeds;
+mod emphasis;
+mod escaped;
+mod media;
+mod routine;
+mod scripted;
+mod watching;
+mod white_space;
+mod whole_page;
+mod write;
+
+use super::draft::{Draft, Ending};
 use super::emphasis::Emphasis;
 use super::hidden;
 use super::inline_style::{Display, InlineStyle, WhiteSpace};
+use super::open_elements::DEPTH_MAX;
 use super::page::Page;
 use super::pairs::Pairs;
 use super::passes;
-use super::routine::CELLS;
-use super::tag::{Tag, is_block, is_heading, is_table_part, starts_a_line};
+use super::tag::{CELLS, Tag, is_block, is_heading, is_table_part, starts_a_line};
 use super::watch::{Question, Watch};
 use super::words::has_value;
 use crate::budget::{Meter, Stop};
 use crate::html::{Name, Namespace, RawText, StartTag, Visitor, tag as name};
 use crate::policy::{AttributeFilter, Content, ElementRule, PolicyOption, Treatment};
-
-/// Chromium's parser nests no deeper, and takes seconds over markup that goes far beyond.
-pub(super) const DEPTH_MAX: usize = 512;
 
 const PASS_WORK_PER_EVENT: usize = 8;
 
@@ -25,25 +44,25 @@ const PASS_WORK_PER_EVENT: usize = 8;
     reason = "independent facts about the body"
 )]
 pub(super) struct Repairer<'p> {
-    pub(super) filter: AttributeFilter<'p>,
-    pub(super) meter: &'p Meter<'p>,
-    pub(super) draft: Draft<'p>,
-    pub(super) scope: Scope,
-    pub(super) pairs: Pairs,
-    pub(super) page: Page<'p>,
-    pub(super) watches: Vec<Watch>,
+    filter: AttributeFilter<'p>,
+    meter: &'p Meter<'p>,
+    draft: Draft<'p>,
+    scope: Scope,
+    pairs: Pairs,
+    page: Page<'p>,
+    watches: Vec<Watch>,
     /// The text directly inside a `noscript` since the last tag.
-    pub(super) held_text: String,
+    held_text: String,
     /// How many of the innermost open elements were added for the [`Emphasis`] of the current text,
     /// once that has been decided.
-    pub(super) open_emphasis: Option<usize>,
+    open_emphasis: Option<usize>,
     /// A stop that came while an element closed, which cannot fail.
-    pub(super) status: Result<(), Stop>,
+    status: Result<(), Stop>,
     /// Whether the outermost open `object` has had its link.
-    pub(super) is_object_linked: bool,
-    pub(super) has_formula: bool,
+    is_object_linked: bool,
+    has_formula: bool,
     /// The [place](crate::html::Attribute::place) of the URL that a copy of a link lost last.
-    pub(super) dropped_url: Option<usize>,
+    dropped_url: Option<usize>,
     /// Whether the input has a tag of HTML, as `List<T>` does not.
     has_markup: bool,
     has_table: bool,
@@ -55,26 +74,26 @@ pub(super) struct Repairer<'p> {
     clippy::struct_excessive_bools,
     reason = "independent facts about the open elements"
 )]
-pub(super) struct Scope {
-    pub(super) region: Region,
-    pub(super) own_text: OwnText,
-    pub(super) white_space: WhiteSpace,
+struct Scope {
+    region: Region,
+    own_text: OwnText,
+    white_space: WhiteSpace,
     /// What styles ask for, and what the tags that stay give already.
-    pub(super) wanted: Emphasis,
-    pub(super) given: Emphasis,
+    wanted: Emphasis,
+    given: Emphasis,
     /// Under `visibility: hidden`, which a child can undo.
-    pub(super) is_invisible: bool,
-    pub(super) in_flex_or_grid: bool,
-    pub(super) in_code: bool,
-    pub(super) in_pre: bool,
-    pub(super) in_noscript: bool,
-    pub(super) in_object: bool,
+    is_invisible: bool,
+    in_flex_or_grid: bool,
+    in_code: bool,
+    in_pre: bool,
+    in_noscript: bool,
+    in_object: bool,
     /// Whether the innermost table is gone, without which a parser ignores its parts.
-    pub(super) lacks_table: bool,
+    lacks_table: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Region {
+enum Region {
     #[default]
     Html,
     Formula,
@@ -89,24 +108,13 @@ pub(super) enum Region {
 
 /// What becomes of the text directly inside the current element.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum OwnText {
+enum OwnText {
     #[default]
     Shown,
     /// It is invisible or has no size. A child may have a size again, from a style sheet.
     Unseen,
-    /// It may be [escaped](super::escaped) markup.
+    /// It may be [escaped] markup.
     Held,
-}
-
-/// What stands for the end of an element.
-#[derive(Clone, Copy, Default)]
-pub(super) enum Ending {
-    #[default]
-    Nothing,
-    WordBreak,
-    LineBreak,
-    /// That of the element that opened at this place in the draft.
-    Tag(u32),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -192,17 +200,17 @@ impl<'p> Repairer<'p> {
     }
 
     #[inline]
-    pub(super) fn has(&self, option: PolicyOption) -> bool {
+    fn has(&self, option: PolicyOption) -> bool {
         self.filter.has(option)
     }
 
-    pub(super) fn rule(&self, name: Name) -> &'p ElementRule {
+    fn rule(&self, name: Name) -> &'p ElementRule {
         self.filter.element(&StartTag::new(name, &[]))
     }
 
     /// Whether `levels` more elements can be open.
     #[inline]
-    pub(super) fn has_room(&self, levels: usize) -> bool {
+    fn has_room(&self, levels: usize) -> bool {
         self.draft.open.depth() + levels <= DEPTH_MAX || !self.has(PolicyOption::FlattenDeepNesting)
     }
 
@@ -432,7 +440,7 @@ impl<'p> Repairer<'p> {
     }
 
     #[inline(never)]
-    pub(super) fn end(&mut self, ending: Ending) {
+    fn end(&mut self, ending: Ending) {
         match ending {
             Ending::Nothing => {}
             Ending::WordBreak => self.draft.part_words(),
@@ -442,7 +450,7 @@ impl<'p> Repairer<'p> {
         }
     }
 
-    pub(super) fn break_line(&mut self) {
+    fn break_line(&mut self) {
         let rule = self.rule(name::br);
         if rule.is_allowed() && !self.draft.open.is_in_table_frame() {
             self.draft.open_bare(rule);
@@ -453,7 +461,7 @@ impl<'p> Repairer<'p> {
     }
 
     #[inline(always)]
-    pub(super) fn show(&mut self, escaped: &str) {
+    fn show(&mut self, escaped: &str) {
         self.pairs.add_text(escaped);
         let Scope {
             in_noscript,

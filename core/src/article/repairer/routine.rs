@@ -1,13 +1,12 @@
 //! The short way for the nine elements in ten that no repair has anything to say about.
 
-use super::inline_style::InlineStyle;
-use super::repairer::{Ending, OwnText, Region, Repairer};
-use super::tag::Tag;
+use super::{OwnText, Region, Repairer};
+use crate::article::clutter::suspect;
+use crate::article::draft::Ending;
+use crate::article::inline_style::InlineStyle;
+use crate::article::tag::{CELLS, Tag};
 use crate::budget::Stop;
 use crate::html::{Keywords, NameSet, Namespace, RawName, StartTag, tag};
-
-/// Pictures in two of these are no neighbours.
-pub(super) static CELLS: NameSet = NameSet::of(&[tag::figure, tag::li, tag::td, tag::th]);
 
 impl<'p> Repairer<'p> {
     /// Whether the element is written as it is, if the policy allows it.
@@ -40,7 +39,9 @@ impl<'p> Repairer<'p> {
         ]);
         for attribute in element.attributes {
             let is_routine = if attribute.name.is("class", RawName::new("class").key()) {
-                !self.has_formula && self.suspect(element, &InlineStyle::NONE).is_none()
+                !self.has_formula
+                    && suspect(element, &InlineStyle::NONE, self.scope.in_code, &self.draft)
+                        .is_none()
             } else {
                 !READ.contains(attribute.name.as_str())
             };

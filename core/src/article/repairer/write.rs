@@ -2,16 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::inline_style::InlineStyle;
-use super::repairer::{Ending, Repairer};
-use super::store::narrow;
-use super::tag::Tag;
+use super::Repairer;
+use crate::article::draft::Ending;
+use crate::article::inline_style::InlineStyle;
+use crate::article::store::narrow;
+use crate::article::tag::{Change, Tag};
 use crate::budget::Stop;
 use crate::html::{Attribute, tag as name};
 use crate::policy::{Check, PolicyOption, UrlSyntax, UrlUse};
-
-/// An attribute and a value that takes the place of the element's own. `None` leaves the attribute out.
-pub(super) type Change<'a> = (&'static str, Option<&'a str>);
 
 /// What parsing a value costs, beside copying it.
 const PARSING_FACTOR: usize = 8;
