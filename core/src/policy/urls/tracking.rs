@@ -177,7 +177,7 @@ fn is_tracker(mut query: &[u8]) -> bool {
         .position(|byte| matches!(byte, b'=' | b'&' | b'?'));
     let mut name = &query[..end.unwrap_or(query.len())];
     if query.get(name.len()) != Some(&b'=') {
-        while let [rest @ .., ..=b' '] = name {
+        while let [rest @ .., b'\0'..=b' '] = name {
             name = rest;
         }
     }
