@@ -2,7 +2,7 @@
 
 use fumehood_core::{Context, ContextError, Policy};
 
-use crate::support::{abridged, check, check_kept, context, settled};
+use crate::support::{BASE, abridged, check, check_kept, context, settled};
 
 #[track_caller]
 fn check_link(href: &str, expected: &str) {
@@ -92,6 +92,43 @@ fn a_link_to_the_article_itself_leads_within_the_page_if_its_target_is_there() {
 }
 
 #[test]
+fn white_space_in_an_absolute_url_is_encoded() {
+    check_link(&format!("{BASE}a b"), "~/a%20b");
+    check_link(&format!("{BASE}a?b c"), "~/a?b%20c");
+}
+
+#[test]
+fn a_name_that_ends_in_a_space_is_another_parameter() {
+    let html = "<a href=\"a?_ga =1\" rel=\"noopener noreferrer\"></a>";
+    assert_eq!(
+        settled(&Policy::article(), &Context::new(), html).as_str(),
+        html
+    );
+}
+
+#[test]
+fn only_the_articles_own_address_leads_within_the_page() {
+    let context = Context::new()
+        .with_base("https://example.org/a?p=1&utm_source=rss")
+        .unwrap();
+    for (href, expected) in [
+        ("https://example.org/a?p=1#n", "#user-content-n"),
+        ("https://example.org/a?p=2#n", "https://example.org/a?p=2#n"),
+        ("https://example.org/b?p=1#n", "https://example.org/b?p=1#n"),
+    ] {
+        let html = settled(
+            &Policy::article(),
+            &context,
+            &format!("<a id=n href='{href}'>"),
+        );
+        assert_eq!(
+            abridged(&html),
+            format!(r#"<a id="user-content-n" href="{expected}"></a>"#)
+        );
+    }
+}
+
+#[test]
 fn tracking_parameters_go() {
     for (query, expected) in [
         ("?UTM_Source=a", ""),
@@ -102,8 +139,10 @@ fn tracking_parameters_go() {
         ("?a=1&amp;amp;utm_medium=rss", "?a=1"),
         ("?a=1?utm_source=rss&utm_medium=rss", "?a=1"),
         ("?a=1#utm_source=rss&utm_medium=rss", "?a=1"),
+        ("?%5Fga=1&a%20b=1", "?a%20b=1"),
     ] {
         check_link(&format!("a{query}"), &format!("~/a{expected}"));
+        check_link(&format!("{BASE}a{query}"), &format!("~/a{expected}"));
     }
     for query in [
         "?",
@@ -112,6 +151,7 @@ fn tracking_parameters_go() {
         "?utmost=1&my_fbclid=1",
         "#utm_source",
         "?a=b?c",
+        "?a%20b=1",
     ] {
         check_link(&format!("a{query}"), &format!("~/a{query}"));
     }

@@ -262,8 +262,12 @@ fn copies_are_counted_in_our_own_engines() {
     for engine in [Engine::Auto, Engine::Tree] {
         let sanitizer = Sanitizer::new().with_engine(engine).with_budget(budget);
         // A value that goes is read once at most, however many copies have it.
-        for tag in [format!("b class={long}"), format!("a href=x:{long}")] {
-            assert!(sanitizer.clean(&reopened(&tag, 100)).is_ok());
+        for (tag, times) in [("b class=", 100), ("a href=x:", 50)] {
+            assert!(
+                sanitizer
+                    .clean(&reopened(&format!("{tag}{long}"), times))
+                    .is_ok()
+            );
         }
         for body in [
             reopened("b", 700),

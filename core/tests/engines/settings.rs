@@ -125,6 +125,118 @@ fn every_url_in_a_style_is_checked() {
 }
 
 #[test]
+fn a_url_that_is_not_the_authors_has_to_be_valid_too() {
+    for (url, expected) in [
+        ("https://a.example", r#"<a href="https://a.example"></a>"#),
+        ("https://[", "<a></a>"),
+    ] {
+        let replaced = builder().attribute_hook(|_| AttributeVerdict::Replace(url.into()));
+        assert_all(replaced, &[("<a href=a>", expected)]);
+        assert_all(
+            builder().force_attribute("a", "href", Some(url)),
+            &[("<a href=a>", expected)],
+        );
+    }
+}
+
+#[test]
+fn an_attribute_hook_sees_an_id_with_its_prefix() {
+    let builder = builder()
+        .allow_global_attributes(["id"])
+        .id_prefix(Some("u-"))
+        .attribute_hook(|found| AttributeVerdict::Replace(found.value().replace('u', "u-u")));
+    assert_all(
+        builder.clone(),
+        &[(
+            "<p id=a title=b><p id>",
+            r#"<p id="u-u-a" title="b"></p><p id="u-u-"></p>"#,
+        )],
+    );
+    assert_all(
+        builder.enable([PolicyOption::PrefixIdReferences]),
+        &[("<p id=a><p id>", r#"<p id="u-u-a"></p><p></p>"#)],
+    );
+}
+
+#[test]
+fn a_link_within_the_page_follows_the_policys_prefix_and_its_rule_for_relative_urls() {
+    let builder = builder().enable([PolicyOption::PrefixIdReferences]);
+    assert_all(
+        builder.clone(),
+        &[("<a href=#a>", r##"<a href="#a"></a>"##)],
+    );
+    let denied = builder
+        .relative_urls(RelativeUrls::Deny)
+        .enable([PolicyOption::KeepWordsApart]);
+    let hooked = denied
+        .clone()
+        .attribute_hook(|_| AttributeVerdict::Replace("#a".into()));
+    assert_all(denied, &[("<a href=#a>", "<a></a>")]);
+    assert_all(hooked, &[("<a href=https://a.example>", "<a></a>")]);
+}
+
+#[test]
+fn text_align_joins_the_listed_properties() {
+    let (builder, body) = (
+        builder().allow_style_properties("p", ["color"]),
+        "<p style=margin:0;color:red;text-align:right>",
+    );
+    assert_all(builder.clone(), &[(body, r#"<p style="color:red"></p>"#)]);
+    assert_all(
+        builder.enable([PolicyOption::TextAlign]),
+        &[(body, r#"<p style="color:red;text-align:right"></p>"#)],
+    );
+}
+
+#[test]
+fn a_url_in_a_style_gets_its_normal_form() {
+    assert_all(
+        builder().allow_style_properties("p", ["background"]),
+        &[(
+            "<p style=background:url(HTTPS://A.example)>",
+            r#"<p style="background:url(&quot;https://a.example/&quot;)"></p>"#,
+        )],
+    );
+}
+
+#[test]
+fn a_srcset_loses_what_a_hook_empties_and_goes_whole_for_a_bad_url() {
+    let builder = builder().allow_attributes("img", ["srcset"]);
+    assert_all(
+        builder.clone().use_context(),
+        &[("<img srcset='a 1x, //[ 2x'>", "<img>")],
+    );
+    let hooked = builder.url_hook(|url| match url.as_str() {
+        "a" => UrlVerdict::Replace(String::new()),
+        "b" => UrlVerdict::Replace(",b".into()),
+        "c" => UrlVerdict::Replace("c d".into()),
+        _ => UrlVerdict::Keep,
+    });
+    assert_all(
+        hooked,
+        &[(
+            "<img srcset='a 1x, b 2x, c 3x, d\u{1}e 4x'>",
+            "<img srcset=\"%2Cb 2x, c%20d 3x, d\u{1}e 4x\">",
+        )],
+    );
+}
+
+#[test]
+fn a_tag_may_have_120_attributes_and_no_more() {
+    let with = |count| {
+        builder()
+            .clear_attributes()
+            .allow_attributes("p", (0..count).map(|n| format!("a{n}")))
+            .build()
+    };
+    assert!(with(120).is_ok());
+    assert!(matches!(
+        with(121),
+        Err(PolicyError::TooManyAttributes { .. })
+    ));
+}
+
+#[test]
 fn classes_stay_by_name_or_by_prefix() {
     assert_all(
         builder()
@@ -234,6 +346,8 @@ fn unsafe_and_unusable_settings_do_not_build() {
             "`-moz-binding`",
         ),
         (b().allow_style_properties("p", ["a:b"]), "a:b"),
+        (b().allow_style_properties("p", ["1a"]), "1a"),
+        (b().allow_tags(["-a"]), "-a"),
         (
             b().allow_attribute_values("p", "onclick", ["a"]),
             "`onclick`",
@@ -290,6 +404,22 @@ fn a_hook_sees_both_readings_of_a_url_with_no_slashes() {
             "<img src=https:a.example><img src=//[>",
             r#"<img src="https://a.example/"><img src="//[">"#,
         )],
+    );
+    let kept = builder().url_hook(|_| UrlVerdict::Keep);
+    assert_all(
+        kept,
+        &[(
+            "<img src=https:a.example>",
+            r#"<img src="https:a.example">"#,
+        )],
+    );
+}
+
+#[test]
+fn a_hook_sees_a_host_that_cannot_be_parsed_as_it_was_written() {
+    assert_all(
+        builder().url_hook(|url| UrlVerdict::Replace(format!("/{}", url.host().unwrap()))),
+        &[("<img src=//a^b/c>", r#"<img src="/a^b">"#)],
     );
 }
 
