@@ -169,3 +169,18 @@ fn text_that_is_costly_to_decode_is_not_begun_in_place() {
         assert!(!is_brief([start, &"&aaaaaa".repeat(1_000), end].concat()));
     }
 }
+
+#[test]
+fn text_with_hundreds_of_addresses_is_not_linked_in_place() {
+    let (sanitizer, context) = (
+        Sanitizer::new().with_policy(Policy::article()),
+        Context::new(),
+    );
+    let is_brief = |times| {
+        sanitizer
+            .attempt_briefly(&"http://a.example ".repeat(times), &context)
+            .is_some()
+    };
+    assert!(is_brief(10));
+    assert!(!is_brief(200));
+}

@@ -4,8 +4,14 @@ use std::ops::Range;
 
 use linkify::{LinkFinder, LinkKind};
 
+use crate::budget::{Meter, Stop};
+
 /// A longer word is left alone, which bounds what `linkify` can spend on it.
 const WORD_MAX_BYTES: usize = 2048;
+
+/// What finding the addresses in a word costs (the `in_place` benchmark).
+const WORK_PER_WORD: usize = 320;
+const WORK_PER_BYTE: usize = 24;
 
 /// An address in escaped text.
 pub(super) struct BareUrl {
@@ -15,10 +21,11 @@ pub(super) struct BareUrl {
 }
 
 /// The `http`, `https` and `www.` addresses of `escaped`. What lies between them holds no more.
-pub(super) fn find(escaped: &str) -> Vec<BareUrl> {
+pub(super) fn find(escaped: &str, meter: &Meter<'_>) -> Result<Vec<BareUrl>, Stop> {
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(start) = next_start(&escaped[at..]).map(|start| at + start) {
         let end = start + word_bytes(&escaped[start..]);
+        meter.work(WORK_PER_WORD + WORK_PER_BYTE * WORD_MAX_BYTES.min(end - start))?;
         // An address that was shortened for display leads nowhere.
         let is_whole = !escaped[end..].starts_with('…') && !escaped[start..end].ends_with("...");
         if is_whole && end - start <= WORD_MAX_BYTES {
@@ -26,7 +33,7 @@ pub(super) fn find(escaped: &str) -> Vec<BareUrl> {
         }
         at = end;
     }
-    found
+    Ok(found)
 }
 
 fn find_in_word(escaped: &str, mut offset: usize, found: &mut Vec<BareUrl>) {

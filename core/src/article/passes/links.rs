@@ -42,7 +42,8 @@ pub(in crate::article) fn link_bare_urls<'p>(
             Event::Text(span) if barred_at.is_none() && draft.has_url_sign(span) => {
                 let (start, mut rest) = (span.range().start, span.range());
                 meter.work(4 * rest.len())?;
-                for url in bare_urls::find(draft.text_of(span)) {
+                for url in bare_urls::find(draft.text_of(span), meter)? {
+                    meter.work_on_tokens(3)?;
                     if filter
                         .filter(rule, HYPERLINK, url.href.as_str().into(), meter)?
                         .is_none()
