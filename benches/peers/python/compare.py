@@ -3,15 +3,19 @@
 Needs the package and requirements.txt installed.
 """
 
+import hashlib
 import itertools
 import json
 import os
 import statistics
 import time
+from collections import deque
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from types import ModuleType
+from typing import AnyStr
 
 import nh3
 
@@ -22,7 +26,7 @@ from peer import Clean, turbohtml_like_nh3
 ARTICLES_PER_TURN = 50
 ROUNDS = 5
 LONG_BODY_CHARS = 500_000
-THREAD_ROUNDS = 15
+THREAD_ROUNDS = 51
 COMMENT_ROUNDS = 51
 COMMENTS = {
     "a word": "Thanks!",
@@ -73,19 +77,29 @@ def race_short_bodies() -> None:
         print(f"{kind}, {way}: {ratio:.1f} times as fast as nh3")
 
 
-def wall_seconds(threads: int, bodies: list[str]) -> float:
-    with ThreadPoolExecutor(threads) as pool:
-        start = time.perf_counter()
-        list(pool.map(cpu_seconds, [fumehood.clean] * 2, [bodies] * 2))
-        return time.perf_counter() - start
+def gain_from_two_threads(work: Callable[[AnyStr], object], bodies: list[AnyStr]) -> float:
+    def wall_seconds(threads: int) -> float:
+        with ThreadPoolExecutor(threads) as pool:
+            start = time.perf_counter()
+            list(pool.map(lambda _: deque(map(work, bodies), maxlen=0), range(2)))
+            return time.perf_counter() - start
+
+    return wall_seconds(1) / wall_seconds(2)
 
 
 def scale(bodies: list[str]) -> None:
+    """Hashing holds no lock, so it shows what the host gives a second thread in the same rounds."""
     whole = "".join(bodies)
     long = [whole[at : at + LONG_BODY_CHARS] for at in range(0, len(whole), LONG_BODY_CHARS)] * 3
-    ratios = [wall_seconds(1, long) / wall_seconds(2, long) for _ in range(THREAD_ROUNDS)]
-    print(f"two threads: {statistics.median(ratios):.2f} times as fast as one", end=" ")
-    print(f"(from {min(ratios):.2f} to {max(ratios):.2f})")
+    encoded = [body.encode() for body in long]
+    gains: dict[str, list[float]] = {"clean": [], "SHA-512": []}
+    for _ in range(THREAD_ROUNDS):
+        gains["clean"].append(gain_from_two_threads(fumehood.clean, long))
+        gains["SHA-512"].append(gain_from_two_threads(hashlib.sha512, encoded))
+    for name, ratios in gains.items():
+        low, median, high = statistics.quantiles(ratios)
+        print(f"two threads, {name}: {median:.2f} times as fast as one", end=" ")
+        print(f"(quartiles {low:.2f}, {high:.2f})")
 
 
 def main() -> None:
