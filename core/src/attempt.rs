@@ -10,11 +10,17 @@ use crate::{Refusal, SanitizedHtml};
 pub struct Attempt<'a> {
     spent: Duration,
     checkpoint: Option<Checkpoint<'a>>,
+    grace: Option<Grace<'a>>,
 }
 
 struct Checkpoint<'a> {
     after: Duration,
     carry_on: Box<dyn FnOnce() -> bool + 'a>,
+}
+
+struct Grace<'a> {
+    until: Duration,
+    holds: Box<dyn Fn() -> bool + 'a>,
 }
 
 impl<'a> Attempt<'a> {
@@ -46,6 +52,18 @@ impl<'a> Attempt<'a> {
         self
     }
 
+    /// Puts the checkpoint off while `holds` answers `true`, up to `until` of CPU time. The sanitizer
+    /// asks several times a millisecond. A step that cannot be interrupted, and is alone longer than the
+    /// checkpoint's time, gets no grace.
+    #[must_use]
+    pub fn with_grace(mut self, until: Duration, holds: impl Fn() -> bool + 'a) -> Self {
+        self.grace = Some(Grace {
+            until,
+            holds: Box::new(holds),
+        });
+        self
+    }
+
     /// The CPU time of earlier attempts.
     #[must_use]
     pub fn spent(&self) -> Duration {
@@ -56,8 +74,18 @@ impl<'a> Attempt<'a> {
     ///
     /// The sanitizer calls this as it works, and so should a stand-in for it.
     pub fn may_continue(&mut self, cpu_time: Duration) -> bool {
+        self.may_take_step(cpu_time, Duration::ZERO)
+    }
+
+    /// The same before a `step` that cannot be interrupted.
+    pub(crate) fn may_take_step(&mut self, cpu_time: Duration, step: Duration) -> bool {
+        let end = cpu_time.saturating_add(step);
+        let has_grace =
+            || (self.grace.as_ref()).is_some_and(|grace| end < grace.until && (grace.holds)());
         self.checkpoint
-            .take_if(|checkpoint| cpu_time >= checkpoint.after)
+            .take_if(|checkpoint| {
+                end >= checkpoint.after && (step > checkpoint.after || !has_grace())
+            })
             .is_none_or(|checkpoint| (checkpoint.carry_on)())
     }
 
@@ -70,6 +98,14 @@ impl fmt::Debug for Checkpoint<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Checkpoint")
             .field("after", &self.after)
+            .finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Grace<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Grace")
+            .field("until", &self.until)
             .finish_non_exhaustive()
     }
 }
@@ -120,4 +156,32 @@ pub enum Outcome {
     Refused(Refusal),
     /// The checkpoint said to stop. Another attempt starts from the beginning.
     Stopped,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn grace_ends_with_its_time_or_its_condition_and_covers_no_long_step() {
+        for (millis, step_millis, holds, goes_on) in [
+            (9, 0, false, true),
+            (10, 0, false, false),
+            (99, 0, true, true),
+            (100, 0, true, false),
+            (20, 10, true, true),
+            (20, 11, true, false),
+            (95, 5, true, false),
+        ] {
+            let mut attempt = Attempt::new()
+                .with_checkpoint(Duration::from_millis(10), || false)
+                .with_grace(Duration::from_millis(100), || holds);
+            let [cpu_time, step] = [millis, step_millis].map(Duration::from_millis);
+            assert_eq!(
+                attempt.may_take_step(cpu_time, step),
+                goes_on,
+                "{cpu_time:?} {step:?}"
+            );
+        }
+    }
 }

@@ -116,7 +116,7 @@ impl Sanitizer {
     pub fn attempt(&self, raw: &str, context: &Context, attempt: Attempt<'_>) -> Report {
         let (spent, has_checkpoint) = (attempt.spent(), attempt.has_checkpoint());
         let attempt = RefCell::new(attempt);
-        let checkpoint = |cpu_time| attempt.borrow_mut().may_continue(cpu_time);
+        let checkpoint = |cpu_time, step| attempt.borrow_mut().may_take_step(cpu_time, step);
         let meter =
             Meter::new(&self.budget).with_checkpoint(spent, has_checkpoint.then_some(&checkpoint));
         self.report(raw, context, &meter)

@@ -120,8 +120,9 @@ impl BodyRendererBuilder {
         self
     }
 
-    /// The most CPU time that any attempt gets, and so the longest that a costly body can hold the
-    /// kept permit at a time. The default is 15 ms.
+    /// The most CPU time that any attempt gets while another body waits for one, and so the longest
+    /// that a costly body can keep it waiting. The default is 15 ms. While none waits, an attempt may go
+    /// on for up to 100 ms.
     pub fn attempt_max(mut self, cpu_time: Duration) -> Self {
         self.settings.rules.allowances.max = cpu_time;
         self

@@ -107,14 +107,17 @@ impl Leader {
         } else {
             self.shared.cleans.fetch_add(1, Ordering::Relaxed);
         }
-        if let Some(allowance) = permit.allowance() {
-            attempt = attempt.with_checkpoint(allowance, || permit.carry_on());
-        }
         let Body {
             raw,
             context,
             cleaning,
         } = &*self.guard.flight().body;
+        if let Some(allowance) = permit.allowance() {
+            let uncontested = self.shared.settings.rules.allowances.uncontested(raw.len());
+            attempt = attempt
+                .with_checkpoint(allowance, || permit.carry_on())
+                .with_grace(uncontested, || !permit.is_contested());
+        }
         cleaning.cleaner().attempt(raw, context, attempt)
     }
 }

@@ -123,6 +123,11 @@ impl Permit {
         self.allowance
     }
 
+    /// Whether another body waits for its attempt.
+    pub(crate) fn is_contested(&self) -> bool {
+        self.job.permits.0.lock().scheduler.is_contested()
+    }
+
     /// Takes a costly place, if one is free.
     pub(crate) fn carry_on(&self) -> bool {
         let Job { permits, id } = &self.job;

@@ -48,12 +48,14 @@ impl Stop {
     }
 }
 
+/// Whether a run that has taken the first time may go on with a step of the second.
+type MayTakeStep<'a> = &'a dyn Fn(Duration, Duration) -> bool;
+
 pub(crate) struct Meter<'a> {
     pub(crate) budget: &'a Budget,
     /// The CPU time of earlier attempts.
     spent: Duration,
-    /// Whether a run that has taken this long may go on.
-    checkpoint: Option<&'a dyn Fn(Duration) -> bool>,
+    checkpoint: Option<MayTakeStep<'a>>,
     stopwatch: Stopwatch,
     allowance: usize,
     work: Cell<usize>,
@@ -84,7 +86,7 @@ impl<'a> Meter<'a> {
     pub(crate) fn with_checkpoint(
         self,
         spent: Duration,
-        checkpoint: Option<&'a dyn Fn(Duration) -> bool>,
+        checkpoint: Option<MayTakeStep<'a>>,
     ) -> Self {
         Self {
             spent,
@@ -201,7 +203,7 @@ impl<'a> Meter<'a> {
         if self.spent.saturating_add(elapsed + owed(elapsed)) >= self.budget.cpu_time {
             return Err(Stop::CpuTime);
         }
-        self.pass_checkpoint(|| elapsed)
+        self.pass_checkpoint(|| elapsed, Duration::ZERO)
     }
 
     pub(crate) fn has_checkpoint(&self) -> bool {
@@ -210,11 +212,15 @@ impl<'a> Meter<'a> {
 
     /// Gives the checkpoint its say before a step that cannot be interrupted and may take `time`.
     pub(crate) fn announce(&self, time: Duration) -> Result<(), Stop> {
-        self.pass_checkpoint(|| self.elapsed().saturating_add(time))
+        self.pass_checkpoint(|| self.elapsed(), time)
     }
 
-    fn pass_checkpoint(&self, cpu_time: impl FnOnce() -> Duration) -> Result<(), Stop> {
-        let may_continue = self.checkpoint.is_none_or(|ask| ask(cpu_time()));
+    fn pass_checkpoint(
+        &self,
+        cpu_time: impl FnOnce() -> Duration,
+        step: Duration,
+    ) -> Result<(), Stop> {
+        let may_continue = self.checkpoint.is_none_or(|ask| ask(cpu_time(), step));
         may_continue.then_some(()).ok_or(Stop::Interrupted)
     }
 

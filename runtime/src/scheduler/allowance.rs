@@ -7,6 +7,10 @@ use std::time::Duration;
 /// What even an empty body gets, so that page faults and cold caches stop no short one.
 const FLOOR: Duration = Duration::from_millis(1);
 
+/// How far an attempt may go while it keeps nobody waiting. An ordinary body of 2 MiB needs more than
+/// the default `max` on a slow CPU.
+const UNCONTESTED_MAX: Duration = Duration::from_millis(100);
+
 /// The CPU time that attempts get, by the length of the body.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Allowances {
@@ -23,9 +27,17 @@ impl Allowances {
     };
 
     pub(crate) fn of(self, bytes: usize) -> Duration {
+        self.by_length(bytes).min(self.max)
+    }
+
+    /// The same, for as long as no other body waits for its attempt.
+    pub(crate) fn uncontested(self, bytes: usize) -> Duration {
+        self.by_length(bytes).min(self.max.max(UNCONTESTED_MAX))
+    }
+
+    fn by_length(self, bytes: usize) -> Duration {
         let kib = u32::try_from(bytes / 1024).unwrap_or(u32::MAX);
-        let by_length = self.per_kib.saturating_mul(kib);
-        FLOOR.saturating_add(by_length).min(self.max)
+        FLOOR.saturating_add(self.per_kib.saturating_mul(kib))
     }
 }
 

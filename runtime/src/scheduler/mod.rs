@@ -104,6 +104,11 @@ impl Scheduler {
         granted
     }
 
+    /// Whether any job waits for its attempt.
+    pub(crate) fn is_contested(&self) -> bool {
+        !self.attempt_queue.is_empty()
+    }
+
     /// A job that has stopped gives up its permit and waits for a costly place. It keeps its age.
     pub(crate) fn requeue(&mut self, id: JobId) {
         let mut job = self.running.remove(&id).expect("only a running job stops");

@@ -55,6 +55,10 @@ impl Queue {
         Some(id)
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_age.is_empty()
+    }
+
     pub(super) fn remove(&mut self, id: JobId) {
         if let Some(waiter) = self.by_age.remove(&id) {
             self.by_weight.remove(&(waiter.weight, id));

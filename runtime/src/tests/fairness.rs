@@ -97,6 +97,28 @@ async fn attempts_last_as_long_as_the_builder_says() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn long_body_outlasts_its_attempt_only_while_no_other_waits_for_one() {
+    let rig = Rig::new(BodyRenderer::builder());
+    two_costly_bodies(&rig).await;
+    let spend = |millis| Step::Spend(Duration::from_millis(millis));
+    let [overtaken, endless] = ["x", "y"].map(|letter| letter.repeat(2 << 20));
+
+    rig.request(&overtaken).await;
+    rig.step(&overtaken, spend(50)).await;
+    assert!(rig.running() == ["first", &overtaken]);
+    rig.request("short").await;
+    rig.step(&overtaken, spend(51)).await;
+    assert!(rig.running() == ["first", "short"]);
+    rig.step("short", FINISH).await;
+
+    rig.request(&endless).await;
+    rig.step(&endless, spend(99)).await;
+    assert!(rig.running() == ["first", &endless]);
+    rig.step(&endless, spend(100)).await;
+    assert!(rig.running() == ["first"]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn short_body_goes_before_a_long_one_that_came_earlier() {
     let rig = Rig::new(BodyRenderer::builder().permits(1));
     rig.request("holds the permit").await;
