@@ -12,8 +12,6 @@ pub(super) struct Attributes<'p> {
     store: Store<'p>,
     /// How long they all are.
     pub(super) bytes: usize,
-    /// Whether any `href` may have a `#`.
-    pub(super) has_fragment_url: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +34,6 @@ impl<'p> Attributes<'p> {
             list: Vec::with_capacity(capacity),
             store: Store::new(input),
             bytes: 0,
-            has_fragment_url: false,
         }
     }
 
@@ -51,17 +48,26 @@ impl<'p> Attributes<'p> {
     }
 
     /// `rule` is that for its name, if there is one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn copy(&mut self, rule: Option<&'p AttributeRule>, attribute: &Attribute<'_>) {
         let name = match rule {
             Some(rule) => StoredName::Listed(rule),
             None => StoredName::Other(self.store.put(attribute.name.as_str())),
         };
-        if attribute.spelling == Spelling::Source && attribute.text.contains("&#") {
+        if attribute.spelling == Spelling::Source {
+            return self.copy_source(name, attribute);
+        }
+        let text = self.store.put(attribute.text);
+        self.push(name, text, Spelling::Plain);
+    }
+
+    #[inline(never)]
+    fn copy_source(&mut self, name: StoredName<'p>, attribute: &Attribute<'_>) {
+        if attribute.text.contains("&#") {
             return self.add_named(name, &attribute.value());
         }
         let text = self.store.put(attribute.text);
-        self.push(name, text, attribute.spelling);
+        self.push(name, text, Spelling::Source);
     }
 
     pub(super) fn add(&mut self, rule: &'p AttributeRule, value: &str) {
@@ -88,24 +94,22 @@ impl<'p> Attributes<'p> {
             text,
             spelling,
         };
-        let name = self.name(stored).as_str();
-        let (name_bytes, is_href) = (name.len(), name == "href");
-        if is_href && !self.has_fragment_url {
-            let url = self.store.get(text);
-            // `&num;` is one too.
-            self.has_fragment_url = memchr::memchr(b'#', url.as_bytes()).is_some()
-                || (spelling == Spelling::Source && url.contains("&num;"));
-        }
-        self.bytes += name_bytes + text.range().len();
+        self.bytes += self.name(stored).as_str().len() + text.range().len();
         self.list.push(stored);
     }
 
-    /// Changes the value of the attribute `name` among `own`, if it is there.
-    pub(super) fn replace(&mut self, own: Span, name: &str, value: &str) {
-        if let Some(place) = self.place_of(own, name) {
-            self.add_named(self.list[place].name, value);
-            self.list.swap_remove(place);
-        }
+    /// The attributes of this `name`, each with its place. Their elements may be gone.
+    #[inline(always)]
+    pub(super) fn named(&self, name: &'static str) -> impl Iterator<Item = (usize, Attribute<'_>)> {
+        let key = RawName::new(name).key();
+        (self.list.iter().enumerate())
+            .filter(move |(_, stored)| self.name(**stored).is(name, key))
+            .map(|(place, &stored)| (place, self.attribute(stored)))
+    }
+
+    pub(super) fn replace(&mut self, place: usize, value: &str) {
+        self.add_named(self.list[place].name, value);
+        self.list.swap_remove(place);
     }
 
     /// Returns what is left of `own`.

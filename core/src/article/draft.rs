@@ -3,11 +3,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::attributes::Attributes;
 use super::open_elements::OpenElements;
+use super::passes::blanks::Blanks;
 use super::store::{Span, Store, narrow};
 use super::tag::starts_a_line;
-use super::url_signs::{SIGN_BYTES, has_sign};
+use super::url_signs::{SignFinder, has_sign};
 use super::words::is_blank;
 use crate::budget::{Meter, Stop};
 use crate::html::{KNOWN_NAMES, Name, NameSet, Namespace, tag};
@@ -20,6 +23,12 @@ static PICTURES: NameSet = NameSet::of(&[
     tag::input,
     tag::math,
     tag::video,
+]);
+
+/// The elements that some pass looks for.
+#[rustfmt::skip]
+static LANDMARKS: NameSet = NameSet::of(&[
+    tag::h1, tag::h2, tag::h3, tag::h4, tag::h5, tag::h6, tag::listing, tag::pre, tag::tr,
 ]);
 
 #[derive(Clone, Copy)]
@@ -83,8 +92,7 @@ enum After {
 struct Tally {
     text_bytes: usize,
     pictures: usize,
-    /// Line breaks and pieces of blank text since the last word.
-    blanks: usize,
+    blanks: Blanks,
     after: After,
 }
 
@@ -110,6 +118,9 @@ pub(crate) struct Draft<'p> {
     /// Those of its elements' names that are not known ones. The policy lists each.
     pub(super) other_names: Vec<&'p str>,
     pub(super) open: OpenElements,
+    /// Where the [`LANDMARKS`] open, until the draft is [compacted](Self::compact).
+    landmarks: SmallVec<[u32; 16]>,
+    signs: SignFinder<'p>,
     tally: Tally,
     tag_bytes: usize,
     /// How many elements had to close to make way for another.
@@ -117,7 +128,6 @@ pub(crate) struct Draft<'p> {
     has_gaps: bool,
     has_blank_run: bool,
     has_bare_url: bool,
-    pub(super) has_preformatted: bool,
     /// Whether a parser would arrange the markup otherwise, so that it has to go through one.
     pub(super) needs_parser: bool,
 }
@@ -131,10 +141,12 @@ impl<'p> Draft<'p> {
             attributes: Attributes::new(input, expected_tags / 2),
             other_names: Vec::new(),
             open: OpenElements::default(),
+            landmarks: SmallVec::new(),
+            signs: SignFinder::new(input),
             tally: Tally {
                 text_bytes: 0,
                 pictures: 0,
-                blanks: 0,
+                blanks: Blanks::default(),
                 after: After::LineStart,
             },
             tag_bytes: 0,
@@ -142,7 +154,6 @@ impl<'p> Draft<'p> {
             has_gaps: false,
             has_blank_run: false,
             has_bare_url: false,
-            has_preformatted: false,
             needs_parser: false,
         }
     }
@@ -213,7 +224,10 @@ impl<'p> Draft<'p> {
         self.open.push(name, index);
         self.events.push(Event::Open(element));
         self.tally.pictures += usize::from(PICTURES.contains(name));
-        self.note_blanks(usize::from(name == tag::br));
+        self.note_blanks(self.tally.blanks.after_start_tag(name));
+        if LANDMARKS.contains(name) {
+            self.landmarks.push(narrow(index));
+        }
         self.note_edge(name);
         index
     }
@@ -236,24 +250,37 @@ impl<'p> Draft<'p> {
     }
 
     #[inline(always)]
-    fn note_blanks(&mut self, count: usize) {
-        self.tally.blanks += count;
-        self.has_blank_run |= self.tally.blanks > 1;
+    fn note_blanks(&mut self, blanks: Blanks) {
+        self.tally.blanks = blanks;
+        self.has_blank_run |= blanks.may_be_too_many();
     }
 
-    /// Whether there may be two line breaks or blank paragraphs with no word between them.
+    /// Whether there may be three line breaks or two blank paragraphs with no word between them.
     pub(super) fn may_have_blank_run(&self) -> bool {
         self.has_blank_run || self.has_gaps
     }
 
     /// Whether there may be a web address in the text outside links.
     pub(super) fn may_have_bare_url(&self) -> bool {
-        self.has_bare_url
+        self.has_bare_url || has_sign(self.text.added())
+    }
+
+    /// The [`LANDMARKS`] that are left, in order, each with its place among the events.
+    pub(super) fn landmarks(
+        &self,
+        is_wanted: impl Fn(Name) -> bool,
+    ) -> SmallVec<[(usize, Element); 8]> {
+        let places = self.landmarks.iter().map(|&index| index as usize);
+        let elements = places.filter_map(|index| match self.events[index] {
+            Event::Open(element) if is_wanted(element.name()) => Some((index, element)),
+            _ => None,
+        });
+        elements.collect()
     }
 
     #[inline(always)]
     pub(super) fn has_url_sign(&self, text: Span) -> bool {
-        has_sign(self.text.bytes_from(text), text.range().len())
+        has_sign(self.text_of(text))
     }
 
     pub(super) fn open_bare(&mut self, rule: &'p ElementRule) -> usize {
@@ -313,15 +340,12 @@ impl<'p> Draft<'p> {
             std::hint::select_unpredictable(last.is_ascii_whitespace(), After::Space, After::Word);
         self.needs_parser |= self.open.is_in_table_frame();
         if is_blank(words) {
-            self.note_blanks(1);
+            self.note_blanks(self.tally.blanks.after_blank_text());
         } else {
-            self.tally.blanks = 0;
+            self.tally.blanks = Blanks::default();
         }
         if !(self.has_bare_url || self.open.bars_links()) {
-            // A sign may have begun in the piece before.
-            let Range { start, end } = span.range();
-            let start = start.max(end.saturating_sub(escaped.len() + SIGN_BYTES));
-            self.has_bare_url = self.has_url_sign(Span::new(start..end));
+            self.has_bare_url = self.signs.is_in_input(span.range());
         }
     }
 
@@ -421,6 +445,9 @@ impl<'p> Draft<'p> {
             return false;
         }
         self.events.truncate(mark.events);
+        while (self.landmarks.last()).is_some_and(|&index| index as usize >= mark.events) {
+            self.landmarks.pop();
+        }
         let mut store_end = mark.store_end;
         if let Some(Event::Text(span)) = self.events.last_mut() {
             // If extending it made a copy, that stays, or it could be made again and again.
@@ -449,7 +476,8 @@ impl<'p> Draft<'p> {
         if !std::mem::take(&mut self.has_gaps) {
             return;
         }
-        let (text, has_bare_url) = (&mut self.text, &mut self.has_bare_url);
+        let text = &mut self.text;
+        self.landmarks.clear();
         self.events.retain(|event| !matches!(event, Event::Gone));
         self.events.dedup_by(|later, earlier| {
             let (Event::Text(later), Event::Text(earlier)) = (later, earlier) else {
@@ -457,10 +485,6 @@ impl<'p> Draft<'p> {
             };
             let later = text.get(*later).to_owned();
             *earlier = text.extend(*earlier, &later);
-            // The two halves of a sign may have met.
-            let Range { start, end } = earlier.range();
-            let start = start.max(end.saturating_sub(later.len() + SIGN_BYTES));
-            *has_bare_url |= has_sign(text.bytes_from(Span::new(start..end)), end - start);
             true
         });
     }

@@ -99,6 +99,12 @@ impl Slot {
     }
 }
 
+/// Whether a loader could keep a source in the attribute `name`.
+#[inline(always)]
+pub(super) fn may_store_source(name: &str) -> bool {
+    Slot::Source.rank(name).is_some() || Slot::SourceSet.rank(name).is_some()
+}
+
 /// What a loader would have put in `slot`.
 #[inline(always)]
 pub(super) fn stored<'a>(tag: &StartTag<'a>, slot: Slot) -> Option<Cow<'a, str>> {

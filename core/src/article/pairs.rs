@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::draft::{Draft, Ending, Event};
 use super::placeholder::{is_placeholder, stem};
 use super::trackers::is_tracker;
@@ -20,7 +22,7 @@ pub(super) enum Source {
 /// The images and embeds of the draft. They are only read if one came from a `noscript`.
 #[derive(Default)]
 pub(super) struct Pairs {
-    shown: Vec<Shown>,
+    shown: SmallVec<[Shown; 4]>,
     /// Whether the last of them could still have a twin for its neighbour.
     is_adjoining: bool,
     /// Whether nothing has been shown since a `noscript` that has no child. In `<p><noscript><div><img>`
@@ -82,7 +84,8 @@ impl Pairs {
 
     /// Forgets what the draft has taken back.
     pub(super) fn forget_from(&mut self, event: usize) {
-        while self.shown.pop_if(|shown| shown.element >= event).is_some() {}
+        let kept = self.shown.partition_point(|shown| shown.element < event);
+        self.shown.truncate(kept);
     }
 
     /// Removes the lesser one of each pair, and perhaps the counters in `noscript`.

@@ -84,26 +84,29 @@ impl Draft<'_> {
     }
 
     /// Takes off the characters of which each parse would drop one more: a byte order mark at the very
-    /// start, and a newline at the start of a `pre`. The draft is compact.
+    /// start, and a newline at the start of a `pre`.
     pub(super) fn trim_as_a_parser_would(&mut self) {
         self.trim_start(0, '\u{feff}');
-        if self.has_preformatted {
-            for index in 1..self.events.len() {
-                if matches!(self.events[index - 1], Event::Open(element) if matches!(element.name(), tag::listing | tag::pre))
-                {
-                    self.trim_start(index, '\n');
-                }
-            }
+        for (index, _) in self.landmarks(|name| matches!(name, tag::listing | tag::pre)) {
+            self.trim_start(index + 1, '\n');
         }
     }
 
     fn trim_start(&mut self, index: usize, character: char) {
-        if let Some(Event::Text(span)) = self.events.get_mut(index) {
-            let (end, left) = (
-                span.range().end,
-                self.text.get(*span).trim_start_matches(character),
-            );
-            *span = Span::new(end - left.len()..end);
+        for event in &mut self.events[index..] {
+            match event {
+                Event::Text(span) => {
+                    let end = span.range().end;
+                    let left = self.text.get(*span).trim_start_matches(character);
+                    *span = Span::new(end - left.len()..end);
+                    if !left.is_empty() {
+                        return;
+                    }
+                    *event = Event::Gone;
+                }
+                Event::Gone => {}
+                Event::Open(_) | Event::Close => return,
+            }
         }
     }
 }

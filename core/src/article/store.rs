@@ -77,15 +77,9 @@ impl<'p> Store<'p> {
         .unwrap_or_default()
     }
 
-    /// The bytes from the start of `span` on, and some after its end if there are any.
-    #[inline(always)]
-    pub(super) fn bytes_from(&self, span: Span) -> &[u8] {
-        let start = span.range().start;
-        match start.checked_sub(self.added_start()) {
-            None => self.input.as_bytes().get(start..),
-            Some(start) => self.added.as_bytes().get(start..),
-        }
-        .unwrap_or_default()
+    /// All the strings that are no slices of the input.
+    pub(super) fn added(&self) -> &str {
+        &self.added
     }
 
     #[inline(always)]

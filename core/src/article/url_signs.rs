@@ -1,58 +1,121 @@
-//! Tells quickly that text holds no web address, as most text does not.
+//! Tells quickly that text holds no web address, as most text does not. The signs of one are `://` and
+//! `www.`.
+
+use std::ops::Range;
 
 use wide::u8x16;
 
-/// The length of the longer sign.
-pub(super) const SIGN_BYTES: usize = "www.".len();
-
-/// Whether the first `length` of `bytes` have a `://` or a `www.`. It reads sixteen bytes at a time,
-/// which is quickest if some more follow.
-#[inline(always)]
-pub(super) fn has_sign(bytes: &[u8], length: usize) -> bool {
-    let (mut rest, mut left) = (bytes, length);
-    while let Some([_, after @ ..]) = rest.first_chunk::<17>()
-        && let Some(first) = rest.first_chunk()
-    {
-        // Either sign has a doubled byte that is rare in text.
-        let (first, second) = (u8x16::from_array(*first), u8x16::from_array(*after));
-        let is_rare = first.simd_eq(u8x16::splat(b'/')) | first.simd_eq(u8x16::splat(b'w'));
-        let hits = (is_rare & first.simd_eq(second)).to_bitmask();
-        if left <= 16 {
-            return (hits.trailing_zeros() as usize) < left && has_sign_exactly(&bytes[..length]);
-        }
-        if hits != 0 {
-            return has_sign_exactly(&bytes[..length]);
-        }
-        (rest, left) = (&rest[16..], left - 16);
-    }
-    has_sign_exactly(&bytes[(length - left).saturating_sub(1)..length])
+pub(super) fn has_sign(text: &str) -> bool {
+    next_sign(text.as_bytes(), 0) < text.len()
 }
 
-#[inline(never)]
-fn has_sign_exactly(text: &[u8]) -> bool {
-    memchr::memchr2_iter(b':', b'.', text)
-        .any(|at| text[at..].starts_with(b"://") || text[..=at].ends_with(b"www."))
+/// Answers for the slices of one input. It looks ahead as far as the next sign, which spares most
+/// slices a search, and it reads no part twice.
+pub(super) struct SignFinder<'i> {
+    input: &'i [u8],
+    /// No sign has its [middle](next_sign) in here.
+    clear: Range<usize>,
+}
+
+impl<'i> SignFinder<'i> {
+    pub(super) fn new(input: &'i str) -> Self {
+        Self {
+            input: input.as_bytes(),
+            clear: 0..0,
+        }
+    }
+
+    /// Whether a `slice` may have a sign. It has none if it is past the end of the input.
+    #[inline(always)]
+    pub(super) fn is_in_input(&mut self, slice: Range<usize>) -> bool {
+        (slice.start < self.clear.start || slice.end > self.clear.end) && self.search(slice)
+    }
+
+    #[inline(never)]
+    fn search(&mut self, slice: Range<usize>) -> bool {
+        if slice.start >= self.input.len() {
+            return false;
+        }
+        // A parser has moved it, which is too rare to be worth a search.
+        if slice.start < self.clear.start {
+            return true;
+        }
+        self.clear = slice.start..next_sign(self.input, slice.start.max(self.clear.end));
+        self.clear.end < slice.end
+    }
+}
+
+/// Where the middle of the next sign is, its last doubled byte, or else the length of `bytes`.
+fn next_sign(bytes: &[u8], mut at: usize) -> usize {
+    let is_middle = |at: usize| match bytes[at] {
+        b'/' => bytes[..at].ends_with(b":") && bytes[at + 1..].starts_with(b"/"),
+        b'w' => bytes[at..].starts_with(b"ww.") && bytes[..at].ends_with(b"w"),
+        _ => false,
+    };
+    while let Some(window) = bytes.get(at..).and_then(<[u8]>::first_chunk::<33>) {
+        let mut hits = doubled(&window[..17]) | doubled(&window[16..]) << 16;
+        while hits != 0 {
+            let hit = at + hits.trailing_zeros() as usize;
+            if is_middle(hit) {
+                return hit;
+            }
+            hits &= hits - 1;
+        }
+        at += 32;
+    }
+    (at..bytes.len())
+        .find(|&at| is_middle(at))
+        .unwrap_or(bytes.len())
+}
+
+/// A bit for each of the first sixteen of seventeen `bytes` that starts `//` or `ww`, both rare in text.
+#[inline(always)]
+fn doubled(bytes: &[u8]) -> u32 {
+    let (Some(first), Some(second)) = (bytes.first_chunk(), bytes.last_chunk()) else {
+        return 0;
+    };
+    let (first, second) = (u8x16::from_array(*first), u8x16::from_array(*second));
+    let is_rare = first.simd_eq(u8x16::splat(b'/')) | first.simd_eq(u8x16::splat(b'w'));
+    (is_rare & first.simd_eq(second)).to_bitmask()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn samples() -> impl Iterator<Item = String> {
+        let signs = ["://", "www.", "wwww.", "ww. // www :/", "://www.xx://"].into_iter();
+        signs.flat_map(|sign| {
+            (0..70).map(move |before| {
+                format!("{}{sign}{}", "x".repeat(before), "x".repeat(before % 40))
+            })
+        })
+    }
+
+    fn plain_search(text: &str) -> bool {
+        text.contains("://") || text.contains("www.")
+    }
+
     #[test]
-    fn a_sign_is_found_at_every_offset_and_only_within_the_text() {
-        for (sign, before) in ["://", "www.", "wow:-/"]
-            .into_iter()
-            .flat_map(|sign| (0..40).map(move |before| (sign, before)))
-        {
-            let bytes = format!("{}{sign}{}", "x".repeat(before), "x".repeat(before % 20));
-            for length in 0..=bytes.len() {
-                let expected = bytes[..length].contains("://") || bytes[..length].contains("www.");
-                assert_eq!(
-                    has_sign(bytes.as_bytes(), length),
-                    expected,
-                    "{bytes} {length}"
-                );
+    fn a_sign_is_found_at_every_offset() {
+        for text in samples() {
+            for start in (0..=text.len()).map(|end| &text[..end]) {
+                assert_eq!(has_sign(start), plain_search(start), "{start}");
             }
         }
+    }
+
+    #[test]
+    fn no_slice_with_a_sign_is_missed_whatever_came_before_it() {
+        for (text, length) in samples().flat_map(|text| [(text.clone(), 4), (text, 9)]) {
+            let forward = 0..text.len().saturating_sub(length - 1);
+            let mut finder = SignFinder::new(&text);
+            for start in forward.clone().chain(forward.rev()) {
+                let slice = start..start + length;
+                let is_found = finder.is_in_input(slice.clone());
+                assert!(is_found || !plain_search(&text[slice]), "{text} {start}");
+            }
+        }
+        assert!(!SignFinder::new("text <a href=http://a>").is_in_input(0..5));
     }
 }

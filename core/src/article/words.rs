@@ -1,6 +1,6 @@
 //! Reads the words of attribute values, and tells blank text from the rest.
 
-use crate::html::search::{Blank, find};
+use crate::html::search::{Blank, WordEnd, find};
 use crate::html::{Keywords, StartTag};
 
 pub(super) fn is_in(list: &[&str], word: &str) -> bool {
@@ -13,25 +13,16 @@ pub(super) fn starts_with(text: &str, prefix: &str) -> bool {
 
 /// The runs of letters and digits in a URL or a class.
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    static IS_IN_WORD: [bool; 256] = {
-        let (mut table, mut byte) = ([true; 256], 0_u8);
-        while byte.is_ascii() {
-            table[byte as usize] = byte.is_ascii_alphanumeric();
-            byte += 1;
-        }
-        table
-    };
-    let is_in_word = |byte: u8| IS_IN_WORD[usize::from(byte)];
-    let mut rest = text;
+    let mut start = 0;
     std::iter::from_fn(move || {
-        rest = &rest[rest.bytes().position(is_in_word)?..];
-        let word;
-        (word, rest) = rest.split_at(
-            rest.bytes()
-                .position(|byte| !is_in_word(byte))
-                .unwrap_or(rest.len()),
-        );
-        Some(word)
+        while start < text.len() {
+            let word = start..find::<WordEnd>(text, start);
+            start = word.end + 1;
+            if !word.is_empty() {
+                return Some(&text[word]);
+            }
+        }
+        None
     })
 }
 
@@ -70,6 +61,28 @@ pub(super) fn skip_blanks(mut escaped: &str) -> &str {
 
 #[inline]
 pub(super) fn is_blank(escaped: &str) -> bool {
-    !matches!(escaped.as_bytes(), [first @ b'!'..=b'~', ..] if *first != b'&')
+    /// Whether a blank character, or `&nbsp;`, can start with a byte.
+    static MAY_START_BLANK: [bool; 256] = {
+        let (mut table, mut starts): (_, &[u8]) =
+            ([false; 256], b"\t\n\x0B\x0C\r &\xC2\xE1\xE2\xE3\xEF");
+        while let [start, rest @ ..] = starts {
+            (table[*start as usize], starts) = (true, rest);
+        }
+        table
+    };
+    (escaped.bytes().next()).is_none_or(|first| MAY_START_BLANK[usize::from(first)])
         && skip_blanks(escaped).is_empty()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_first_byte_rules_out_no_blank() {
+        for character in '\0'..='\u{ffff}' {
+            let text = character.to_string();
+            assert_eq!(is_blank(&text), skip_blanks(&text).is_empty(), "{text:?}");
+        }
+    }
 }

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use cssparser::{CowRcStr, Parser, Token};
 
 use super::Value;
+use crate::html::search::{PlainNameEnd, find};
 
 /// One `name: value`. Its syntax is sound, but the value may be none that the property takes.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,11 +60,31 @@ pub(crate) fn winners<'a, const N: usize>(
 /// A declaration, if one was there, and the text after it.
 type Read<'a> = (Option<Declaration<'a>>, &'a str);
 
-/// The usual declaration needs no tokenizer: a lower-case name, and a value with nothing in it that
-/// could hide a semicolon. `None` for any other.
+/// The usual declaration needs no tokenizer: a lower-case name, and a value in which it is plain to see
+/// what could hide a semicolon. `None` for any other.
 fn read_plain(text: &str) -> Option<Read<'_>> {
-    const NEEDS_TOKENS: [bool; 256] = {
-        let (mut table, special) = ([false; 256], b";\"'\\/!()[]{}");
+    let (name, after) = text.split_at(find::<PlainNameEnd>(text, 0));
+    let after = after.strip_prefix(':')?;
+    if !matches!(
+        name.as_bytes(),
+        [b'a'..=b'z', ..] | [b'-', b'a'..=b'z', ..] | [b'-', b'-', _, ..]
+    ) {
+        return None;
+    }
+    let (value, rest) = after.split_at(plain_value_end(after.as_bytes())?);
+    let value = value.trim_ascii();
+    let declaration = (!value.is_empty() || name.starts_with("--")).then(|| Declaration {
+        name: Cow::Borrowed(name),
+        value: Value::new(value),
+        is_important: false,
+    });
+    Some((declaration, rest.strip_prefix(';').unwrap_or(rest)))
+}
+
+/// Passes over strings and functions, unless they hold anything that needs care.
+fn plain_value_end(bytes: &[u8]) -> Option<usize> {
+    static NEEDS_CARE: [bool; 256] = {
+        let (mut table, special) = ([false; 256], b";\"'\\/!()[]{}\n\r\x0C");
         let mut index = 0;
         while index < special.len() {
             table[special[index] as usize] = true;
@@ -71,26 +92,27 @@ fn read_plain(text: &str) -> Option<Read<'_>> {
         }
         table
     };
-    let bytes = text.as_bytes();
-    let colon = bytes
-        .iter()
-        .position(|byte| !matches!(byte, b'a'..=b'z' | b'-'))?;
-    if bytes[colon] != b':' || !bytes[0].is_ascii_lowercase() {
-        return None;
-    }
-    let after = &text[colon + 1..];
-    let end = after.bytes().position(|b| NEEDS_TOKENS[usize::from(b)]);
-    let (value, rest) = match end {
-        Some(end) => (&after[..end], after[end..].strip_prefix(';')?),
-        None => (after, ""),
+    let next = |from: usize| {
+        let length = (bytes[from..].iter()).position(|&byte| NEEDS_CARE[usize::from(byte)]);
+        length.map(|length| from + length)
     };
-    let value = value.trim_ascii();
-    let declaration = (!value.is_empty()).then(|| Declaration {
-        name: Cow::Borrowed(&text[..colon]),
-        value: Value::new(value),
-        is_important: false,
-    });
-    Some((declaration, rest))
+    let mut from = 0;
+    while let Some(at) = next(from) {
+        let closer = match bytes[..=at] {
+            [.., b';'] => return Some(at),
+            [.., b'\n' | b'\r' | b'\x0C'] => {
+                from = at + 1;
+                continue;
+            }
+            // It may be `url(`, which has rules of its own.
+            [.., b'l' | b'L', b'('] => return None,
+            [.., b'('] => b')',
+            [.., quote @ (b'"' | b'\'')] => quote,
+            _ => return None,
+        };
+        from = next(at + 1).filter(|&end| bytes[end] == closer)? + 1;
+    }
+    Some(bytes.len())
 }
 
 fn read_tokens(text: &str) -> Read<'_> {

@@ -36,8 +36,9 @@ impl<'a> Value<'a> {
 
     /// The components, without white space and comments.
     pub(crate) fn parts(self) -> impl Iterator<Item = Part<'a>> {
-        let mut parser = Parser::new(self.0);
-        std::iter::from_fn(move || next_part(&mut parser))
+        let mut plain = plain_part(self.0);
+        let mut parser = plain.is_none().then(|| Parser::new(self.0));
+        std::iter::from_fn(move || plain.take().or_else(|| next_part(parser.as_mut()?)))
     }
 
     /// The only component, if there is just one.
@@ -94,6 +95,21 @@ impl Part<'_> {
     }
 }
 
+/// The usual value needs no tokenizer: a keyword in lower case, or a whole number and perhaps a unit.
+fn plain_part(text: &str) -> Option<Part<'_>> {
+    let (digits, word) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    let is_word = word.starts_with(|first: char| first.is_ascii_lowercase())
+        && (word.bytes()).all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+    if digits.is_empty() {
+        return is_word.then(|| Part::Keyword(word.into()));
+    }
+    let number = digits.parse::<u16>().ok()?.into();
+    if word.is_empty() {
+        return Some(Part::Number(number));
+    }
+    is_word.then(|| Part::Dimension(number, word.into()))
+}
+
 fn next_part<'a>(parser: &mut Parser<'a>) -> Option<Part<'a>> {
     Some(match parser.next().ok()?.clone() {
         Token::Ident(word) => Part::Keyword(word),
@@ -129,6 +145,30 @@ pub(super) fn string_argument<'a>(parser: &mut Parser<'a>) -> Option<CowRcStr<'a
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_plain_part_is_the_only_token() {
+        let pieces = [
+            "", "0", "07", "65536", "e", "e-", "-", "px", "P", "%", ".", " ", "(",
+        ];
+        let pairs = pieces.map(|first| pieces.map(|second| [first, second].concat()));
+        let mut plain_ones = 0;
+        for text in pairs
+            .iter()
+            .flatten()
+            .flat_map(|pair| pieces.map(|last| format!("{pair}{last}")))
+        {
+            if let Some(part) = plain_part(&text) {
+                let mut parser = Parser::new(&text);
+                assert_eq!(
+                    [next_part(&mut parser), next_part(&mut parser)],
+                    [Some(part), None]
+                );
+                plain_ones += 1;
+            }
+        }
+        assert!(plain_ones > 100);
+    }
 
     #[test]
     fn parts_have_their_escapes_resolved() {

@@ -58,7 +58,9 @@ impl<'a> Dialect<'a> {
 }
 
 fn contains_frame_end(body: &str) -> bool {
-    memchr::memmem::find_iter(body.as_bytes(), "</")
-        .filter_map(|at| body.get(at..at + "</iframe".len()))
-        .any(|tag| tag.eq_ignore_ascii_case("</iframe"))
+    // The usual spelling is far quicker to find.
+    body.contains("</iframe")
+        || memchr::memmem::find_iter(body.as_bytes(), "</")
+            .filter_map(|at| body.get(at..at + "</iframe".len()))
+            .any(|tag| tag.eq_ignore_ascii_case("</iframe"))
 }

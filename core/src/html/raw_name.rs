@@ -14,7 +14,7 @@ pub(crate) struct RawName<'a> {
 
 impl<'a> RawName<'a> {
     #[inline(always)]
-    pub(crate) fn new(text: &'a str) -> Self {
+    pub(crate) const fn new(text: &'a str) -> Self {
         Self {
             text,
             key: key_of(text),
@@ -104,12 +104,18 @@ impl<'a> RawName<'a> {
 
     /// One of 64 bits, for a set that tells quickly that it lacks a name.
     #[inline(always)]
-    pub(crate) fn bit(self) -> u64 {
+    pub(crate) const fn bit(self) -> u64 {
         1 << (self.key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 58)
     }
 
-    pub(crate) fn key(self) -> u64 {
+    pub(crate) const fn key(self) -> u64 {
         self.key
+    }
+
+    /// Whether this is `name`, which is best a literal.
+    #[inline(always)]
+    pub(crate) fn is_named(self, name: &str) -> bool {
+        self.is(name, key_of(name))
     }
 
     /// Whether this is `name`, whose key is `key`.

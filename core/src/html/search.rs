@@ -24,26 +24,26 @@ pub(crate) fn find<C: Class>(text: &(impl AsRef<[u8]> + ?Sized), from: usize) ->
         }
         rest = after;
     }
-    bytes.len() - rest.len() + find_in_tail::<C>(bytes, rest.len())
+    let Some(chunk) = bytes.last_chunk::<16>() else {
+        return from + find_in_short::<C>(rest);
+    };
+    // A load that overlaps the one before takes the place of a loop.
+    let hits = (C::lanes(u8x16::from_array(*chunk)).to_bitmask() | 1 << 16) >> (16 - rest.len());
+    bytes.len() - rest.len() + hits.trailing_zeros() as usize
 }
 
-/// The offset within the last `length` of `bytes`, which are fewer than sixteen. Loads that overlap
-/// take the place of a loop.
+/// The same for fewer than sixteen `bytes`.
 #[inline(never)]
-fn find_in_tail<C: Class>(bytes: &[u8], length: usize) -> usize {
-    let tail = &bytes[bytes.len() - length..];
-    let hits = if let Some(chunk) = bytes.last_chunk::<16>() {
-        C::lanes(u8x16::from_array(*chunk)).to_bitmask() >> (16 - length)
-    } else if let (Some(first), Some(last)) = (tail.first_chunk::<8>(), tail.last_chunk::<8>()) {
-        let mut chunk = [0; 16];
-        chunk[..8].copy_from_slice(first);
-        chunk[8..].copy_from_slice(last);
-        let hits = C::lanes(u8x16::from_array(chunk)).to_bitmask();
-        (hits & 0xFF) | (hits >> 8) << (length - 8)
-    } else {
-        return (tail.iter().position(|&byte| C::contains(byte))).unwrap_or(length);
+fn find_in_short<C: Class>(bytes: &[u8]) -> usize {
+    let length = bytes.len();
+    let (Some(first), Some(last)) = (bytes.first_chunk::<8>(), bytes.last_chunk::<8>()) else {
+        return (bytes.iter().position(|&byte| C::contains(byte))).unwrap_or(length);
     };
-    (hits | 1 << length).trailing_zeros() as usize
+    let mut chunk = [0; 16];
+    chunk[..8].copy_from_slice(first);
+    chunk[8..].copy_from_slice(last);
+    let hits = C::lanes(u8x16::from_array(chunk)).to_bitmask();
+    ((hits & 0xFF) | (hits >> 8) << (length - 8) | 1 << length).trailing_zeros() as usize
 }
 
 /// The same where the byte is likely to be far off, in strides twice as long.
@@ -61,7 +61,13 @@ pub(crate) fn find_far<C: Class>(text: &(impl AsRef<[u8]> + ?Sized), from: usize
         }
         rest = after;
     }
-    find::<C>(bytes, bytes.len() - rest.len())
+    find_in_tail::<C>(bytes, bytes.len() - rest.len())
+}
+
+/// Not inlined, since each caller of [`find_far`] comes here about once for a body.
+#[inline(never)]
+fn find_in_tail<C: Class>(bytes: &[u8], from: usize) -> usize {
+    find::<C>(bytes, from)
 }
 
 /// The first byte of U+00A0, which is written `&nbsp;`, and of its 63 neighbours, which are not.
@@ -130,6 +136,18 @@ class! {
     PathEnd = [b'?', b'#'] + [b'\0', b' ']
 }
 class! {
+    /// What comes before a parameter or a fragment.
+    QueryMark = [b'&', b'?', b'#']
+}
+class! {
+    /// Anything in a URL that a parser may not copy, and a few rare characters that it would.
+    NotUrlText = not [b'#', b'%', b'&', b'=', b'_', b'~'] + [b'+', b':'] + [b'?', b'Z'] + [b'a', b'z']
+}
+class! {
+    /// ASCII other than letters and digits.
+    WordEnd = not [] + [b'0', b'9'] + [b'A', b'Z'] + [b'a', b'z'] + [0x80, 0xFF]
+}
+class! {
     /// A rare letter of `copy` and one of `clipboard`.
     CopySign = [b'y', b'b']
 }
@@ -172,6 +190,9 @@ mod tests {
         agrees_with_a_scalar_search::<Blank>('x');
         agrees_with_a_scalar_search::<PlainNameEnd>('x');
         agrees_with_a_scalar_search::<PathEnd>('x');
+        agrees_with_a_scalar_search::<QueryMark>('x');
+        agrees_with_a_scalar_search::<NotUrlText>('x');
+        agrees_with_a_scalar_search::<WordEnd>('x');
         agrees_with_a_scalar_search::<CopySign>('x');
     }
 }

@@ -11,8 +11,8 @@ use super::hook::{AttributeVerdict, FoundAttribute};
 use super::lists::{Grant, IdPrefix, Lists, sets_of};
 use super::text_align::text_align;
 use super::{
-    Check, Context, ElementRule, KeptAttribute, Origin, Policy, PolicyOption, Rules, Settings,
-    UrlSyntax,
+    AttributeRule, Check, Context, ElementRule, KeptAttribute, Origin, Policy, PolicyOption, Rules,
+    Settings, UrlSyntax,
 };
 use crate::budget::{Meter, Stop};
 use crate::css::{self, Fidelity, UrlAnswer};
@@ -81,7 +81,7 @@ impl<'a> AttributeFilter<'a> {
         value: Cow<'v, str>,
         meter: &Meter<'_>,
     ) -> Filtered<'v> {
-        if self.has_only_understood_options() && self.is_final_url(check, &value) {
+        if self.is_final_value(element, check, &value) {
             return Ok(Some(value));
         }
         self.filter_value(element, check, value, Admitted::No, meter)
@@ -194,7 +194,9 @@ impl<'a> AttributeFilter<'a> {
         Ok(match check {
             Check::Text => Some(value.into()),
             Check::Url(purpose) => return self.url(value, purpose, admitted, meter),
-            Check::SourceSet(purpose) => return self.source_set(value, purpose, admitted, meter),
+            Check::SourceSet(purpose) => {
+                return self.source_set(element, value, purpose, admitted, meter);
+            }
             Check::Id if value.is_empty() && self.has(PolicyOption::PrefixIdReferences) => None,
             Check::Id => Some(self.prefixed(value)),
             Check::IdList => list(value.split_ascii_whitespace().map(|id| self.prefixed(id))),
@@ -284,8 +286,8 @@ impl Settings for AttributeFilter<'_> {
         listed.map(String::as_str).chain(frame).collect()
     }
 
-    fn changes_nothing(&self, element: &ElementRule, tag: &StartTag<'_>) -> bool {
-        self.leaves_unchanged(element, tag.attributes)
+    fn is_final(&self, element: &ElementRule, rule: &AttributeRule, value: &str) -> bool {
+        rule.values.is_none() && self.is_final_value(element, rule.check, value)
     }
 
     fn change<'k>(

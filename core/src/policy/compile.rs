@@ -62,12 +62,11 @@ impl Lists {
             // A browser would not read its text as text.
             (rule.content, rule.needs_source) = (Content::Dropped, true);
         }
-        rule.has_changes = self.attribute_hook.is_some()
-            || !self.attribute_prefixes.is_empty()
-            || rule
-                .attributes
-                .iter()
-                .any(|attribute| self.may_change(attribute));
+        let reads_any_name = self.attribute_hook.is_some() || !self.attribute_prefixes.is_empty();
+        rule.has_changes =
+            reads_any_name || (rule.attributes.iter()).any(|attribute| self.may_change(attribute));
+        rule.may_skip_changes =
+            !reads_any_name && rule.forced.is_empty() && self.has_only_understood_options();
         rule.finish()
     }
 

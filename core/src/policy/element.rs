@@ -22,6 +22,9 @@ pub(crate) struct ElementRule {
     pub(crate) is_ordinary: bool,
     /// Whether its attributes need more than the allow-list, the URL check and the link `rel`.
     pub(crate) has_changes: bool,
+    /// Whether they need no more after all, if each value is plain text or
+    /// [final](super::Settings::is_final).
+    pub(crate) may_skip_changes: bool,
     /// `<name`
     pub(crate) opener: Literal,
     /// `<name>`, unless the policy adds attributes of its own.
@@ -143,6 +146,7 @@ impl ElementRule {
             needs_source: false,
             is_ordinary: false,
             has_changes: false,
+            may_skip_changes: false,
             opener: Literal::new(&["<", name]),
             bare_tag: None,
             end_tag: if is_void {

@@ -1,10 +1,12 @@
-//! Recognises the attributes that the filter would leave as they are, which is most of an article's.
-//! They still pass the allow-list. The tests compare this with the reference engine, which checks every
+//! Recognises the values that the filter would leave as they are, which is most of an article's. They
+//! still pass the allow-list. The tests compare this with the reference engine, which checks every
 //! attribute again in full, and with a policy whose hook turns the shortcut off.
 
-use super::urls;
-use super::{AttributeFilter, Check, ElementRule, PolicyOption, UrlSyntax, UrlUse};
-use crate::html::Attribute;
+use super::attribute_filter::LIST_ITEMS_MAX;
+use super::lists::{Lists, sets_of};
+use super::text_align::is_alignment;
+use super::urls::{self, srcset};
+use super::{AttributeFilter, Check, ElementRule, PolicyOption, UrlUse};
 
 /// With the repairs, the options whose effect is known here. Any other turns the shortcut off.
 const UNDERSTOOD: [PolicyOption; 6] = [
@@ -16,47 +18,48 @@ const UNDERSTOOD: [PolicyOption; 6] = [
     PolicyOption::TextAlign,
 ];
 
-impl AttributeFilter<'_> {
-    pub(super) fn leaves_unchanged(
-        &self,
-        element: &ElementRule,
-        attributes: &[Attribute<'_>],
-    ) -> bool {
-        if !self.has_only_understood_options()
-            || self.lists.attribute_hook.is_some()
-            || !element.forced.is_empty()
-            || self.rules.has_attribute_prefixes()
-        {
-            return false;
-        }
-        for attribute in attributes {
-            if let Some(rule) = element.rule_for(attribute.name)
-                && !rule.is_plain_text()
-                && !(rule.syntax == UrlSyntax::Single
-                    && rule.values.is_none()
-                    && self.is_final_url(rule.check, &attribute.value()))
-            {
-                return false;
-            }
-        }
-        true
-    }
-
-    /// Whether `value` is a web address that is allowed, and is written as it is.
-    #[inline(always)]
-    pub(crate) fn is_final_url(&self, check: Check, value: &str) -> bool {
-        matches!(check, Check::Url(purpose) if purpose != UrlUse::Frame)
-            && self.lists.url_hook.is_none()
-            && self.rules.schemes.admit_web_address(value)
-            && urls::has_final_ending(value)
-    }
-
+impl Lists {
     #[inline]
     pub(super) fn has_only_understood_options(&self) -> bool {
         let understood = UNDERSTOOD
             .into_iter()
             .chain(PolicyOption::REPAIRS)
             .collect();
-        self.lists.options.is_within(understood)
+        self.options.is_within(understood)
+    }
+}
+
+impl AttributeFilter<'_> {
+    /// Whether `value` is sure to pass the URL check, and to be written as it is.
+    #[inline(always)]
+    pub(super) fn is_final_value(&self, element: &ElementRule, check: Check, value: &str) -> bool {
+        self.lists.has_only_understood_options()
+            && match check {
+                Check::Url(purpose) => self.is_final_url(purpose, value),
+                _ => self.is_other_final_value(element, check, value),
+            }
+    }
+
+    #[inline(never)]
+    fn is_other_final_value(&self, element: &ElementRule, check: Check, value: &str) -> bool {
+        match check {
+            Check::SourceSet(purpose) => {
+                srcset::is_as_written(value, LIST_ITEMS_MAX, |url| self.is_final_url(purpose, url))
+            }
+            Check::Id => !value.is_empty() && value.starts_with(self.id_prefix()),
+            Check::Style => {
+                let mut properties = sets_of(&self.lists.style_properties, &element.name);
+                is_alignment(value) && properties.next().is_none()
+            }
+            Check::Text | Check::Url(_) | Check::IdList | Check::Classes => false,
+        }
+    }
+
+    #[inline(always)]
+    fn is_final_url(&self, purpose: UrlUse, url: &str) -> bool {
+        purpose != UrlUse::Frame
+            && self.lists.url_hook.is_none()
+            && self.rules.schemes.admit_web_address(url)
+            && urls::has_final_ending(url)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 use foldhash::HashMap;
 
 use super::urls::Schemes;
-use super::{ElementRule, KeptAttribute, Treatment, foreign_names};
+use super::{AttributeRule, ElementRule, KeptAttribute, Treatment, foreign_names};
 use crate::budget::{Meter, Stop};
 use crate::html::{KNOWN_NAMES, Name, RawName, StartTag, tag};
 
@@ -17,9 +17,10 @@ pub(crate) trait Settings {
     /// The names of the elements that are kept or dropped. All others are unwrapped.
     fn listed_elements(&self) -> Vec<&str>;
 
-    /// Whether it is sure that [`change`](Self::change), the URL check, the allowed values and the
-    /// forced ones would leave all of `tag`'s attributes as they are.
-    fn changes_nothing(&self, _element: &ElementRule, _tag: &StartTag<'_>) -> bool {
+    /// Whether it is sure that the allowed values, the URL check and [`change`](Self::change) would
+    /// leave `value` as it is. It is asked only of an element that
+    /// [may skip the changes](ElementRule::may_skip_changes).
+    fn is_final(&self, _element: &ElementRule, _rule: &AttributeRule, _value: &str) -> bool {
         false
     }
 

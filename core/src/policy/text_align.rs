@@ -3,6 +3,20 @@
 
 use crate::css::{Value, winners};
 
+const ALIGNMENTS: [&str; 6] = [
+    "text-align:center",
+    "text-align:end",
+    "text-align:justify",
+    "text-align:left",
+    "text-align:right",
+    "text-align:start",
+];
+
+/// Whether `style` is one that [`text_align`] writes.
+pub(super) fn is_alignment(style: &str) -> bool {
+    ALIGNMENTS.contains(&style)
+}
+
 pub(super) fn text_align(style: &str) -> Option<&'static str> {
     // Few styles have it, and without an escape it has to be spelled out.
     let bytes = style.as_bytes();
@@ -16,14 +30,11 @@ pub(super) fn text_align(style: &str) -> Option<&'static str> {
         return None;
     }
     let [value] = winners(style, |found| (found.name == "text-align").then_some(0));
-    Some(match &*value.and_then(Value::keyword)? {
-        "left" => "text-align:left",
-        "right" => "text-align:right",
-        // The last two are what editors copy out of a `center` element.
-        "center" | "-moz-center" | "-webkit-center" => "text-align:center",
-        "justify" => "text-align:justify",
-        "start" => "text-align:start",
-        "end" => "text-align:end",
-        _ => return None,
-    })
+    let keyword = value.and_then(Value::keyword)?;
+    let side = match &*keyword {
+        // What editors copy out of a `center` element.
+        "-moz-center" | "-webkit-center" => "center",
+        other => other,
+    };
+    (ALIGNMENTS.into_iter()).find(|alignment| alignment["text-align:".len()..] == *side)
 }

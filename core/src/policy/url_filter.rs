@@ -9,7 +9,7 @@ use super::attribute_filter::{Admitted, Filtered, LIST_ITEMS_MAX};
 use super::hook::{FoundUrl, UrlHook, UrlVerdict};
 use super::lists::Relative;
 use super::urls::{self, cost, srcset, tracking};
-use super::{AttributeFilter, Check, PolicyOption, UrlRole, UrlUse};
+use super::{AttributeFilter, Check, ElementRule, PolicyOption, UrlRole, UrlUse};
 use crate::budget::{Meter, Stop};
 use crate::css::UrlAnswer;
 
@@ -104,7 +104,7 @@ impl AttributeFilter<'_> {
             }
             (Some(_), ..) | (None, Relative::Deny, _) => None,
             (None, Relative::Root(root, path), _) => urls::join_in_root(root, path, url, meter)?,
-            (None, _, Some(base)) => urls::join(base, url, meter)?,
+            (None, _, Some(base)) => return Ok(urls::resolve(base, url, meter)?.map(Cow::Owned)),
             (None, _, None) if normalizes => return urls::normalize(url, None, meter),
             (None, _, None) => return Ok(Some(url.into())),
         };
@@ -179,6 +179,7 @@ impl AttributeFilter<'_> {
     /// Leaves out the candidates that do not pass, and the attribute if that leaves none.
     pub(super) fn source_set<'v>(
         &self,
+        element: &ElementRule,
         value: &str,
         purpose: UrlUse,
         admitted: Admitted,
@@ -188,9 +189,7 @@ impl AttributeFilter<'_> {
         let (mut set, mut has_lost_any) = (String::with_capacity(value.len()), false);
         let candidates = srcset::parse(value).filter(|candidate| !repairs || candidate.is_useful());
         for candidate in candidates.take(if repairs { LIST_ITEMS_MAX } else { usize::MAX }) {
-            let url = if self.has_only_understood_options()
-                && self.is_final_url(Check::Url(purpose), candidate.url)
-            {
+            let url = if self.is_final_value(element, Check::Url(purpose), candidate.url) {
                 Some(candidate.url.into())
             } else {
                 self.url(candidate.url, purpose, admitted, meter)?

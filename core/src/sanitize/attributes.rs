@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use super::output::Output;
 use crate::budget::{Meter, Stop};
-use crate::html::{Namespace, Spelling, StartTag, escape_attribute};
+use crate::html::{Attribute, Namespace, Spelling, StartTag, escape_attribute, escaped_value_end};
 use crate::policy::{ElementRule, KeptAttribute, Origin, Rules, Settings, UrlSyntax, srcset};
 
 /// A value that is parsed costs this many times one that is only copied (`reopened-link`).
@@ -40,24 +40,32 @@ impl<'a> AttributeWriter<'a> {
         element: &'a ElementRule,
         output: &mut Output<'_>,
     ) -> Result<(), Stop> {
-        if tag.is_copy || (element.has_changes && !self.settings.changes_nothing(element, tag)) {
+        if tag.is_copy || (element.has_changes && !element.may_skip_changes) {
             return self.check_and_write(tag, element, output);
         }
+        let before = output.mark();
         output.write_literal(&element.opener);
         for attribute in tag.attributes {
             let Some(rule) = element.rule_for(attribute.name) else {
                 continue;
             };
-            let value = attribute.value();
-            // `changes_nothing` has checked the URLs.
-            if element.has_changes || self.passes_url_check(rule.syntax, &value)? {
-                output.write_literal(&rule.opener);
-                match attribute.spelling {
-                    Spelling::Plain => output.write(&value),
-                    Spelling::Source => escape_attribute(&value, |piece| output.write(piece)),
+            if !rule.is_plain_text() {
+                let value = attribute.value();
+                if !element.has_changes {
+                    if !self.passes_url_check(rule.syntax, &value)? {
+                        continue;
+                    }
+                } else if !self.settings.is_final(element, rule, &value) {
+                    output.take_back(before);
+                    return self.check_and_write(tag, element, output);
                 }
-                output.write_known("\"");
             }
+            output.write_literal(&rule.opener);
+            match attribute.spelling {
+                Spelling::Plain => output.write(attribute.text),
+                Spelling::Source => write_respelled(attribute, output),
+            }
+            output.write_known("\"");
         }
         if let Some(rel) = &element.link_rel {
             output.write_literal(&rel.markup);
@@ -185,6 +193,15 @@ impl<'a> AttributeWriter<'a> {
             }
         }
         Ok(true)
+    }
+}
+
+#[inline(never)]
+fn write_respelled(attribute: &Attribute<'_>, output: &mut Output<'_>) {
+    if escaped_value_end(attribute.text.as_bytes()) == attribute.text.len() {
+        output.write(attribute.text);
+    } else {
+        escape_attribute(&attribute.value(), |piece| output.write(piece));
     }
 }
 

@@ -15,6 +15,14 @@ pub(super) struct Output<'i> {
     next: &'i [u8],
 }
 
+/// What an [`Output`] held at some time.
+#[derive(Clone, Copy)]
+pub(super) struct Mark<'i> {
+    copied_bytes: usize,
+    run_start: usize,
+    next: &'i [u8],
+}
+
 impl<'i> Output<'i> {
     pub(super) fn new(input: &'i str) -> Self {
         Self {
@@ -33,6 +41,21 @@ impl<'i> Output<'i> {
     #[inline]
     fn run_end(&self) -> usize {
         self.input.len() - self.next.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn mark(&self) -> Mark<'i> {
+        Mark {
+            copied_bytes: self.copied.len(),
+            run_start: self.run_start,
+            next: self.next,
+        }
+    }
+
+    /// Forgets what has been written since `mark`.
+    pub(super) fn take_back(&mut self, mark: Mark<'i>) {
+        self.copied.truncate(mark.copied_bytes);
+        (self.run_start, self.next) = (mark.run_start, mark.next);
     }
 
     /// Appends text that is probably the next slice of the input.

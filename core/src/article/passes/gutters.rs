@@ -7,9 +7,12 @@ use crate::html::tag;
 const WRAPPERS_MAX: usize = 8;
 
 pub(in crate::article) fn remove(draft: &mut Draft<'_>) {
-    for index in 0..draft.events.len() {
-        if let Event::Open(row) = draft.events[index]
-            && row.name() == tag::tr
+    if draft.landmarks(|name| name == tag::pre).is_empty() {
+        return;
+    }
+    for (index, _) in draft.landmarks(|name| name == tag::tr) {
+        // It may have gone with a gutter around it.
+        if matches!(draft.events[index], Event::Open(_))
             && let Some((gutter, gutter_end)) = next_element(draft, index + 1)
             && let Some((code, code_end)) = next_element(draft, gutter_end + 1)
             && next_element(draft, code_end + 1).is_none()

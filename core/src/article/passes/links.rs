@@ -83,46 +83,37 @@ pub(in crate::article) fn lead_within_page(
     own: AttributeFilter<'_>,
     meter: &Meter<'_>,
 ) -> Result<(), Stop> {
-    if !draft.attributes.has_fragment_url {
+    let has = |name| draft.attributes.named(name).next().is_some();
+    if !(has("id") || has("name")) {
         return Ok(());
     }
-    let elements = || {
-        draft.events.iter().filter_map(|event| match *event {
-            Event::Open(element) => Some(element),
-            _ => None,
-        })
-    };
+    let rule = filter.element(&StartTag::new(tag::a, &[]));
     let mut links = Vec::new();
-    for link in elements().filter(|element| matches!(element.name(), tag::a | tag::area)) {
-        if let Some(href) = draft
-            .get(link, "href")
-            .filter(|href| memchr::memchr(b'#', href.as_bytes()).is_some_and(|at| at > 0))
-            && let Some(url) = filter.filter(
-                filter.element(&StartTag::new(link.name(), &[])),
-                HYPERLINK,
-                href,
-                meter,
-            )?
+    for (place, href) in draft.attributes.named("href") {
+        let href = href.value();
+        if memchr::memchr(b'#', href.as_bytes()).is_some_and(|at| at > 0)
+            && let Some(url) = filter.filter(rule, HYPERLINK, href, meter)?
             && let Some(fragment) = own.fragment_of_base(&url)
         {
-            links.push((link, filter.prefixed(fragment).into_owned()));
+            links.push((place, filter.prefixed(fragment).into_owned()));
         }
     }
     if links.is_empty() {
         return Ok(());
     }
-    let ids = elements().filter(|element| !element.attributes.is_empty());
+    let ids = draft.events.iter().filter_map(|event| match *event {
+        Event::Open(element) if !element.attributes.is_empty() => Some(element),
+        _ => None,
+    });
     let ids = ids.flat_map(|element| [draft.get(element, "id"), draft.get(element, "name")]);
     let ids: HashSet<_> = ids
         .flatten()
         .filter(|id| !id.is_empty())
         .map(|id| filter.prefixed(&id).into_owned())
         .collect();
-    for (link, id) in links {
+    for (place, id) in links {
         if ids.contains(&id) || ids.contains(&*percent_decode_str(&id).decode_utf8_lossy()) {
-            draft
-                .attributes
-                .replace(link.attributes, "href", &format!("#{id}"));
+            draft.attributes.replace(place, &format!("#{id}"));
         }
     }
     Ok(())

@@ -24,14 +24,11 @@ const LABEL_STARTS: &[&str] = &[
 ];
 
 pub(in crate::article) fn remove(draft: &mut Draft<'_>) {
-    let mut index = 0;
-    while let Some(&event) = draft.events.get(index) {
-        match event {
-            Event::Open(element) if is_heading(element.name()) => {
-                remove_from_heading(draft, index, element.end(index));
-                index = element.end(index);
-            }
-            _ => index += 1,
+    let mut end = 0;
+    for (index, heading) in draft.landmarks(is_heading) {
+        if index >= end {
+            end = heading.end(index);
+            remove_from_heading(draft, index, end);
         }
     }
 }

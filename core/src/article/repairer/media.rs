@@ -11,7 +11,7 @@ use crate::article::lazy::{self, Slot};
 use crate::article::pairs::Source;
 use crate::article::placeholder::{is_inline_drawing, is_placeholder, is_placeholder_set, stem};
 use crate::article::size::{ICON_MAX, Size, is_pixel};
-use crate::article::tag::Tag;
+use crate::article::tag::{Change, Tag};
 use crate::article::watch::Background;
 use crate::article::words::{has_class, has_value};
 use crate::budget::Stop;
@@ -19,7 +19,7 @@ use crate::html::{Keywords, StartTag, escape_text, tag as name};
 use crate::policy::{PolicyOption, srcset};
 use crate::text::is_emoji;
 
-static EMOJI_CLASSES: Keywords = Keywords::new(&[
+pub(super) static EMOJI_CLASSES: Keywords = Keywords::new(&[
     "emoji",
     "emojione",
     "emoticon",
@@ -98,17 +98,27 @@ impl<'p> Repairer<'p> {
             ("sizes", sizes.as_deref()),
         ];
         changes.extend(size.changes());
-        let start = self.draft.events.len();
-        let ending = self.write(tag, &changes)?;
-        self.end(ending);
-        let source = match source.is_promoted {
+        let source_kind = match source.is_promoted {
             _ if self.scope.in_noscript => Source::Noscript,
             true => Source::Promoted,
             false => Source::Plain,
         };
+        self.write_image(tag, &changes, source_kind)?;
+        Ok(Ending::Nothing)
+    }
+
+    pub(super) fn write_image(
+        &mut self,
+        tag: &Tag<'p, '_>,
+        changes: &[Change<'_>],
+        source: Source,
+    ) -> Result<(), Stop> {
+        let start = self.draft.events.len();
+        let ending = self.write(tag, changes)?;
+        self.end(ending);
         self.pairs
             .add(source, ending, start..self.draft.events.len());
-        Ok(Ending::Nothing)
+        Ok(())
     }
 
     /// The background of an element, unless it is a texture or an icon.
@@ -160,15 +170,8 @@ impl<'p> Repairer<'p> {
         &mut self,
         Background { url, description }: &Background,
     ) -> Result<(), Stop> {
-        let start = self.draft.events.len();
-        let ending = self.write(
-            &self.bare_image(),
-            &[("src", Some(url)), ("alt", description.as_deref())],
-        )?;
-        self.end(ending);
-        self.pairs
-            .add(Source::Promoted, ending, start..self.draft.events.len());
-        Ok(())
+        let changes = [("src", Some(&**url)), ("alt", description.as_deref())];
+        self.write_image(&self.bare_image(), &changes, Source::Promoted)
     }
 
     fn bare_image(&self) -> Tag<'p, 'static> {
@@ -243,11 +246,13 @@ impl<'p> Repairer<'p> {
     }
 }
 
+pub(super) fn describes_emoji(alt: &str) -> bool {
+    !alt.is_ascii() && is_emoji(alt.trim())
+}
+
 /// The emoji that an image shows. A photo can have one for its `alt` too, so it takes a second sign.
 fn emoji<'a>(image: &StartTag<'a>, size: &Size, url: Option<&str>) -> Option<Cow<'a, str>> {
-    let alt = image
-        .get("alt")
-        .filter(|alt| !alt.is_ascii() && is_emoji(alt.trim()))?;
+    let alt = image.get("alt").filter(|alt| describes_emoji(alt))?;
     let code_point = format!("{:x}", u32::from(alt.trim().chars().next()?));
     let is_named_for_it = url.is_some_and(|url| {
         let stem = stem(url).to_ascii_lowercase();

@@ -170,12 +170,10 @@ impl<'p> Repairer<'p> {
         }
         meter.work(PASS_WORK_PER_EVENT * draft.events.len())?;
         if has(PolicyOption::RemoveClutter) {
-            if self.has_table && draft.has_preformatted {
+            if self.has_table {
                 passes::gutters::remove(&mut draft);
             }
-            if draft.attributes.has_fragment_url {
-                passes::permalinks::remove(&mut draft);
-            }
+            passes::permalinks::remove(&mut draft);
             // Tests run the pass anyway, to see that it had nothing to do.
             let is_needed = draft.may_have_blank_run();
             if is_needed || cfg!(debug_assertions) {
@@ -183,6 +181,7 @@ impl<'p> Repairer<'p> {
                 debug_assert_eq!(draft.may_have_blank_run(), is_needed);
             }
         }
+        draft.trim_as_a_parser_would();
         draft.compact();
         draft.check_spans(meter)?;
         let is_needed = draft.may_have_bare_url();
@@ -195,7 +194,6 @@ impl<'p> Repairer<'p> {
             passes::links::lead_within_page(&mut draft, filter, own, meter)?;
         }
         draft.check_spans(meter)?;
-        draft.trim_as_a_parser_would();
         Ok(draft)
     }
 
@@ -229,11 +227,15 @@ impl<'p> Repairer<'p> {
         self.end_text();
         self.status?;
         self.has_markup |= tag.name.known_text().is_some();
-        let watches = self.watches.len();
-        opened.ending = self.start(&Tag {
+        let tag = &Tag {
             element: self.filter.element(tag),
             start: *tag,
-        })?;
+        };
+        if self.is_routine_image(tag) {
+            return self.show_routine_image(tag).map(|()| opened);
+        }
+        let watches = self.watches.len();
+        opened.ending = self.start(tag)?;
         opened.is_watched = self.watches.len() > watches;
         if is_heading(tag.name) || tag.name == name::p {
             self.page.note_block(self.scope.is_invisible);
@@ -242,7 +244,7 @@ impl<'p> Repairer<'p> {
     }
 
     /// Writes whatever stands for the start of `tag`, and returns what stands for its end.
-    #[inline]
+    #[inline(never)]
     fn start(&mut self, tag: &Tag<'p, '_>) -> Result<Ending, Stop> {
         self.meter.work_on_tokens(2)?;
         if tag.is_copy {
@@ -384,7 +386,6 @@ impl<'p> Repairer<'p> {
             name::listing | name::plaintext | name::pre | name::xmp
         );
         self.scope.in_pre |= is_pre;
-        self.draft.has_preformatted |= is_pre;
         self.scope.in_code |= is_pre || tag.name == name::code;
 
         let is_stranded =

@@ -1,12 +1,26 @@
 //! The short way for the nine elements in ten that no repair has anything to say about.
 
+use super::media::{EMOJI_CLASSES, describes_emoji};
 use super::{OwnText, Region, Repairer};
 use crate::article::clutter::suspect;
 use crate::article::draft::Ending;
 use crate::article::inline_style::InlineStyle;
+use crate::article::lazy::may_store_source;
+use crate::article::pairs::Source;
 use crate::article::tag::{CELLS, Tag};
+use crate::article::words::has_class;
 use crate::budget::Stop;
-use crate::html::{Keywords, NameSet, Namespace, RawName, StartTag, tag};
+use crate::html::{Attribute, Keywords, NameSet, Namespace, RawName, StartTag, tag};
+
+/// Beside `class`, all that the long way reads on an element that is not an image.
+const READ: &[&str] = &[
+    "data-background-image",
+    "data-bg",
+    "data-bg-image",
+    "hidden",
+    "role",
+    "style",
+];
 
 impl<'p> Repairer<'p> {
     /// Whether the element is written as it is, if the policy allows it.
@@ -18,38 +32,33 @@ impl<'p> Repairer<'p> {
             tag::h1, tag::h2, tag::h3, tag::h4, tag::h5, tag::hr, tag::i, tag::li, tag::ol, tag::p, tag::span,
             tag::strong, tag::sub, tag::sup, tag::td, tag::th, tag::tr, tag::ul,
         ]);
-        let scope = &self.scope;
         COMMON.contains(element.name)
-            && element.namespace == Namespace::Html
+            && self.is_in_routine_place(element)
+            && (element.attributes.iter())
+                .all(|attribute| self.is_routine_attribute(element, attribute))
+    }
+
+    #[inline(always)]
+    fn is_in_routine_place(&self, element: &StartTag<'_>) -> bool {
+        let scope = &self.scope;
+        element.namespace == Namespace::Html
             && scope.region == Region::Html
             && !(scope.is_invisible | scope.in_noscript | scope.lacks_table | element.is_copy)
             && self.has_room(1)
-            && (element.attributes.is_empty() || self.has_routine_attributes(element))
     }
 
-    fn has_routine_attributes(&self, element: &StartTag<'_>) -> bool {
-        /// Beside `class`, all that the long way reads on these elements.
-        static READ: Keywords = Keywords::new(&[
-            "data-background-image",
-            "data-bg",
-            "data-bg-image",
-            "hidden",
-            "role",
-            "style",
-        ]);
-        for attribute in element.attributes {
-            let is_routine = if attribute.name.is("class", RawName::new("class").key()) {
-                !self.has_formula
-                    && suspect(element, &InlineStyle::NONE, self.scope.in_code, &self.draft)
-                        .is_none()
-            } else {
-                !READ.contains(attribute.name.as_str())
-            };
-            if !is_routine {
-                return false;
-            }
+    #[inline(always)]
+    fn is_routine_attribute(&self, element: &StartTag<'_>, attribute: &Attribute<'_>) -> bool {
+        if attribute.name.is_named("class") {
+            !self.has_formula && self.has_routine_class(element)
+        } else {
+            !is_read(attribute.name)
         }
-        true
+    }
+
+    #[inline(never)]
+    fn has_routine_class(&self, element: &StartTag<'_>) -> bool {
+        suspect(element, &InlineStyle::NONE, self.scope.in_code, &self.draft).is_none()
     }
 
     /// What the long way comes down to for such an element.
@@ -62,4 +71,48 @@ impl<'p> Repairer<'p> {
         self.pairs.separate_if(CELLS.contains(element.name));
         self.write(element, &[])
     }
+
+    /// Whether it is a picture with one source, and neither a counter nor an emoji.
+    #[inline]
+    pub(super) fn is_routine_image(&self, image: &Tag<'p, '_>) -> bool {
+        let is_routine = |attribute: &Attribute<'_>| match attribute.name {
+            name if name.is_named("src") => true,
+            name if name.is_named("alt") => !describes_emoji(&attribute.value()),
+            name if name.is_named("width") || name.is_named("height") => {
+                matches!(attribute.text.as_bytes(), [b'1'..=b'9', b'0'..=b'9', ..])
+            }
+            name if name.is_named("class") => {
+                !self.has_formula && !has_class(image, &EMOJI_CLASSES)
+            }
+            name => {
+                !(name.is_named("srcset")
+                    || name.is_named("aria-hidden")
+                    || is_read(name)
+                    || may_store_source(name.as_str()))
+            }
+        };
+        image.name == tag::img
+            && image.element.is_allowed()
+            && self.is_in_routine_place(image)
+            && image.attributes.iter().all(is_routine)
+    }
+
+    pub(super) fn show_routine_image(&mut self, image: &Tag<'p, '_>) -> Result<(), Stop> {
+        self.meter.work_on_tokens(2)?;
+        self.page.count_element();
+        self.write_image(image, &[], Source::Plain)
+    }
+}
+
+#[inline(always)]
+fn is_read(name: RawName<'_>) -> bool {
+    static NAMES: Keywords = Keywords::new(READ);
+    const BITS: u64 = {
+        let (mut bits, mut left) = (0, READ);
+        while let [name, rest @ ..] = left {
+            (bits, left) = (bits | RawName::new(name).bit(), rest);
+        }
+        bits
+    };
+    name.bit() & BITS != 0 && NAMES.contains(name.as_str())
 }

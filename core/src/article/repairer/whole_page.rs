@@ -30,9 +30,10 @@ impl Repairer<'_> {
 
     /// The hidden element that holds the article, if next to nothing else shows.
     pub(in crate::article) fn hidden_body(&self) -> Option<usize> {
-        self.page
-            .hidden_body(&self.draft, &self.pairs)
-            .filter(|_| self.has(PolicyOption::RevealHiddenBody))
+        if !self.has(PolicyOption::RevealHiddenBody) {
+            return None;
+        }
+        self.page.hidden_body(&self.draft, &self.pairs)
     }
 
     /// Puts the direction and language of `html` or `body` on a `div` around all that follows.

@@ -8,8 +8,8 @@ use crate::article::inline_style::InlineStyle;
 use crate::article::store::narrow;
 use crate::article::tag::{Change, Tag};
 use crate::budget::Stop;
-use crate::html::{Attribute, tag as name};
-use crate::policy::{Check, PolicyOption, UrlSyntax, UrlUse};
+use crate::html::{Attribute, Spelling, tag as name};
+use crate::policy::{AttributeRule, Check, PolicyOption, UrlSyntax, UrlUse};
 
 /// What parsing a value costs, beside copying it.
 const PARSING_FACTOR: usize = 8;
@@ -25,14 +25,15 @@ impl<'p> Repairer<'p> {
         changes: &[Change<'_>],
     ) -> Result<Ending, Stop> {
         let first_attribute = self.draft.attributes.count();
-        let loses_all = match tag.attributes {
-            [] => true,
-            [only] => {
-                !(tag.element.may_have(only.name) || self.filter.rules.has_attribute_prefixes())
+        if changes.is_empty() {
+            for attribute in tag.attributes {
+                if tag.element.may_have(attribute.name)
+                    || self.filter.rules.has_attribute_prefixes()
+                {
+                    self.write_attribute(tag, attribute)?;
+                }
             }
-            _ => false,
-        };
-        if !(loses_all && changes.is_empty()) {
+        } else {
             self.write_attributes(tag, changes)?;
         }
         let element = self.draft.element(tag.element, first_attribute);
@@ -47,26 +48,14 @@ impl<'p> Repairer<'p> {
         changes: &[Change<'_>],
     ) -> Result<(), Stop> {
         for attribute in tag.attributes {
-            let Some(rule) = tag.element.rule_for(attribute.name) else {
-                if self.has_allowed_prefix(attribute) {
-                    self.draft.attributes.copy(None, attribute);
-                }
-                continue;
-            };
-            match changes.iter().find(|(name, _)| *name == &*rule.name) {
-                Some((_, Some(value))) => self.draft.attributes.add(rule, value),
+            let change = tag.element.rule_for(attribute.name).and_then(|rule| {
+                let (_, value) = changes.iter().find(|(name, _)| *name == &*rule.name)?;
+                Some((rule, value))
+            });
+            match change {
+                Some((rule, Some(value))) => self.draft.attributes.add(rule, value),
                 Some((_, None)) => {}
-                None if is_safe_to_copy(rule.check, attribute.text) => {
-                    self.draft.attributes.copy(Some(rule), attribute);
-                }
-                None if self.is_known_to_go(tag, attribute) => {}
-                None => match self.filtered(tag, rule.check, attribute.value())? {
-                    Some(value) => self.draft.attributes.add(rule, &value),
-                    None if tag.is_copy && rule.syntax != UrlSyntax::None => {
-                        self.dropped_url = Some(attribute.place());
-                    }
-                    None => {}
-                },
+                None => self.write_attribute(tag, attribute)?,
             }
         }
         for &(name, value) in changes {
@@ -76,6 +65,50 @@ impl<'p> Repairer<'p> {
             {
                 self.draft.attributes.add(rule, value);
             }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn write_attribute(
+        &mut self,
+        tag: &Tag<'p, '_>,
+        attribute: &Attribute<'_>,
+    ) -> Result<(), Stop> {
+        match tag.element.rule_for(attribute.name) {
+            Some(rule) if is_safe_to_copy(rule.check, attribute.text) => {
+                self.draft.attributes.copy(Some(rule), attribute);
+            }
+            Some(rule) => return self.write_filtered(tag, rule, attribute),
+            None if self.has_allowed_prefix(attribute) => {
+                self.draft.attributes.copy(None, attribute)
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn write_filtered(
+        &mut self,
+        tag: &Tag<'p, '_>,
+        rule: &'p AttributeRule,
+        attribute: &Attribute<'_>,
+    ) -> Result<(), Stop> {
+        if self.is_known_to_go(tag, attribute) {
+            return Ok(());
+        }
+        match self.filtered(tag, rule.check, attribute.value())? {
+            Some(Cow::Borrowed(value))
+                if std::ptr::eq(value, attribute.text) && attribute.spelling == Spelling::Plain =>
+            {
+                self.draft.attributes.copy(Some(rule), attribute);
+            }
+            Some(value) => self.draft.attributes.add(rule, &value),
+            None if tag.is_copy && rule.syntax != UrlSyntax::None => {
+                self.dropped_url = Some(attribute.place());
+            }
+            None => {}
         }
         Ok(())
     }
@@ -134,6 +167,7 @@ impl<'p> Repairer<'p> {
         tag.is_copy && self.dropped_url == Some(attribute.place())
     }
 
+    #[inline(never)]
     fn has_allowed_prefix(&self, attribute: &Attribute<'_>) -> bool {
         self.filter.rules.has_attribute_prefixes() && {
             let name = attribute.name.normalized();

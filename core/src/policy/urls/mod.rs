@@ -18,7 +18,7 @@ use url::Url;
 
 use crate::budget::{Meter, Stop};
 use crate::html::search::{Blank, PathEnd, find};
-use plain::{PlainUrl, plain_kind};
+use plain::{PlainUrl, plain_join, plain_kind};
 
 /// What a parser skips wherever it stands.
 fn is_skipped(next: char) -> bool {
@@ -122,6 +122,19 @@ pub(crate) fn parse(url: &str, base: Option<&Url>, meter: &Meter<'_>) -> Result<
 pub(crate) fn join(base: &Url, relative: &str, meter: &Meter<'_>) -> Result<Option<Url>, Stop> {
     meter.add_url_steps(cost::host_steps(relative))?;
     parse(relative, Some(base), meter)
+}
+
+/// The same as text.
+pub(crate) fn resolve(
+    base: &Url,
+    relative: &str,
+    meter: &Meter<'_>,
+) -> Result<Option<String>, Stop> {
+    let Some(url) = plain_join(base, relative) else {
+        return Ok(join(base, relative, meter)?.map(String::from));
+    };
+    meter.work(cost::parse_work(relative.len() + base.as_str().len() / 8))?;
+    Ok(Some(url))
 }
 
 /// ammonia's `RewriteWithRoot`: a path from the top starts at `root`, and any other at `path` in it.

@@ -1,6 +1,8 @@
 //! The nineteen URLs in twenty that need no parsing.
 
-use crate::html::search::{PlainHostEnd, find};
+use url::{Position, Url};
+
+use crate::html::search::{NotUrlText, PlainHostEnd, find};
 
 /// A URL whose parse is sure to end as its name says.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,10 +48,43 @@ fn has_plain_host(url: &str, start: usize) -> bool {
     while let [b'-', b'a'..=b'z' | b'0'..=b'9', ..] = url.as_bytes()[end..] {
         end = find::<PlainHostEnd>(url, end + 1);
     }
-    // A last label that starts with a digit may be part of an IPv4 address.
-    let last_label = url.as_bytes()[start..end]
-        .rsplit(|&byte| byte == b'.')
-        .next();
-    matches!(last_label, Some([b'a'..=b'z', ..]))
-        && matches!(url.as_bytes()[end..], [] | [b'/' | b'?' | b'#', ..])
+    let (host, rest) = url.as_bytes()[start..].split_at(end - start);
+    // A last label that is a number, as `0xff` is, makes it an IPv4 address.
+    let ends_in_name = matches!(host, [.., b'g'..=b'w'])
+        || matches!(
+            host.rsplit(|&byte| byte == b'.').next(),
+            Some([b'a'..=b'z', ..])
+        );
+    ends_in_name && matches!(rest, [] | [b'/' | b'?' | b'#', ..])
+}
+
+/// `relative` against `base`, if that comes down to putting a start of `base` before it.
+pub(super) fn plain_join(base: &Url, relative: &str) -> Option<String> {
+    let bytes = relative.as_bytes();
+    // A segment that starts so may be `..`.
+    let has_dots = || {
+        let follows_slash = |at: usize| at == 0 || bytes[at - 1] == b'/';
+        memchr::memchr2_iter(b'.', b'%', bytes).any(follows_slash)
+    };
+    if !matches!(base.scheme(), "https" | "http")
+        || plain_kind(relative) != Some(PlainUrl::Relative)
+        || find::<NotUrlText>(relative, 0) < relative.len()
+        || has_dots()
+    {
+        return None;
+    }
+    let start = match bytes {
+        [] | [b'?' | b'#', ..] => return None,
+        [b'/', b'/', rest @ ..] => {
+            let has_path = rest.iter().find(|byte| b"/?#".contains(byte)) == Some(&b'/');
+            (has_path && has_plain_host(relative, "//".len()))
+                .then(|| &base.as_str()[..=base.scheme().len()])?
+        }
+        [b'/', ..] => &base[..Position::BeforePath],
+        _ => {
+            let page = &base[..Position::AfterPath];
+            &page[..=page.rfind('/')?]
+        }
+    };
+    Some([start, relative].concat())
 }

@@ -34,6 +34,40 @@ pub(crate) fn parse(value: &str) -> impl Iterator<Item = Candidate<'_>> {
     })
 }
 
+/// Whether `set` is up to `count_max` useful candidates as [`Candidate::append_with_url`] writes them,
+/// each with a URL that `is_final`. For a rare spelling the answer is always no.
+pub(crate) fn is_as_written(
+    mut set: &str,
+    count_max: usize,
+    is_final: impl Fn(&str) -> bool,
+) -> bool {
+    for _ in 0..count_max {
+        let (url, rest) = set.split_at(find::<Blank>(set, 0));
+        if url.is_empty() || url.starts_with(',') || url.ends_with(',') || !is_final(url) {
+            return false;
+        }
+        match *after_usual_size(rest.as_bytes()) {
+            [] => return true,
+            [b',', b' ', ref next @ ..] => set = &set[set.len() - next.len()..],
+            _ => return false,
+        }
+    }
+    false
+}
+
+/// What follows ` 640w`, ` 2x`, ` 1.5x` or their like, or else all of `text`.
+fn after_usual_size(text: &[u8]) -> &[u8] {
+    let [b' ', b'1'..=b'9', rest @ ..] = text else {
+        return text;
+    };
+    let digits = rest.iter().take(8).take_while(|byte| byte.is_ascii_digit());
+    match (rest, &rest[digits.count()..]) {
+        ([b'x', after @ ..] | [b'.', b'1'..=b'9', b'x', after @ ..], _)
+        | (_, [b'w', after @ ..]) => after,
+        _ => text,
+    }
+}
+
 /// The URL and the descriptors of each candidate, valid or not.
 fn split(mut rest: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {

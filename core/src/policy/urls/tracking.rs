@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::html::Keywords;
+use crate::html::search::{QueryMark, find};
 
 static PREFIXES: Keywords = Keywords::new(&["utm_", "mtm_", "__hs", "hsa_"]);
 const PREFIX_BYTES: usize = 4;
@@ -119,13 +120,22 @@ pub(crate) fn has_trackers(url: &str) -> bool {
 
 /// The path, the query, and the fragment with its `#`, if either of the last two has a tracker.
 fn split_tracked(url: &str) -> Option<(&str, &str, &str)> {
-    let (path, rest) = url.split_at(memchr::memchr2(b'?', b'#', url.as_bytes())?);
-    let (query, fragment) =
-        rest.split_at(memchr::memchr(b'#', rest.as_bytes()).unwrap_or(rest.len()));
-    let mut starts = memchr::memchr2_iter(b'&', b'?', query.as_bytes());
-    let has_tracked_query = starts.any(|mark| is_tracker(&query.as_bytes()[mark + 1..]));
-    (has_tracked_query || is_only_trackers(fragment))
-        .then(|| (path, query.strip_prefix('?').unwrap_or(query), fragment))
+    let bytes = url.as_bytes();
+    let path_end = memchr::memchr2(b'?', b'#', bytes)?;
+    let (mut mark, mut has_tracked_query) = (path_end, false);
+    while let Some(b'&' | b'?') = bytes.get(mark) {
+        let start = mark + 1;
+        mark = find::<QueryMark>(bytes, start);
+        has_tracked_query = has_tracked_query || is_tracker(&bytes[start..mark]);
+    }
+    let (query, fragment) = (&url[path_end..mark], &url[mark..]);
+    (has_tracked_query || is_only_trackers(fragment)).then(|| {
+        (
+            &url[..path_end],
+            query.strip_prefix('?').unwrap_or(query),
+            fragment,
+        )
+    })
 }
 
 /// There, the same parameters say who the subscriber is, and the link does not work without them.
@@ -153,7 +163,9 @@ fn manages_subscription(url: &str) -> bool {
 
 /// Some feeds put their campaign in the fragment. `#utm_source`, with no value, is a place on a page.
 fn is_only_trackers(fragment: &str) -> bool {
-    let pairs = fragment.strip_prefix('#').unwrap_or_default();
+    let Some(pairs) = fragment.strip_prefix('#') else {
+        return false;
+    };
     pairs.contains('=') && pairs.split('&').all(|pair| is_tracker(pair.as_bytes()))
 }
 
@@ -176,6 +188,9 @@ fn is_tracker(mut query: &[u8]) -> bool {
         .iter()
         .position(|byte| matches!(byte, b'=' | b'&' | b'?'));
     let mut name = &query[..end.unwrap_or(query.len())];
+    if name.len() < "_ga".len() {
+        return false;
+    }
     if query.get(name.len()) != Some(&b'=') {
         while let [rest @ .., b'\0'..=b' '] = name {
             name = rest;
