@@ -61,10 +61,7 @@ pub(super) fn suspect(
             (!draft.is_in_sentence()).then_some(Suspicion::MaybeCopyButton)
         };
     }
-    // A highlighter gives most spans of its code a class of a letter or two.
-    let is_short = |class: &str| class.len() <= 2 && !class.starts_with(['l', 'L']);
-    let is_token = matches!(element.attributes, [only] if is_short(only.text));
-    if is_token || !matches!(name, tag::a | tag::div | tag::span | tag::td) {
+    if is_token(element) || !matches!(name, tag::a | tag::div | tag::span | tag::td) {
         return None;
     }
     if in_code && (style.is_unselectable || has_class(element, &NUMBER_CLASSES)) {
@@ -84,6 +81,13 @@ pub(super) fn suspect(
             || has_value(element, "role", "button"))
         .then_some(Suspicion::MaybeCopyButton),
     }
+}
+
+/// A highlighter gives most spans of its code a class of a letter or two.
+#[inline(always)]
+pub(super) fn is_token(element: &StartTag<'_>) -> bool {
+    let is_short = |class: &[u8]| class.len() <= 2 && !matches!(class, [b'l' | b'L', ..]);
+    matches!(element.attributes, [only] if is_short(only.text.as_bytes()))
 }
 
 impl Suspicion {

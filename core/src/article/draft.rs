@@ -1,6 +1,7 @@
 //! The repaired body: a flat list of elements and text, which passes can edit before the filter sees it.
 
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -11,7 +12,7 @@ use super::passes::blanks::Blanks;
 use super::store::{Span, Store, narrow};
 use super::tag::starts_a_line;
 use super::url_signs::{SignFinder, has_sign};
-use super::words::is_blank;
+use super::words::{is_blank, is_space, starts_with_word};
 use crate::budget::{Meter, Stop};
 use crate::html::{KNOWN_NAMES, Name, NameSet, Namespace, tag};
 use crate::policy::ElementRule;
@@ -242,11 +243,8 @@ impl<'p> Draft<'p> {
 
     #[inline(always)]
     fn note_edge(&mut self, name: Name) {
-        self.tally.after = std::hint::select_unpredictable(
-            starts_a_line(name),
-            After::LineStart,
-            self.tally.after,
-        );
+        self.tally.after =
+            select_unpredictable(starts_a_line(name), After::LineStart, self.tally.after);
     }
 
     #[inline(always)]
@@ -329,23 +327,38 @@ impl<'p> Draft<'p> {
             self.fill_gap_before(escaped);
         }
         let span = self.append(escaped);
-        let words = escaped.trim_ascii_start();
-        if words.is_empty() {
-            if self.tally.after != After::LineStart {
-                self.tally.after = After::Space;
-            }
+        if starts_with_word(escaped) {
+            self.note_words(*last, Blanks::default());
+        } else if escaped == "\n" {
+            self.note_space();
             return;
-        }
-        self.tally.after =
-            std::hint::select_unpredictable(last.is_ascii_whitespace(), After::Space, After::Word);
-        self.needs_parser |= self.open.is_in_table_frame();
-        if is_blank(words) {
-            self.note_blanks(self.tally.blanks.after_blank_text());
         } else {
-            self.tally.blanks = Blanks::default();
+            self.note_other_text(escaped, *last);
         }
-        if !(self.has_bare_url || self.open.bars_links()) {
-            self.has_bare_url = self.signs.is_in_input(span.range());
+        if !(self.has_bare_url | self.open.bars_links() | self.signs.rules_out(span.range())) {
+            self.has_bare_url = self.signs.search(span.range());
+        }
+    }
+
+    #[inline(always)]
+    fn note_words(&mut self, last: u8, blanks: Blanks) {
+        self.tally.after = select_unpredictable(is_space(last), After::Space, After::Word);
+        self.needs_parser |= self.open.is_in_table_frame();
+        self.note_blanks(blanks);
+    }
+
+    #[inline(always)]
+    fn note_space(&mut self) {
+        self.tally.after =
+            select_unpredictable(self.is_at_line_start(), After::LineStart, After::Space);
+    }
+
+    #[inline(never)]
+    fn note_other_text(&mut self, escaped: &str, last: u8) {
+        match escaped.trim_ascii_start() {
+            "" => self.note_space(),
+            words if is_blank(words) => self.note_words(last, self.tally.blanks.after_blank_text()),
+            _ => self.note_words(last, Blanks::default()),
         }
     }
 

@@ -25,17 +25,16 @@ impl<'i> SignFinder<'i> {
         }
     }
 
-    /// Whether a `slice` may have a sign. It has none if it is past the end of the input.
+    /// Whether it is known that a `slice` has no sign. It has none if it is past the end of the input.
     #[inline(always)]
-    pub(super) fn is_in_input(&mut self, slice: Range<usize>) -> bool {
-        (slice.start < self.clear.start || slice.end > self.clear.end) && self.search(slice)
+    pub(super) fn rules_out(&self, slice: Range<usize>) -> bool {
+        (slice.start >= self.clear.start) & (slice.end <= self.clear.end)
+            | (slice.start >= self.input.len())
     }
 
+    /// Whether a `slice` that is not [ruled out](Self::rules_out) may have a sign.
     #[inline(never)]
-    fn search(&mut self, slice: Range<usize>) -> bool {
-        if slice.start >= self.input.len() {
-            return false;
-        }
+    pub(super) fn search(&mut self, slice: Range<usize>) -> bool {
         // A parser has moved it, which is too rare to be worth a search.
         if slice.start < self.clear.start {
             return true;
@@ -112,10 +111,10 @@ mod tests {
             let mut finder = SignFinder::new(&text);
             for start in forward.clone().chain(forward.rev()) {
                 let slice = start..start + length;
-                let is_found = finder.is_in_input(slice.clone());
+                let is_found = !finder.rules_out(slice.clone()) && finder.search(slice.clone());
                 assert!(is_found || !plain_search(&text[slice]), "{text} {start}");
             }
         }
-        assert!(!SignFinder::new("text <a href=http://a>").is_in_input(0..5));
+        assert!(!SignFinder::new("text <a href=http://a>").search(0..5));
     }
 }

@@ -59,19 +59,35 @@ pub(super) fn skip_blanks(mut escaped: &str) -> &str {
     }
 }
 
+const fn byte_set(mut bytes: &[u8]) -> [bool; 256] {
+    let mut set = [false; 256];
+    while let [byte, rest @ ..] = bytes {
+        (set[*byte as usize], bytes) = (true, rest);
+    }
+    set
+}
+
+/// Whether a blank character, or `&nbsp;`, can start with a byte.
+static MAY_START_BLANK: [bool; 256] = byte_set(b"\t\n\x0B\x0C\r &\xC2\xE1\xE2\xE3\xEF");
+
 #[inline]
 pub(super) fn is_blank(escaped: &str) -> bool {
-    /// Whether a blank character, or `&nbsp;`, can start with a byte.
-    static MAY_START_BLANK: [bool; 256] = {
-        let (mut table, mut starts): (_, &[u8]) =
-            ([false; 256], b"\t\n\x0B\x0C\r &\xC2\xE1\xE2\xE3\xEF");
-        while let [start, rest @ ..] = starts {
-            (table[*start as usize], starts) = (true, rest);
-        }
-        table
-    };
-    (escaped.bytes().next()).is_none_or(|first| MAY_START_BLANK[usize::from(first)])
-        && skip_blanks(escaped).is_empty()
+    !starts_with_word(escaped) && skip_blanks(escaped).is_empty()
+}
+
+/// Whether it is sure that a visible character comes first, or after one space.
+#[inline(always)]
+pub(super) fn starts_with_word(escaped: &str) -> bool {
+    let bytes = escaped.as_bytes();
+    let first = (bytes.first()).and_then(|&first| bytes.get(usize::from(first <= b' ')));
+    first.is_some_and(|&first| !MAY_START_BLANK[usize::from(first)])
+}
+
+/// [`u8::is_ascii_whitespace`], with no branch to mispredict.
+#[inline(always)]
+pub(super) fn is_space(byte: u8) -> bool {
+    static SPACES: [bool; 256] = byte_set(b"\t\n\x0C\r ");
+    SPACES[usize::from(byte)]
 }
 
 #[cfg(test)]

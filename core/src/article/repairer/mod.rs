@@ -22,6 +22,8 @@ mod white_space;
 mod whole_page;
 mod write;
 
+use smallvec::SmallVec;
+
 use super::draft::{Draft, Ending};
 use super::emphasis::Emphasis;
 use super::hidden;
@@ -48,6 +50,8 @@ pub(super) struct Repairer<'p> {
     meter: &'p Meter<'p>,
     draft: Draft<'p>,
     scope: Scope,
+    /// For each open element that is [`Opened::WithCare`].
+    closings: SmallVec<[Closing; 8]>,
     pairs: Pairs,
     page: Page<'p>,
     watches: Vec<Watch>,
@@ -117,9 +121,24 @@ enum OwnText {
     Held,
 }
 
+/// The parser keeps one for each open element, and so it is no more than a word.
 #[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-pub(super) struct Opened {
+pub(super) enum Opened {
+    /// There is nothing to do when it closes.
+    #[default]
+    Done,
+    /// Where among the events it opens, and all that it can change of the [`Scope`] outside it.
+    Routine {
+        index: u32,
+        given: Emphasis,
+        in_code: bool,
+    },
+    WithCare,
+}
+
+/// What is left to do when an element closes.
+#[derive(Clone, Copy)]
+struct Closing {
     ending: Ending,
     outside: Scope,
     is_watched: bool,
@@ -137,6 +156,7 @@ impl<'p> Repairer<'p> {
             meter,
             draft: Draft::new(raw),
             scope: Scope::default(),
+            closings: SmallVec::new(),
             pairs: Pairs::default(),
             page: Page::new(revealed),
             watches: Vec::new(),
@@ -214,12 +234,8 @@ impl<'p> Repairer<'p> {
 
     #[inline(never)]
     fn open_with_care(&mut self, tag: &StartTag<'_>) -> Result<Opened, Stop> {
-        let mut opened = Opened {
-            outside: self.scope,
-            ..Opened::default()
-        };
         if self.scope.region == Region::Nowhere {
-            return Ok(opened);
+            return Ok(Opened::Done);
         }
         if self.scope.in_noscript {
             self.pairs.follows_empty_noscript = false;
@@ -232,15 +248,32 @@ impl<'p> Repairer<'p> {
             start: *tag,
         };
         if self.is_routine_image(tag) {
-            return self.show_routine_image(tag).map(|()| opened);
+            return self.show_routine_image(tag).map(|()| Opened::Done);
         }
-        let watches = self.watches.len();
-        opened.ending = self.start(tag)?;
-        opened.is_watched = self.watches.len() > watches;
+        let (outside, watches) = (self.scope, self.watches.len());
+        let ending = self.start(tag)?;
+        self.closings.push(Closing {
+            ending,
+            outside,
+            is_watched: self.watches.len() > watches,
+        });
         if is_heading(tag.name) || tag.name == name::p {
             self.page.note_block(self.scope.is_invisible);
         }
-        Ok(opened)
+        Ok(Opened::WithCare)
+    }
+
+    #[inline(never)]
+    fn close_with_care(&mut self) {
+        let Some(closing) = self.closings.pop() else {
+            return;
+        };
+        if closing.is_watched {
+            self.end_watched(closing.ending);
+        } else {
+            self.end(closing.ending);
+        }
+        self.scope = closing.outside;
     }
 
     /// Writes whatever stands for the start of `tag`, and returns what stands for its end.
@@ -461,24 +494,24 @@ impl<'p> Repairer<'p> {
         }
     }
 
-    #[inline(always)]
-    fn show(&mut self, escaped: &str) {
-        self.pairs.add_text(escaped);
-        let Scope {
-            in_noscript,
-            wanted,
-            white_space,
-            ..
-        } = self.scope;
-        if !in_noscript && wanted == Emphasis::NONE && white_space == WhiteSpace::Collapses {
-            self.draft.write_text(escaped);
-        } else {
-            self.show_with_care(escaped);
+    #[inline(never)]
+    fn text_with_care(&mut self, escaped: &str) {
+        match (self.scope.region, self.scope.own_text) {
+            (Region::Nowhere, _) => {}
+            (Region::Hidden, _) => self.page.note_hidden_text(escaped),
+            (_, OwnText::Shown) => self.show(escaped),
+            (_, OwnText::Held) => self.held_text.push_str(escaped),
+            (_, OwnText::Unseen) => {
+                self.page.note_hidden_text(escaped);
+                if escaped.bytes().any(|byte| byte.is_ascii_whitespace()) {
+                    self.draft.part_words();
+                }
+            }
         }
     }
 
-    #[inline(never)]
-    fn show_with_care(&mut self, escaped: &str) {
+    fn show(&mut self, escaped: &str) {
+        self.pairs.add_text(escaped);
         if self.scope.in_noscript {
             self.page.note_noscript_text(escaped);
         }
@@ -494,7 +527,7 @@ impl<'p> Repairer<'p> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn write_text(&mut self, escaped: &str) {
         if self.scope.white_space == WhiteSpace::Collapses {
             self.draft.write_text(escaped);
@@ -527,51 +560,36 @@ impl Visitor for Repairer<'_> {
 
     #[inline(always)]
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Opened, Stop> {
-        let outside = self.scope;
-        if !self.is_routine(tag) {
-            return self.open_with_care(tag);
+        match self.routine_rule(tag) {
+            Some(rule) => self.open_routine(tag, rule),
+            None => self.open_with_care(tag),
         }
-        let tag = Tag {
-            element: self.filter.element(tag),
-            start: *tag,
-        };
-        if !tag.element.is_allowed() {
-            return self.open_with_care(&tag);
-        }
-        self.end_text();
-        self.has_markup = true;
-        let ending = self.start_routine(&tag)?;
-        Ok(Opened {
-            ending,
-            outside,
-            is_watched: false,
-        })
     }
 
     #[inline(always)]
     fn close(&mut self, opened: Opened) {
         self.end_text();
-        match opened.ending {
-            ending if opened.is_watched => self.end_watched(ending),
-            Ending::Tag(index) => self.draft.close(index as usize),
-            ending => self.end(ending),
+        match opened {
+            Opened::Routine {
+                index,
+                given,
+                in_code,
+            } => {
+                self.draft.close(index as usize);
+                (self.scope.given, self.scope.in_code) = (given, in_code);
+            }
+            Opened::WithCare => self.close_with_care(),
+            Opened::Done => {}
         }
-        self.scope = opened.outside;
     }
 
     #[inline(always)]
     fn text(&mut self, escaped: &str) {
-        match (self.scope.region, self.scope.own_text) {
-            (Region::Nowhere, _) => {}
-            (Region::Hidden, _) => self.page.note_hidden_text(escaped),
-            (_, OwnText::Shown) => self.show(escaped),
-            (_, OwnText::Held) => self.held_text.push_str(escaped),
-            (_, OwnText::Unseen) => {
-                self.page.note_hidden_text(escaped);
-                if escaped.bytes().any(|byte| byte.is_ascii_whitespace()) {
-                    self.draft.part_words();
-                }
-            }
+        if self.is_text_routine() {
+            self.pairs.add_text(escaped);
+            self.draft.write_text(escaped);
+        } else {
+            self.text_with_care(escaped);
         }
     }
 

@@ -1,16 +1,17 @@
 //! The short way for the nine elements in ten that no repair has anything to say about.
 
 use super::media::{EMOJI_CLASSES, describes_emoji};
-use super::{OwnText, Region, Repairer};
-use crate::article::clutter::suspect;
-use crate::article::draft::Ending;
-use crate::article::inline_style::InlineStyle;
+use super::{Opened, OwnText, Region, Repairer, Scope};
+use crate::article::clutter::{is_token, suspect};
+use crate::article::emphasis::Emphasis;
+use crate::article::inline_style::{InlineStyle, WhiteSpace};
 use crate::article::lazy::may_store_source;
 use crate::article::pairs::Source;
 use crate::article::tag::{CELLS, Tag};
 use crate::article::words::has_class;
 use crate::budget::Stop;
 use crate::html::{Attribute, Keywords, NameSet, Namespace, RawName, StartTag, tag};
+use crate::policy::ElementRule;
 
 /// Beside `class`, all that the long way reads on an element that is not an image.
 const READ: &[&str] = &[
@@ -23,34 +24,44 @@ const READ: &[&str] = &[
 ];
 
 impl<'p> Repairer<'p> {
-    /// Whether the element is written as it is, if the policy allows it.
+    /// The rule for an element that is written as it is.
     #[inline(always)]
-    pub(super) fn is_routine(&self, element: &StartTag<'_>) -> bool {
+    pub(super) fn routine_rule(&self, element: &StartTag<'_>) -> Option<&'p ElementRule> {
         #[rustfmt::skip]
         static COMMON: NameSet = NameSet::of(&[
             tag::a, tag::b, tag::blockquote, tag::br, tag::code, tag::div, tag::em, tag::figcaption, tag::figure,
             tag::h1, tag::h2, tag::h3, tag::h4, tag::h5, tag::hr, tag::i, tag::li, tag::ol, tag::p, tag::span,
             tag::strong, tag::sub, tag::sup, tag::td, tag::th, tag::tr, tag::ul,
         ]);
-        COMMON.contains(element.name)
-            && self.is_in_routine_place(element)
-            && (element.attributes.iter())
-                .all(|attribute| self.is_routine_attribute(element, attribute))
+        if !(COMMON.contains(element.name) && self.is_in_routine_place(element)) {
+            return None;
+        }
+        for attribute in element.attributes {
+            if !self.is_routine_attribute(element, attribute) {
+                return None;
+            }
+        }
+        Some(self.filter.element(element)).filter(|rule| rule.is_allowed())
     }
 
     #[inline(always)]
     fn is_in_routine_place(&self, element: &StartTag<'_>) -> bool {
         let scope = &self.scope;
-        element.namespace == Namespace::Html
-            && scope.region == Region::Html
-            && !(scope.is_invisible | scope.in_noscript | scope.lacks_table | element.is_copy)
-            && self.has_room(1)
+        let is_unusual = (element.namespace != Namespace::Html)
+            | element.is_copy
+            | (scope.region != Region::Html)
+            | (scope.own_text != OwnText::Shown)
+            | scope.is_invisible
+            | scope.in_flex_or_grid
+            | scope.in_noscript
+            | scope.lacks_table;
+        !is_unusual && self.has_room(1)
     }
 
     #[inline(always)]
     fn is_routine_attribute(&self, element: &StartTag<'_>, attribute: &Attribute<'_>) -> bool {
         if attribute.name.is_named("class") {
-            !self.has_formula && self.has_routine_class(element)
+            !self.has_formula && (is_token(element) || self.has_routine_class(element))
         } else {
             !is_read(attribute.name)
         }
@@ -63,13 +74,34 @@ impl<'p> Repairer<'p> {
 
     /// What the long way comes down to for such an element.
     #[inline(always)]
-    pub(super) fn start_routine(&mut self, element: &Tag<'p, '_>) -> Result<Ending, Stop> {
+    pub(super) fn open_routine(
+        &mut self,
+        element: &StartTag<'_>,
+        rule: &'p ElementRule,
+    ) -> Result<Opened, Stop> {
+        self.end_text();
+        self.has_markup = true;
         self.page.count_element();
-        (self.scope.own_text, self.scope.in_flex_or_grid) = (OwnText::Shown, false);
+        let Scope { given, in_code, .. } = self.scope;
         self.scope.in_code |= element.name == tag::code;
         self.note_own_emphasis(element.name);
         self.pairs.separate_if(CELLS.contains(element.name));
-        self.write(element, &[])
+        Ok(Opened::Routine {
+            index: self.write_as_it_is(element, rule)?,
+            given,
+            in_code,
+        })
+    }
+
+    /// Whether the next text is written as it is.
+    #[inline(always)]
+    pub(super) fn is_text_routine(&self) -> bool {
+        let scope = &self.scope;
+        (scope.region == Region::Html)
+            & (scope.own_text == OwnText::Shown)
+            & (scope.white_space == WhiteSpace::Collapses)
+            & (scope.wanted == Emphasis::NONE)
+            & !scope.in_noscript
     }
 
     /// Whether it is a picture with one source, and neither a counter nor an emoji.

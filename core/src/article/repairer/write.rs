@@ -8,8 +8,8 @@ use crate::article::inline_style::InlineStyle;
 use crate::article::store::narrow;
 use crate::article::tag::{Change, Tag};
 use crate::budget::Stop;
-use crate::html::{Attribute, Spelling, tag as name};
-use crate::policy::{AttributeRule, Check, PolicyOption, UrlSyntax, UrlUse};
+use crate::html::{Attribute, Spelling, StartTag, tag as name};
+use crate::policy::{AttributeRule, Check, ElementRule, PolicyOption, UrlSyntax, UrlUse};
 
 /// What parsing a value costs, beside copying it.
 const PARSING_FACTOR: usize = 8;
@@ -18,28 +18,40 @@ const ELEMENT_BYTES: usize = 64;
 
 impl<'p> Repairer<'p> {
     /// Writes the start tag of an allowed element.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn write(
         &mut self,
         tag: &Tag<'p, '_>,
         changes: &[Change<'_>],
     ) -> Result<Ending, Stop> {
         let first_attribute = self.draft.attributes.count();
-        if changes.is_empty() {
-            for attribute in tag.attributes {
-                if tag.element.may_have(attribute.name)
-                    || self.filter.rules.has_attribute_prefixes()
-                {
-                    self.write_attribute(tag, attribute)?;
-                }
+        self.write_attributes(tag, changes)?;
+        self.open_element(tag.element, first_attribute)
+            .map(Ending::Tag)
+    }
+
+    /// The same with no changes. Returns its place among the events.
+    #[inline(always)]
+    pub(super) fn write_as_it_is(
+        &mut self,
+        tag: &StartTag<'_>,
+        element: &'p ElementRule,
+    ) -> Result<u32, Stop> {
+        let first_attribute = self.draft.attributes.count();
+        for attribute in tag.attributes {
+            if element.may_have(attribute.name) || self.filter.rules.has_attribute_prefixes() {
+                self.write_attribute(tag, element, attribute)?;
             }
-        } else {
-            self.write_attributes(tag, changes)?;
         }
-        let element = self.draft.element(tag.element, first_attribute);
+        self.open_element(element, first_attribute)
+    }
+
+    #[inline(always)]
+    fn open_element(&mut self, rule: &'p ElementRule, first_attribute: usize) -> Result<u32, Stop> {
+        let element = self.draft.element(rule, first_attribute);
         let index = self.draft.open(element);
         self.draft.check_size(self.meter)?;
-        Ok(Ending::Tag(narrow(index)))
+        Ok(narrow(index))
     }
 
     pub(super) fn write_attributes(
@@ -48,14 +60,14 @@ impl<'p> Repairer<'p> {
         changes: &[Change<'_>],
     ) -> Result<(), Stop> {
         for attribute in tag.attributes {
-            let change = tag.element.rule_for(attribute.name).and_then(|rule| {
-                let (_, value) = changes.iter().find(|(name, _)| *name == &*rule.name)?;
-                Some((rule, value))
-            });
-            match change {
-                Some((rule, Some(value))) => self.draft.attributes.add(rule, value),
+            let Some(rule) = tag.element.rule_for(attribute.name) else {
+                self.write_unlisted(attribute);
+                continue;
+            };
+            match changes.iter().find(|(name, _)| *name == &*rule.name) {
+                Some((_, Some(value))) => self.draft.attributes.add(rule, value),
                 Some((_, None)) => {}
-                None => self.write_attribute(tag, attribute)?,
+                None => self.write_attribute(tag, tag.element, attribute)?,
             }
         }
         for &(name, value) in changes {
@@ -72,18 +84,16 @@ impl<'p> Repairer<'p> {
     #[inline(never)]
     fn write_attribute(
         &mut self,
-        tag: &Tag<'p, '_>,
+        tag: &StartTag<'_>,
+        element: &'p ElementRule,
         attribute: &Attribute<'_>,
     ) -> Result<(), Stop> {
-        match tag.element.rule_for(attribute.name) {
+        match element.rule_for(attribute.name) {
             Some(rule) if is_safe_to_copy(rule.check, attribute.text) => {
                 self.draft.attributes.copy(Some(rule), attribute);
             }
-            Some(rule) => return self.write_filtered(tag, rule, attribute),
-            None if self.has_allowed_prefix(attribute) => {
-                self.draft.attributes.copy(None, attribute)
-            }
-            None => {}
+            Some(rule) => return self.write_filtered(tag, element, rule, attribute),
+            None => self.write_unlisted(attribute),
         }
         Ok(())
     }
@@ -91,14 +101,15 @@ impl<'p> Repairer<'p> {
     #[inline(never)]
     fn write_filtered(
         &mut self,
-        tag: &Tag<'p, '_>,
+        tag: &StartTag<'_>,
+        element: &'p ElementRule,
         rule: &'p AttributeRule,
         attribute: &Attribute<'_>,
     ) -> Result<(), Stop> {
         if self.is_known_to_go(tag, attribute) {
             return Ok(());
         }
-        match self.filtered(tag, rule.check, attribute.value())? {
+        match (self.filter).filter(element, rule.check, attribute.value(), self.meter)? {
             Some(Cow::Borrowed(value))
                 if std::ptr::eq(value, attribute.text) && attribute.spelling == Spelling::Plain =>
             {
@@ -163,15 +174,22 @@ impl<'p> Repairer<'p> {
     }
 
     /// Whether the attribute was turned down on an earlier copy of the element.
-    fn is_known_to_go(&self, tag: &Tag<'p, '_>, attribute: &Attribute<'_>) -> bool {
+    fn is_known_to_go(&self, tag: &StartTag<'_>, attribute: &Attribute<'_>) -> bool {
         tag.is_copy && self.dropped_url == Some(attribute.place())
     }
 
+    #[inline(always)]
+    fn write_unlisted(&mut self, attribute: &Attribute<'_>) {
+        if self.filter.rules.has_attribute_prefixes() {
+            self.write_if_prefixed(attribute);
+        }
+    }
+
     #[inline(never)]
-    fn has_allowed_prefix(&self, attribute: &Attribute<'_>) -> bool {
-        self.filter.rules.has_attribute_prefixes() && {
-            let name = attribute.name.normalized();
-            self.filter.rules.has_allowed_prefix(&name) && !name.contains(['"', '\'', '<', '='])
+    fn write_if_prefixed(&mut self, attribute: &Attribute<'_>) {
+        let name = attribute.name.normalized();
+        if self.filter.rules.has_allowed_prefix(&name) && !name.contains(['"', '\'', '<', '=']) {
+            self.draft.attributes.copy(None, attribute);
         }
     }
 }
