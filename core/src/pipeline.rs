@@ -9,7 +9,7 @@ use crate::html::{Dialect, FirstTry, Parser, Visitor};
 use crate::mail::{MailRepairer, QuoteMarker};
 use crate::policy::{AttributeFilter, Context, Policy, PolicyOption};
 use crate::reference;
-use crate::sanitize::{BoxFilter, Filter, is_unchanged};
+use crate::sanitize::{BoxFilter, Buffer, Echo, Filter, is_unchanged};
 
 /// Which engines may clean a body. The bytes are the same with each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl Pipeline<'_> {
                 return Pipeline { context, ..*self }.sanitize(&draft.to_markup());
             }
             meter.start_pass();
-            let mut filter = Filter::new(raw, settings.rules, &settings, meter);
+            let mut filter = Filter::<Buffer<'_>>::new(raw, settings.rules, &settings, meter);
             draft.visit(&mut filter, meter)?;
             Ok(filter.finish()?.into())
         })
@@ -85,7 +85,7 @@ impl Pipeline<'_> {
                 return Ok(input.into());
             }
         }
-        let filter = || Filter::new(input, settings.rules, &settings, self.meter);
+        let filter = || Filter::<Echo<'_>>::new(input, settings.rules, &settings, self.meter);
         Ok(self
             .parse(input, Dialect::Standard, filter)?
             .finish()?
@@ -95,7 +95,7 @@ impl Pipeline<'_> {
     /// ammonia has no equal of these options, so the tree engine stands in for it.
     fn sanitize_mail(&self, input: &str, settings: &AttributeFilter<'_>) -> Result<Box<str>, Stop> {
         if !settings.has(PolicyOption::StyledBox) {
-            let filter = || Filter::new(input, settings.rules, settings, self.meter);
+            let filter = || Filter::<Echo<'_>>::new(input, settings.rules, settings, self.meter);
             return Ok(self.parse_mail(input, settings, filter)?.finish()?.into());
         }
         let pass = |tests: &[_]| {

@@ -17,9 +17,19 @@ impl Draft<'_> {
     pub(crate) fn visit(&self, visitor: &mut impl Visitor, meter: &Meter<'_>) -> Result<(), Stop> {
         let (mut open, mut attributes) = (Vec::with_capacity(24), Vec::with_capacity(8));
         for events in self.events.chunks(EVENTS_PER_REPORT) {
-            for event in events {
-                match event {
-                    Event::Open(element) => {
+            // Text follows most tags. Asking for that first is easier to predict than a jump table.
+            let mut rest = events;
+            loop {
+                if let [Event::Text(span), after @ ..] = rest {
+                    visitor.text(self.text_of(*span));
+                    rest = after;
+                }
+                match rest {
+                    [Event::Close, after @ ..] => {
+                        visitor.close(open.pop().unwrap_or_default());
+                        rest = after;
+                    }
+                    [Event::Open(element), after @ ..] => {
                         let mut own = &[][..];
                         if !element.attributes.is_empty() {
                             attributes.clear();
@@ -29,12 +39,10 @@ impl Draft<'_> {
                             own = &attributes;
                         }
                         open.push(visitor.open(&self.start_tag(*element, own))?);
+                        rest = after;
                     }
-                    Event::Close => visitor.close(open.pop().unwrap_or_default()),
-                    Event::Text(span) => {
-                        visitor.text(self.text_of(*span));
-                    }
-                    Event::Gone => {}
+                    [] => break,
+                    [other, ..] => rest = &rest[usize::from(matches!(other, Event::Gone))..],
                 }
             }
             meter.work_on_tokens(events.len())?;

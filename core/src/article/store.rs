@@ -69,12 +69,14 @@ impl<'p> Store<'p> {
 
     #[inline(always)]
     pub(super) fn get(&self, span: Span) -> &str {
-        let Range { start, end } = span.range();
-        match start.checked_sub(self.added_start()) {
-            None => self.input.get(start..end),
-            Some(start) => self.added.get(start..end.wrapping_sub(self.added_start())),
-        }
-        .unwrap_or_default()
+        (self.input.get(span.range())).unwrap_or_else(|| self.get_added(span))
+    }
+
+    #[inline(never)]
+    fn get_added(&self, span: Span) -> &str {
+        let [start, end] =
+            [span.0, span.1].map(|at| (at as usize).wrapping_sub(self.added_start()));
+        self.added.get(start..end).unwrap_or_default()
     }
 
     /// All the strings that are no slices of the input.

@@ -47,27 +47,45 @@ impl Prefix {
     }
 }
 
-/// A string that is quick to compare with the input.
+/// A string that is quick to compare with the input, and to copy.
 #[derive(Debug)]
 pub(crate) struct Literal {
-    text: Box<str>,
+    padded: Box<str>,
     prefix: Prefix,
 }
 
 impl Literal {
+    pub(crate) const PADDED_BYTES: usize = 32;
+
     /// `pieces` joined.
     pub(crate) fn new(pieces: &[&str]) -> Self {
+        const SPACES: &str = "                                ";
+        let prefix = Prefix::new(pieces);
+        let mut padded = String::with_capacity(prefix.length.max(Self::PADDED_BYTES));
+        padded.extend(pieces.iter().copied());
+        padded.push_str(&SPACES[..Self::PADDED_BYTES.saturating_sub(prefix.length)]);
         Self {
-            text: pieces.concat().into(),
-            prefix: Prefix::new(pieces),
+            padded: padded.into(),
+            prefix,
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.prefix.length
+    }
+
+    /// With spaces after it, if it is shorter than [`PADDED_BYTES`](Self::PADDED_BYTES).
+    #[inline(always)]
+    pub(crate) fn padded(&self) -> &str {
+        &self.padded
     }
 
     /// What follows it, if `bytes` starts with it.
     #[inline(always)]
     pub(crate) fn strip_from<'b>(&self, bytes: &'b [u8]) -> Option<&'b [u8]> {
         match self.prefix.strip_from(bytes) {
-            None if self.text.len() >= WORD_BYTES || bytes.len() < WORD_BYTES => {
+            None if self.len() >= WORD_BYTES || bytes.len() < WORD_BYTES => {
                 self.strip_bytewise(bytes)
             }
             rest => rest,
@@ -76,7 +94,7 @@ impl Literal {
 
     #[inline(never)]
     fn strip_bytewise<'b>(&self, bytes: &'b [u8]) -> Option<&'b [u8]> {
-        bytes.strip_prefix(self.text.as_bytes())
+        bytes.strip_prefix(self.as_bytes())
     }
 }
 
@@ -85,7 +103,7 @@ impl Deref for Literal {
 
     #[inline]
     fn deref(&self) -> &str {
-        &self.text
+        &self.padded[..self.len()]
     }
 }
 

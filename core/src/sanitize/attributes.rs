@@ -34,11 +34,11 @@ impl<'a> AttributeWriter<'a> {
 
     /// For an HTML element. Where the policy changes no value, each is written as soon as it passes.
     #[inline(never)]
-    pub(super) fn write(
+    pub(super) fn write<'i>(
         &self,
         tag: &StartTag<'_>,
         element: &'a ElementRule,
-        output: &mut Output<'_>,
+        output: &mut impl Output<'i>,
     ) -> Result<(), Stop> {
         if tag.is_copy || (element.has_changes && !element.may_skip_changes) {
             return self.check_and_write(tag, element, output);
@@ -75,11 +75,11 @@ impl<'a> AttributeWriter<'a> {
     }
 
     #[inline(never)]
-    fn check_and_write(
+    fn check_and_write<'i>(
         &self,
         tag: &StartTag<'_>,
         element: &'a ElementRule,
-        output: &mut Output<'_>,
+        output: &mut impl Output<'i>,
     ) -> Result<(), Stop> {
         self.write_checked(element, &self.check(tag, element)?, output)
     }
@@ -153,11 +153,11 @@ impl<'a> AttributeWriter<'a> {
         Ok(kept)
     }
 
-    pub(super) fn write_checked(
+    pub(super) fn write_checked<'i>(
         &self,
         element: &ElementRule,
         attributes: &[KeptAttribute<'_>],
-        output: &mut Output<'_>,
+        output: &mut impl Output<'i>,
     ) -> Result<(), Stop> {
         output.write_literal(&element.opener);
         for attribute in attributes {
@@ -197,17 +197,10 @@ impl<'a> AttributeWriter<'a> {
 }
 
 #[inline(never)]
-fn write_respelled(attribute: &Attribute<'_>, output: &mut Output<'_>) {
+fn write_respelled<'i>(attribute: &Attribute<'_>, output: &mut impl Output<'i>) {
     if escaped_value_end(attribute.text.as_bytes()) == attribute.text.len() {
         output.write(attribute.text);
     } else {
         escape_attribute(&attribute.value(), |piece| output.write(piece));
     }
-}
-
-/// In two pieces, since the input probably has the name and then attributes that went.
-#[inline(never)]
-pub(super) fn write_without_attributes(element: &ElementRule, output: &mut Output<'_>) {
-    output.write_literal(&element.opener);
-    output.write_known(">");
 }

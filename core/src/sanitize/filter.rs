@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::attributes::{AttributeWriter, write_without_attributes};
+use super::attributes::AttributeWriter;
 use super::output::Output;
 use crate::budget::{Meter, Stop};
 use crate::html::{Literal, Namespace, RawText, StartTag, Visitor, tag};
 use crate::policy::{Content, ElementRule, KeptAttribute, Rules, Settings, Treatment};
 
-pub(crate) struct Filter<'i, 'a> {
-    output: Output<'i>,
+pub(crate) struct Filter<'a, O> {
+    output: O,
     attributes: AttributeWriter<'a>,
     scope: Scope,
 }
@@ -51,7 +51,7 @@ impl Open<'_> {
     }
 }
 
-impl<'i, 'a> Filter<'i, 'a> {
+impl<'i, 'a, O: Output<'i>> Filter<'a, O> {
     /// `input` only saves work, where the output repeats it.
     pub(crate) fn new(
         input: &'i str,
@@ -60,7 +60,7 @@ impl<'i, 'a> Filter<'i, 'a> {
         meter: &'a Meter<'a>,
     ) -> Self {
         Self {
-            output: Output::new(input),
+            output: O::new(input),
             attributes: AttributeWriter::new(rules, settings, meter),
             scope: Scope::default(),
         }
@@ -137,7 +137,7 @@ impl Parent {
     }
 }
 
-impl<'a> Visitor for Filter<'_, 'a> {
+impl<'i, 'a, O: Output<'i>> Visitor for Filter<'a, O> {
     type Open = Open<'a>;
 
     #[inline(always)]
@@ -155,9 +155,7 @@ impl<'a> Visitor for Filter<'_, 'a> {
             } else if rule.treatment == Treatment::Keep {
                 match &rule.bare_tag {
                     Some(bare_tag) if tag.attributes.is_empty() => {
-                        if !self.output.write_if_next(bare_tag) {
-                            write_without_attributes(rule, &mut self.output);
-                        }
+                        self.output.write_bare_tag(bare_tag, &rule.opener);
                     }
                     _ => self.attributes.write(tag, rule, &mut self.output)?,
                 }

@@ -16,4 +16,5 @@ mod unchanged;
 
 pub(crate) use boxed::BoxFilter;
 pub(crate) use filter::{Filter, Open};
+pub(crate) use output::{Buffer, Echo};
 pub(crate) use unchanged::is_unchanged;

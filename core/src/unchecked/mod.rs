@@ -26,7 +26,7 @@ use crate::budget::{Budget, Meter, Refusal, Stop};
 use crate::html::{Dialect, FirstTry, Parser};
 use crate::policy::Rules;
 use crate::reference;
-use crate::sanitize::{Filter, is_unchanged};
+use crate::sanitize::{Echo, Filter, is_unchanged};
 
 /// A [`Config`], and what has been worked out from it since it last changed.
 #[derive(Default)]
@@ -123,7 +123,7 @@ impl<'a> Cleaner<'a> {
             dialect: Dialect::Standard,
             meter,
         };
-        let filter = || Filter::new(input, rules, &settings, meter);
+        let filter = || Filter::<Echo<'_>>::new(input, rules, &settings, meter);
         let filter = if config.has_callback() {
             // A callback may have state, and a linear pass that declined would call it twice.
             let mut reporter = RemovalReporter::new(filter(), &settings, meter);

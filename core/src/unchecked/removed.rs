@@ -8,21 +8,21 @@ use super::svg_names;
 use crate::budget::{Meter, Stop};
 use crate::html::{Attribute, Namespace, RawText, StartTag, Visitor};
 use crate::policy::{ElementRule, KeptAttribute, Origin, Treatment, UrlSyntax, srcset};
-use crate::sanitize::{Filter, Open};
+use crate::sanitize::{Echo, Filter, Open};
 
 /// A value on a copy of an element may be parsed, as a kept one may.
 const COPIED_VALUE_FACTOR: usize = 8;
 
 /// A [`Filter`] that also shows the callbacks each element that it removes. Their answers are unused.
 pub(super) struct RemovalReporter<'i, 'c, 'a> {
-    filter: Filter<'i, 'c>,
+    filter: Filter<'c, Echo<'i>>,
     settings: &'c Compiled<'c, 'a>,
     meter: &'c Meter<'c>,
 }
 
 impl<'i, 'c, 'a> RemovalReporter<'i, 'c, 'a> {
     pub(super) fn new(
-        filter: Filter<'i, 'c>,
+        filter: Filter<'c, Echo<'i>>,
         settings: &'c Compiled<'c, 'a>,
         meter: &'c Meter<'c>,
     ) -> Self {
@@ -33,7 +33,7 @@ impl<'i, 'c, 'a> RemovalReporter<'i, 'c, 'a> {
         }
     }
 
-    pub(super) fn into_filter(self) -> Filter<'i, 'c> {
+    pub(super) fn into_filter(self) -> Filter<'c, Echo<'i>> {
         self.filter
     }
 
