@@ -10,6 +10,8 @@ use crate::policy::AttributeRule;
 pub(super) struct Attributes<'p> {
     list: Vec<StoredAttribute<'p>>,
     store: Store<'p>,
+    /// The [bits](RawName::bit) of their names.
+    name_bits: u64,
     /// How long they all are.
     pub(super) bytes: usize,
 }
@@ -33,6 +35,7 @@ impl<'p> Attributes<'p> {
         Self {
             list: Vec::with_capacity(capacity),
             store: Store::new(input),
+            name_bits: 0,
             bytes: 0,
         }
     }
@@ -94,17 +97,24 @@ impl<'p> Attributes<'p> {
             text,
             spelling,
         };
-        self.bytes += self.name(stored).as_str().len() + text.range().len();
+        let name = self.name(stored);
+        let (bit, bytes) = (name.bit(), name.as_str().len() + text.range().len());
+        self.name_bits |= bit;
+        self.bytes += bytes;
         self.list.push(stored);
     }
 
-    /// The attributes of this `name`, each with its place. Their elements may be gone.
+    /// If not, none has this `name`.
     #[inline(always)]
-    pub(super) fn named(&self, name: &'static str) -> impl Iterator<Item = (usize, Attribute<'_>)> {
-        let key = RawName::new(name).key();
-        (self.list.iter().enumerate())
-            .filter(move |(_, stored)| self.name(**stored).is(name, key))
-            .map(|(place, &stored)| (place, self.attribute(stored)))
+    pub(super) fn may_have(&self, name: &str) -> bool {
+        self.name_bits & RawName::new(name).bit() != 0
+    }
+
+    /// The attribute at `place`, if it has this `name`. Its element may be gone.
+    #[inline(always)]
+    pub(super) fn named(&self, place: usize, name: &str) -> Option<Attribute<'_>> {
+        let stored = self.list[place];
+        (self.name(stored).is_named(name)).then(|| self.attribute(stored))
     }
 
     pub(super) fn replace(&mut self, place: usize, value: &str) {

@@ -329,7 +329,7 @@ impl<'p> Draft<'p> {
         let span = self.append(escaped);
         if starts_with_word(escaped) {
             self.note_words(*last, Blanks::default());
-        } else if escaped == "\n" {
+        } else if (escaped.len() == 1) & is_space(*last) {
             self.note_space();
             return;
         } else {

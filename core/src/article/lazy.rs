@@ -81,7 +81,8 @@ impl Slot {
     /// How likely the attribute `name` is to hold the value; less is likelier.
     #[inline(always)]
     fn rank(self, name: &str) -> Option<usize> {
-        if name.len() < "x-src".len() || !name.bytes().any(|byte| byte == b'-') {
+        let has_hyphen = || name.starts_with("data-") || name.bytes().any(|byte| byte == b'-');
+        if name.len() < "x-src".len() || !has_hyphen() {
             return None;
         }
         let is_for_another = || matches!(self, Self::Source) && holds(name, "srcset");

@@ -1,22 +1,22 @@
 //! A fixed list of words, matched without regard to ASCII case. Nearly every word that is asked for is
-//! not in the list, which its length and first letter tell at once.
+//! not in the list, which its length and its first and last letters tell at once.
 
 const LENGTHS: usize = 32;
 
 pub(crate) struct Keywords {
     words: &'static [&'static str],
-    /// For each length, a bit for each first letter that a word of that length has.
-    initials: [u32; LENGTHS],
+    /// For each length, the [`ends_bit`] of each word of that length.
+    ends: [u64; LENGTHS],
 }
 
 impl Keywords {
     pub(crate) const fn new(words: &'static [&'static str]) -> Self {
-        let (mut initials, mut left) = ([0; LENGTHS], words);
+        let (mut ends, mut left) = ([0; LENGTHS], words);
         while let [word, rest @ ..] = left {
-            initials[word.len() % LENGTHS] |= initial_bit(word.as_bytes());
+            ends[word.len() % LENGTHS] |= ends_bit(word.as_bytes());
             left = rest;
         }
-        Self { words, initials }
+        Self { words, ends }
     }
 
     #[inline]
@@ -26,7 +26,7 @@ impl Keywords {
 
     #[inline]
     pub(crate) fn position(&self, word: &[u8]) -> Option<usize> {
-        if self.initials[word.len() % LENGTHS] & initial_bit(word) == 0 {
+        if self.ends[word.len() % LENGTHS] & ends_bit(word) == 0 {
             return None;
         }
         self.search(word)
@@ -47,10 +47,10 @@ impl Keywords {
 
 /// A letter and its capital are 32 apart.
 #[inline]
-const fn initial_bit(word: &[u8]) -> u32 {
-    match word {
-        [first, ..] => 1 << (*first % 32),
-        [] => 1,
+const fn ends_bit(word: &[u8]) -> u64 {
+    match (word.first(), word.last()) {
+        (Some(first), Some(last)) => 1 << ((*first % 32 * 7 + *last % 32) % 64),
+        _ => 1,
     }
 }
 

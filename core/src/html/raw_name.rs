@@ -102,10 +102,16 @@ impl<'a> RawName<'a> {
         self.key == other.key && last_letter(self) == last_letter(other)
     }
 
-    /// One of 64 bits, for a set that tells quickly that it lacks a name.
+    /// A hash below 64, which the commonest attribute names do not share.
+    #[inline(always)]
+    pub(crate) const fn slot(self) -> usize {
+        (self.key.wrapping_mul(0x2D66_CA22_3BE1_7F55) >> 58) as usize
+    }
+
+    /// The same as a bit, for a set that tells quickly that it lacks a name.
     #[inline(always)]
     pub(crate) const fn bit(self) -> u64 {
-        1 << (self.key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 58)
+        1 << self.slot()
     }
 
     pub(crate) const fn key(self) -> u64 {
@@ -162,6 +168,13 @@ mod tests {
             let lowered = lowercase(u64::from_le_bytes(word)).to_le_bytes();
             assert_eq!(lowered[..], word.to_ascii_lowercase());
         }
+    }
+
+    #[test]
+    fn the_commonest_attributes_have_slots_of_their_own() {
+        let names = "alt class dir height href id lang name rel role sizes src srcset style target title width";
+        let bits = (names.split(' ')).fold(0, |bits, name| bits | RawName::new(name).bit());
+        assert_eq!(bits.count_ones() as usize, names.split(' ').count());
     }
 
     #[test]

@@ -33,8 +33,8 @@ pub(crate) struct ElementRule {
     pub(crate) end_tag: Literal,
     /// Empty unless the element is kept.
     pub(crate) attributes: Vec<AttributeRule>,
-    /// The [bits](RawName::bit) of their names.
-    pub(super) attribute_bits: u64,
+    /// For each [slot](RawName::slot), how many of them can be passed over in a search for such a name.
+    pub(super) first_in_slot: [u8; 64],
     /// Names and values, in the order in which the missing ones are added.
     pub(crate) forced: Vec<(Box<str>, Box<str>)>,
     pub(crate) link_rel: Option<LinkRel>,
@@ -155,7 +155,7 @@ impl ElementRule {
                 Literal::new(&["</", name, ">"])
             },
             attributes: Vec::new(),
-            attribute_bits: 0,
+            first_in_slot: [u8::MAX; 64],
             forced: Vec::new(),
             link_rel: None,
         }
@@ -166,8 +166,10 @@ impl ElementRule {
             && self.content == Content::Filtered
             && !self.has_foreign_name
             && !matches!(&*self.name, "select" | "selectedcontent");
-        self.attribute_bits =
-            (self.attributes.iter()).fold(0, |bits, rule| bits | rule.raw_name().bit());
+        for (rule, index) in self.attributes.iter().zip(0..u8::MAX) {
+            let first = &mut self.first_in_slot[rule.raw_name().slot()];
+            *first = index.min(*first);
+        }
         let needs_more = |rule: &AttributeRule| {
             rule.values.is_some() || rule.syntax == UrlSyntax::SourceSet
             // Only `fumehood-ammonia` lists names that a parser would not read as one.
@@ -190,25 +192,19 @@ impl ElementRule {
         self.attributes.iter().find(|rule| &*rule.name == name)
     }
 
-    /// If not, [`rule_for`](Self::rule_for) has none.
-    #[inline(always)]
-    pub(crate) fn may_have(&self, name: RawName<'_>) -> bool {
-        self.attribute_bits & name.bit() != 0
-    }
-
     /// The rule for a name as it was written.
     #[inline(always)]
-    #[expect(clippy::manual_find, reason = "`find` stays a call")]
     pub(crate) fn rule_for(&self, name: RawName<'_>) -> Option<&AttributeRule> {
-        if !self.may_have(name) {
-            return None;
+        let first = usize::from(self.first_in_slot[name.slot()]);
+        match self.attributes.get(first)? {
+            rule if name.is(&rule.name, rule.key) => Some(rule),
+            _ => self.rule_after(first, name),
         }
-        for rule in &self.attributes {
-            if name.is(&rule.name, rule.key) {
-                return Some(rule);
-            }
-        }
-        None
+    }
+
+    #[inline(never)]
+    fn rule_after(&self, index: usize, name: RawName<'_>) -> Option<&AttributeRule> {
+        (self.attributes[index + 1..].iter()).find(|rule| name.is(&rule.name, rule.key))
     }
 
     /// Sets the forced values, each in its place or else at the end, and then adds the link `rel`.

@@ -83,13 +83,15 @@ pub(in crate::article) fn lead_within_page(
     own: AttributeFilter<'_>,
     meter: &Meter<'_>,
 ) -> Result<(), Stop> {
-    let has = |name| draft.attributes.named(name).next().is_some();
-    if !(has("id") || has("name")) {
+    if !(draft.attributes.may_have("id") || draft.attributes.may_have("name")) {
         return Ok(());
     }
     let rule = filter.element(&StartTag::new(tag::a, &[]));
     let mut links = Vec::new();
-    for (place, href) in draft.attributes.named("href") {
+    for place in 0..draft.attributes.count() {
+        let Some(href) = draft.attributes.named(place, "href") else {
+            continue;
+        };
         let href = href.value();
         if memchr::memchr(b'#', href.as_bytes()).is_some_and(|at| at > 0)
             && let Some(url) = filter.filter(rule, HYPERLINK, href, meter)?

@@ -39,8 +39,9 @@ impl<'p> Repairer<'p> {
     ) -> Result<u32, Stop> {
         let first_attribute = self.draft.attributes.count();
         for attribute in tag.attributes {
-            if element.may_have(attribute.name) || self.filter.rules.has_attribute_prefixes() {
-                self.write_attribute(tag, element, attribute)?;
+            match element.rule_for(attribute.name) {
+                Some(rule) => self.write_attribute(tag, element, rule, attribute)?,
+                None => self.write_unlisted(attribute),
             }
         }
         self.open_element(element, first_attribute)
@@ -67,7 +68,7 @@ impl<'p> Repairer<'p> {
             match changes.iter().find(|(name, _)| *name == &*rule.name) {
                 Some((_, Some(value))) => self.draft.attributes.add(rule, value),
                 Some((_, None)) => {}
-                None => self.write_attribute(tag, tag.element, attribute)?,
+                None => self.write_attribute(tag, tag.element, rule, attribute)?,
             }
         }
         for &(name, value) in changes {
@@ -86,15 +87,13 @@ impl<'p> Repairer<'p> {
         &mut self,
         tag: &StartTag<'_>,
         element: &'p ElementRule,
+        rule: &'p AttributeRule,
         attribute: &Attribute<'_>,
     ) -> Result<(), Stop> {
-        match element.rule_for(attribute.name) {
-            Some(rule) if is_safe_to_copy(rule.check, attribute.text) => {
-                self.draft.attributes.copy(Some(rule), attribute);
-            }
-            Some(rule) => return self.write_filtered(tag, element, rule, attribute),
-            None => self.write_unlisted(attribute),
+        if !is_safe_to_copy(rule.check, attribute.text) {
+            return self.write_filtered(tag, element, rule, attribute);
         }
+        self.draft.attributes.copy(Some(rule), attribute);
         Ok(())
     }
 

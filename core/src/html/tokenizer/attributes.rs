@@ -44,14 +44,50 @@ pub(super) fn tag_name_end(input: &str, mut at: usize) -> usize {
 
 /// Reads from `at` into `attributes`. Of two with one name, the first counts. Returns the offset after
 /// the tag, and how it ended unless the input did so first.
+#[inline(never)]
 pub(super) fn read_new_attributes<'i>(
     input: &'i str,
     at: usize,
     attributes: &mut Vec<Attribute<'i>>,
     meter: &Meter<'_>,
 ) -> Result<(usize, Option<TagEnd>), Stop> {
-    let (after, end) = read(input, at, attributes, |held| pay_for_long_tag(held, meter))?;
+    attributes.clear();
+    let (mut rest, mut seen) = (&input[at..], 0);
+    // Most tags have a few plain attributes with different names, and nothing else.
+    let (end_bytes, end) = loop {
+        match plain_attribute(rest) {
+            Some((attribute, after))
+                if seen & attribute.name.bit() == 0
+                    && attributes.len() + 1 < ATTRIBUTES_PER_REPORT =>
+            {
+                (rest, seen) = (after, seen | attribute.name.bit());
+                attributes.push(attribute);
+            }
+            _ => return read_remaining(input, at, input.len() - rest.len(), attributes, meter),
+        }
+        match rest.as_bytes() {
+            [b'>', ..] => break (1, TagEnd::Plain),
+            [b' ', b'/', b'>', ..] => break (3, TagEnd::SelfClosing),
+            [b'/', b'>', ..] => break (2, TagEnd::SelfClosing),
+            _ => {}
+        }
+    };
+    let after = input.len() - rest.len() + end_bytes;
     announce_decoding(&input.as_bytes()[at..after], meter)?;
+    Ok((after, Some(end)))
+}
+
+/// Goes on at `at`, in a tag whose `attributes` since its `start` are all different.
+#[inline(never)]
+fn read_remaining<'i>(
+    input: &'i str,
+    start: usize,
+    at: usize,
+    attributes: &mut Vec<Attribute<'i>>,
+    meter: &Meter<'_>,
+) -> Result<(usize, Option<TagEnd>), Stop> {
+    let (after, end) = read(input, at, attributes, |held| pay_for_long_tag(held, meter))?;
+    announce_decoding(&input.as_bytes()[start..after], meter)?;
     Ok((after, end))
 }
 
@@ -61,6 +97,7 @@ pub(in crate::html) fn read_attributes<'i>(
     at: usize,
     attributes: &mut Vec<Attribute<'i>>,
 ) {
+    attributes.clear();
     let Ok(_) = read(input, at, attributes, |_| Ok::<_, Infallible>(()));
 }
 
@@ -81,10 +118,9 @@ fn read<'i, E>(
     attributes: &mut Vec<Attribute<'i>>,
     report: impl Fn(usize) -> Result<(), E>,
 ) -> Result<(usize, Option<TagEnd>), E> {
-    attributes.clear();
     let (mut rest, mut may_repeat, mut held_max) = (&input[at..], false, HELD_MAX);
     // A bit for each name so far, which spares most names a comparison with the others.
-    let mut seen = 0_u64;
+    let mut seen = (attributes.iter()).fold(0, |seen, attribute| seen | attribute.name.bit());
     let (end_bytes, end) = loop {
         let attribute;
         (attribute, rest) = match plain_attribute(rest) {
