@@ -14,6 +14,7 @@ use super::tag::starts_a_line;
 use super::url_signs::{SignFinder, has_sign};
 use super::words::{is_blank, is_space, starts_with_word};
 use crate::budget::{Meter, Stop};
+use crate::html::search::{NotSpace, find};
 use crate::html::{KNOWN_NAMES, Name, NameSet, Namespace, tag};
 use crate::policy::ElementRule;
 
@@ -355,7 +356,7 @@ impl<'p> Draft<'p> {
 
     #[inline(never)]
     fn note_other_text(&mut self, escaped: &str, last: u8) {
-        match escaped.trim_ascii_start() {
+        match &escaped[find::<NotSpace>(escaped, 0)..] {
             "" => self.note_space(),
             words if is_blank(words) => self.note_words(last, self.tally.blanks.after_blank_text()),
             _ => self.note_words(last, Blanks::default()),

@@ -86,9 +86,9 @@ impl Repairs<'_> {
                 },
                 meter: self.meter,
             };
-            let repairer = parser.parse(self.first_try, || {
-                Repairer::new(raw, filter, &revealed, self.meter)
-            })?;
+            let new_repairer = || Repairer::new(raw, filter, &revealed, self.meter);
+            let mut repairer = new_repairer();
+            parser.parse_into(&mut repairer, self.first_try, new_repairer)?;
             if rebased.is_none()
                 && let Some(context) = repairer.context_of_base()?
             {
@@ -98,7 +98,7 @@ impl Repairs<'_> {
             {
                 revealed.push(wrapper);
             } else {
-                return then(&repairer.finish(own)?, context);
+                return then(repairer.finish(own)?, context);
             }
         }
     }

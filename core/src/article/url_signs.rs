@@ -51,25 +51,40 @@ fn next_sign(bytes: &[u8], mut at: usize) -> usize {
         b'w' => bytes[at..].starts_with(b"ww.") && bytes[..at].ends_with(b"w"),
         _ => false,
     };
-    while let Some(window) = bytes.get(at..).and_then(<[u8]>::first_chunk::<33>) {
-        let mut hits = doubled(&window[..17]) | doubled(&window[16..]) << 16;
+    let first_middle = |start: usize, mut hits: u32| {
         while hits != 0 {
-            let hit = at + hits.trailing_zeros() as usize;
+            let hit = start + hits.trailing_zeros() as usize;
             if is_middle(hit) {
-                return hit;
+                return Some(hit);
             }
             hits &= hits - 1;
         }
+        None
+    };
+    while let Some(window) = bytes.get(at..).and_then(<[u8]>::first_chunk::<33>) {
+        if let Some(middle) = first_middle(at, doubled(window)) {
+            return middle;
+        }
         at += 32;
     }
-    (at..bytes.len())
-        .find(|&at| is_middle(at))
-        .unwrap_or(bytes.len())
+    let middle = match bytes.last_chunk::<33>() {
+        // A load that overlaps the one before takes the place of a loop.
+        Some(window) if at + 1 < bytes.len() => {
+            first_middle(at, doubled(window) >> (at + 33 - bytes.len()))
+        }
+        _ => (at..bytes.len()).find(|&at| is_middle(at)),
+    };
+    middle.unwrap_or(bytes.len())
 }
 
-/// A bit for each of the first sixteen of seventeen `bytes` that starts `//` or `ww`, both rare in text.
+/// A bit for each byte but the last that starts `//` or `ww`, both rare in text.
 #[inline(always)]
-fn doubled(bytes: &[u8]) -> u32 {
+fn doubled(window: &[u8; 33]) -> u32 {
+    doubled_in_half(&window[..17]) | doubled_in_half(&window[16..]) << 16
+}
+
+#[inline(always)]
+fn doubled_in_half(bytes: &[u8]) -> u32 {
     let (Some(first), Some(second)) = (bytes.first_chunk(), bytes.last_chunk()) else {
         return 0;
     };

@@ -72,7 +72,14 @@ static MAY_START_BLANK: [bool; 256] = byte_set(b"\t\n\x0B\x0C\r &\xC2\xE1\xE2\xE
 
 #[inline]
 pub(super) fn is_blank(escaped: &str) -> bool {
-    !starts_with_word(escaped) && skip_blanks(escaped).is_empty()
+    // Escapes, dashes and quotation marks start as some blanks do.
+    let is_punctuation = || {
+        matches!(
+            escaped.as_bytes(),
+            [b'&', b'a' | b'g' | b'l', ..] | [0xE2, 0x80, 0x90..=0xA7, ..]
+        )
+    };
+    !starts_with_word(escaped) && !is_punctuation() && skip_blanks(escaped).is_empty()
 }
 
 /// Whether it is sure that a visible character comes first, or after one space.
@@ -95,10 +102,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_first_byte_rules_out_no_blank() {
+    fn the_first_bytes_rule_out_no_blank() {
         for character in '\0'..='\u{ffff}' {
-            let text = character.to_string();
-            assert_eq!(is_blank(&text), skip_blanks(&text).is_empty(), "{text:?}");
+            for before in ["", " ", "\u{1}", "&nbsp;", "&gt;"] {
+                let text = format!("{before}{character}");
+                assert_eq!(is_blank(&text), skip_blanks(&text).is_empty(), "{text:?}");
+            }
         }
     }
 }

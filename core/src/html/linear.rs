@@ -8,7 +8,7 @@ use super::sink::{Location, TreeSink};
 use super::{RawText, StartTag, Visitor};
 use crate::budget::Stop;
 
-pub(super) struct LinearPass<V>(pub(super) V);
+pub(super) struct LinearPass<'v, V>(pub(super) &'v mut V);
 
 /// The two ways for the linear pass to end early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ fn expect_current<Node: Copy>(location: Location<Node>) -> Result<(), Halt> {
     }
 }
 
-impl<V: Visitor> TreeSink for LinearPass<V> {
+impl<V: Visitor> TreeSink for LinearPass<'_, V> {
     type Node = V::Open;
     type Error = Halt;
 

@@ -34,19 +34,29 @@ impl<'i> Parser<'i> {
         first_try: FirstTry,
         new_visitor: impl Fn() -> V,
     ) -> Result<V, Stop> {
+        let mut visitor = new_visitor();
+        self.parse_into(&mut visitor, first_try, new_visitor)?;
+        Ok(visitor)
+    }
+
+    /// The same for a visitor that is too large to be moved about.
+    pub(crate) fn parse_into<V: Visitor>(
+        &self,
+        visitor: &mut V,
+        first_try: FirstTry,
+        new_visitor: impl FnOnce() -> V,
+    ) -> Result<(), Stop> {
         if first_try == FirstTry::LinearPass {
             self.meter.start_pass();
-            match self.build(LinearPass(new_visitor())) {
-                Ok((LinearPass(visitor), _)) => return Ok(visitor),
+            match self.build(LinearPass(visitor)) {
+                Ok(_) => return Ok(()),
                 Err(Halt::Stopped(stop)) => return Err(stop),
-                Err(Halt::Declined) => {}
+                Err(Halt::Declined) => *visitor = new_visitor(),
             }
         }
         self.meter.start_pass();
         self.meter.note_tree();
-        let mut visitor = new_visitor();
-        self.parse_by_tree(&mut visitor)?;
-        Ok(visitor)
+        self.parse_by_tree(visitor)
     }
 
     /// The same for a visitor that cannot start again, within the meter's current pass.

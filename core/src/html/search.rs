@@ -148,6 +148,10 @@ class! {
     WordEnd = not [] + [b'0', b'9'] + [b'A', b'Z'] + [b'a', b'z'] + [0x80, 0xFF]
 }
 class! {
+    /// Anything but ASCII white space.
+    NotSpace = not [b' ', b'\t', b'\n'] or [b'\x0C', b'\r']
+}
+class! {
     /// A rare letter of `copy` and one of `clipboard`.
     CopySign = [b'y', b'b']
 }
@@ -193,6 +197,7 @@ mod tests {
         agrees_with_a_scalar_search::<QueryMark>('x');
         agrees_with_a_scalar_search::<NotUrlText>('x');
         agrees_with_a_scalar_search::<WordEnd>('x');
+        agrees_with_a_scalar_search::<NotSpace>(' ');
         agrees_with_a_scalar_search::<CopySign>('x');
     }
 }

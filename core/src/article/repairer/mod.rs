@@ -172,32 +172,27 @@ impl<'p> Repairer<'p> {
     }
 
     /// `own` has the caller's context, whatever base the body has named.
-    pub(super) fn finish(self, own: AttributeFilter<'_>) -> Result<Draft<'p>, Stop> {
-        let Self {
-            filter,
-            meter,
-            mut draft,
-            ..
-        } = self;
+    pub(super) fn finish(&mut self, own: AttributeFilter<'_>) -> Result<&Draft<'p>, Stop> {
+        let (filter, meter, draft) = (self.filter, self.meter, &mut self.draft);
         self.status?;
         draft.check_spans(meter)?;
         draft.end();
         let has = |option| filter.has(option);
         self.pairs
-            .remove_extras(&mut draft, has(PolicyOption::RemoveTrackingPixels));
+            .remove_extras(draft, has(PolicyOption::RemoveTrackingPixels));
         if has(PolicyOption::FormatPlainText) {
-            passes::plain_text::keep_lines(&mut draft, filter, self.has_markup);
+            passes::plain_text::keep_lines(draft, filter, self.has_markup);
         }
         meter.work(PASS_WORK_PER_EVENT * draft.events.len())?;
         if has(PolicyOption::RemoveClutter) {
             if self.has_table {
-                passes::gutters::remove(&mut draft);
+                passes::gutters::remove(draft);
             }
-            passes::permalinks::remove(&mut draft);
+            passes::permalinks::remove(draft);
             // Tests run the pass anyway, to see that it had nothing to do.
             let is_needed = draft.may_have_blank_run();
             if is_needed || cfg!(debug_assertions) {
-                passes::blanks::shorten_runs(&mut draft);
+                passes::blanks::shorten_runs(draft);
                 debug_assert_eq!(draft.may_have_blank_run(), is_needed);
             }
         }
@@ -207,11 +202,11 @@ impl<'p> Repairer<'p> {
         let is_needed = draft.may_have_bare_url();
         if has(PolicyOption::LinkBareUrls) && (is_needed || cfg!(debug_assertions)) {
             let events = draft.events.len();
-            passes::links::link_bare_urls(&mut draft, filter, meter)?;
+            passes::links::link_bare_urls(draft, filter, meter)?;
             debug_assert!(is_needed || draft.events.len() == events);
         }
         if has(PolicyOption::PrefixIdReferences) {
-            passes::links::lead_within_page(&mut draft, filter, own, meter)?;
+            passes::links::lead_within_page(draft, filter, own, meter)?;
         }
         draft.check_spans(meter)?;
         Ok(draft)

@@ -21,8 +21,9 @@ use super::{
 };
 use crate::budget::{Meter, Stop};
 
-/// A run of `&` is one token for every few of them, so that tokens still measure the work.
-const RESPELLED_BYTES_MAX: usize = 24;
+/// A token with respelled characters ends after this many, or before a longer run of plain text.
+const RESPELLED_MAX: usize = 32;
+const COPIED_RUN_MAX_BYTES: usize = 1024;
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// What comes next. The caller reads it with the method of the same name.
@@ -130,42 +131,66 @@ impl<'i> Tokenizer<'i> {
         &self.input[start..start + length]
     }
 
-    /// The next few characters that are not written as they stand.
+    /// A character that is not written as it stands, and more of its text: one such often has others
+    /// after it, and each token costs its visitor more than a copy does.
+    #[inline(never)]
     fn respelled_text(&mut self) -> &str {
         self.escaped.clear();
-        while self.escaped.len() < RESPELLED_BYTES_MAX {
-            let (escaped, length) = match *self.rest {
-                [b'&', b'#' | b'a'..=b'z' | b'A'..=b'Z', ..] if self.escaped.is_empty() => {
-                    return self.reference();
-                }
-                [b'&', b'#' | b'a'..=b'z' | b'A'..=b'Z', ..] => break,
-                [b'&', ..] => ("&amp;", 1),
-                [b'\r', b'\n', ..] => ("\n", 2),
-                [b'\r', ..] => ("\n", 1),
-                [b'<', ..] if matches!(self.peek(), TokenKind::Text) => ("&lt;", 1),
-                [b'>', ..] => ("&gt;", 1),
-                [NBSP_LEAD, 0xA0, ..] => ("&nbsp;", 2),
-                _ => break,
-            };
-            self.escaped.push_str(escaped);
+        if self.escaped.capacity() == 0 {
+            self.escaped.reserve(COPIED_RUN_MAX_BYTES);
+        }
+        let mut count = 0;
+        while count < RESPELLED_MAX && self.respell_next() {
+            count += 1;
+            let length = escaped_text_end(self.rest);
+            if length > COPIED_RUN_MAX_BYTES {
+                break;
+            }
+            self.escaped.push_str(&self.rest_of_text()[..length]);
             self.advance(length);
+        }
+        if let Err(stop) = self.meter.work_on_parsing(count.saturating_sub(1)) {
+            self.halt::<()>(stop);
         }
         &self.escaped
     }
 
-    /// What the `&` that comes next stands for, with whatever belongs to it.
-    fn reference(&mut self) -> &str {
-        self.decoded.clear();
-        let length = character_reference(self.rest_of_text(), TextKind::Text, &mut self.decoded);
-        self.advance(length.unwrap_or(1));
-        match (length, self.decoded.as_bytes()) {
-            (None, _) => "&amp;",
-            (_, [b'&' | b'<' | b'>' | NBSP_LEAD, ..]) => {
-                escape_text(&self.decoded, |piece| self.escaped.push_str(piece));
-                &self.escaped
-            }
-            // No reference has such a character in second place.
-            _ => &self.decoded,
+    /// Appends the next character to `escaped`, if it is text that is not written as it stands.
+    #[inline(always)]
+    fn respell_next(&mut self) -> bool {
+        match *self.rest {
+            [b'<', ..] if !matches!(self.peek(), TokenKind::Text) => return false,
+            [b'&', b'#' | b'a'..=b'z' | b'A'..=b'Z', ..] => self.respell_reference(),
+            [b'\r', b'\n', ..] => self.replace(2, "\n"),
+            [NBSP_LEAD, 0xA0, ..] => self.replace(2, "&nbsp;"),
+            [b'\r', ..] => self.replace(1, "\n"),
+            [b'&', ..] => self.replace(1, "&amp;"),
+            [b'<', ..] => self.replace(1, "&lt;"),
+            [b'>', ..] => self.replace(1, "&gt;"),
+            _ => return false,
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn replace(&mut self, length: usize, escaped: &str) {
+        self.escaped.push_str(escaped);
+        self.advance(length);
+    }
+
+    /// The same for the `&` that comes next, with whatever belongs to it.
+    fn respell_reference(&mut self) {
+        let (rest, start) = (self.rest_of_text(), self.escaped.len());
+        let Some(length) = character_reference(rest, TextKind::Text, &mut self.escaped) else {
+            return self.replace(1, "&amp;");
+        };
+        self.advance(length);
+        // No reference has such a character in second place.
+        if let [b'&' | b'<' | b'>', ..] | [NBSP_LEAD, 0xA0, ..] = self.escaped.as_bytes()[start..] {
+            self.decoded.clear();
+            self.decoded.push_str(&self.escaped[start..]);
+            self.escaped.truncate(start);
+            escape_text(&self.decoded, |piece| self.escaped.push_str(piece));
         }
     }
 

@@ -48,7 +48,7 @@ impl<'i> ActiveFormatting<'i> {
     pub(super) fn new(input: &'i str) -> Self {
         Self {
             input,
-            entries: Vec::new(),
+            entries: Vec::with_capacity(8),
             start: 0,
             earlier_starts: Vec::new(),
             positions: Positions::default(),
