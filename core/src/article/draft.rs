@@ -189,18 +189,29 @@ impl<'p> Draft<'p> {
     /// An element with the attributes from `first_attribute` on, which counts as written.
     #[inline(always)]
     pub(super) fn element(&mut self, rule: &'p ElementRule, first_attribute: usize) -> Element {
+        let mut element = self.html_element(rule.known_name, rule, first_attribute);
+        if rule.known_name == tag::nameless {
+            let name = KNOWN_NAMES + self.place_of_other(&rule.name);
+            element.name = u16::try_from(name).unwrap_or(u16::MAX);
+        }
+        if rule.has_mathml_name {
+            element.namespace = Namespace::MathMl;
+        }
+        element
+    }
+
+    /// The same for an HTML element with a known `name`.
+    #[inline(always)]
+    pub(super) fn html_element(
+        &mut self,
+        name: Name,
+        rule: &ElementRule,
+        first_attribute: usize,
+    ) -> Element {
         self.tag_bytes += rule.opener.len() + rule.end_tag.len();
-        let name = match rule.known_name {
-            tag::nameless => KNOWN_NAMES + self.place_of_other(&rule.name),
-            known => known.index(),
-        };
         Element {
-            name: u16::try_from(name).unwrap_or(u16::MAX),
-            namespace: if rule.has_mathml_name {
-                Namespace::MathMl
-            } else {
-                Namespace::Html
-            },
+            name: u16::try_from(name.index()).unwrap_or(u16::MAX),
+            namespace: Namespace::Html,
             attributes: Span::new(first_attribute..self.attributes.count()),
             extent: 0,
         }

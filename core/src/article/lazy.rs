@@ -100,10 +100,13 @@ impl Slot {
     }
 }
 
-/// Whether a loader could keep a source in the attribute `name`.
+/// The set, or else the source, if a loader could keep that in the attribute `name`.
 #[inline(always)]
-pub(super) fn may_store_source(name: &str) -> bool {
-    Slot::Source.rank(name).is_some() || Slot::SourceSet.rank(name).is_some()
+pub(super) fn slot_stored_in(name: &str) -> Option<Slot> {
+    if Slot::SourceSet.rank(name).is_some() {
+        return Some(Slot::SourceSet);
+    }
+    Slot::Source.rank(name).map(|_| Slot::Source)
 }
 
 /// What a loader would have put in `slot`.
@@ -154,5 +157,10 @@ fn holds(name: &str, part: &str) -> bool {
     let is_at = |at: usize| {
         name[at] | 0x20 == part[0] && name[at..at + part.len()].eq_ignore_ascii_case(part)
     };
-    (0..(name.len() + 1).saturating_sub(part.len())).any(is_at)
+    for at in 0..(name.len() + 1).saturating_sub(part.len()) {
+        if is_at(at) {
+            return true;
+        }
+    }
+    false
 }

@@ -24,11 +24,11 @@ pub(in crate::article) fn link_bare_urls<'p>(
     let Some(href) = rule.attribute("href") else {
         return Ok(());
     };
-    let mut events = Vec::with_capacity(draft.events.len() + 16);
+    let mut texts = Vec::new();
     // The depth of the element whose text is left alone, while there is one.
     let (mut depth, mut barred_at) = (0, None);
-    for event in std::mem::take(&mut draft.events) {
-        match event {
+    for (index, event) in draft.events.iter().enumerate() {
+        match *event {
             Event::Open(element) => {
                 depth += 1;
                 barred_at = barred_at
@@ -40,37 +40,45 @@ pub(in crate::article) fn link_bare_urls<'p>(
                 depth -= 1;
             }
             Event::Text(span) if barred_at.is_none() && draft.has_url_sign(span) => {
-                let (start, mut rest) = (span.range().start, span.range());
-                meter.work(4 * rest.len())?;
-                for url in bare_urls::find(draft.text_of(span), meter)? {
-                    meter.work_on_tokens(3)?;
-                    if filter
-                        .filter(rule, HYPERLINK, url.href.as_str().into(), meter)?
-                        .is_none()
-                    {
-                        continue;
-                    }
-                    let place = start + url.place.start..start + url.place.end;
-                    if rest.start < place.start {
-                        events.push(Event::Text(Span::new(rest.start..place.start)));
-                    }
-                    rest.start = place.end;
-                    let first_attribute = draft.attributes.count();
-                    draft.attributes.add(href, &url.href);
-                    let link = draft.element(rule, first_attribute);
-                    events.extend([
-                        Event::Open(link),
-                        Event::Text(Span::new(place)),
-                        Event::Close,
-                    ]);
-                }
-                events.extend((!rest.is_empty()).then(|| Event::Text(Span::new(rest))));
-                continue;
+                texts.push((index, span));
             }
             Event::Text(_) | Event::Gone => {}
         }
-        events.push(event);
     }
+    if texts.is_empty() {
+        return Ok(());
+    }
+    let (mut events, mut copied) = (Vec::with_capacity(draft.events.len() + 16), 0);
+    for (index, span) in texts {
+        events.extend_from_slice(&draft.events[copied..index]);
+        copied = index + 1;
+        let (start, mut rest) = (span.range().start, span.range());
+        meter.work(4 * rest.len())?;
+        for url in bare_urls::find(draft.text_of(span), meter)? {
+            meter.work_on_tokens(3)?;
+            if filter
+                .filter(rule, HYPERLINK, url.href.as_str().into(), meter)?
+                .is_none()
+            {
+                continue;
+            }
+            let place = start + url.place.start..start + url.place.end;
+            if rest.start < place.start {
+                events.push(Event::Text(Span::new(rest.start..place.start)));
+            }
+            rest.start = place.end;
+            let first_attribute = draft.attributes.count();
+            draft.attributes.add(href, &url.href);
+            let link = draft.element(rule, first_attribute);
+            events.extend([
+                Event::Open(link),
+                Event::Text(Span::new(place)),
+                Event::Close,
+            ]);
+        }
+        events.extend((!rest.is_empty()).then(|| Event::Text(Span::new(rest))));
+    }
+    events.extend_from_slice(&draft.events[copied..]);
     draft.events = events;
     Ok(())
 }

@@ -36,7 +36,7 @@ use super::tag::{CELLS, Tag, is_block, is_heading, is_table_part, starts_a_line}
 use super::watch::{Question, Watch};
 use super::words::has_value;
 use crate::budget::{Meter, Stop};
-use crate::html::{Name, Namespace, RawText, StartTag, Visitor, tag as name};
+use crate::html::{KNOWN_NAMES, Name, Namespace, RawText, StartTag, Visitor, tag as name};
 use crate::policy::{AttributeFilter, Content, ElementRule, PolicyOption, Treatment};
 
 const PASS_WORK_PER_EVENT: usize = 8;
@@ -555,10 +555,14 @@ impl Visitor for Repairer<'_> {
 
     #[inline(always)]
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Opened, Stop> {
-        match self.routine_rule(tag) {
-            Some(rule) => self.open_routine(tag, rule),
-            None => self.open_with_care(tag),
+        // Once the compiler sees that it is a known name, the tables need no bounds checks.
+        let name = tag.name;
+        if name.index() < KNOWN_NAMES
+            && let Some(rule) = self.routine_rule(name, tag)
+        {
+            return self.open_routine(name, tag, rule);
         }
+        self.open_with_care(tag)
     }
 
     #[inline(always)]

@@ -5,12 +5,13 @@ use super::{Opened, OwnText, Region, Repairer, Scope};
 use crate::article::clutter::{is_token, suspect};
 use crate::article::emphasis::Emphasis;
 use crate::article::inline_style::{InlineStyle, WhiteSpace};
-use crate::article::lazy::may_store_source;
+use crate::article::lazy::{Slot, awaits_loader, slot_stored_in};
 use crate::article::pairs::Source;
+use crate::article::placeholder::is_placeholder;
 use crate::article::tag::{CELLS, Tag};
 use crate::article::words::has_class;
 use crate::budget::Stop;
-use crate::html::{Attribute, Keywords, NameSet, Namespace, RawName, StartTag, tag};
+use crate::html::{Attribute, Keywords, Name, NameSet, Namespace, RawName, StartTag, tag};
 use crate::policy::ElementRule;
 
 /// Beside `class`, all that the long way reads on an element that is not an image.
@@ -26,14 +27,18 @@ const READ: &[&str] = &[
 impl<'p> Repairer<'p> {
     /// The rule for an element that is written as it is.
     #[inline(always)]
-    pub(super) fn routine_rule(&self, element: &StartTag<'_>) -> Option<&'p ElementRule> {
+    pub(super) fn routine_rule(
+        &self,
+        name: Name,
+        element: &StartTag<'_>,
+    ) -> Option<&'p ElementRule> {
         #[rustfmt::skip]
         static COMMON: NameSet = NameSet::of(&[
             tag::a, tag::b, tag::blockquote, tag::br, tag::code, tag::div, tag::em, tag::figcaption, tag::figure,
             tag::h1, tag::h2, tag::h3, tag::h4, tag::h5, tag::hr, tag::i, tag::li, tag::ol, tag::p, tag::span,
             tag::strong, tag::sub, tag::sup, tag::td, tag::th, tag::tr, tag::ul,
         ]);
-        if !(COMMON.contains(element.name) && self.is_in_routine_place(element)) {
+        if !(COMMON.contains(name) && self.is_in_routine_place(element)) {
             return None;
         }
         for attribute in element.attributes {
@@ -76,6 +81,7 @@ impl<'p> Repairer<'p> {
     #[inline(always)]
     pub(super) fn open_routine(
         &mut self,
+        name: Name,
         element: &StartTag<'_>,
         rule: &'p ElementRule,
     ) -> Result<Opened, Stop> {
@@ -83,11 +89,11 @@ impl<'p> Repairer<'p> {
         self.has_markup = true;
         self.page.count_element();
         let Scope { given, in_code, .. } = self.scope;
-        self.scope.in_code |= element.name == tag::code;
-        self.note_own_emphasis(element.name);
-        self.pairs.separate_if(CELLS.contains(element.name));
+        self.scope.in_code |= name == tag::code;
+        self.note_own_emphasis(name);
+        self.pairs.separate_if(CELLS.contains(name));
         Ok(Opened::Routine {
-            index: self.write_as_it_is(element, rule)?,
+            index: self.write_as_it_is(name, element, rule)?,
             given,
             in_code,
         })
@@ -104,29 +110,42 @@ impl<'p> Repairer<'p> {
             & !scope.in_noscript
     }
 
-    /// Whether it is a picture with one source, and neither a counter nor an emoji.
+    /// Whether it is a picture that has its real source, and is neither a counter nor an emoji.
     #[inline]
     pub(super) fn is_routine_image(&self, image: &Tag<'p, '_>) -> bool {
-        let is_routine = |attribute: &Attribute<'_>| match attribute.name {
-            name if name.is_named("src") => true,
-            name if name.is_named("alt") => !describes_emoji(&attribute.value()),
-            name if name.is_named("width") || name.is_named("height") => {
-                matches!(attribute.text.as_bytes(), [b'1'..=b'9', b'0'..=b'9', ..])
-            }
-            name if name.is_named("class") => {
-                !self.has_formula && !has_class(image, &EMOJI_CLASSES)
-            }
-            name => {
-                !(name.is_named("srcset")
-                    || name.is_named("aria-hidden")
-                    || is_read(name)
-                    || may_store_source(name.as_str()))
-            }
-        };
-        image.name == tag::img
+        if !(image.name == tag::img
             && image.element.is_allowed()
-            && self.is_in_routine_place(image)
-            && image.attributes.iter().all(is_routine)
+            && self.is_in_routine_place(image))
+        {
+            return false;
+        }
+        let mut has_store = false;
+        for attribute in image.attributes {
+            let is_routine = match attribute.name {
+                name if name.is_named("src") => true,
+                name if name.is_named("alt") => !describes_emoji(&attribute.value()),
+                name if name.is_named("width") || name.is_named("height") => {
+                    matches!(attribute.text.as_bytes(), [b'1'..=b'9', b'0'..=b'9', ..])
+                }
+                name if name.is_named("class") => {
+                    !self.has_formula && !has_class(image, &EMOJI_CLASSES)
+                }
+                name if name.is_named("srcset") || name.is_named("aria-hidden") => false,
+                name => match slot_stored_in(name.as_str()) {
+                    Some(Slot::Source) => {
+                        has_store = true;
+                        true
+                    }
+                    slot => slot.is_none() && !is_read(name),
+                },
+            };
+            if !is_routine {
+                return false;
+            }
+        }
+        // Galleries name a larger copy in such attributes too.
+        !has_store
+            || (image.get("src").is_some_and(|own| !is_placeholder(&own)) && !awaits_loader(image))
     }
 
     pub(super) fn show_routine_image(&mut self, image: &Tag<'p, '_>) -> Result<(), Stop> {

@@ -8,7 +8,7 @@ use crate::article::inline_style::InlineStyle;
 use crate::article::store::narrow;
 use crate::article::tag::{Change, Tag};
 use crate::budget::Stop;
-use crate::html::{Attribute, Spelling, StartTag, tag as name};
+use crate::html::{Attribute, Name, Spelling, StartTag, tag as name};
 use crate::policy::{AttributeRule, Check, ElementRule, PolicyOption, UrlSyntax, UrlUse};
 
 /// What parsing a value costs, beside copying it.
@@ -26,14 +26,18 @@ impl<'p> Repairer<'p> {
     ) -> Result<Ending, Stop> {
         let first_attribute = self.draft.attributes.count();
         self.write_attributes(tag, changes)?;
-        self.open_element(tag.element, first_attribute)
-            .map(Ending::Tag)
+        let element = self.draft.element(tag.element, first_attribute);
+        let index = self.draft.open(element);
+        self.draft.check_size(self.meter)?;
+        Ok(Ending::Tag(narrow(index)))
     }
 
-    /// The same with no changes. Returns its place among the events.
+    /// The same with no changes, for an HTML element that the input has a tag for. Only a filtered
+    /// value can make that longer than it was. Returns its place among the events.
     #[inline(always)]
     pub(super) fn write_as_it_is(
         &mut self,
+        name: Name,
         tag: &StartTag<'_>,
         element: &'p ElementRule,
     ) -> Result<u32, Stop> {
@@ -44,15 +48,8 @@ impl<'p> Repairer<'p> {
                 None => self.write_unlisted(attribute),
             }
         }
-        self.open_element(element, first_attribute)
-    }
-
-    #[inline(always)]
-    fn open_element(&mut self, rule: &'p ElementRule, first_attribute: usize) -> Result<u32, Stop> {
-        let element = self.draft.element(rule, first_attribute);
-        let index = self.draft.open(element);
-        self.draft.check_size(self.meter)?;
-        Ok(narrow(index))
+        let element = self.draft.html_element(name, element, first_attribute);
+        Ok(narrow(self.draft.open(element)))
     }
 
     pub(super) fn write_attributes(
@@ -120,7 +117,7 @@ impl<'p> Repairer<'p> {
             }
             None => {}
         }
-        Ok(())
+        self.draft.check_size(self.meter)
     }
 
     /// [`write`](Self::write), with attributes for what the style says and would lose.
