@@ -18,6 +18,9 @@ use crate::html::search::{NotSpace, find};
 use crate::html::{KNOWN_NAMES, Name, NameSet, Namespace, tag};
 use crate::policy::ElementRule;
 
+/// Room for more is made only when they come.
+const EXPECTED_EVENTS_MAX: usize = 24 << 10;
+
 static PICTURES: NameSet = NameSet::of(&[
     tag::audio,
     tag::iframe,
@@ -136,11 +139,10 @@ pub(crate) struct Draft<'p> {
 
 impl<'p> Draft<'p> {
     pub(super) fn new(input: &'p str) -> Self {
-        let expected_tags = (input.len() / 48).min(8192) + 4;
         Self {
-            events: Vec::with_capacity(3 * expected_tags),
+            events: Vec::with_capacity((input.len() / 10).min(EXPECTED_EVENTS_MAX) + 12),
             text: Store::new(input),
-            attributes: Attributes::new(input, expected_tags / 2),
+            attributes: Attributes::new(input, (input.len() / 96).min(EXPECTED_EVENTS_MAX / 6) + 2),
             other_names: Vec::new(),
             open: OpenElements::default(),
             landmarks: SmallVec::new(),
@@ -275,17 +277,19 @@ impl<'p> Draft<'p> {
         self.has_bare_url || has_sign(self.text.added())
     }
 
-    /// The [`LANDMARKS`] that are left, in order, each with its place among the events.
-    pub(super) fn landmarks(
-        &self,
-        is_wanted: impl Fn(Name) -> bool,
-    ) -> SmallVec<[(usize, Element); 8]> {
-        let places = self.landmarks.iter().map(|&index| index as usize);
-        let elements = places.filter_map(|index| match self.events[index] {
-            Event::Open(element) if is_wanted(element.name()) => Some((index, element)),
+    /// How many [`LANDMARKS`] have been written.
+    pub(super) fn landmark_count(&self) -> usize {
+        self.landmarks.len()
+    }
+
+    /// One of them with its place among the events, unless it is gone.
+    #[inline]
+    pub(super) fn landmark(&self, number: usize) -> Option<(usize, Element)> {
+        let index = *self.landmarks.get(number)? as usize;
+        match self.events[index] {
+            Event::Open(element) => Some((index, element)),
             _ => None,
-        });
-        elements.collect()
+        }
     }
 
     #[inline(always)]

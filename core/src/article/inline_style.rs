@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::emphasis::Emphasis;
 use super::words::is_in;
-use crate::css::{Declaration, Part, Value, declarations};
+use crate::css::{Declaration, Part, Value, declarations, winners};
 
 /// The size of text that no style has changed.
 const PIXELS_PER_EM: f32 = 16.0;
@@ -97,6 +97,7 @@ pub(super) struct InlineStyle {
     /// The horizontal, then the vertical.
     pub(super) axes: [Axis; 2],
     pub(super) has_no_font_size: bool,
+    /// Known only where white space is kept and lines wrap, since it matters nowhere else.
     pub(super) is_monospace: bool,
     pub(super) is_unselectable: bool,
     pub(super) white_space: Option<WhiteSpace>,
@@ -149,6 +150,11 @@ impl InlineStyle {
             for declaration in declarations(text).filter(|found| found.is_important) {
                 style.apply(&declaration);
             }
+        }
+        if style.white_space == Some(WhiteSpace::KeepsLinesAndSpaces) {
+            let is_font = |found: &Declaration<'_>| matches!(&*found.name, "font" | "font-family");
+            let [font] = winners(text, |found| is_font(found).then_some(0));
+            style.is_monospace = font.is_some_and(is_monospace);
         }
         style
     }
@@ -233,7 +239,6 @@ impl InlineStyle {
         match name {
             "font" => self.apply_font(value),
             "font-size" => self.has_no_font_size = value.pixels() == Some(0.0),
-            "font-family" => self.is_monospace = is_monospace(value),
             "font-weight" => self.set(Emphasis::BOLD, is_bold(&value.single()?)?),
             "font-style" => {
                 let is_slanted = value.has_keyword("italic") || value.has_keyword("oblique");
@@ -294,7 +299,6 @@ impl InlineStyle {
             .parts()
             .next()
             .is_some_and(|size| size.pixels() == Some(0.0));
-        self.is_monospace = is_monospace(value);
     }
 
     fn set(&mut self, emphasis: Emphasis, is_on: bool) {

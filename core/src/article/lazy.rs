@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::placeholder::is_placeholder;
 use super::words::{has_class, is_in};
+use crate::html::search::{Class, SlotSign, find};
 use crate::html::{Attribute, Keywords, StartTag};
 
 /// Of the attributes that could hold a value, only this many are looked at.
@@ -85,10 +86,11 @@ impl Slot {
         if name.len() < "x-src".len() || !has_hyphen() {
             return None;
         }
+        if let Some(rank) = self.usual_stores().position(name.as_bytes()) {
+            return Some(rank);
+        }
         let is_for_another = || matches!(self, Self::Source) && holds(name, "srcset");
-        self.usual_stores()
-            .position(name.as_bytes())
-            .or_else(|| (holds(name, self.attribute()) && !is_for_another()).then_some(usize::MAX))
+        (holds(name, self.attribute()) && !is_for_another()).then_some(usize::MAX)
     }
 
     /// Loaders also use these names for flags, JSON and templates like `owl-{width}.jpg`.
@@ -150,17 +152,22 @@ pub(super) fn awaits_loader(tag: &StartTag<'_>) -> bool {
     has_class(tag, &LOADER_CLASSES)
 }
 
-/// `part` is in lower case.
+/// `part` is the attribute of a slot.
 #[inline(always)]
 fn holds(name: &str, part: &str) -> bool {
     let (name, part) = (name.as_bytes(), part.as_bytes());
-    let is_at = |at: usize| {
-        name[at] | 0x20 == part[0] && name[at..at + part.len()].eq_ignore_ascii_case(part)
+    let Some(before) = part.iter().position(|&letter| SlotSign::contains(letter)) else {
+        return false;
     };
-    for at in 0..(name.len() + 1).saturating_sub(part.len()) {
-        if is_at(at) {
+    let mut at = find::<SlotSign>(name, 0);
+    while at < name.len() {
+        let found = at
+            .checked_sub(before)
+            .and_then(|start| name[start..].get(..part.len()));
+        if found.is_some_and(|found| found.eq_ignore_ascii_case(part)) {
             return true;
         }
+        at = find::<SlotSign>(name, at + 1);
     }
     false
 }

@@ -22,7 +22,7 @@ pub(super) enum Source {
 /// The images and embeds of the draft. They are only read if one came from a `noscript`.
 #[derive(Default)]
 pub(super) struct Pairs {
-    shown: SmallVec<[Shown; 4]>,
+    shown: SmallVec<[Shown; 16]>,
     /// Whether the last of them could still have a twin for its neighbour.
     is_adjoining: bool,
     /// Whether nothing has been shown since a `noscript` that has no child. In `<p><noscript><div><img>`

@@ -30,15 +30,15 @@ impl Draft<'_> {
                         rest = after;
                     }
                     [Event::Open(element), after @ ..] => {
-                        let mut own = &[][..];
-                        if !element.attributes.is_empty() {
+                        open.push(if element.attributes.is_empty() {
+                            visitor.open(&self.start_tag(*element, &[]))?
+                        } else {
                             attributes.clear();
                             for attribute in self.attributes.iter(element.attributes) {
                                 attributes.push(attribute);
                             }
-                            own = &attributes;
-                        }
-                        open.push(visitor.open(&self.start_tag(*element, own))?);
+                            visitor.open(&self.start_tag(*element, &attributes))?
+                        });
                         rest = after;
                     }
                     [] => break,
@@ -95,8 +95,12 @@ impl Draft<'_> {
     /// start, and a newline at the start of a `pre`.
     pub(super) fn trim_as_a_parser_would(&mut self) {
         self.trim_start(0, '\u{feff}');
-        for (index, _) in self.landmarks(|name| matches!(name, tag::listing | tag::pre)) {
-            self.trim_start(index + 1, '\n');
+        for number in 0..self.landmark_count() {
+            if let Some((index, element)) = self.landmark(number)
+                && matches!(element.name(), tag::listing | tag::pre)
+            {
+                self.trim_start(index + 1, '\n');
+            }
         }
     }
 

@@ -36,14 +36,22 @@ pub(crate) fn find<C: Class>(text: &(impl AsRef<[u8]> + ?Sized), from: usize) ->
 #[inline(never)]
 fn find_in_short<C: Class>(bytes: &[u8]) -> usize {
     let length = bytes.len();
-    let (Some(first), Some(last)) = (bytes.first_chunk::<8>(), bytes.last_chunk::<8>()) else {
-        return (bytes.iter().position(|&byte| C::contains(byte))).unwrap_or(length);
+    // Both ends side by side, which overlap, hold every byte.
+    let hits = |half: usize, first: u64, last: u64| {
+        let chunk = (u128::from(last) << 64 | u128::from(first)).to_le_bytes();
+        let hits = C::lanes(u8x16::from_array(chunk)).to_bitmask();
+        let own = (1 << half) - 1;
+        ((hits & own) | (hits >> 8 & own) << (length - half) | 1 << length).trailing_zeros()
+            as usize
     };
-    let mut chunk = [0; 16];
-    chunk[..8].copy_from_slice(first);
-    chunk[8..].copy_from_slice(last);
-    let hits = C::lanes(u8x16::from_array(chunk)).to_bitmask();
-    ((hits & 0xFF) | (hits >> 8) << (length - 8) | 1 << length).trailing_zeros() as usize
+    if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        return hits(8, u64::from_le_bytes(first), u64::from_le_bytes(last));
+    }
+    if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        let [first, last] = [first, last].map(u32::from_le_bytes);
+        return hits(4, first.into(), last.into());
+    }
+    (bytes.iter().position(|&byte| C::contains(byte))).unwrap_or(length)
 }
 
 /// The same where the byte is likely to be far off, in strides twice as long.
@@ -136,6 +144,10 @@ class! {
     PathEnd = [b'?', b'#'] + [b'\0', b' ']
 }
 class! {
+    /// What comes before a query or a fragment.
+    QueryStart = [b'?', b'#']
+}
+class! {
     /// What comes before a parameter or a fragment.
     QueryMark = [b'&', b'?', b'#']
 }
@@ -150,6 +162,14 @@ class! {
 class! {
     /// Anything but ASCII white space.
     NotSpace = not [b' ', b'\t', b'\n'] or [b'\x0C', b'\r']
+}
+class! {
+    /// A rare letter of `align`, or an escape that could hide it.
+    AlignSign = [b'\\'] or [b'G', b'g']
+}
+class! {
+    /// A rare letter of each of `src`, `srcset`, `sizes` and `poster`.
+    SlotSign = [] or [b'R', b'r'] or [b'Z', b'z']
 }
 class! {
     /// A rare letter of `copy` and one of `clipboard`.
@@ -194,10 +214,13 @@ mod tests {
         agrees_with_a_scalar_search::<Blank>('x');
         agrees_with_a_scalar_search::<PlainNameEnd>('x');
         agrees_with_a_scalar_search::<PathEnd>('x');
+        agrees_with_a_scalar_search::<QueryStart>('x');
         agrees_with_a_scalar_search::<QueryMark>('x');
         agrees_with_a_scalar_search::<NotUrlText>('x');
         agrees_with_a_scalar_search::<WordEnd>('x');
         agrees_with_a_scalar_search::<NotSpace>(' ');
+        agrees_with_a_scalar_search::<AlignSign>('x');
+        agrees_with_a_scalar_search::<SlotSign>('x');
         agrees_with_a_scalar_search::<CopySign>('x');
     }
 }

@@ -2,6 +2,7 @@
 //! own text is written.
 
 use crate::css::{Value, winners};
+use crate::html::search::{AlignSign, find};
 
 const ALIGNMENTS: [&str; 6] = [
     "text-align:center",
@@ -18,15 +19,7 @@ pub(super) fn is_alignment(style: &str) -> bool {
 }
 
 pub(super) fn text_align(style: &str) -> Option<&'static str> {
-    // Few styles have it, and without an escape it has to be spelled out.
-    let bytes = style.as_bytes();
-    let is_sign = |at: usize| {
-        bytes[at] == b'\\'
-            || bytes[at..]
-                .get(..6)
-                .is_some_and(|word| word.eq_ignore_ascii_case(b"-align"))
-    };
-    if !memchr::memchr2_iter(b'-', b'\\', bytes).any(is_sign) {
+    if !may_name_alignment(style.as_bytes()) {
         return None;
     }
     let [value] = winners(style, |found| (found.name == "text-align").then_some(0));
@@ -37,4 +30,18 @@ pub(super) fn text_align(style: &str) -> Option<&'static str> {
         other => other,
     };
     (ALIGNMENTS.into_iter()).find(|alignment| alignment["text-align:".len()..] == *side)
+}
+
+/// Few styles have it, and without an escape it has to be spelled out.
+fn may_name_alignment(style: &[u8]) -> bool {
+    let mut at = find::<AlignSign>(style, 0);
+    while let Some((before, [sign, ..])) = style.split_at_checked(at) {
+        let follows_start =
+            || (before.last_chunk::<5>()).is_some_and(|start| start.eq_ignore_ascii_case(b"t-ali"));
+        if *sign == b'\\' || follows_start() {
+            return true;
+        }
+        at = find::<AlignSign>(style, at + 1);
+    }
+    false
 }

@@ -7,12 +7,13 @@ use crate::html::tag;
 const WRAPPERS_MAX: usize = 8;
 
 pub(in crate::article) fn remove(draft: &mut Draft<'_>) {
-    if draft.landmarks(|name| name == tag::pre).is_empty() {
+    let mut landmarks = (0..draft.landmark_count()).filter_map(|number| draft.landmark(number));
+    if !landmarks.any(|(_, element)| element.name() == tag::pre) {
         return;
     }
-    for (index, _) in draft.landmarks(|name| name == tag::tr) {
-        // It may have gone with a gutter around it.
-        if matches!(draft.events[index], Event::Open(_))
+    for number in 0..draft.landmark_count() {
+        if let Some((index, row)) = draft.landmark(number)
+            && row.name() == tag::tr
             && let Some((gutter, gutter_end)) = next_element(draft, index + 1)
             && let Some((code, code_end)) = next_element(draft, gutter_end + 1)
             && next_element(draft, code_end + 1).is_none()

@@ -25,8 +25,11 @@ const LABEL_STARTS: &[&str] = &[
 
 pub(in crate::article) fn remove(draft: &mut Draft<'_>) {
     let mut end = 0;
-    for (index, heading) in draft.landmarks(is_heading) {
-        if index >= end {
+    for number in 0..draft.landmark_count() {
+        if let Some((index, heading)) = draft.landmark(number)
+            && is_heading(heading.name())
+            && index >= end
+        {
             end = heading.end(index);
             remove_from_heading(draft, index, end);
         }

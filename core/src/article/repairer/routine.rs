@@ -34,9 +34,10 @@ impl<'p> Repairer<'p> {
     ) -> Option<&'p ElementRule> {
         #[rustfmt::skip]
         static COMMON: NameSet = NameSet::of(&[
-            tag::a, tag::b, tag::blockquote, tag::br, tag::code, tag::div, tag::em, tag::figcaption, tag::figure,
-            tag::h1, tag::h2, tag::h3, tag::h4, tag::h5, tag::hr, tag::i, tag::li, tag::ol, tag::p, tag::span,
-            tag::strong, tag::sub, tag::sup, tag::td, tag::th, tag::tr, tag::ul,
+            tag::a, tag::b, tag::blockquote, tag::br, tag::code, tag::dd, tag::div, tag::dl, tag::dt, tag::em,
+            tag::figcaption, tag::figure, tag::h1, tag::h2, tag::h3, tag::h4, tag::h5, tag::h6, tag::hr, tag::i,
+            tag::li, tag::ol, tag::p, tag::s, tag::small, tag::span, tag::strong, tag::sub, tag::sup, tag::tbody,
+            tag::td, tag::th, tag::thead, tag::tr, tag::u, tag::ul,
         ]);
         if !(COMMON.contains(name) && self.is_in_routine_place(element)) {
             return None;

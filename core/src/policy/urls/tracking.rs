@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::html::Keywords;
-use crate::html::search::{QueryMark, find};
+use crate::html::search::{QueryMark, QueryStart, find};
 
 static PREFIXES: Keywords = Keywords::new(&["utm_", "mtm_", "__hs", "hsa_"]);
 const PREFIX_BYTES: usize = 4;
@@ -91,7 +91,7 @@ pub(crate) fn strip(url: Cow<'_, str>) -> Cow<'_, str> {
     }
     let mut stripped = String::with_capacity(url.len());
     stripped.push_str(path);
-    for pair in query.split('&').map(before_tracker) {
+    for pair in untracked_pairs(query) {
         if !pair.is_empty() {
             stripped.push(if stripped.len() == path.len() {
                 '?'
@@ -121,7 +121,7 @@ pub(crate) fn has_trackers(url: &str) -> bool {
 /// The path, the query, and the fragment with its `#`, if either of the last two has a tracker.
 fn split_tracked(url: &str) -> Option<(&str, &str, &str)> {
     let bytes = url.as_bytes();
-    let path_end = memchr::memchr2(b'?', b'#', bytes)?;
+    let path_end = find::<QueryStart>(bytes, 0);
     let (mut mark, mut has_tracked_query) = (path_end, false);
     while let Some(b'&' | b'?') = bytes.get(mark) {
         let start = mark + 1;
@@ -169,13 +169,23 @@ fn is_only_trackers(fragment: &str) -> bool {
     pairs.contains('=') && pairs.split('&').all(|pair| is_tracker(pair.as_bytes()))
 }
 
-/// Some feeds append `?utm_source=rss` to a URL that already has a query.
-fn before_tracker(pair: &str) -> &str {
-    let parts = pair
-        .split('?')
-        .take_while(|part| !is_tracker(part.as_bytes()));
-    let length_with_marks: usize = parts.map(|part| part.len() + 1).sum();
-    &pair[..length_with_marks.saturating_sub(1)]
+/// Each pair up to its first tracker: some feeds append `?utm_source=rss` to a URL that already has a
+/// query.
+fn untracked_pairs(query: &str) -> impl Iterator<Item = &str> {
+    let (bytes, mut at) = (query.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = Some(at).filter(|&start| start <= bytes.len())?;
+        let (mut end, mut is_cut) = (start, false);
+        loop {
+            let mark = find::<QueryMark>(bytes, at);
+            is_cut = is_cut || is_tracker(&bytes[at..mark]);
+            end = if is_cut { end } else { mark };
+            at = mark + 1;
+            if bytes.get(mark) != Some(&b'?') {
+                return Some(&query[start..end]);
+            }
+        }
+    })
 }
 
 /// Whether the first pair of a `query` is one.

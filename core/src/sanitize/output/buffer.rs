@@ -13,17 +13,16 @@ pub(crate) struct Buffer<'i> {
 }
 
 impl Buffer<'_> {
-    /// `window` starts with `text`.
+    /// Appends the first `length` bytes of `window`, if that has the fixed length.
     #[inline(always)]
-    fn write_start_of(&mut self, window: Option<&str>, text: &str) {
-        match window {
-            Some(window) if window.len() == Literal::PADDED_BYTES && text.len() <= window.len() => {
-                let length = self.written.len() + text.len();
-                self.written.push_str(window);
-                self.written.truncate(length);
-            }
-            _ => self.written.push_str(text),
+    fn write_start_of(&mut self, window: &str, length: usize) -> bool {
+        let is_fixed = window.len() == Literal::PADDED_BYTES;
+        if is_fixed {
+            let end = self.written.len() + length;
+            self.written.push_str(window);
+            self.written.truncate(end);
         }
+        is_fixed
     }
 }
 
@@ -54,8 +53,14 @@ impl<'i> Output<'i> for Buffer<'i> {
     #[inline(always)]
     fn write(&mut self, text: &str) {
         let start = (text.as_ptr().addr()).wrapping_sub(self.input.as_ptr().addr());
-        let window = (self.input).get(start..start.wrapping_add(Literal::PADDED_BYTES));
-        self.write_start_of(window, text);
+        let is_written = text.len() <= Literal::PADDED_BYTES
+            && (self
+                .input
+                .get(start..start.wrapping_add(Literal::PADDED_BYTES)))
+            .is_some_and(|window| self.write_start_of(window, text.len()));
+        if !is_written {
+            self.written.push_str(text);
+        }
     }
 
     #[inline(always)]
@@ -65,12 +70,8 @@ impl<'i> Output<'i> for Buffer<'i> {
 
     #[inline(always)]
     fn write_literal(&mut self, text: &Literal) {
-        let (padded, length) = (text.padded(), self.written.len() + text.len());
-        if padded.len() == Literal::PADDED_BYTES {
-            self.written.push_str(padded);
-            self.written.truncate(length);
-        } else {
-            self.written.push_str(padded);
+        if !self.write_start_of(text.padded(), text.len()) {
+            self.written.push_str(text.padded());
         }
     }
 
