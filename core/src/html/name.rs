@@ -108,6 +108,13 @@ impl Name {
     #[inline(always)]
     pub(super) fn strip_common(source: &[u8]) -> Option<(Self, &[u8])> {
         let window: &[u8; 16] = source.first_chunk()?;
+        // For the commonest, a branch spares the wait for two tables.
+        match window {
+            [b'<', b's', b'p', b'a', b'n', b' ', ..] => return Some((tag::span, &source[5..])),
+            [b'<', b'p', b'>', ..] => return Some((tag::p, &source[2..])),
+            [b'<', b'a', b' ', ..] => return Some((tag::a, &source[2..])),
+            _ => {}
+        }
         let number = GUESSES[guess_slot(window[1], window[2])];
         let rest = SPELLINGS
             .get(usize::from(number))?

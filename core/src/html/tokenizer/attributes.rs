@@ -9,6 +9,7 @@ use memchr::memchr;
 
 use crate::budget::{Meter, Stop};
 use crate::html::decoding_work::announce_decoding;
+use crate::html::raw_name::key_of;
 use crate::html::search::{NameEnd, PlainNameEnd, ValueEnd, find, find_far};
 use crate::html::{Attribute, RawName, Spelling};
 
@@ -163,10 +164,7 @@ fn read<'i, E>(
 /// ` name="value"`, as nearly all are written, and what follows it.
 #[inline(always)]
 fn plain_attribute(source: &str) -> Option<(Attribute<'_>, &str)> {
-    let source = source.strip_prefix(' ')?;
-    let first_bytes = *source.as_bytes().first_chunk()?;
-    let (name, rest) = source.split_at_checked(find::<PlainNameEnd>(source, 0))?;
-    let rest = rest.strip_prefix("=\"").filter(|_| !name.is_empty())?;
+    let (name, rest) = plain_name(source)?;
     let (mut value_end, mut spelling) = (find_far::<ValueEnd>(rest, 0), Spelling::Plain);
     if *rest.as_bytes().get(value_end)? != b'"' {
         value_end += memchr(b'"', &rest.as_bytes()[value_end..])?;
@@ -174,11 +172,28 @@ fn plain_attribute(source: &str) -> Option<(Attribute<'_>, &str)> {
     }
     let (text, rest) = rest.split_at_checked(value_end)?;
     let attribute = Attribute {
-        name: RawName::in_lower_case(name, first_bytes),
+        name,
         text,
         spelling,
     };
     Some((attribute, rest.strip_prefix('"')?))
+}
+
+/// The name in ` name="`, and what follows that.
+#[inline(always)]
+fn plain_name(source: &str) -> Option<(RawName<'_>, &str)> {
+    let source = source.strip_prefix(' ')?;
+    // With a guess, the processor can start on the value at once.
+    if let Some(rest) = source.strip_prefix("class=\"") {
+        return Some((RawName::with_key(&source[.."class".len()], key_of("class")), rest));
+    }
+    if let Some(rest) = source.strip_prefix("href=\"") {
+        return Some((RawName::with_key(&source[.."href".len()], key_of("href")), rest));
+    }
+    let first_bytes = *source.as_bytes().first_chunk()?;
+    let (name, rest) = source.split_at_checked(find::<PlainNameEnd>(source, 0))?;
+    let rest = rest.strip_prefix("=\"").filter(|_| !name.is_empty())?;
+    Some((RawName::in_lower_case(name, first_bytes), rest))
 }
 
 #[inline(never)]
