@@ -11,7 +11,7 @@ use super::open_elements::OpenElements;
 use super::passes::blanks::Blanks;
 use super::store::{Span, Store, narrow};
 use super::tag::starts_a_line;
-use super::url_signs::{SignFinder, has_sign};
+use super::url_signs::{OVERHANG, has_sign};
 use super::words::{is_blank, is_space, starts_with_word};
 use crate::budget::{Meter, Stop};
 use crate::html::search::{NotSpace, find};
@@ -125,7 +125,6 @@ pub(crate) struct Draft<'p> {
     pub(super) open: OpenElements,
     /// Where the [`LANDMARKS`] open, until the draft is [compacted](Self::compact).
     landmarks: SmallVec<[u32; 16]>,
-    signs: SignFinder<'p>,
     tally: Tally,
     tag_bytes: usize,
     /// How many elements had to close to make way for another.
@@ -146,7 +145,6 @@ impl<'p> Draft<'p> {
             other_names: Vec::new(),
             open: OpenElements::default(),
             landmarks: SmallVec::new(),
-            signs: SignFinder::new(input),
             tally: Tally {
                 text_bytes: 0,
                 pictures: 0,
@@ -274,7 +272,7 @@ impl<'p> Draft<'p> {
 
     /// Whether there may be a web address in the text outside links.
     pub(super) fn may_have_bare_url(&self) -> bool {
-        self.has_bare_url || has_sign(self.text.added())
+        self.has_bare_url
     }
 
     /// How many [`LANDMARKS`] have been written.
@@ -294,7 +292,7 @@ impl<'p> Draft<'p> {
 
     #[inline(always)]
     pub(super) fn has_url_sign(&self, text: Span) -> bool {
-        has_sign(self.text_of(text))
+        has_sign(self.text.bytes_from(text.range().start), text.range().len())
     }
 
     pub(super) fn open_bare(&mut self, rule: &'p ElementRule) -> usize {
@@ -351,8 +349,10 @@ impl<'p> Draft<'p> {
         } else {
             self.note_other_text(escaped, *last);
         }
-        if !(self.has_bare_url | self.open.bars_links() | self.signs.rules_out(span.range())) {
-            self.has_bare_url = self.signs.search(span.range());
+        if !(self.has_bare_url | self.open.bars_links()) {
+            let Range { start, end } = span.range();
+            let start = start.max(end.saturating_sub(escaped.len() + OVERHANG));
+            self.has_bare_url = self.has_url_sign(Span::new(start..end));
         }
     }
 
@@ -514,6 +514,8 @@ impl<'p> Draft<'p> {
             };
             let later = text.get(*later).to_owned();
             *earlier = text.extend(*earlier, &later);
+            // The two can make an address together.
+            self.has_bare_url = true;
             true
         });
     }

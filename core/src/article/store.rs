@@ -79,9 +79,11 @@ impl<'p> Store<'p> {
         self.added.get(start..end).unwrap_or_default()
     }
 
-    /// All the strings that are no slices of the input.
-    pub(super) fn added(&self) -> &str {
-        &self.added
+    /// The bytes of a span that starts at `start`, and whatever comes after them.
+    #[inline(always)]
+    pub(super) fn bytes_from(&self, start: usize) -> &[u8] {
+        let added = || self.added.as_bytes().get(start - self.added_start()..);
+        (self.input.as_bytes().get(start..).or_else(added)).unwrap_or_default()
     }
 
     #[inline(always)]

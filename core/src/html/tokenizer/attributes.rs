@@ -185,10 +185,16 @@ fn plain_name(source: &str) -> Option<(RawName<'_>, &str)> {
     let source = source.strip_prefix(' ')?;
     // With a guess, the processor can start on the value at once.
     if let Some(rest) = source.strip_prefix("class=\"") {
-        return Some((RawName::with_key(&source[.."class".len()], key_of("class")), rest));
+        return Some((
+            RawName::with_key(&source[.."class".len()], key_of("class")),
+            rest,
+        ));
     }
     if let Some(rest) = source.strip_prefix("href=\"") {
-        return Some((RawName::with_key(&source[.."href".len()], key_of("href")), rest));
+        return Some((
+            RawName::with_key(&source[.."href".len()], key_of("href")),
+            rest,
+        ));
     }
     let first_bytes = *source.as_bytes().first_chunk()?;
     let (name, rest) = source.split_at_checked(find::<PlainNameEnd>(source, 0))?;
