@@ -4,7 +4,7 @@
 use super::draft::Draft;
 use super::inline_style::InlineStyle;
 use super::passes::permalinks::is_mark;
-use super::words::{has_class, has_value, is_in, skip_blanks, words};
+use super::words::{has_value, is_any_class, is_in, skip_blanks, words};
 use crate::html::search::{CopySign, find};
 use crate::html::{Keywords, StartTag, tag};
 
@@ -64,22 +64,22 @@ pub(super) fn suspect(
     if is_token(element) || !matches!(name, tag::a | tag::div | tag::span | tag::td) {
         return None;
     }
-    if in_code && (style.is_unselectable || has_class(element, &NUMBER_CLASSES)) {
+    let class = element.get("class").unwrap_or_default();
+    let has_class = |classes| is_any_class(&class, classes);
+    if in_code && (style.is_unselectable || has_class(&NUMBER_CLASSES)) {
         return Some(Suspicion::LineNumber);
     }
     match name {
-        tag::div | tag::td if has_class(element, &GUTTER_CLASSES) => Some(Suspicion::Gutter),
-        tag::a if has_class(element, &PERMALINK_CLASSES) => {
+        tag::div | tag::td if has_class(&GUTTER_CLASSES) => Some(Suspicion::Gutter),
+        tag::a if has_class(&PERMALINK_CLASSES) => {
             let is_target = element.get("id").or_else(|| element.get("name")).is_some();
             (!is_target).then_some(Suspicion::Permalink)
         }
-        tag::td => has_class(element, &const { Keywords::new(&["line-numbers"]) })
-            .then_some(Suspicion::Gutter),
-        _ => (element
-            .get("class")
-            .is_some_and(|class| is_about_copying(&class))
-            || has_value(element, "role", "button"))
-        .then_some(Suspicion::MaybeCopyButton),
+        tag::td => {
+            has_class(&const { Keywords::new(&["line-numbers"]) }).then_some(Suspicion::Gutter)
+        }
+        _ => (is_about_copying(&class) || has_value(element, "role", "button"))
+            .then_some(Suspicion::MaybeCopyButton),
     }
 }
 

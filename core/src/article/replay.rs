@@ -42,6 +42,7 @@ impl Draft<'_> {
                         rest = after;
                     }
                     [] => break,
+                    // A second text waits for the next turn.
                     [other, ..] => rest = &rest[usize::from(matches!(other, Event::Gone))..],
                 }
             }

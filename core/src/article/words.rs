@@ -32,12 +32,14 @@ pub(super) fn has_value(tag: &StartTag<'_>, attribute: &str, keyword: &str) -> b
 }
 
 pub(super) fn has_class(tag: &StartTag<'_>, classes: &Keywords) -> bool {
-    let Some(own) = tag.get("class") else {
-        return false;
-    };
+    (tag.get("class")).is_some_and(|own| is_any_class(&own, classes))
+}
+
+/// Whether a word of the attribute `own` is one of the `classes`.
+pub(super) fn is_any_class(own: &str, classes: &Keywords) -> bool {
     let mut start = 0;
     while start < own.len() {
-        let end = find::<Blank>(&*own, start);
+        let end = find::<Blank>(own, start);
         if classes.contains(&own.as_bytes()[start..end]) {
             return true;
         }

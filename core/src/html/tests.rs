@@ -137,6 +137,29 @@ fn html5evers_departures_from_the_standard_are_ours() {
 }
 
 #[test]
+fn a_long_text_or_tag_reads_as_a_short_one() {
+    for count in [0, 1, 6, 7, 8, 31, 32, 33, 1024, 1025] {
+        let (plain, respelled) = ("a".repeat(count), "&eacute;\r\n&#60;& <".repeat(count / 4));
+        assert_same_tree(&format!(
+            "&#62;{plain}{respelled}>{plain}\0&nGt;&#xA0;&#xA9;<b>"
+        ));
+        let attributes: Vec<_> = (0..count).map(|n| format!(r#" a{n}="{n}""#)).collect();
+        let attributes = attributes.concat();
+        for end in [
+            ">",
+            "/>",
+            " />",
+            " / >",
+            " A0=b>",
+            r#" class="c" class="d">"#,
+            "",
+        ] {
+            assert_same_tree(&format!("<svg><g{attributes}{end}x"));
+        }
+    }
+}
+
+#[test]
 fn the_linear_pass_declines_only_where_a_node_moves() {
     for input in [
         "<table>x",

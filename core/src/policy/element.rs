@@ -299,3 +299,25 @@ pub(crate) fn retain_swapping<'a>(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `fumehood-ammonia` can list any number.
+    #[test]
+    fn each_of_hundreds_of_attributes_is_found() {
+        let names: Vec<_> = (0..300).map(|number| format!("x{number}")).collect();
+        for count in [1, 40, 255, 256, 300] {
+            let mut element = ElementRule::new("p", Treatment::Keep);
+            let rule = |name: &String| AttributeRule::new("p", name, Check::Text);
+            element.attributes = names[..count].iter().map(rule).collect();
+            let element = element.finish();
+            for (number, name) in names.iter().enumerate() {
+                let found = element.rule_for(RawName::new(&name.to_uppercase()));
+                let expected = (number < count).then_some(&**name);
+                assert_eq!(found.map(|rule| &*rule.name), expected);
+            }
+        }
+    }
+}

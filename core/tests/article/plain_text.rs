@@ -39,6 +39,26 @@ fn bare_urls_become_links() {
 }
 
 #[test]
+fn an_address_is_found_wherever_its_text_is_cut() {
+    for (url, href) in [
+        ("http://example.net/", "http://"),
+        ("www.example.net/", "https://www."),
+    ] {
+        for gap in ["<!---->", "<font>", "<span hidden>a</span>"] {
+            for (at, _) in url.char_indices() {
+                let (start, end) = url.split_at(at);
+                let link = format!(r#"<a href="{href}example.net/">{url}</a>"#);
+                check(&format!("<p>{start}{gap}{end}"), &format!("<p>{link}</p>"));
+            }
+        }
+    }
+    check(
+        "<h2>www<a href=#a>#</a>.example.net</h2>",
+        r#"<h2><a href="https://www.example.net">www.example.net</a></h2>"#,
+    );
+}
+
+#[test]
 fn other_text_is_not_linked() {
     for html in [
         "<code><b>https://example.net/</b></code><pre>https://example.net/</pre><kbd>www.example.net</kbd>",

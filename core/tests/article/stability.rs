@@ -91,6 +91,11 @@ const LINKS: &[&str] = &[
     "<a href=https://example.net/a?b=1&c>", "<a href='https://example.net/a b'>", "<a href=http://example.net#utm_a=1>",
     "<a href=https://example.net/?%75tm_a=1>", "<img srcset='https://example.net/?_ga 2x, https://example.net/a'>",
     "<img src=https://EXAMPLE.net/>", "<img src=https://example.net/a width=2 height=1>",
+    "<img srcset='https://example.net/a 640w, https://example.net/b 1.5x'>", "<img srcset='https://example.net/a 01x'>",
+    "<img src=a width=20 height=10 alt=b class=c>", "<img src=a alt=🍞 width=20>", "<img src=a class=emoji>",
+    "<img src=a data-orig-file=b.png>", "<img src=blank.gif data-src=b>", "<img src=a data-src=b class=lazy>",
+    "<img src=a data-srcset=b>", "<img src=a data-cfsrc=b aria-hidden=true>", "<h6 id=user-content-n>",
+    "<p style=text-align:center>", "<dl>", "<dt>", "<s>", "<u>", "<small>", "<thead>", "<span class=k>",
 ];
 
 proptest! {

@@ -94,6 +94,7 @@ fn of_a_style_only_the_alignment_stays() {
         "TEXT-ALIGN : Center ;",
         "color:red;text-align:center !important;text-align:left",
         "text-align:-webkit-center",
+        r"margin:0;text-ali\67n:center",
     ] {
         check(
             &format!("<h2 style='{style}'>"),

@@ -85,6 +85,14 @@ fn preformatted_text_keeps_its_shape() {
         "<p style='white-space:pre-wrap;font-family:Courier New'>a\n b",
         "<pre>a\n b</pre>",
     );
+    check(
+        "<p style='font:1em Menlo!important;white-space:pre-wrap;font-family:serif'>a\n b",
+        "<pre>a\n b</pre>",
+    );
+    check(
+        "<p style='font-family:Menlo;white-space:pre-wrap;font:1em serif'>a\nb",
+        "<p>a<br>b</p>",
+    );
     check("<p style=white-space:pre-line>a\n  b", "<p>a<br>  b</p>");
     check(
         "<p><code style=white-space:pre> a  b\n\tc</code>\nd",

@@ -51,6 +51,10 @@ impl<'p> Repairer<'p> {
     }
 
     #[inline(always)]
+    #[expect(
+        clippy::needless_bitwise_bool,
+        reason = "one branch for all the fields"
+    )]
     fn is_in_routine_place(&self, element: &StartTag<'_>) -> bool {
         let scope = &self.scope;
         let is_unusual = (element.namespace != Namespace::Html)
@@ -102,6 +106,10 @@ impl<'p> Repairer<'p> {
 
     /// Whether the next text is written as it is.
     #[inline(always)]
+    #[expect(
+        clippy::needless_bitwise_bool,
+        reason = "one branch for all the fields"
+    )]
     pub(super) fn is_text_routine(&self) -> bool {
         let scope = &self.scope;
         (scope.region == Region::Html)

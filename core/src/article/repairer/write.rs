@@ -32,8 +32,8 @@ impl<'p> Repairer<'p> {
         Ok(Ending::Tag(narrow(index)))
     }
 
-    /// The same with no changes, for an HTML element that the input has a tag for. Only a filtered
-    /// value can make that longer than it was. Returns its place among the events.
+    /// The same with no changes, for an HTML element that is no copy. Only a filtered value can make
+    /// such elements outgrow the input. Returns its place among the events.
     #[inline(always)]
     pub(super) fn write_as_it_is(
         &mut self,

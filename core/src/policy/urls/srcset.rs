@@ -202,6 +202,27 @@ mod tests {
     }
 
     #[test]
+    fn a_set_is_as_written_only_if_respelling_leaves_it() {
+        #[rustfmt::skip]
+        let pieces = [
+            "", "a", ",", ", ", ", b", " ", "\n", " 1", " 0", "0", "999999999", ".5", ".0", "w", "x", "(",
+        ];
+        let mut count = 0;
+        for order in 0..pieces.len().pow(4) {
+            let piece = |place| pieces[order / pieces.len().pow(place) % pieces.len()];
+            let set = format!("a{}", [0, 1, 2, 3].map(piece).concat());
+            if is_as_written(&set, 8, |_| true) {
+                assert_eq!(respelled(&set), set);
+                count += 1;
+            }
+        }
+        assert!(count > 1000, "{count}");
+        assert!(is_as_written("a 640w, b 1.5x", 2, |_| true));
+        assert!(!is_as_written("a 640w, b 1.5x", 1, |_| true));
+        assert!(!is_as_written("a 640w, b 1.5x", 2, |url| url == "a"));
+    }
+
+    #[test]
     fn a_url_cannot_split_into_two_candidates() {
         let mut set = String::new();
         parse("a 2x").for_each(|candidate| candidate.append_with_url(",a 1x, b,", &mut set));

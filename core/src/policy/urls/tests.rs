@@ -37,6 +37,37 @@ proptest! {
 }
 
 #[test]
+fn a_plain_join_gives_what_the_parser_gives() {
+    let bases = [
+        "https://example.org",
+        "http://user:word@example.org:81/a/b?c/d#e/f",
+        "https://example.org//a/",
+        "ftp://example.org/a",
+        "mailto:a",
+    ];
+    #[rustfmt::skip]
+    let pieces = [
+        "", "/", "//", "a", "A", "a.org", "1", ".", "..", "%2e", "?", "#", ":", "@", "\\", " ", "'", "é", "-",
+    ];
+    let mut joined = 0;
+    for base in bases.map(|base| Url::parse(base).unwrap()) {
+        for order in 0..pieces.len().pow(4) {
+            let piece = |place| pieces[order / pieces.len().pow(place) % pieces.len()];
+            let relative = [0, 1, 2, 3].map(piece).concat();
+            if let Some(url) = plain_join(&base, &relative) {
+                assert_eq!(
+                    Ok(url),
+                    base.join(&relative).map(String::from),
+                    "{relative}"
+                );
+                joined += 1;
+            }
+        }
+    }
+    assert!(joined > 10_000, "{joined}");
+}
+
+#[test]
 fn ordinary_urls_need_no_parsing() {
     for url in [
         "https://my-site.example.org/a?b#c",

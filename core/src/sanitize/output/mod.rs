@@ -52,7 +52,7 @@ mod tests {
 
     /// Every order of four pieces, with the third taken back.
     fn pieces_come_out_in_order<O: Output<'static>>() {
-        let slices = [0..2, 0..0, 2..5, 6..7, 6..INPUT.len(), 29..30, 30..62];
+        let slices = [0..2, 0..0, 2..5, 6..7, 6..INPUT.len(), 30..31, 31..63];
         let pieces: Vec<_> = (slices.into_iter().map(|slice| &INPUT[slice]))
             .chain(["x", "", " "])
             .collect();
