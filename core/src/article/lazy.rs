@@ -1,6 +1,7 @@
 //! Lazy loading: the real URL waits in another attribute for a script that will never run.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
 use super::placeholder::is_placeholder;
 use super::words::{has_class, is_in};
@@ -9,6 +10,8 @@ use crate::html::{Attribute, Keywords, StartTag};
 
 /// Of the attributes that could hold a value, only this many are looked at.
 const STORES_MAX: usize = 16;
+/// From `x-src` on. The end bounds the search of a name, which the meter does not hear of.
+const STORE_NAME_BYTES: RangeInclusive<usize> = 5..=64;
 
 /// The classes by which loaders find their images.
 static LOADER_CLASSES: Keywords = Keywords::new(&[
@@ -83,7 +86,7 @@ impl Slot {
     #[inline(always)]
     fn rank(self, name: &str) -> Option<usize> {
         let has_hyphen = || name.starts_with("data-") || name.bytes().any(|byte| byte == b'-');
-        if name.len() < "x-src".len() || !has_hyphen() {
+        if !STORE_NAME_BYTES.contains(&name.len()) || !has_hyphen() {
             return None;
         }
         if let Some(rank) = self.usual_stores().position(name.as_bytes()) {

@@ -22,7 +22,8 @@ pub(super) fn has_sign(bytes: &[u8], length: usize) -> bool {
         }
         rest = after;
     }
-    search(&bytes[(bytes.len() - rest.len()).saturating_sub(OVERHANG)..length])
+    let start = (bytes.len() - rest.len()).saturating_sub(OVERHANG);
+    bytes.get(start..length).is_some_and(search)
 }
 
 #[inline(never)]

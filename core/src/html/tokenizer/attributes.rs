@@ -183,7 +183,7 @@ fn plain_attribute(source: &str) -> Option<(Attribute<'_>, &str)> {
 #[inline(always)]
 fn plain_name(source: &str) -> Option<(RawName<'_>, &str)> {
     let source = source.strip_prefix(' ')?;
-    // With a guess, the processor can start on the value at once.
+    // With a guess, the processor can start on the value at once. The tree needs a slice of the input.
     if let Some(rest) = source.strip_prefix("class=\"") {
         return Some((
             RawName::with_key(&source[.."class".len()], key_of("class")),
