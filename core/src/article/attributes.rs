@@ -66,7 +66,7 @@ impl<'p> Attributes<'p> {
 
     #[inline(never)]
     fn copy_source(&mut self, name: StoredName<'p>, attribute: &Attribute<'_>) {
-        if attribute.text.contains('#') && attribute.text.contains("&#") {
+        if attribute.text.contains("&#") {
             return self.add_named(name, &attribute.value());
         }
         let text = self.store.put(attribute.text);

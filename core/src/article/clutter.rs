@@ -102,9 +102,6 @@ impl Suspicion {
             Self::CopyButton => escaped.trim_ascii().len() <= LABEL_MAX_BYTES,
             Self::MaybeCopyButton => {
                 escaped.trim_ascii().len() <= LABEL_MAX_BYTES
-                    && words(escaped)
-                        .next()
-                        .is_some_and(|first| first.starts_with(['c', 'C']))
                     && is_in(COPY_LABELS, &words(escaped).collect::<Vec<_>>().join(" "))
             }
             Self::Permalink => !has_picture && is_mark(escaped),

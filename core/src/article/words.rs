@@ -1,6 +1,6 @@
 //! Reads the words of attribute values, and tells blank text from the rest.
 
-use crate::html::search::{Blank, WordEnd, find};
+use crate::html::search::{Blank, WordEnd, byte_set, find};
 use crate::html::{Keywords, StartTag};
 
 pub(super) fn is_in(list: &[&str], word: &str) -> bool {
@@ -59,14 +59,6 @@ pub(super) fn skip_blanks(mut escaped: &str) -> &str {
             None => return escaped,
         }
     }
-}
-
-const fn byte_set(mut bytes: &[u8]) -> [bool; 256] {
-    let mut set = [false; 256];
-    while let [byte, rest @ ..] = bytes {
-        (set[*byte as usize], bytes) = (true, rest);
-    }
-    set
 }
 
 /// Whether a blank character, or `&nbsp;`, can start with a byte.

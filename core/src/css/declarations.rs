@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use cssparser::{CowRcStr, Parser, Token};
 
 use super::Value;
-use crate::html::search::{PlainNameEnd, find};
+use crate::html::search::{PlainNameEnd, byte_set, find};
 
 /// One `name: value`. Its syntax is sound, but the value may be none that the property takes.
 #[derive(Clone, Debug, PartialEq)]
@@ -83,15 +83,7 @@ fn read_plain(text: &str) -> Option<Read<'_>> {
 
 /// Passes over strings and functions, unless they hold anything that needs care.
 fn plain_value_end(bytes: &[u8]) -> Option<usize> {
-    static NEEDS_CARE: [bool; 256] = {
-        let (mut table, special) = ([false; 256], b";\"'\\/!()[]{}\n\r\x0C");
-        let mut index = 0;
-        while index < special.len() {
-            table[special[index] as usize] = true;
-            index += 1;
-        }
-        table
-    };
+    static NEEDS_CARE: [bool; 256] = byte_set(b";\"'\\/!()[]{}\n\r\x0C");
     let next = |from: usize| {
         let length = (bytes[from..].iter()).position(|&byte| NEEDS_CARE[usize::from(byte)]);
         length.map(|length| from + length)

@@ -78,6 +78,15 @@ fn find_in_tail<C: Class>(bytes: &[u8], from: usize) -> usize {
     find::<C>(bytes, from)
 }
 
+/// A table that is true at each of `bytes`, for asking about one byte at a time.
+pub(crate) const fn byte_set(mut bytes: &[u8]) -> [bool; 256] {
+    let mut set = [false; 256];
+    while let [byte, rest @ ..] = bytes {
+        (set[*byte as usize], bytes) = (true, rest);
+    }
+    set
+}
+
 /// The first byte of U+00A0, which is written `&nbsp;`, and of its 63 neighbours, which are not.
 pub(crate) const NBSP_LEAD: u8 = 0xC2;
 

@@ -151,15 +151,13 @@ impl<'i, 'a, O: Output<'i>> Visitor for Filter<'a, O> {
                 && outside.parent == Parent::Html
                 && tag.namespace == Namespace::Html;
             if !is_ordinary {
-                end_tag = self
-                    .open_with_care(&{ *tag }, rule)?
-                    .then_some(&rule.end_tag);
+                end_tag = self.open_with_care(tag, rule)?.then_some(&rule.end_tag);
             } else if rule.treatment == Treatment::Keep {
                 match &rule.bare_tag {
                     Some(bare_tag) if tag.attributes.is_empty() => {
                         self.output.write_bare_tag(bare_tag, &rule.opener);
                     }
-                    _ => self.attributes.write(&{ *tag }, rule, &mut self.output)?,
+                    _ => self.attributes.write(tag, rule, &mut self.output)?,
                 }
                 end_tag = Some(&rule.end_tag);
             }
