@@ -12,7 +12,7 @@ use crate::reference;
 use crate::sanitize::{BoxFilter, Buffer, Echo, Filter, is_unchanged};
 
 /// Which engines may clean a body. The bytes are the same with each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
     /// The linear pass, and the tree engine for whatever it declines.

@@ -39,7 +39,7 @@ const BRIEF_WORK_PER_BYTE: usize = 2;
 /// assert_eq!(sanitizer.clean("<p hidden>Draft<p>Final")?.as_str(), "<p>Final</p>");
 /// # Ok::<(), fumehood_core::Refusal>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sanitizer {
     policy: Policy,
     budget: Budget,

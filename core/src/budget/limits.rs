@@ -15,7 +15,7 @@ const MIB: usize = 1 << 20;
 /// let sanitizer = Sanitizer::new().with_budget(Budget::DEFAULT.with_input_bytes(Some(4)));
 /// assert_eq!(sanitizer.clean("Hello"), Err(Refusal::TooLarge { limit_bytes: 4 }));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Budget {
     // A lifted limit is its type's largest value, which no count can pass.
     pub(crate) input_bytes: usize,

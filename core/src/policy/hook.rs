@@ -1,7 +1,9 @@
 //! A service's say over each URL and each attribute.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use url::Url;
 
@@ -174,20 +176,33 @@ pub enum AttributeVerdict {
     Drop,
 }
 
+/// Code cannot be compared, so each hook has a number. Its address would not do: a later hook can
+/// get the same one while a cache still holds the results of the first.
+fn next_hook_number() -> u64 {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    COUNT.fetch_add(1, Ordering::Relaxed)
+}
+
 macro_rules! hook {
     ($name:ident, $found:ident, $verdict:ident) => {
         #[derive(Clone)]
-        pub(super) struct $name(Arc<dyn Fn(&$found<'_>) -> $verdict + Send + Sync>);
+        pub(super) struct $name(Arc<dyn Fn(&$found<'_>) -> $verdict + Send + Sync>, u64);
 
         impl $name {
             pub(super) fn new(
                 hook: impl Fn(&$found<'_>) -> $verdict + Send + Sync + 'static,
             ) -> Self {
-                Self(Arc::new(hook))
+                Self(Arc::new(hook), next_hook_number())
             }
 
             pub(super) fn ask(&self, found: &$found<'_>) -> $verdict {
                 (self.0)(found)
+            }
+        }
+
+        impl Hash for $name {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                self.1.hash(state);
             }
         }
 

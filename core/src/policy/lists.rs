@@ -20,7 +20,7 @@ const FRAME_SANDBOX: &str = "allow-scripts allow-same-origin allow-popups allow-
 pub(super) type ByTag = BTreeMap<String, BTreeSet<String>>;
 
 /// All names but those of classes are in lower case.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Lists {
     pub(crate) options: Options,
     pub(super) tags: BTreeSet<String>,
@@ -43,7 +43,7 @@ pub(crate) struct Lists {
     pub(super) attribute_hook: Option<AttributeHook>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Grant {
     Whole,
     /// Only with one of these values, in any letter case.
@@ -53,7 +53,7 @@ pub(super) enum Grant {
     Removed,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub(super) struct Forced {
     pub(super) tag: String,
     pub(super) attribute: String,
@@ -61,7 +61,7 @@ pub(super) struct Forced {
 }
 
 /// A [`RelativeUrls`](super::RelativeUrls), parsed.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(super) enum Relative {
     #[default]
     Keep,
@@ -71,7 +71,7 @@ pub(super) enum Relative {
     Context,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(super) enum IdPrefix {
     #[default]
     None,

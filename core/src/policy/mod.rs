@@ -11,6 +11,7 @@ mod box_vocabulary;
 mod builder;
 mod compile;
 mod context;
+mod digest;
 mod element;
 mod error;
 #[cfg(feature = "serde")]
@@ -30,7 +31,8 @@ mod url_filter;
 pub(crate) mod urls;
 
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 pub(crate) use attribute_filter::AttributeFilter;
 pub use builder::{PolicyBuilder, RelativeUrls};
@@ -58,8 +60,18 @@ pub(crate) const QUOTE_ATTRIBUTE: &str = "data-fumehood-quote";
 /// either. No policy can write markup that runs script in the page. Some that can be built are unwise all
 /// the same: an `id` or `name` with no prefix can stand in for one of the page's own, and a `dialog` or
 /// a `popover` can cover the page.
+///
+/// Policies with the same settings are equal, however they were made. A hook is equal only to its
+/// own clones.
 #[derive(Clone)]
-pub struct Policy(Arc<(Lists, Rules)>);
+pub struct Policy(Arc<Compiled>);
+
+struct Compiled {
+    lists: Lists,
+    rules: Rules,
+    /// Of the lists, so that a cache can compare policies for each request.
+    digest: OnceLock<[u8; 32]>,
+}
 
 impl Policy {
     /// The policy under which an article reads as its author meant it to.
@@ -152,16 +164,23 @@ impl Policy {
     }
 
     fn compile(lists: Lists) -> Self {
-        let rules = lists.rules();
-        Self(Arc::new((lists, rules)))
+        Self(Arc::new(Compiled {
+            rules: lists.rules(),
+            lists,
+            digest: OnceLock::new(),
+        }))
+    }
+
+    fn digest(&self) -> &[u8; 32] {
+        self.0.digest.get_or_init(|| digest::of(self.lists()))
     }
 
     pub(crate) fn lists(&self) -> &Lists {
-        &self.0.0
+        &self.0.lists
     }
 
     pub(crate) fn rules(&self) -> &Rules {
-        &self.0.1
+        &self.0.rules
     }
 
     /// Whether this is the default policy itself, for which the reference is ammonia as it comes.
@@ -175,6 +194,20 @@ static DEFAULT: LazyLock<Policy> = LazyLock::new(|| Policy::compile(presets::def
 impl Default for Policy {
     fn default() -> Self {
         DEFAULT.clone()
+    }
+}
+
+impl PartialEq for Policy {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest() == other.digest()
+    }
+}
+
+impl Eq for Policy {}
+
+impl Hash for Policy {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write(self.digest());
     }
 }
 

@@ -117,7 +117,7 @@ impl PolicyOption {
 }
 
 /// A set of options.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub(crate) struct Options(u64);
 
 impl Options {
