@@ -1,66 +1,122 @@
-//! Every hostile shape at 2 MiB, beside ammonia on 2 MiB of ordinary articles in the same rounds.
-//! It fails if the default policy takes over three times as long, or either policy over 100 MiB.
+//! Every hostile shape at 2 MiB under each preset, beside ammonia on 2 MiB of ordinary articles. Each is
+//! cleaned as it is, at a tenth of its size, and with all that makes a clean start afresh.
+//!
+//! It fails if a clean takes over 100 MiB or six times ammonia's time (three times under the default
+//! policy), if the clock stops one, or if ten times the input costs over twenty times as much.
 //!
 //! `cargo bench -p fumehood-benches --bench hostile [-- PART-OF-A-NAME]`
 
 use std::env;
 use std::process::ExitCode;
+use std::time::Duration;
 
-use fumehood_benches::cost::{End, Subject, measure};
-use fumehood_fixtures::{hostile, ordinary};
+use fumehood_benches::cost::{Cost, End, Subject, measure};
+use fumehood_fixtures::hostile::{RESTARTS_BYTES, with_restarts};
+use fumehood_fixtures::{Shape, hostile, hostile_css, ordinary};
 
 const CHILD: &str = env!("CARGO_BIN_EXE_bench-clean-once");
 const FULL_SIZE: usize = 2 << 20;
 const ROUNDS: usize = 3;
-const RATIO_MAX: f64 = 3.0;
+/// With the most of ammonia's time that each may take.
+const PRESETS: [(Subject, f64); 3] = [
+    (Subject::Auto, 3.0),
+    (Subject::Article, 6.0),
+    (Subject::Mail, 6.0),
+];
 const MIB_MAX: usize = 100;
+/// Quadratic work would give 100. Memory that no longer fits a cache gives more than 10.
+const GROWTH_MAX: f64 = 20.0;
+
+/// The worst of one preset's cleans of one shape, or of all shapes.
+#[derive(Clone, Copy, Default)]
+struct Worst {
+    ratio: f64,
+    peak_mib: usize,
+    growth: f64,
+    refused: usize,
+    stopped_by_clock: usize,
+}
+
+impl Worst {
+    fn of(subject: Subject, shape: &Shape, ammonia: Duration) -> Self {
+        let [tenth, full, restarted] = [
+            shape.body(FULL_SIZE / 10),
+            shape.body(FULL_SIZE),
+            with_restarts(&shape.body(FULL_SIZE - RESTARTS_BYTES)),
+        ]
+        .map(|body| fastest(subject, &body));
+        let is_clock = |cost: &&Cost| match &cost.end {
+            End::Html(_) => false,
+            End::Refused(why) => why.contains("CPU time"),
+            End::CutOff => true,
+        };
+        Self {
+            ratio: full.time.max(restarted.time).div_duration_f64(ammonia),
+            peak_mib: full.peak_mib.max(restarted.peak_mib),
+            growth: full.time.div_duration_f64(tenth.time),
+            refused: usize::from(!matches!(full.end, End::Html(_))),
+            stopped_by_clock: [tenth, full, restarted].iter().filter(is_clock).count(),
+        }
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self {
+            ratio: self.ratio.max(other.ratio),
+            peak_mib: self.peak_mib.max(other.peak_mib),
+            growth: self.growth.max(other.growth),
+            refused: self.refused + other.refused,
+            stopped_by_clock: self.stopped_by_clock + other.stopped_by_clock,
+        }
+    }
+
+    fn faults(self, ratio_max: f64) -> impl Iterator<Item = &'static str> {
+        [
+            (self.ratio > ratio_max, "time"),
+            (self.peak_mib > MIB_MAX, "memory"),
+            (self.growth > GROWTH_MAX, "growth"),
+            (self.stopped_by_clock > 0, "stopped by the clock"),
+        ]
+        .into_iter()
+        .filter_map(|(is_broken, what)| is_broken.then_some(what))
+    }
+}
+
+fn fastest(subject: Subject, body: &str) -> Cost {
+    let rounds = (0..ROUNDS).map(|_| measure(CHILD, subject, body, 0));
+    rounds.min_by_key(|cost| cost.time).unwrap()
+}
+
+fn print_row(name: &str, row: [Worst; 3]) {
+    print!("{name:26}");
+    for worst in row {
+        print!(
+            " |{:5.1}{:4} MiB{:5.1}{:3}",
+            worst.ratio, worst.peak_mib, worst.growth, worst.refused
+        );
+    }
+    println!();
+}
 
 fn main() -> ExitCode {
     let filter = env::args().skip(1).find(|argument| argument != "--bench");
+    let is_chosen = |shape: &&Shape| filter.as_ref().is_none_or(|part| shape.name.contains(part));
     let articles = ordinary::BODIES[0].body(FULL_SIZE);
-    let mut faults = Vec::new();
-    println!("Times ammonia's CPU time, and peak memory, under the default and the article policy");
-    for shape in hostile::SHAPES {
-        if filter
-            .as_ref()
-            .is_some_and(|part| !shape.name.contains(part))
-        {
-            continue;
-        }
-        let body = shape.body(FULL_SIZE);
-        let turns = [
-            (Subject::Ammonia, &articles),
-            (Subject::Auto, &body),
-            (Subject::Article, &body),
-        ];
-        let rounds =
-            [(); ROUNDS].map(|()| turns.map(|(subject, body)| measure(CHILD, subject, body, 0)));
-        let [ammonia, default, article] = [0, 1, 2].map(|turn| {
-            rounds
-                .iter()
-                .map(|round| &round[turn])
-                .min_by_key(|cost| cost.time)
-                .unwrap()
-        });
-        print!("{:26}", shape.name);
-        for cost in [default, article] {
-            let ratio = cost.time.div_duration_f64(ammonia.time);
-            let end = if matches!(cost.end, End::Html(_)) {
-                ""
-            } else {
-                "refused"
-            };
-            print!(" |{ratio:5.1}{:4} MiB {end:7}", cost.peak_mib);
-        }
-        println!();
-        if default.time > ammonia.time.mul_f64(RATIO_MAX)
-            || default.peak_mib.max(article.peak_mib) > MIB_MAX
-        {
-            faults.push(shape.name);
+    let (mut faults, mut all) = (Vec::new(), [Worst::default(); 3]);
+    println!("Under the default, the article and the mail policy:");
+    println!("times ammonia's CPU time, peak memory, cost of ten times the input, refusals");
+    for shape in (hostile::SHAPES.iter().chain(hostile_css::SHAPES)).filter(is_chosen) {
+        // The host's speed drifts, so ammonia is timed anew beside each shape.
+        let ammonia = fastest(Subject::Ammonia, &articles).time;
+        let row = PRESETS.map(|(subject, _)| Worst::of(subject, shape, ammonia));
+        print_row(shape.name, row);
+        for (((subject, ratio_max), worst), all) in PRESETS.into_iter().zip(row).zip(&mut all) {
+            *all = all.and(worst);
+            faults.extend((worst.faults(ratio_max)).map(|what| (shape.name, subject, what)));
         }
     }
-    for name in &faults {
-        println!("BROKEN: {name}");
+    print_row("all shapes", all);
+    for (name, subject, what) in &faults {
+        println!("BROKEN: {name} under {subject:?}: {what}");
     }
     ExitCode::from(u8::from(!faults.is_empty()))
 }

@@ -1,4 +1,4 @@
-//! The mail policy beside plain `ammonia::clean`: on real mails, and on costly CSS.
+//! The mail policy beside plain `ammonia::clean`, on real mails.
 //!
 //! `FUMEHOOD_CORPUS=… cargo bench -p fumehood-benches --bench mail`
 
@@ -8,9 +8,7 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 use fumehood_benches::print_ratio;
 use fumehood_core::{Context, Policy, Sanitizer};
-use fumehood_fixtures::{corpus, hostile, hostile_css};
-
-const FULL_SIZE: usize = 2 << 20;
+use fumehood_fixtures::corpus;
 
 fn time<T>(bodies: &[String], clean: impl Fn(&str) -> T) -> Duration {
     let start = ThreadTime::now();
@@ -36,26 +34,5 @@ fn main() {
             || time(&mails, clean),
             || time(&mails, ammonia::clean),
         );
-    }
-
-    let mut bytes = 0;
-    let articles = corpus::feeds().into_iter().map(|article| article.html);
-    let ordinary: Vec<_> = articles
-        .take_while(|html| {
-            bytes += html.len();
-            bytes <= FULL_SIZE
-        })
-        .collect();
-    println!("2 MiB of each shape, in multiples of ammonia's time for 2 MiB of articles:");
-    for shape in hostile_css::SHAPES.iter().chain(hostile::SHAPES) {
-        let body = [shape.body(FULL_SIZE)];
-        let end = if sanitizer.clean(&body[0]).is_ok() {
-            ""
-        } else {
-            "refused"
-        };
-        let ours = time(&body, |raw| sanitizer.clean(raw));
-        let ratio = ours.div_duration_f64(time(&ordinary, ammonia::clean));
-        println!("{:28}{ratio:6.2} {end}", shape.name);
     }
 }

@@ -28,6 +28,8 @@ pub enum Subject {
     Article,
     /// The same with `Engine::Reference`.
     ArticleReference,
+    /// The mail policy, with a base URL and remote content.
+    Mail,
 }
 
 /// How a clean ended.
@@ -119,10 +121,11 @@ fn timed(subject: Subject, body: &str) -> (End, Duration) {
         Subject::Reference => (Policy::default(), Engine::Reference),
         Subject::Article => (Policy::article(), Engine::Auto),
         Subject::ArticleReference => (Policy::article(), Engine::Reference),
+        Subject::Mail => (Policy::mail(), Engine::Auto),
     };
     let sanitizer = Sanitizer::new().with_policy(policy).with_engine(engine);
     let context = Context::new().with_base("https://example.org/blog/post/");
-    let context = context.unwrap();
+    let context = context.unwrap().with_remote_content(true);
     let started = ThreadTime::now();
     let ended = |html: &str| {
         let (time, mut hasher) = (started.elapsed(), DefaultHasher::new());

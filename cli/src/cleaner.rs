@@ -23,11 +23,11 @@ pub(crate) struct CleanerArgs {
     #[arg(long, value_name = "NAME|FILE", ignore_case = true, default_value = "default", value_parser = PolicyParser)]
     policy: PolicyArg,
 
-    /// Resolve relative URLs against this one, unless a row has its own "base" (article and mail policies)
+    /// Resolve relative URLs against this one, unless a row has its own "base"
     #[arg(long, value_name = "URL")]
     base: Option<String>,
 
-    /// Put this before every id and in-page link, and a mail's classes (article and mail policies) [default: user-content-]
+    /// Put this before every id and in-page link, and a mail's classes [default: user-content- for an article, a hash for a mail]
     #[arg(long, value_name = "TEXT")]
     id_prefix: Option<String>,
 
@@ -46,7 +46,7 @@ pub(crate) struct CleanerArgs {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum PolicyName {
-    /// Exactly the output of ammonia's defaults; no URL is rewritten
+    /// The output of ammonia's defaults
     Default,
     /// Keeps footnotes, lazy images, video and formulas; drops trackers and hidden text
     Article,
@@ -121,21 +121,6 @@ impl CleanerArgs {
 
     pub(crate) fn cleaner(&self) -> Result<Cleaner, Problem> {
         let policy = self.policy.policy()?;
-        let rewrites_urls = policy.uses_context_base();
-        for (option, is_ignored) in [
-            ("--base", self.base.is_some() && !rewrites_urls),
-            (
-                "--id-prefix",
-                self.id_prefix.is_some() && !policy.uses_context_id_prefix(),
-            ),
-        ] {
-            if is_ignored {
-                return Err(Problem::wrong_call(format_args!(
-                    "this policy would ignore {option}: give --policy article or mail, or a file that takes it from \
-                     the context with `use_context = true`"
-                )));
-            }
-        }
         let blocks_remote_content = policy.has_option(PolicyOption::BlockRemoteContent);
         let reads_messages = policy.has_option(PolicyOption::MapAttachments);
         if self.remote_images && !blocks_remote_content {
@@ -164,7 +149,6 @@ impl CleanerArgs {
         Ok(Cleaner {
             sanitizer,
             context,
-            rewrites_urls,
             blocks_remote_content,
             reads_messages,
         })
@@ -175,7 +159,6 @@ impl CleanerArgs {
 pub(crate) struct Cleaner {
     sanitizer: Sanitizer,
     context: Context,
-    rewrites_urls: bool,
     pub(crate) blocks_remote_content: bool,
     pub(crate) reads_messages: bool,
 }
@@ -213,9 +196,7 @@ impl Cleaner {
     pub(crate) fn clean_row(&self, row: &Row<'_>) -> Result<CleanedRow, RowError> {
         let raw = row.html()?;
         let mut context = self.context.clone();
-        if self.rewrites_urls
-            && let Some(base) = row.base()?
-        {
+        if let Some(base) = row.base()? {
             context = context.with_base(&base).map_err(RowError::Base)?;
         }
         let report = self.sanitizer.attempt(&raw, &context, Attempt::new());

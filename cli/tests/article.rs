@@ -71,7 +71,7 @@ fn a_rows_text_leaves_out_what_the_site_hides() {
 fn an_audit_follows_the_policy_and_each_rows_base() {
     let html = r#"<img id="user-content-a" src="b">"#;
     let rows = to_jsonl([
-        json!({"html": html}),
+        json!({"html": r#"<img id="user-content-a">"#}),
         json!({"html": html, "base": "https://a.example/"}),
     ]);
     let report = &from_jsonl(&with_article_policy("audit --json", rows).success())[0];

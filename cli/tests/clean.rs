@@ -142,10 +142,16 @@ fn a_file_name_cannot_drive_the_terminal() {
 }
 
 #[test]
+fn the_default_policy_takes_a_base_and_an_id_prefix() {
+    let clean = |option, value| fumehood(&["clean", option, value], "<a href=#a>").success();
+    assert!(clean("--base", "https://a.example").contains("\"https://a.example/#a\""));
+    assert!(clean("--id-prefix", "x-").contains("\"#x-a\""));
+}
+
+#[test]
 fn wrong_calls_are_status_2_and_clean_nothing() {
     for (args, message) in [
-        ("--base https://example.org/", "--policy article"),
-        ("--id-prefix x-", "--policy article"),
+        ("--base ftp://example.org/", "--base"),
         ("--policy article --base javascript:alert(1)", "--base"),
         ("--policy article --base /relative", "--base"),
         ("--policy article --id-prefix a/b", "--id-prefix"),

@@ -122,12 +122,14 @@ fn a_line_over_64_mib_is_skipped_to_its_end() {
 }
 
 #[test]
-fn the_default_policy_ignores_a_rows_base() {
-    let html = r#"<img src="a.png">"#;
-    for base in [json!("https://example.org/"), json!("nonsense"), json!(5)] {
-        let output = clean(to_jsonl([json!({"base": base, "html": html})])).success();
-        assert_eq!(from_jsonl(&output)[0]["html"], html);
-    }
+fn a_rows_base_applies_under_the_default_policy() {
+    let row = |base| to_jsonl([json!({"base": base, "html": "<img src=a.png>"})]);
+    let output = clean(row("https://example.org/")).success();
+    assert_eq!(
+        from_jsonl(&output)[0]["html"],
+        r#"<img src="https://example.org/a.png">"#
+    );
+    clean(row("nonsense")).failure(1, "not an absolute URL");
 }
 
 #[test]

@@ -51,8 +51,7 @@ fn file_that_cannot_be_used_is_a_wrong_call() {
     let folder = Folder::new()
         .with("unsafe.toml", "\nallow_tags = ['script']")
         .with("latin.toml", b"\n# caf\xe9")
-        .with("base.toml", "relative_urls = 'context'")
-        .with("plain.toml", "");
+        .with("keyless.toml", "[proxy]\nurl = '/camo/'");
     for (args, message) in [
         (
             "unsafe.toml",
@@ -62,12 +61,8 @@ fn file_that_cannot_be_used_is_a_wrong_call() {
         ("missing.toml", "missing.toml: cannot be read"),
         ("policy.yaml", "ends in .toml or .json"),
         (
-            "plain.toml --base https://example.org/",
-            "would ignore --base",
-        ),
-        (
-            "base.toml --base https://example.org/ --id-prefix x-",
-            "would ignore --id-prefix",
+            "keyless.toml",
+            "`proxy`: expected a table with `url` and `key`",
         ),
     ] {
         let output = run(&folder, &format!("clean --policy {args}"), "a").failure(2, message);

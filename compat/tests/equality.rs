@@ -2,13 +2,14 @@
 
 mod differential;
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use differential::{Route, compare, equals_ammonia};
 use fumehood_ammonia::{Budget, Builder, Limit, Refusal, Url, UrlRelative};
-use fumehood_fixtures::{corpus, hostile, proptest_config};
+use fumehood_fixtures::{corpus, hostile, names, proptest_config};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
@@ -17,7 +18,7 @@ use proptest::test_runner::TestRunner;
 fn random_settings_and_bodies_equal_ammonia() {
     let mut runner = TestRunner::new(proptest_config(6000));
     let routes = RefCell::new(HashMap::<_, u32>::new());
-    let result = runner.run(&vec(any::<u8>(), 60..220), |input| {
+    let result = runner.run(&vec(any::<u8>(), 70..230), |input| {
         *routes
             .borrow_mut()
             .entry(equals_ammonia(&input))
@@ -29,6 +30,158 @@ fn random_settings_and_bodies_equal_ammonia() {
     let (routes, cases) = (routes.into_inner(), runner.config().cases);
     assert!(routes[&Route::OwnEngines] * 4 > cases * 3, "{routes:?}");
     assert_eq!(routes.len(), 3, "{routes:?}");
+}
+
+/// The same source has to compile against both crates. It gives the output, and the relative URLs that
+/// a callback was asked about.
+macro_rules! cleaned {
+    ($krate:ident, $tags:expr, $attributes:expr, $body:expr) => {{
+        let asked = Arc::new(Mutex::new(Vec::new()));
+        let html = ($krate::Builder::empty())
+            .clean_content_tags([].into())
+            .link_rel(None)
+            .tags($tags.iter().copied().collect())
+            .generic_attributes($attributes.iter().copied().collect())
+            .url_relative($krate::UrlRelative::Custom(Box::new(logging(
+                asked.clone(),
+            ))))
+            .clean($body)
+            .to_string();
+        (html, asked.lock().unwrap().clone())
+    }};
+}
+
+fn logging(asked: Arc<Mutex<Vec<String>>>) -> impl Fn(&str) -> Option<Cow<'_, str>> {
+    move |url| {
+        asked.lock().unwrap().push(url.to_owned());
+        Some(url.into())
+    }
+}
+
+/// A random draw would seldom put a rare tag and its one special attribute together.
+#[test]
+fn every_known_name_has_ammonias_rules_for_urls_in_every_namespace() {
+    const URLS: [&str; 10] = [
+        "href",
+        "xlink:href",
+        "src",
+        "srcset",
+        "cite",
+        "data",
+        "poster",
+        "action",
+        "formaction",
+        "ping",
+    ];
+    let check = |tag: &str, attributes: &[&str]| {
+        for (parent, value) in ["", "<math>", "<svg>"]
+            .into_iter()
+            .flat_map(|parent| ["javascript:a", "b"].map(|value| (parent, value)))
+        {
+            let written: Vec<_> = attributes
+                .iter()
+                .map(|name| format!("{name}={value}"))
+                .collect();
+            let body = format!("{parent}<{tag} {}>x", written.join(" "));
+            // With `svg` among the tags, the body would go to ammonia.
+            let tags = ["math", if tag == "svg" { "math" } else { tag }];
+            assert_eq!(
+                cleaned!(fumehood_ammonia, tags, attributes, &body),
+                cleaned!(ammonia, tags, attributes, &body),
+                "{body}"
+            );
+        }
+    };
+    let all: Vec<_> = names::all().iter().map(String::as_str).collect();
+    assert!(all.contains(&"set") && all.contains(&"animateColor"));
+    for tag in &all {
+        check(tag, &URLS);
+    }
+    for tag in [
+        "a",
+        "blockquote",
+        "button",
+        "form",
+        "img",
+        "mi",
+        "object",
+        "set",
+        "video",
+    ] {
+        all.chunks(100)
+            .for_each(|attributes| check(tag, attributes));
+    }
+}
+
+#[test]
+fn a_mathml_set_cannot_run_script() {
+    let mut builder = Builder::new();
+    builder
+        .add_tags(["math", "set"])
+        .add_generic_attributes(["href"]);
+    let html = builder.clean("<math><set href=javascript:alert(1)>x");
+    assert_eq!(html.to_string(), "<math><set>x</set></math>");
+}
+
+#[test]
+fn clean_bounds_the_growth_of_every_hostile_shape_and_keeps_the_text() {
+    let mut with_comments = Builder::new();
+    with_comments.strip_comments(false);
+    let quotes = format!(
+        "<p><b title='{}'>{}",
+        "\"".repeat(8000),
+        "<p>x".repeat(2000)
+    );
+    let adopted = format!("<b title={}>{}", "t".repeat(8000), "<div>x</b>".repeat(800));
+    let ladder = format!(
+        "<b title={}>{}x{}",
+        "t".repeat(8000),
+        "<div>".repeat(800),
+        "</b>".repeat(100)
+    );
+    let shapes = hostile::SHAPES
+        .iter()
+        .filter(|shape| shape.name.starts_with("reopened-"));
+    for body in shapes
+        .map(|shape| shape.body(32 << 10))
+        .chain([quotes, adopted, ladder])
+    {
+        let words = |html: &str| html.matches(">x").count();
+        for html in [
+            Builder::new().clean(&body),
+            with_comments.clean(&format!("<!---->{body}")),
+        ] {
+            let html = html.to_string();
+            assert!(
+                html.len() < 28 * body.len() + (64 << 10),
+                "{} of {body:.40}",
+                html.len()
+            );
+            assert_eq!(words(&html), words(&body), "{body:.40}");
+        }
+    }
+}
+
+#[test]
+fn copies_within_the_bound_are_ammonias() {
+    let body = format!(
+        "<p><a href=/{}><b><i>{}",
+        "a".repeat(200),
+        "<p>One more line.".repeat(200)
+    );
+    assert_eq!(fumehood_ammonia::clean(&body), ammonia::clean(&body));
+}
+
+#[test]
+#[ignore = "needs FUMEHOOD_CORPUS"]
+fn no_body_of_the_corpus_reaches_the_bound_on_growth() {
+    for body in [corpus::feeds(), corpus::pages(), corpus::mails()].concat() {
+        assert!(
+            fumehood_ammonia::clean(&body.html) == ammonia::clean(&body.html),
+            "{}",
+            body.source
+        );
+    }
 }
 
 proptest! {

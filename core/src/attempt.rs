@@ -116,10 +116,12 @@ impl fmt::Debug for Grace<'_> {
 pub struct Report {
     /// How it ended.
     pub outcome: Outcome,
-    /// Whether the reference engine ran, which it does only if it was asked for.
+    /// Whether ammonia ran. It does only if it was asked for, and under a policy that it can follow.
     pub used_reference: bool,
     /// Whether any stage went to the tree engine, because the linear pass declined or is off.
     pub used_tree: bool,
+    /// The [counted work](crate::Budget::with_work) of this attempt, which is the same on every machine.
+    pub work: usize,
     /// The CPU time of this attempt alone.
     pub cpu_time: Duration,
 }
@@ -132,6 +134,7 @@ impl Report {
             outcome,
             used_reference: false,
             used_tree: false,
+            work: 0,
             cpu_time,
         }
     }

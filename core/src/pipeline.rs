@@ -3,11 +3,13 @@
 //! A policy may have the body repaired first. The filter runs last under every policy, and trusts
 //! nothing that came before it.
 
-use crate::article::Repairs;
+use std::cell::RefCell;
+
+use crate::article::{Repairer, Repairs};
 use crate::budget::{Meter, Stop};
 use crate::html::{Dialect, FirstTry, Parser, Visitor};
-use crate::mail::{MailRepairer, QuoteMarker};
-use crate::policy::{AttributeFilter, Context, Policy, PolicyOption};
+use crate::mail::{HeadKeeper, MailRepairer, QuoteMarker};
+use crate::policy::{AttributeFilter, BoxScope, Context, Policy, PolicyOption};
 use crate::reference;
 use crate::sanitize::{BoxFilter, Buffer, Echo, Filter, is_unchanged};
 
@@ -31,10 +33,28 @@ pub(crate) struct Pipeline<'a> {
     pub(crate) meter: &'a Meter<'a>,
 }
 
+/// What is about to be filtered.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Markup {
+    Raw,
+    /// It has been through the mail's stages already.
+    Repaired,
+}
+
 impl Pipeline<'_> {
     pub(crate) fn run(&self, raw: &str) -> Result<Box<str>, Stop> {
+        if !self.policy.has_option(PolicyOption::StyledBox) {
+            return self.repair_and_filter(raw, None);
+        }
+        let BoxScope { name, context } = BoxScope::new(raw, self.policy, self.context, self.meter)?;
+        let context = &context;
+        Pipeline { context, ..*self }.repair_and_filter(raw, Some(&name))
+    }
+
+    /// There is a `scope` if the body goes into a box.
+    fn repair_and_filter(&self, raw: &str, scope: Option<&str>) -> Result<Box<str>, Stop> {
         if !self.policy.lists().options.has_repairs() {
-            return self.sanitize(raw);
+            return self.filter(raw, Markup::Raw, scope);
         }
         let Self {
             policy,
@@ -42,21 +62,28 @@ impl Pipeline<'_> {
             meter,
             ..
         } = *self;
+        let (own, head) = (AttributeFilter::new(policy, context), RefCell::default());
+        let read_mail = |parser: &Parser<'_>, repairer: &mut Repairer<'_>| {
+            let mut stages = HeadKeeper::new(&own, mail_stages(&own, Markup::Raw, repairer));
+            parser.parse_by_tree(&mut stages)?;
+            stages.next.next.finish();
+            head.replace(stages.markup);
+            Ok(())
+        };
         let repairs = Repairs {
             policy,
             context,
             first_try: self.first_try(),
+            read: own.is_for_mail().then_some(&read_mail),
             meter,
         };
         repairs.run(raw, |draft, context| {
-            let settings = AttributeFilter::new(policy, context);
-            if self.engine == Engine::Reference
-                || settings.is_for_mail()
-                || !draft.parses_as_it_is()
-            {
-                return Pipeline { context, ..*self }.sanitize(&draft.to_markup());
+            if self.engine == Engine::Reference || scope.is_some() || !draft.parses_as_it_is() {
+                let markup = draft.take_markup(head.take(), meter)?;
+                return Pipeline { context, ..*self }.filter(&markup, Markup::Repaired, scope);
             }
             meter.start_pass();
+            let settings = AttributeFilter::new(policy, context);
             let mut filter = Filter::<Buffer<'_>>::new(raw, settings.rules, &settings, meter);
             draft.visit(&mut filter, meter)?;
             Ok(filter.finish()?.into())
@@ -70,75 +97,58 @@ impl Pipeline<'_> {
         }
     }
 
-    fn sanitize(&self, input: &str) -> Result<Box<str>, Stop> {
-        let settings = AttributeFilter::new(self.policy, self.context);
-        if settings.is_for_mail() {
-            return self.sanitize_mail(input, &settings);
-        }
-        if self.engine == Engine::Reference {
-            return reference::sanitize(input, self.policy, self.context, self.meter)
-                .map(Box::from);
-        }
-        if self.engine == Engine::Auto {
-            self.meter.start_pass();
-            if is_unchanged(input, settings.rules, &settings, self.meter)? {
-                return Ok(input.into());
-            }
-        }
-        let filter = || Filter::<Echo<'_>>::new(input, settings.rules, &settings, self.meter);
-        Ok(self
-            .parse(input, Dialect::Standard, filter)?
-            .finish()?
-            .into())
-    }
-
-    /// ammonia has no equal of these options, so the tree engine stands in for it.
-    fn sanitize_mail(&self, input: &str, settings: &AttributeFilter<'_>) -> Result<Box<str>, Stop> {
-        if !settings.has(PolicyOption::StyledBox) {
-            let filter = || Filter::<Echo<'_>>::new(input, settings.rules, settings, self.meter);
-            return Ok(self.parse_mail(input, settings, filter)?.finish()?.into());
-        }
-        let pass = |tests: &[_]| {
-            self.parse_mail(input, settings, || {
-                BoxFilter::new(settings, self.meter, tests)
-            })
-        };
-        let mut filter = pass(&[])?;
-        if let Some(tests) = filter.missed_tests() {
-            drop(filter);
-            filter = pass(&tests)?;
-        }
-        Ok(filter.finish()?.into())
-    }
-
-    fn parse_mail<V: Visitor>(
-        &self,
-        input: &str,
-        settings: &AttributeFilter<'_>,
-        filter: impl Fn() -> V,
-    ) -> Result<V, Stop> {
+    fn filter(&self, input: &str, markup: Markup, scope: Option<&str>) -> Result<Box<str>, Stop> {
+        let (settings, meter) = (&AttributeFilter::new(self.policy, self.context), self.meter);
         // No script runs in a mail, so `noscript` holds markup.
         let dialect = if settings.has(PolicyOption::RepairMail) {
             Dialect::feed(input)
         } else {
             Dialect::Standard
         };
-        let stages = || MailRepairer::new(settings, QuoteMarker::new(settings, filter()));
-        Ok(self.parse(input, dialect, stages)?.next.finish())
-    }
-
-    fn parse<V: Visitor>(
-        &self,
-        input: &str,
-        dialect: Dialect<'_>,
-        visitor: impl Fn() -> V,
-    ) -> Result<V, Stop> {
-        let meter = self.meter;
-        Parser {
+        let parser = Parser {
             input,
             dialect,
             meter,
+        };
+        let filter = || Filter::<Echo<'_>>::new(input, settings.rules, settings, meter);
+        if let Some(scope) = scope {
+            let pass = |first_try, tests: &[_]| {
+                let stages =
+                    || mail_stages(settings, markup, BoxFilter::new(settings, meter, tests));
+                Ok(parser.parse(first_try, stages)?.next.finish())
+            };
+            let mut filter = pass(self.first_try(), &[])?;
+            if let Some(tests) = filter.missed_tests() {
+                drop(filter);
+                filter = pass(self.first_try().again(meter), &tests)?;
+            }
+            return Ok(filter.finish(scope)?.into());
         }
-        .parse(self.first_try(), visitor)
+        // ammonia has no equal of these options, so the tree engine stands in for it.
+        if settings.is_for_mail() {
+            let stages = || mail_stages(settings, markup, filter());
+            let filter = parser.parse(self.first_try(), stages)?.next.finish();
+            return Ok(filter.finish()?.into());
+        }
+        if self.engine == Engine::Reference {
+            return reference::sanitize(input, self.policy, self.context, meter).map(Box::from);
+        }
+        if self.engine == Engine::Auto {
+            meter.start_pass();
+            if is_unchanged(input, settings.rules, settings, meter)? {
+                return Ok(input.into());
+            }
+        }
+        Ok(parser.parse(self.first_try(), filter)?.finish()?.into())
     }
+}
+
+fn mail_stages<'a, V: Visitor>(
+    settings: &'a AttributeFilter<'a>,
+    markup: Markup,
+    next: V,
+) -> MailRepairer<'a, QuoteMarker<'a, V>> {
+    let is_on = |option| markup == Markup::Raw && settings.has(option);
+    let marker = QuoteMarker::new(settings, is_on(PolicyOption::MarkQuotes), next);
+    MailRepairer::new(settings, is_on(PolicyOption::RepairMail), marker)
 }

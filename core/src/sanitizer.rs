@@ -89,14 +89,13 @@ impl Sanitizer {
         self.clean_with(raw, &Context::new())
     }
 
-    /// Cleans `raw` with the base URL and id prefix of `context`, if the policy uses them. **The
-    /// default policy does not**: see [`use_context`](crate::PolicyBuilder::use_context).
+    /// Cleans `raw` with the base URL, the id prefix and the attachments of `context`.
     ///
     /// # Errors
     ///
     /// If the body passes a limit of the budget.
     pub fn clean_with(&self, raw: &str, context: &Context) -> Result<SanitizedHtml, Refusal> {
-        match self.run(raw, context, &Meter::new(&self.budget)) {
+        match self.run(raw, context, &Meter::new(&self.budget, raw.len())) {
             Outcome::Html(html) => Ok(html),
             Outcome::Refused(refusal) => Err(refusal),
             Outcome::Stopped => unreachable!("only a checkpoint stops a run, and this has none"),
@@ -117,8 +116,8 @@ impl Sanitizer {
         let (spent, has_checkpoint) = (attempt.spent(), attempt.has_checkpoint());
         let attempt = RefCell::new(attempt);
         let checkpoint = |cpu_time, step| attempt.borrow_mut().may_take_step(cpu_time, step);
-        let meter =
-            Meter::new(&self.budget).with_checkpoint(spent, has_checkpoint.then_some(&checkpoint));
+        let meter = Meter::new(&self.budget, raw.len())
+            .with_checkpoint(spent, has_checkpoint.then_some(&checkpoint));
         self.report(raw, context, &meter)
     }
 
@@ -142,18 +141,18 @@ impl Sanitizer {
         }
         let left = BRIEF_WORK.checked_sub(raw.len().saturating_mul(BRIEF_WORK_PER_BYTE))?;
         let left = left.checked_sub(decoding_work(raw.as_bytes()))?;
-        let meter = Meter::new(&self.budget).with_allowance(left);
+        let meter = Meter::new(&self.budget, raw.len()).with_allowance(left);
         Some(self.report(raw, context, &meter)).filter(|report| report.outcome != Outcome::Stopped)
     }
 
     fn report(&self, raw: &str, context: &Context, meter: &Meter<'_>) -> Report {
         meter.elapsed();
         let outcome = self.run(raw, context, meter);
-        let has_run = !matches!(outcome, Outcome::Refused(Refusal::TooLarge { .. }));
         Report {
             outcome,
-            used_reference: has_run && self.engine == Engine::Reference,
+            used_reference: meter.used_reference(),
             used_tree: meter.used_tree(),
+            work: meter.work_done(),
             cpu_time: meter.elapsed(),
         }
     }

@@ -149,6 +149,7 @@ class Budget:
         tree_bytes: int | None = ...,
         tree_depth: int | None = ...,
         host_steps: int | None = ...,
+        work: int | None = ...,
     ) -> Budget: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
@@ -170,6 +171,9 @@ class Budget:
     @property
     def host_steps(self) -> int | None:
         """The work on international host names and long URL paths."""
+    @property
+    def work(self) -> int | None:
+        """The counted work of all passes, in steps of about a nanosecond."""
 
 class RefusedError(ValueError):
     """The body passed a limit of its `Budget`, whose name is in `limit`."""

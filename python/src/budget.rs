@@ -16,13 +16,14 @@ pyo3::create_exception!(
     "The body passed a limit of its `Budget`, whose name is in `limit`."
 );
 
-const LIMIT_NAMES: [&str; 6] = [
+const LIMIT_NAMES: [&str; 7] = [
     "input_bytes",
     "cpu_seconds",
     "output_bytes",
     "tree_bytes",
     "tree_depth",
     "host_steps",
+    "work",
 ];
 
 pub(crate) fn refused(py: Python<'_>, refusal: Refusal) -> PyErr {
@@ -34,6 +35,7 @@ pub(crate) fn refused(py: Python<'_>, refusal: Refusal) -> PyErr {
             Limit::TreeBytes(_) => "tree_bytes",
             Limit::TreeDepth(_) => "tree_depth",
             Limit::HostSteps(_) => "host_steps",
+            Limit::Work(_) => "work",
             _ => "other",
         },
         _ => "other",
@@ -64,6 +66,7 @@ impl Budget {
         tree_bytes = Limits::DEFAULT.tree_bytes(),
         tree_depth = Limits::DEFAULT.tree_depth(),
         host_steps = Limits::DEFAULT.host_steps(),
+        work = Limits::DEFAULT.work(),
     ))]
     fn new(
         input_bytes: Option<usize>,
@@ -72,6 +75,7 @@ impl Budget {
         tree_bytes: Option<usize>,
         tree_depth: Option<usize>,
         host_steps: Option<usize>,
+        work: Option<usize>,
     ) -> PyResult<Self> {
         let cpu_time = cpu_seconds.map(Duration::try_from_secs_f64).transpose();
         let cpu_time = cpu_time.map_err(|_| {
@@ -84,7 +88,8 @@ impl Budget {
                 .with_output_bytes(output_bytes)
                 .with_tree_bytes(tree_bytes)
                 .with_tree_depth(tree_depth)
-                .with_host_steps(host_steps),
+                .with_host_steps(host_steps)
+                .with_work(work),
         ))
     }
 
@@ -122,6 +127,12 @@ impl Budget {
     #[getter]
     fn host_steps(&self) -> Option<usize> {
         self.0.host_steps()
+    }
+
+    /// The counted work of all passes, in steps of about a nanosecond.
+    #[getter]
+    fn work(&self) -> Option<usize> {
+        self.0.work()
     }
 
     fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {

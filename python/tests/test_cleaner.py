@@ -57,6 +57,7 @@ def test_a_panic_in_ammonia_is_a_runtime_error():
         ("cpu_seconds", 0, "<b>Hello</b>" * 10_000),
         ("tree_bytes", 100, "<table>x" * 100),
         ("tree_depth", 10, "<!---->" + "<div>" * 100),
+        ("work", 10, "<p>x" * 100),
         ("host_steps", 10, "<a href=https://éééééééé.example>"),
     ],
     ids=lambda value: str(value)[:12],
@@ -168,3 +169,16 @@ def test_clean_gives_a_plain_str_for_a_subclass():
         pass
 
     assert type(fumehood.clean(Marked("x"))) is str
+
+
+def test_without_a_budget_growth_is_bounded_and_the_text_stays() -> None:
+    body = "<p>" + "".join(f"<b lang={i}>" for i in range(1500)) + "<p>x" * 4000
+    html = fumehood.clean(body)
+    assert len(html) < 20 * len(body)
+    assert html.count("x") == 4000
+
+
+def test_a_mathml_set_cannot_run_script() -> None:
+    body = '<math><set href="javascript:alert(1)">x'
+    html = fumehood.clean(body, tags={"math", "set"}, attributes={"set": {"href"}})
+    assert html == "<math><set>x</set></math>"

@@ -48,9 +48,11 @@ impl<'a> Builder<'a> {
         builder
     }
 
-    /// Cleans `src`, which is parsed as the content of a `div`. It refuses nothing, and some bodies
-    /// have an output far longer than themselves: for strangers' HTML, prefer
-    /// [`try_clean`](Self::try_clean).
+    /// Cleans `src`, which is parsed as the content of a `div`. It refuses nothing.
+    ///
+    /// A parser reopens an unclosed `b` or `a` in every later paragraph, and with ammonia a small body
+    /// can so grow to gigabytes. Here that stops once the copies come to 16 times the input and 64 KiB
+    /// more, and the text stays.
     ///
     /// # Panics
     ///

@@ -8,6 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fumehood_ammonia::Budget;
 use fumehood_fixtures::generated::{Choices, article, misnesting, soup};
+use fumehood_fixtures::names;
 use settings::{ATTRIBUTES, Calls, TAGS, VALUES};
 
 /// How a case ended.
@@ -24,8 +25,7 @@ const SETTINGS_BYTES: usize = 64;
 /// Takes the settings and the body from `input`.
 pub(crate) fn equals_ammonia(input: &[u8]) -> Route {
     let choices = &mut Choices::new(input);
-    let tags = [(); 4].map(|()| choices.word(TAGS));
-    let attributes = [(); 4].map(|()| choices.word(ATTRIBUTES));
+    let [tags, attributes] = [TAGS, ATTRIBUTES].map(|usual| [(); 4].map(|()| name(choices, usual)));
     let rest = choices.rest();
     let (for_settings, for_body) = rest.split_at(SETTINGS_BYTES.min(rest.len() / 2));
     let names = [&tags[..], &attributes[..]];
@@ -34,6 +34,15 @@ pub(crate) fn equals_ammonia(input: &[u8]) -> Route {
         names,
         &body(&mut Choices::new(for_body), names),
     )
+}
+
+/// One of the `usual` names, or now and then any that either side knows.
+fn name(choices: &mut Choices<'_>, usual: &'static str) -> &'static str {
+    if choices.below(5) < 4 {
+        return choices.word(usual);
+    }
+    let all = names::all();
+    &all[(choices.below(256) * 256 + choices.below(256)) % all.len()]
 }
 
 /// `choices` picks the settings, which favour the tags and attributes in `names`.

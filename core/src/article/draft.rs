@@ -459,6 +459,13 @@ impl<'p> Draft<'p> {
         extension.chain(self.texts(mark.events..)).collect()
     }
 
+    /// About how many nanoseconds it takes to read what was written since `mark`.
+    pub(super) fn work_since(&self, mark: Mark) -> usize {
+        let events = self.events.len().saturating_sub(mark.events);
+        let bytes = self.tally.text_bytes.saturating_sub(mark.tally.text_bytes);
+        events.saturating_mul(2).saturating_add(bytes / 2)
+    }
+
     pub(super) fn has_text_since(&self, mark: Mark) -> bool {
         self.tally.text_bytes > mark.tally.text_bytes
     }

@@ -5,7 +5,7 @@ use crate::html::{KNOWN_NAMES, Name, tag};
 
 /// A set of the kinds of emphasis.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Emphasis(u8);
+pub(crate) struct Emphasis(u8);
 
 impl Emphasis {
     pub(super) const NONE: Self = Self(0);

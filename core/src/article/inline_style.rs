@@ -4,8 +4,10 @@ use std::borrow::Cow;
 
 use super::emphasis::Emphasis;
 use super::words::is_in;
+use crate::budget::{Meter, Stop};
 use crate::css::{Declaration, Part, Value, declarations, winners};
 
+const WORK_PER_BYTE: usize = 12;
 /// The size of text that no style has changed.
 const PIXELS_PER_EM: f32 = 16.0;
 
@@ -140,23 +142,26 @@ impl InlineStyle {
         numbering: None,
     };
 
-    pub(super) fn read(text: &str) -> Self {
+    pub(super) fn read(text: &str, meter: &Meter<'_>) -> Result<Self, Stop> {
+        meter.work_per_byte(WORK_PER_BYTE, text.len())?;
         let (mut style, mut has_important) = (Self::NONE, false);
         for declaration in declarations(text) {
             has_important |= declaration.is_important;
             style.apply(&declaration);
         }
         if has_important {
+            meter.work_per_byte(WORK_PER_BYTE, text.len())?;
             for declaration in declarations(text).filter(|found| found.is_important) {
                 style.apply(&declaration);
             }
         }
         if style.white_space == Some(WhiteSpace::KeepsLinesAndSpaces) {
+            meter.work_per_byte(WORK_PER_BYTE, text.len())?;
             let is_font = |found: &Declaration<'_>| matches!(&*found.name, "font" | "font-family");
             let [font] = winners(text, |found| is_font(found).then_some(0));
             style.is_monospace = font.is_some_and(is_monospace);
         }
-        style
+        Ok(style)
     }
 
     /// A value that a browser rejects changes nothing, so each arm gives `None` for one.

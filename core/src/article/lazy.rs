@@ -1,6 +1,7 @@
 //! Lazy loading: the real URL waits in another attribute for a script that will never run.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
 use super::placeholder::is_placeholder;
@@ -127,26 +128,44 @@ pub(super) fn stored<'a>(tag: &StartTag<'a>, slot: Slot) -> Option<Cow<'a, str>>
             }
         }
     }
-    best.map(|(_, value)| value)
+    best.map(|best| best.value)
+}
+
+struct Stored<'a> {
+    value: Cow<'a, str>,
+    rank: usize,
+    /// Found out once, and only if there is a rival.
+    is_placeholder: OnceCell<bool>,
+}
+
+impl Stored<'_> {
+    /// Less is likelier. An image that went through two loaders has the first one's placeholder in store.
+    fn order(&self) -> (bool, usize) {
+        let is_placeholder = (self.is_placeholder).get_or_init(|| is_placeholder(&self.value));
+        (*is_placeholder, self.rank)
+    }
 }
 
 #[inline(never)]
 fn keep_likelier<'a>(
-    best: &mut Option<(usize, Cow<'a, str>)>,
+    best: &mut Option<Stored<'a>>,
     slot: Slot,
     attribute: &Attribute<'a>,
     rank: usize,
 ) {
-    let value = attribute.value();
-    // An image that went through two loaders has the first one's placeholder in store.
-    let is_likelier = |(other_rank, other): &(usize, Cow<'_, str>)| {
-        if *other == value {
-            return rank < *other_rank;
-        }
-        (is_placeholder(&value), rank) < (is_placeholder(other), *other_rank)
+    let next = Stored {
+        value: attribute.value(),
+        rank,
+        is_placeholder: OnceCell::new(),
     };
-    if slot.can_be(attribute.name.as_str(), &value) && best.as_ref().is_none_or(is_likelier) {
-        *best = Some((rank, value));
+    let is_likelier = |other: &Stored<'_>| {
+        if other.value == next.value {
+            return rank < other.rank;
+        }
+        next.order() < other.order()
+    };
+    if slot.can_be(attribute.name.as_str(), &next.value) && best.as_ref().is_none_or(is_likelier) {
+        *best = Some(next);
     }
 }
 

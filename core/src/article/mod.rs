@@ -45,7 +45,7 @@ mod watch;
 mod words;
 
 pub(crate) use draft::Draft;
-use repairer::Repairer;
+pub(crate) use repairer::Repairer;
 
 use crate::budget::{Meter, Stop};
 use crate::html::{Dialect, FirstTry, Parser};
@@ -54,11 +54,15 @@ use crate::policy::{AttributeFilter, Context, Policy, PolicyOption};
 /// How many hidden wrappers of a whole body are revealed. Each costs one more parse.
 const REVEALS_MAX: usize = 2;
 
+/// Has a parser give a repairer its events through other stages.
+type Read<'a> = &'a dyn Fn(&Parser<'_>, &mut Repairer<'_>) -> Result<(), Stop>;
+
 /// One body on its way through the repairs.
 pub(crate) struct Repairs<'a> {
     pub(crate) policy: &'a Policy,
     pub(crate) context: &'a Context,
     pub(crate) first_try: FirstTry,
+    pub(crate) read: Option<Read<'a>>,
     pub(crate) meter: &'a Meter<'a>,
 }
 
@@ -67,11 +71,12 @@ impl Repairs<'_> {
     pub(crate) fn run<T>(
         &self,
         raw: &str,
-        then: impl FnOnce(&Draft<'_>, &Context) -> Result<T, Stop>,
+        then: impl FnOnce(&mut Draft<'_>, &Context) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
         let own = AttributeFilter::new(self.policy, self.context).without_hooks();
-        let reads_as_feed =
-            own.has(PolicyOption::LoadLazyImages) || own.has(PolicyOption::LinkEmbeds);
+        let reads_as_feed = own.has(PolicyOption::LoadLazyImages)
+            || own.has(PolicyOption::LinkEmbeds)
+            || own.has(PolicyOption::RepairMail);
         // A `base` or a hidden body changes how all of the input reads, so finding one starts afresh.
         let (mut rebased, mut revealed) = (None, Vec::new());
         loop {
@@ -88,18 +93,25 @@ impl Repairs<'_> {
             };
             let new_repairer = || Repairer::new(raw, filter, &revealed, self.meter);
             let mut repairer = new_repairer();
-            parser.parse_into(&mut repairer, self.first_try, new_repairer)?;
-            if rebased.is_none()
-                && let Some(context) = repairer.context_of_base()?
-            {
-                rebased = Some(context);
-            } else if revealed.len() < REVEALS_MAX
-                && let Some(wrapper) = repairer.hidden_body()
-            {
-                revealed.push(wrapper);
-            } else {
+            match self.read {
+                Some(read) => read(&parser, &mut repairer)?,
+                None => {
+                    let first_try = self.first_try.again(self.meter);
+                    parser.parse_into(&mut repairer, first_try, new_repairer)?;
+                }
+            }
+            let base = match rebased {
+                None => repairer.context_of_base()?,
+                Some(_) => None,
+            };
+            let wrapper = (revealed.len() < REVEALS_MAX).then(|| repairer.hidden_body());
+            let wrapper = wrapper.flatten();
+            if base.is_none() && wrapper.is_none() {
                 return then(repairer.finish(own)?, context);
             }
+            drop(repairer);
+            rebased = base.or(rebased);
+            revealed.extend(wrapper);
         }
     }
 }

@@ -9,7 +9,11 @@ use super::draft::{Draft, Ending, Event};
 use super::placeholder::{is_placeholder, stem};
 use super::trackers::is_tracker;
 use super::words::words;
+use crate::budget::{Meter, Stop};
 use crate::html::tag;
+
+const WORK_PER_PICTURE: usize = 200;
+const WORK_PER_BYTE: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source {
@@ -89,10 +93,17 @@ impl Pairs {
     }
 
     /// Removes the lesser one of each pair, and perhaps the counters in `noscript`.
-    pub(super) fn remove_extras(&self, draft: &mut Draft<'_>, removes_trackers: bool) {
+    pub(super) fn remove_extras(
+        &self,
+        draft: &mut Draft<'_>,
+        removes_trackers: bool,
+        meter: &Meter<'_>,
+    ) -> Result<(), Stop> {
         if (self.shown.iter()).all(|shown| shown.source != Source::Noscript) {
-            return;
+            return Ok(());
         }
+        meter.work(WORK_PER_PICTURE.saturating_mul(self.shown.len()))?;
+        meter.work_per_byte(WORK_PER_BYTE, draft.attributes.bytes)?;
         let mut pictures: Vec<_> = (self.shown.iter())
             .filter_map(|shown| Picture::new(shown, draft))
             .collect();
@@ -118,6 +129,7 @@ impl Pairs {
             let is_closing = matches!(draft.events[events.start], Event::Close);
             draft.remove(events.start + usize::from(is_closing)..events.end);
         }
+        Ok(())
     }
 }
 
@@ -162,6 +174,11 @@ impl<'a> Picture<'a> {
 
     fn is_single(&self, source: Source) -> bool {
         self.fate == Fate::Single && self.shown.source == source
+    }
+
+    /// Whether both have lost their URL, as with no base, and have one description.
+    fn is_same_alt_as(&self, other: &Self) -> bool {
+        other.url.is_empty() && !self.alt.is_empty() && self.alt == other.alt
     }
 
     /// What becomes of this picture if the `copy` beside it is its twin. Twins often differ in their
@@ -214,7 +231,8 @@ fn pair_neighbours(pictures: &mut [Picture<'_>]) {
         for (other, copy) in [(left, right), (right, left)] {
             if pictures[right].shown.adjoins_previous
                 && pictures[copy].is_single(Source::Noscript)
-                && !pictures[copy].url.is_empty()
+                && (!pictures[copy].url.is_empty()
+                    || pictures[copy].is_same_alt_as(&pictures[other]))
                 && let Some(fate) = pictures[other].fate_beside(&pictures[copy])
             {
                 pictures[other].fate = fate;

@@ -3,12 +3,12 @@
 use super::draft::{Draft, Element, Event};
 use super::store::Span;
 use crate::budget::{Meter, Stop};
-use crate::html::{Attribute, KNOWN_NAMES, StartTag, Visitor, escape_attribute, tag};
+use crate::html::{Attribute, KNOWN_NAMES, StartTag, Visitor, tag};
 
 const EVENTS_PER_REPORT: usize = 256;
 
 impl Draft<'_> {
-    /// Whether parsing [`to_markup`](Self::to_markup) is sure to give the events that
+    /// Whether parsing [`take_markup`](Self::take_markup) is sure to give the events that
     /// [`visit`](Self::visit) gives.
     pub(crate) fn parses_as_it_is(&self) -> bool {
         !self.needs_parser
@@ -51,19 +51,22 @@ impl Draft<'_> {
         Ok(())
     }
 
-    pub(crate) fn to_markup(&self) -> String {
-        let (mut markup, mut open) = (String::new(), Vec::new());
-        for event in &self.events {
-            match *event {
+    /// Appends the draft to `markup`, and frees its events, since a parser is about to need the room.
+    pub(crate) fn take_markup(
+        &mut self,
+        mut markup: String,
+        meter: &Meter<'_>,
+    ) -> Result<String, Stop> {
+        let mut open = Vec::new();
+        for event in std::mem::take(&mut self.events) {
+            meter.work_on_tokens(1)?;
+            match event {
                 Event::Open(element) => {
+                    let attributes: Vec<_> = self.attributes.iter(element.attributes).collect();
+                    self.start_tag(element, &attributes)
+                        .write_unfiltered(&mut markup);
+                    meter.check_output(markup.len())?;
                     let name = self.start_tag(element, &[]).name_text();
-                    markup.extend(["<", name]);
-                    for attribute in self.attributes.iter(element.attributes) {
-                        markup.extend([" ", attribute.name.as_str(), "=\""]);
-                        escape_attribute(&attribute.value(), |piece| markup.push_str(piece));
-                        markup.push('"');
-                    }
-                    markup.push('>');
                     open.push((!element.name().is_void()).then_some(name));
                 }
                 Event::Close => markup.extend(
@@ -76,7 +79,7 @@ impl Draft<'_> {
                 Event::Gone => {}
             }
         }
-        markup
+        Ok(markup)
     }
 
     #[inline(always)]

@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 const MIB: usize = 1 << 20;
+/// A body of up to this length gets the limit on work once, and a longer one in proportion.
+const WORK_SPAN_BYTES: usize = 2 * MIB;
 
 /// The limits on one clean, over all its stages. Past any of them the work stops, in the calling
 /// thread, with a [`Refusal`](crate::Refusal).
@@ -24,6 +26,7 @@ pub struct Budget {
     pub(crate) tree_bytes: usize,
     pub(crate) tree_depth: usize,
     pub(crate) host_steps: usize,
+    pub(crate) work: usize,
 }
 
 /// Defines the getter and the setter of one limit.
@@ -56,6 +59,7 @@ impl Budget {
         tree_bytes: 128 * MIB,
         tree_depth: 4096,
         host_steps: 400_000_000,
+        work: 320_000_000,
     };
 
     /// No limits: a hostile body may take minutes and gigabytes, as with plain ammonia.
@@ -66,6 +70,7 @@ impl Budget {
         tree_bytes: usize::MAX,
         tree_depth: usize::MAX,
         host_steps: usize::MAX,
+        work: usize::MAX,
     };
 
     limit! {
@@ -93,11 +98,20 @@ impl Budget {
         tree_depth, with_tree_depth, usize
     }
     limit! {
-        /// Limits the work on costly URLs in one pass over the body. A label of an international host
-        /// name costs the square of its length in bytes, as Punycode does, and some paths cost their
-        /// length for each `..`. The default is 400 million, or 100,000 labels of the longest length
-        /// that DNS allows.
+        /// Limits the work on costly URLs. A label of an international host name costs the square of
+        /// its length in bytes, as Punycode does, and some paths cost their length for each `..`. The
+        /// default is 400 million, or 100,000 labels of the longest length that DNS allows.
         host_steps, with_host_steps, usize
+    }
+    limit! {
+        /// Limits the counted work of all passes together, in steps of about a nanosecond. The default
+        /// is 320 million. A body of over 2 MiB gets more, in proportion to its length.
+        work, with_work, usize
+    }
+
+    pub(super) fn work_for(&self, input_bytes: usize) -> usize {
+        let in_proportion = (self.work / WORK_SPAN_BYTES).saturating_mul(input_bytes);
+        self.work.max(in_proportion)
     }
 }
 

@@ -4,10 +4,11 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use super::clock::Stopwatch;
+use super::memo::UrlMemo;
 use super::{Budget, Limit};
 
-// Work is counted in units of about a nanosecond. It refuses nothing: it tells when to look at the
-// clock, and when a brief attempt has stopped being brief.
+// Work is counted in units of about a nanosecond. One count runs through all passes of a clean. It
+// also tells when to look at the clock, and when a brief attempt has stopped being brief.
 const WORK_PER_TOKEN: usize = 24;
 /// With the tree, and then what a name that has to be hashed or a formatting element that has to be
 /// compared with others adds (the `in_place` benchmark).
@@ -16,6 +17,7 @@ const WORK_PER_LOOK_UP: usize = 128;
 const BYTES_PER_WORK: usize = 2;
 const URL_STEPS_PER_WORK: usize = 2;
 const WORK_PER_CLOCK_CHECK: usize = 65_536;
+const ANNOUNCED_WORK_MIN: usize = 2_000_000;
 
 /// A node of 36 bytes and an attribute of 20, in vectors that double, and a place on the stack.
 const NODE_BYTES: usize = 96;
@@ -30,6 +32,7 @@ pub(crate) enum Stop {
     TreeBytes,
     TreeDepth,
     HostSteps,
+    Work,
     /// The caller's checkpoint or allowance, which says nothing against the body.
     Interrupted,
 }
@@ -43,6 +46,7 @@ impl Stop {
             Self::TreeBytes => Some(Limit::TreeBytes(budget.tree_bytes)),
             Self::TreeDepth => Some(Limit::TreeDepth(budget.tree_depth)),
             Self::HostSteps => Some(Limit::HostSteps(budget.host_steps)),
+            Self::Work => Some(Limit::Work(budget.work)),
             Self::Interrupted => None,
         }
     }
@@ -58,27 +62,34 @@ pub(crate) struct Meter<'a> {
     checkpoint: Option<MayTakeStep<'a>>,
     stopwatch: Stopwatch,
     allowance: usize,
+    work_max: usize,
     work: Cell<usize>,
     next_check: Cell<usize>,
     tree_bytes: Cell<usize>,
     url_steps: Cell<usize>,
+    pub(crate) urls: UrlMemo,
     used_tree: Cell<bool>,
+    used_reference: Cell<bool>,
     blocked: Cell<usize>,
 }
 
 impl<'a> Meter<'a> {
-    pub(crate) fn new(budget: &'a Budget) -> Self {
+    pub(crate) fn new(budget: &'a Budget, input_bytes: usize) -> Self {
+        let work_max = budget.work_for(input_bytes);
         Self {
             budget,
             spent: Duration::ZERO,
             checkpoint: None,
             stopwatch: Stopwatch::default(),
             allowance: usize::MAX,
+            work_max,
             work: Cell::new(0),
-            next_check: Cell::new(WORK_PER_CLOCK_CHECK),
+            next_check: Cell::new(WORK_PER_CLOCK_CHECK.min(work_max)),
             tree_bytes: Cell::new(0),
             url_steps: Cell::new(0),
+            urls: UrlMemo::default(),
             used_tree: Cell::new(false),
+            used_reference: Cell::new(false),
             blocked: Cell::new(0),
         }
     }
@@ -97,7 +108,7 @@ impl<'a> Meter<'a> {
 
     /// Interrupts the clean once it has done this much work.
     pub(crate) fn with_allowance(self, allowance: usize) -> Self {
-        self.next_check.set(allowance);
+        self.next_check.set(allowance.min(self.work_max));
         Self { allowance, ..self }
     }
 
@@ -117,12 +128,14 @@ impl<'a> Meter<'a> {
         lengths_lifted == Budget::UNLIMITED && self.checkpoint.is_none()
     }
 
-    /// Starts the counts afresh, so that a body does not pay again for each engine and stage that it
-    /// goes through.
+    /// Forgets the last pass's tree, which has been freed, and what it blocked. Its work stays spent.
     pub(crate) fn start_pass(&self) {
         self.tree_bytes.set(0);
-        self.url_steps.set(0);
         self.blocked.set(0);
+    }
+
+    pub(crate) fn work_done(&self) -> usize {
+        self.work.get()
     }
 
     pub(crate) fn url_steps(&self) -> usize {
@@ -146,14 +159,23 @@ impl<'a> Meter<'a> {
         self.used_tree.get()
     }
 
-    /// Reports about `nanoseconds` of work.
+    pub(crate) fn note_reference(&self) {
+        self.used_reference.set(true);
+    }
+
+    pub(crate) fn used_reference(&self) -> bool {
+        self.used_reference.get()
+    }
+
+    /// Pays for about `nanoseconds` of work. A large amount is paid for before it is done, and the
+    /// checkpoint takes it for one step.
     #[inline]
     pub(crate) fn work(&self, nanoseconds: usize) -> Result<(), Stop> {
         let work = add(&self.work, nanoseconds);
         if work < self.next_check.get() {
             return Ok(());
         }
-        self.check_work()
+        self.check_work(nanoseconds)
     }
 
     #[inline]
@@ -167,9 +189,15 @@ impl<'a> Meter<'a> {
         self.work(tokens * WORK_PER_PARSED_TOKEN)
     }
 
-    /// For a token that needs a hash table. It counts at the next report.
+    /// For a token that needs a hash table.
     pub(crate) fn note_look_up(&self) {
-        add(&self.work, WORK_PER_LOOK_UP);
+        self.note_work(WORK_PER_LOOK_UP);
+    }
+
+    /// Counts work where the caller cannot stop. The next report does.
+    #[inline]
+    pub(crate) fn note_work(&self, nanoseconds: usize) {
+        add(&self.work, nanoseconds);
     }
 
     #[inline]
@@ -177,13 +205,27 @@ impl<'a> Meter<'a> {
         self.work(bytes / BYTES_PER_WORK)
     }
 
+    /// Pays for reading `bytes` at a cost of `nanoseconds` each.
+    #[inline]
+    pub(crate) fn work_per_byte(&self, nanoseconds: usize, bytes: usize) -> Result<(), Stop> {
+        self.work(bytes.saturating_mul(nanoseconds))
+    }
+
     #[cold]
-    fn check_work(&self) -> Result<(), Stop> {
+    fn check_work(&self, step: usize) -> Result<(), Stop> {
+        if self.work.get() > self.work_max {
+            return Err(Stop::Work);
+        }
         if self.allowance < usize::MAX {
             return Err(Stop::Interrupted);
         }
-        (self.next_check).set(self.work.get().saturating_add(WORK_PER_CLOCK_CHECK));
-        self.check_clock()
+        let next = self.work.get().saturating_add(WORK_PER_CLOCK_CHECK);
+        self.next_check.set(next.min(self.work_max));
+        self.check_clock()?;
+        if step > ANNOUNCED_WORK_MIN {
+            self.announce(Duration::from_nanos(step as u64))?;
+        }
+        Ok(())
     }
 
     pub(crate) fn check_clock(&self) -> Result<(), Stop> {
@@ -204,10 +246,6 @@ impl<'a> Meter<'a> {
             return Err(Stop::CpuTime);
         }
         self.pass_checkpoint(|| elapsed, Duration::ZERO)
-    }
-
-    pub(crate) fn has_checkpoint(&self) -> bool {
-        self.checkpoint.is_some()
     }
 
     /// Gives the checkpoint its say before a step that cannot be interrupted and may take `time`.
@@ -257,8 +295,7 @@ impl<'a> Meter<'a> {
         if add(&self.url_steps, steps) > self.budget.host_steps {
             return Err(Stop::HostSteps);
         }
-        self.work(steps / URL_STEPS_PER_WORK)?;
-        self.announce(url_time(steps))
+        self.work(steps / URL_STEPS_PER_WORK)
     }
 }
 

@@ -1,8 +1,9 @@
 //! What a clean may cost ([`limits`]), how the cost is counted as it is spent ([`meter`]), and what the
-//! caller is told when it runs out ([`refusal`]).
+//! caller is told when it runs out ([`refusal`]). The [`memo`] keeps what is too costly to do twice.
 
 mod clock;
 mod limits;
+mod memo;
 mod meter;
 mod refusal;
 

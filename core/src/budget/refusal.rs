@@ -35,6 +35,8 @@ pub enum Limit {
     TreeDepth(usize),
     /// See [`Budget::with_host_steps`](crate::Budget::with_host_steps).
     HostSteps(usize),
+    /// See [`Budget::with_work`](crate::Budget::with_work).
+    Work(usize),
 }
 
 impl fmt::Display for Limit {
@@ -48,6 +50,7 @@ impl fmt::Display for Limit {
                 f,
                 "{steps} steps on international host names and long URL paths"
             ),
+            Self::Work(steps) => write!(f, "{steps} steps of work"),
         }
     }
 }

@@ -16,8 +16,7 @@ const CASELESS: [&str; 12] = [
     "valign",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(u8)] // So that it hashes alike on every target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operator {
     Exists,
     Equals,
@@ -28,7 +27,7 @@ pub(super) enum Operator {
     Contains,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct AttributeTest {
     /// In lower case.
     pub(crate) name: String,

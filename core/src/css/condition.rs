@@ -6,7 +6,7 @@ use super::escape::{push_identifier, push_number};
 use super::limits::{NESTING_MAX, SELECTOR_MAX_BYTES};
 use super::style_writer::{Rejected, inside, require};
 
-/// Words, numbers, brackets and comparisons; no function, string or URL.
+/// Words, numbers, brackets and comparisons; no function, string or URL. It reads up to a rule's block.
 pub(super) fn condition(parser: &mut Parser<'_>, depth: usize) -> Result<String, Rejected> {
     require(depth <= NESTING_MAX)?;
     let mut out = String::new();
@@ -14,9 +14,14 @@ pub(super) fn condition(parser: &mut Parser<'_>, depth: usize) -> Result<String,
     let mut reversed = String::new();
     loop {
         parser.skip_whitespace();
+        let before = parser.state();
         let start = parser.position();
-        let Ok(token) = parser.next().cloned() else {
-            return Ok(out + &reversed);
+        let token = match parser.next() {
+            Ok(Token::CurlyBracketBlock) | Err(_) => {
+                parser.reset(&before);
+                return Ok(out + &reversed);
+            }
+            Ok(token) => token.clone(),
         };
         let source = parser.slice_from(start);
         if !out.is_empty() && !matches!(token, Token::Colon | Token::Comma) {

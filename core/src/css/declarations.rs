@@ -24,7 +24,7 @@ pub(crate) fn declarations(style: &str) -> impl Iterator<Item = Declaration<'_>>
     let mut rest = style;
     std::iter::from_fn(move || {
         loop {
-            rest = rest.trim_ascii_start();
+            rest = rest.trim_start_matches(|next: char| next == ';' || next.is_ascii_whitespace());
             if rest.is_empty() {
                 return None;
             }
@@ -131,7 +131,7 @@ fn read_tokens(text: &str) -> Read<'_> {
 }
 
 /// Reads up to and including the next semicolon outside blocks.
-pub(super) fn skip_declaration(parser: &mut Parser<'_>) {
+fn skip_declaration(parser: &mut Parser<'_>) {
     while !matches!(parser.next(), Err(_) | Ok(Token::Semicolon)) {}
 }
 
@@ -172,7 +172,7 @@ fn read_value<'a>(name: &CowRcStr<'_>, parser: &mut Parser<'a>) -> Option<Declar
 }
 
 /// Reads the rest of a declaration after its `!`, and tells whether that was `important` alone.
-pub(super) fn read_priority(parser: &mut Parser<'_>) -> bool {
+fn read_priority(parser: &mut Parser<'_>) -> bool {
     let (mut tokens, mut is_important) = (0_usize, false);
     loop {
         match parser.next() {

@@ -56,7 +56,7 @@ pub(super) fn write_declarations<'t>(
     out: &mut String,
 ) -> &'t str {
     loop {
-        text = &text[skip(text.as_bytes(), 0, SPACE)..];
+        text = text.trim_start_matches(|next: char| next == ';' || next.is_ascii_whitespace());
         let kept = out.len();
         let end = write_declaration(text, vocabulary, out);
         text = match end.map(|end| (end, end.as_bytes().first())) {

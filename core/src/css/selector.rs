@@ -57,14 +57,16 @@ impl<'a> SelectorWriter<'a> {
         }
     }
 
-    /// An error stands for a selector that a browser would not take, and so for its whole list.
+    /// Reads up to a comma or a block. An error stands for a selector that a browser would not take, and so for its whole list.
     pub(super) fn write(mut self, parser: &mut Parser<'_>) -> Result<Selector, Rejected> {
         loop {
             self.selector.keys.clear();
             self.compound(parser, 0)?;
             let before = parser.state();
             let combinator = match parser.next() {
-                Err(_) => break,
+                Err(_) | Ok(Token::Comma | Token::CurlyBracketBlock) => {
+                    break parser.reset(&before);
+                }
                 Ok(Token::Delim(sign @ ('>' | '+' | '~'))) => *sign,
                 Ok(_) => {
                     parser.reset(&before);

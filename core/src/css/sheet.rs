@@ -2,9 +2,7 @@
 //!
 //! Only style rules, `@media` and `@supports` stay. What is written has no `<`.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-use cssparser::{Delimiter, Delimiters, ParseError, Parser, Token};
+use cssparser::{Parser, Token};
 
 use super::condition::condition;
 use super::limits::{NESTING_MAX, PAINT_MAX, SHEET_PARTS_MAX, WORK_MAX};
@@ -55,7 +53,8 @@ impl Sheet {
         prefix: &str,
         style: &mut StyleWriter<'_>,
     ) {
-        let Ok(media) = condition(&mut Parser::new(media), 0) else {
+        let mut parser = Parser::new(media);
+        let (Ok(media), true) = (condition(&mut parser, 0), parser.is_exhausted()) else {
             return;
         };
         let mut writer = SheetWriter {
@@ -80,18 +79,6 @@ impl Sheet {
     /// About how much [`write`](Self::write) appends.
     pub(crate) fn written_bytes(&self, scope: &str) -> usize {
         self.css.len() + self.costs.len() * scope.len()
-    }
-
-    /// Lists of sheets that differ have different fingerprints, unless they were made to collide.
-    pub(crate) fn fingerprint(sheets: &[&Self]) -> u64 {
-        // It has no key, since a body has to give the same bytes in every process.
-        let mut hasher = DefaultHasher::new();
-        for sheet in sheets {
-            sheet.css.hash(&mut hasher);
-            // Without the length, whose width depends on the target.
-            AttributeTest::hash_slice(&sheet.tests, &mut hasher);
-        }
-        hasher.finish()
     }
 
     /// Appends the sheet with `scope`, a compound selector, before each of its selectors. If it is
@@ -191,7 +178,8 @@ enum Prelude {
 impl SheetWriter<'_, '_> {
     /// Reads to the end of `text`, or at a `depth` above 0 of the open block. Gives what follows.
     ///
-    /// Each rule has a parser of its own, since one cannot be moved past text that it has not read.
+    /// Each rule has a parser of its own, since one cannot be moved past text that it has not read. A
+    /// prelude is read no further than its first bad token, so nothing is read more than twice.
     fn rules<'t>(&mut self, mut text: &'t str, depth: usize) -> &'t str {
         while self.sheet.parts <= SHEET_PARTS_MAX {
             let mut parser = Parser::new(text);
@@ -262,20 +250,18 @@ impl SheetWriter<'_, '_> {
 
     fn read_selectors(&mut self, parser: &mut Parser<'_>) -> Result<Prelude, Rejected> {
         self.selectors.clear();
-        before(Delimiter::CurlyBracketBlock, parser, |list| {
-            loop {
-                let writer =
-                    SelectorWriter::new(self.style.vocabulary, self.prefix, &mut self.sheet.tests);
-                let selector = before(Delimiter::Comma, list, |one| writer.write(one))?;
-                self.sheet.parts += selector.parts;
-                require(self.sheet.parts <= SHEET_PARTS_MAX)?;
-                self.selectors
-                    .extend(selector.is_allowed.then_some(selector));
-                if list.next().is_err() {
-                    return require(!self.selectors.is_empty()).map(|()| Prelude::Selectors);
-                }
+        loop {
+            let writer =
+                SelectorWriter::new(self.style.vocabulary, self.prefix, &mut self.sheet.tests);
+            let selector = writer.write(parser)?;
+            self.sheet.parts += selector.parts;
+            require(self.sheet.parts <= SHEET_PARTS_MAX)?;
+            self.selectors
+                .extend(selector.is_allowed.then_some(selector));
+            if parser.try_parse(Parser::expect_comma).is_err() {
+                return require(!self.selectors.is_empty()).map(|()| Prelude::Selectors);
             }
-        })
+        }
     }
 }
 
@@ -286,19 +272,5 @@ fn at_rule(name: &str, parser: &mut Parser<'_>, depth: usize) -> Result<Prelude,
         "supports" => "supports",
         _ => return Err(Rejected),
     };
-    let end = Delimiter::CurlyBracketBlock | Delimiter::Semicolon;
-    before(end, parser, |prelude| condition(prelude, 0)).map(|text| Prelude::Group(name, text))
-}
-
-/// Reads up to one of `delimiters`, and stops there whatever `read` answers.
-fn before<'i, T>(
-    delimiters: Delimiters,
-    parser: &mut Parser<'i>,
-    read: impl FnOnce(&mut Parser<'i>) -> Result<T, Rejected>,
-) -> Result<T, Rejected> {
-    parser
-        .parse_until_before(delimiters, |part| {
-            read(part).map_err(|_| ParseError::<()>::unexpected_token())
-        })
-        .map_err(|_| Rejected)
+    condition(parser, 0).map(|text| Prelude::Group(name, text))
 }

@@ -7,7 +7,6 @@ use std::borrow::Cow;
 
 use cssparser::{ParseError, Parser, Token};
 
-use super::declarations::read_priority;
 use super::escape::{push_identifier, push_number, push_string};
 use super::limits::{NESTING_MAX, VALUE_MAX_BYTES, VARIABLE_MAX_BYTES};
 use super::value::string_argument;
@@ -214,7 +213,10 @@ impl ValueWriter<'_, '_> {
                 Err(_) => return Ok((components, false)),
                 Ok(Token::Semicolon) if depth == 0 => return Ok((components, false)),
                 Ok(Token::Delim('!')) if depth == 0 => {
-                    return require(read_priority(parser)).map(|()| (components, true));
+                    // No further: a declaration that fails is read again, but only up to a `{}` block.
+                    require(parser.expect_ident_matching("important").is_ok())?;
+                    require(matches!(parser.next(), Err(_) | Ok(Token::Semicolon)))?;
+                    return Ok((components, true));
                 }
                 Ok(token) => token.clone(),
             };

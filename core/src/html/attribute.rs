@@ -29,9 +29,9 @@ impl<'a> Attribute<'a> {
         }
     }
 
-    /// Where its value is in memory, which is the same on every copy of an element.
+    /// Where its name is in memory, which is the same on every copy of an element.
     pub(crate) fn place(&self) -> usize {
-        self.text.as_ptr().addr()
+        self.name.as_str().as_ptr().addr()
     }
 
     /// The prefix and the local name that this attribute has on an SVG or MathML element. The

@@ -1,20 +1,20 @@
 //! Decoding and escaping one value or one raw text cannot be interrupted, so what that may cost is
 //! counted from the source beforehand.
 
-use std::time::Duration;
-
 use memchr::memchr_iter;
 
+use super::{Attribute, Spelling};
 use crate::budget::{Meter, Stop};
 
 /// The bytes that may have to be respelled, and about how many nanoseconds each can take (the
 /// `in_place` benchmark). `0xA0` ends a no-break space.
 #[rustfmt::skip]
 const WORK_BY_BYTE: [(u8, usize); 7] =
-    [(b'&', 256), (b'"', 32), (b'<', 32), (b'>', 32), (b'\r', 32), (0, 32), (0xA0, 32)];
+    [(b'&', 192), (b'"', 32), (b'<', 32), (b'>', 32), (b'\r', 32), (0, 32), (0xA0, 32)];
 
-/// A source up to this length takes a few milliseconds at worst, and is not worth counting.
-const UNANNOUNCED_BYTES: usize = 64 << 10;
+/// Up to this length, a guess by the length is cheaper than a count.
+const UNCOUNTED_BYTES: usize = 512;
+const WORK_PER_UNCOUNTED_BYTE: usize = 16;
 
 /// About how many nanoseconds `source` takes at worst.
 pub(crate) fn decoding_work(source: &[u8]) -> usize {
@@ -25,11 +25,17 @@ pub(crate) fn decoding_work(source: &[u8]) -> usize {
         .fold(0, usize::saturating_add)
 }
 
-/// Gives the checkpoint its say before a long `source` is decoded.
 #[inline]
-pub(super) fn announce_decoding(source: &[u8], meter: &Meter<'_>) -> Result<(), Stop> {
-    if source.len() <= UNANNOUNCED_BYTES || !meter.has_checkpoint() {
-        return Ok(());
+pub(super) fn pay_for_decoding(source: &str, meter: &Meter<'_>) -> Result<(), Stop> {
+    if source.len() <= UNCOUNTED_BYTES {
+        return meter.work(WORK_PER_UNCOUNTED_BYTE * source.len());
     }
-    meter.announce(Duration::from_nanos(decoding_work(source) as u64))
+    meter.work(decoding_work(source.as_bytes()))
+}
+
+/// Pays for those of a tag's `attributes` that have yet to be decoded.
+pub(super) fn pay_for_values(attributes: &[Attribute<'_>], meter: &Meter<'_>) -> Result<(), Stop> {
+    (attributes.iter())
+        .filter(|attribute| attribute.spelling == Spelling::Source)
+        .try_for_each(|attribute| pay_for_decoding(attribute.text, meter))
 }

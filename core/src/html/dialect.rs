@@ -1,4 +1,4 @@
-//! The two ways in which a body is read.
+//! The ways in which a body is read.
 
 use std::cell::OnceCell;
 
@@ -14,6 +14,9 @@ const SWALLOWERS: [Name; 14] = [
 pub(crate) enum Dialect<'a> {
     /// As ammonia reads it: a browser with scripting on.
     Standard,
+    /// The same, for a caller that cannot refuse: once the copies of formatting elements come to this
+    /// many bytes of markup, the parser makes no more. Their text stays.
+    Bounded { copy_bytes_max: usize },
     /// As its author meant it, for the repairs: `noscript` holds markup, and an element that was
     /// closed the XML way does not swallow the rest of the article.
     Feed {
@@ -31,7 +34,14 @@ impl<'a> Dialect<'a> {
     }
 
     pub(super) fn has_scripting(&self) -> bool {
-        matches!(self, Self::Standard)
+        !matches!(self, Self::Feed { .. })
+    }
+
+    pub(super) fn copy_bytes_max(&self) -> Option<usize> {
+        match *self {
+            Self::Bounded { copy_bytes_max } => Some(copy_bytes_max),
+            Self::Standard | Self::Feed { .. } => None,
+        }
     }
 
     /// Whether to read a start tag as if its end tag came next.

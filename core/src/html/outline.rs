@@ -40,7 +40,7 @@ impl Visitor for Outline {
 }
 
 fn parse(input: &str, dialect: Dialect<'_>, first_try: FirstTry) -> (String, FirstTry) {
-    let meter = &Meter::new(&Budget::UNLIMITED);
+    let meter = &Meter::new(&Budget::UNLIMITED, input.len());
     let outline = Parser {
         input,
         dialect,

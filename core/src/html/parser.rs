@@ -1,6 +1,6 @@
 //! Feeds the tokenizer's tokens to the tree builder, with one sink and if need be with the other.
 
-use super::decoding_work::announce_decoding;
+use super::decoding_work::pay_for_decoding;
 use super::linear::{Halt, LinearPass};
 use super::name::Names;
 use super::sink::TreeSink;
@@ -20,10 +20,23 @@ pub(crate) enum FirstTry {
     Tree,
 }
 
+impl FirstTry {
+    /// For another parse of the same input. A linear pass that has declined would do so again.
+    pub(crate) fn again(self, meter: &Meter<'_>) -> Self {
+        if meter.used_tree() { Self::Tree } else { self }
+    }
+}
+
 pub(crate) struct Parser<'i> {
     pub(crate) input: &'i str,
     pub(crate) dialect: Dialect<'i>,
     pub(crate) meter: &'i Meter<'i>,
+}
+
+struct Built<'i, S> {
+    sink: S,
+    names: Names<'i>,
+    is_within_bound: bool,
 }
 
 impl<'i> Parser<'i> {
@@ -54,23 +67,33 @@ impl<'i> Parser<'i> {
                 Err(Halt::Declined) => *visitor = new_visitor(),
             }
         }
-        self.meter.start_pass();
-        self.meter.note_tree();
         self.parse_by_tree(visitor)
     }
 
-    /// The same for a visitor that cannot start again, within the meter's current pass.
+    /// The same for a visitor that cannot start again.
     pub(crate) fn parse_by_tree(&self, visitor: &mut impl Visitor) -> Result<(), Stop> {
-        let (tree, names) = self.build_tree()?;
-        tree.visit(&names, visitor)
+        self.meter.start_pass();
+        self.meter.note_tree();
+        self.parse_within_pass(visitor)
+    }
+
+    /// The same for a piece of markup that another parse has come upon.
+    pub(crate) fn parse_within_pass(&self, visitor: &mut impl Visitor) -> Result<(), Stop> {
+        let built = self.build_tree()?;
+        built.sink.visit(&built.names, visitor)
+    }
+
+    /// Whether the input has fewer copies than a [bound](Dialect::Bounded) allows.
+    pub(crate) fn is_within_bound(&self) -> Result<bool, Stop> {
+        Ok(self.build_tree()?.is_within_bound)
     }
 
     /// Not generic, so that every visitor shares one copy of the code.
-    fn build_tree(&self) -> Result<(Tree<'i>, Names<'i>), Stop> {
+    fn build_tree(&self) -> Result<Built<'i, Tree<'i>>, Stop> {
         self.build(Tree::new(self.input, self.meter))
     }
 
-    fn build<S: TreeSink>(&self, sink: S) -> Result<(S, Names<'i>), S::Error> {
+    fn build<S: TreeSink>(&self, sink: S) -> Result<Built<'i, S>, S::Error> {
         self.meter.work_on_bytes(self.input.len())?;
         let mut tokenizer = Tokenizer::new(self.input, self.meter);
         let mut builder = TreeBuilder::new(self.input, &self.dialect, self.meter, sink);
@@ -87,7 +110,12 @@ impl<'i> Parser<'i> {
                 TokenKind::Other => other_token(&mut tokenizer, &mut builder, self.meter)?,
                 TokenKind::EndOfInput => {
                     let names = tokenizer.finish()?;
-                    return Ok((builder.finish()?, names));
+                    let (sink, is_within_bound) = builder.finish()?;
+                    return Ok(Built {
+                        sink,
+                        names,
+                        is_within_bound,
+                    });
                 }
             }
             tokens += 1;
@@ -121,13 +149,18 @@ impl<'i> Parser<'i> {
                     tokenizer.skip_newline();
                 }
                 let source = tokenizer.raw_text(name);
-                announce_decoding(source.as_bytes(), self.meter)?;
+                // Nearly every script goes unread, and pages are full of them.
+                if name == tag::script {
+                    self.meter.work_per_byte(2, source.len())?;
+                } else {
+                    pay_for_decoding(source, self.meter)?;
+                }
                 builder.raw_text(RawText { source, kind })?;
                 builder.end_raw_text();
             }
             (Switch::Plaintext, false) => {
                 let source = tokenizer.plaintext();
-                announce_decoding(source.as_bytes(), self.meter)?;
+                pay_for_decoding(source, self.meter)?;
                 characters(&decode(source, TextKind::RawText), builder)?;
             }
         }
@@ -147,10 +180,10 @@ fn other_token<'i, S: TreeSink>(
     } else if builder.is_in_foreign_element()
         && let Some(section) = tokenizer.cdata_section()
     {
-        announce_decoding(section.as_bytes(), meter)?;
+        pay_for_decoding(section, meter)?;
         for (index, source) in section.split('\0').enumerate() {
             if index > 0 {
-                meter.work_on_parsing(1)?;
+                meter.work_on_tokens(1)?;
                 builder.null()?;
             }
             characters(&decode(source, TextKind::RawText), builder)?;

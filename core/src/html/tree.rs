@@ -17,6 +17,11 @@ pub(super) struct NodeId(u32);
 const ROOT: NodeId = NodeId(0);
 const NO_NODE: NodeId = ROOT;
 
+/// A tree of this many nodes takes room for all that the default budget admits. Pages that are never
+/// touched cost nothing, whereas an allocator may keep each block that a doubling vector leaves behind.
+const MANY_NODES: usize = 1 << 16;
+const MOST_NODES: usize = 3 << 19;
+
 pub(super) struct Tree<'i> {
     input: &'i str,
     meter: &'i Meter<'i>,
@@ -235,6 +240,9 @@ impl<'i> Tree<'i> {
     #[inline]
     fn add(&mut self, location: Location<NodeId>, content: Content) -> Result<NodeId, Stop> {
         let node = NodeId(narrow(self.nodes.len())?);
+        if self.nodes.len() == MANY_NODES {
+            self.nodes.reserve(MOST_NODES);
+        }
         self.nodes.push(Node::new(content));
         self.attach(node, location);
         Ok(node)

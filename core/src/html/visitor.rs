@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Attribute, Name, RawName, TextKind, decode, escape_text};
+use super::{Attribute, Name, RawName, TextKind, decode, escape_attribute, escape_text};
 use crate::budget::Stop;
 
 /// Receives elements and text in document order, properly nested. The content of a `template` comes
@@ -25,6 +25,30 @@ pub(crate) trait Visitor {
 
     /// An `html` or `body` start tag. In a fragment it makes no element.
     fn page_tag(&mut self, _: &StartTag<'_>) {}
+}
+
+impl<V: Visitor> Visitor for &mut V {
+    type Open = V::Open;
+
+    fn open(&mut self, tag: &StartTag<'_>) -> Result<V::Open, Stop> {
+        V::open(self, tag)
+    }
+
+    fn close(&mut self, open: V::Open) {
+        V::close(self, open);
+    }
+
+    fn text(&mut self, escaped: &str) {
+        V::text(self, escaped);
+    }
+
+    fn raw_text(&mut self, text: RawText<'_>) {
+        V::raw_text(self, text);
+    }
+
+    fn page_tag(&mut self, tag: &StartTag<'_>) {
+        V::page_tag(self, tag);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +102,17 @@ impl<'a> StartTag<'a> {
     /// The name, in lower case.
     pub(crate) fn name_text(&self) -> &'a str {
         self.name.known_text().unwrap_or(self.other_name)
+    }
+
+    /// Appends markup that a parser reads back as this tag. Nothing is checked: it is input again.
+    pub(crate) fn write_unfiltered(&self, markup: &mut String) {
+        markup.extend(["<", self.name_text()]);
+        for attribute in self.attributes {
+            markup.extend([" ", attribute.name.as_str(), "=\""]);
+            escape_attribute(&attribute.value(), |piece| markup.push_str(piece));
+            markup.push('"');
+        }
+        markup.push('>');
     }
 
     /// The decoded value of the attribute `name`.

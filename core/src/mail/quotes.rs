@@ -3,7 +3,7 @@
 use super::markers::{Quote, quote};
 use crate::budget::Stop;
 use crate::html::{Attribute, RawName, RawText, Spelling, StartTag, Visitor, tag};
-use crate::policy::{AttributeFilter, PolicyOption, QUOTE_ATTRIBUTE};
+use crate::policy::{AttributeFilter, QUOTE_ATTRIBUTE};
 
 /// No attribute with a marker is longer.
 const MARKER_MAX_BYTES: usize = 512;
@@ -11,6 +11,7 @@ const MARKER_MAX_BYTES: usize = 512;
 pub(crate) struct QuoteMarker<'a, V: Visitor> {
     next: V,
     settings: &'a AttributeFilter<'a>,
+    is_on: bool,
     is_in_quote: bool,
     /// Whether the rest of the mail is quoted. Each outermost element in it is marked.
     has_rest_begun: bool,
@@ -51,10 +52,12 @@ fn quote_of(tag: &StartTag<'_>) -> Option<Quote> {
 }
 
 impl<'a, V: Visitor> QuoteMarker<'a, V> {
-    pub(crate) fn new(settings: &'a AttributeFilter<'a>, next: V) -> Self {
+    /// Unless it `is_on`, it passes everything on as it is.
+    pub(crate) fn new(settings: &'a AttributeFilter<'a>, is_on: bool, next: V) -> Self {
         Self {
             next,
             settings,
+            is_on,
             is_in_quote: false,
             has_rest_begun: false,
             span: None,
@@ -80,7 +83,7 @@ impl<V: Visitor> Visitor for QuoteMarker<'_, V> {
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop> {
         self.close_span();
         let was_in_quote = self.is_in_quote;
-        if !self.settings.has(PolicyOption::MarkQuotes) {
+        if !self.is_on {
             return Ok(OpenQuote {
                 next: self.next.open(tag)?,
                 was_in_quote,

@@ -7,6 +7,7 @@ use crate::policy::{AttributeFilter, PolicyOption, Treatment};
 pub(crate) struct MailRepairer<'a, V> {
     pub(crate) next: V,
     settings: &'a AttributeFilter<'a>,
+    is_on: bool,
     /// Whether text here is a setting of Outlook's, like the 96 in `<xml><o:PixelsPerInch>96`.
     is_in_settings: bool,
 }
@@ -18,10 +19,12 @@ pub(crate) struct OpenRepair<Next> {
 }
 
 impl<'a, V: Visitor> MailRepairer<'a, V> {
-    pub(crate) fn new(settings: &'a AttributeFilter<'a>, next: V) -> Self {
+    /// Unless it `is_on`, it passes everything on as it is.
+    pub(crate) fn new(settings: &'a AttributeFilter<'a>, is_on: bool, next: V) -> Self {
         Self {
             next,
             settings,
+            is_on,
             is_in_settings: false,
         }
     }
@@ -43,11 +46,19 @@ impl<'a, V: Visitor> MailRepairer<'a, V> {
                 .iter()
                 .any(|name| tag.get(name).is_some())
         };
+        let awaits_restoring = || {
+            self.settings.has(PolicyOption::RestoreScriptedContent)
+                && ["amp-", "lite-"]
+                    .iter()
+                    .any(|start| tag.name_text().starts_with(start))
+        };
         match tag.name {
             tag::form | tag::marquee => Some(tag::div),
             tag::listing | tag::plaintext | tag::xmp => Some(tag::pre),
             tag::button => Some(tag::span),
-            name if name.known_text().is_none() && has_look() => Some(tag::span),
+            name if name.known_text().is_none() && has_look() && !awaits_restoring() => {
+                Some(tag::span)
+            }
             _ => None,
         }
     }
@@ -58,8 +69,7 @@ impl<V: Visitor> Visitor for MailRepairer<'_, V> {
 
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop> {
         let was_in_settings = self.is_in_settings;
-        let repairs = self.settings.has(PolicyOption::RepairMail);
-        let next = match repairs.then(|| self.repair(tag)).flatten() {
+        let next = match self.is_on.then(|| self.repair(tag)).flatten() {
             Some(name) => self.next.open(&StartTag::new(name, tag.attributes))?,
             None => self.next.open(tag)?,
         };

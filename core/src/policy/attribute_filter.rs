@@ -12,7 +12,7 @@ use super::lists::{Grant, IdPrefix, Lists, sets_of};
 use super::text_align::text_align;
 use super::{
     AttributeRule, Check, Context, ElementRule, KeptAttribute, Origin, Policy, PolicyOption, Rules,
-    Settings, UrlSyntax,
+    Settings,
 };
 use crate::budget::{Meter, Stop};
 use crate::css::{self, Fidelity, UrlAnswer};
@@ -31,32 +31,28 @@ pub(crate) struct AttributeFilter<'a> {
     pub(crate) lists: &'a Lists,
     pub(crate) rules: &'a Rules,
     pub(crate) context: &'a Context,
-    pub(super) asks_hooks: bool,
+    /// Whether this is the last stage, in which alone URLs are blocked, mapped and proxied, and hooks
+    /// are asked.
+    pub(super) is_last: bool,
 }
 
 pub(super) type Filtered<'v> = Result<Option<Cow<'v, str>>, Stop>;
 
-/// Whether a value has passed [`Schemes::admit`](super::urls::Schemes::admit), and so has paid for its host.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Admitted {
-    Yes,
-    No,
-}
-
 impl<'a> AttributeFilter<'a> {
     pub(crate) fn new(policy: &'a Policy, context: &'a Context) -> Self {
+        let policy = policy.for_context(context);
         Self {
             lists: policy.lists(),
             rules: policy.rules(),
             context,
-            asks_hooks: true,
+            is_last: true,
         }
     }
 
     /// For a stage before the filter, so that a hook acts once, in the last stage.
     pub(crate) fn without_hooks(self) -> Self {
         Self {
-            asks_hooks: false,
+            is_last: false,
             ..self
         }
     }
@@ -84,7 +80,7 @@ impl<'a> AttributeFilter<'a> {
         if self.is_final_value(element, check, &value) {
             return Ok(Some(value));
         }
-        self.filter_value(element, check, value, Admitted::No, meter)
+        self.filter_value(element, check, value, meter)
     }
 
     /// Makes final an attribute that has passed the allow-list and the URL check. Returns whether it
@@ -107,16 +103,12 @@ impl<'a> AttributeFilter<'a> {
             (attribute.value, attribute.origin) = (forced.to_string().into(), Origin::Policy);
         }
         let is_authors = attribute.origin == Origin::Author;
-        let mut admitted = match attribute.rule {
-            Some(rule) if is_authors && rule.syntax != UrlSyntax::None => Admitted::Yes,
-            _ => Admitted::No,
-        };
         let mut value = std::mem::take(&mut attribute.value);
         if let Some(hook) = self
             .lists
             .attribute_hook
             .as_ref()
-            .filter(|_| is_authors && self.asks_hooks)
+            .filter(|_| is_authors && self.is_last)
         {
             meter.check_clock()?;
             if check == Check::Id
@@ -135,7 +127,7 @@ impl<'a> AttributeFilter<'a> {
                     if attribute.rule.is_none_or(|rule| rule.allows_value(&other)) =>
                 {
                     meter.check_output(other.len())?;
-                    (value, admitted) = (other.into(), Admitted::No);
+                    value = other.into();
                 }
                 AttributeVerdict::Replace(_) | AttributeVerdict::Drop => return Ok(false),
             }
@@ -147,7 +139,7 @@ impl<'a> AttributeFilter<'a> {
         {
             return Ok(false);
         }
-        let filtered = self.filter_value(element, check, value, admitted, meter)?;
+        let filtered = self.filter_value(element, check, value, meter)?;
         Ok(filtered.map(|value| attribute.value = value).is_some())
     }
 
@@ -169,14 +161,13 @@ impl<'a> AttributeFilter<'a> {
         element: &ElementRule,
         check: Check,
         value: Cow<'v, str>,
-        admitted: Admitted,
         meter: &Meter<'_>,
     ) -> Filtered<'v> {
         match value {
             _ if check == Check::Text => Ok(Some(value)),
-            Cow::Borrowed(value) => self.filter_text(element, check, value, admitted, meter),
+            Cow::Borrowed(value) => self.filter_text(element, check, value, meter),
             Cow::Owned(value) => {
-                let filtered = self.filter_text(element, check, &value, admitted, meter)?;
+                let filtered = self.filter_text(element, check, &value, meter)?;
                 Ok(filtered.map(|filtered| filtered.into_owned().into()))
             }
         }
@@ -187,20 +178,22 @@ impl<'a> AttributeFilter<'a> {
         element: &ElementRule,
         check: Check,
         value: &'v str,
-        admitted: Admitted,
         meter: &Meter<'_>,
     ) -> Filtered<'v> {
-        meter.work(50 + 2 * value.len())?;
+        meter.work(50)?;
+        meter.work_per_byte(2, value.len())?;
         Ok(match check {
             Check::Text => Some(value.into()),
-            Check::Url(purpose) => return self.url(value, purpose, admitted, meter),
+            Check::Url(purpose) => return self.url(value, purpose, meter),
             Check::SourceSet(purpose) => {
-                return self.source_set(element, value, purpose, admitted, meter);
+                return self.source_set(element, value, purpose, meter);
             }
             Check::Id if value.is_empty() && self.has(PolicyOption::PrefixIdReferences) => None,
             Check::Id => Some(self.prefixed(value)),
             Check::IdList => list(value.split_ascii_whitespace().map(|id| self.prefixed(id))),
-            Check::Classes if self.has(PolicyOption::StyledBox) => self.box_classes(value),
+            Check::Classes if self.has(PolicyOption::StyledBox) => {
+                self.box_classes(&element.name, value)
+            }
             Check::Style if self.has(PolicyOption::StyledBox) => {
                 return self.box_style(value, meter);
             }
@@ -211,9 +204,9 @@ impl<'a> AttributeFilter<'a> {
 
     pub(crate) fn id_prefix(&self) -> &'a str {
         match &self.lists.id_prefix {
-            IdPrefix::None if !self.has(PolicyOption::StyledBox) => "",
+            IdPrefix::None => "",
             IdPrefix::Fixed(prefix) => prefix,
-            IdPrefix::None | IdPrefix::Context => self.context.id_prefix(),
+            IdPrefix::Context => self.context.id_prefix(),
         }
     }
 
@@ -250,7 +243,7 @@ impl<'a> AttributeFilter<'a> {
     }
 
     fn style<'v>(&self, tag: &str, value: &'v str, meter: &Meter<'_>) -> Filtered<'v> {
-        meter.work(STYLE_WORK_PER_BYTE * value.len())?;
+        meter.work_per_byte(STYLE_WORK_PER_BYTE, value.len())?;
         let properties = sets_of(&self.lists.style_properties, tag);
         if properties.clone().next().is_none() {
             return Ok(text_align(value).map(Cow::Borrowed));
@@ -302,7 +295,7 @@ impl Settings for AttributeFilter<'_> {
     }
 }
 
-fn code_language(class: &str) -> Option<Cow<'_, str>> {
+pub(super) fn code_language(class: &str) -> Option<Cow<'_, str>> {
     let (start, language) = class.split_at_checked(CODE_LANGUAGE.len())?;
     let is_name = |byte: u8| byte.is_ascii_alphanumeric() || b"#+-._".contains(&byte);
     (start.eq_ignore_ascii_case(CODE_LANGUAGE)

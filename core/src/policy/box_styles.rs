@@ -2,17 +2,18 @@
 
 use std::borrow::Cow;
 
-use super::attribute_filter::{Admitted, Filtered, LIST_ITEMS_MAX};
+use super::attribute_filter::{Filtered, LIST_ITEMS_MAX, code_language};
 use super::box_vocabulary::VOCABULARY;
 use super::{AttributeFilter, UrlUse};
 use crate::budget::{Meter, Stop};
 use crate::css::{Sheet, StyleWriter, UrlAnswer};
 
-const WORK_PER_BYTE: usize = 12;
+/// Plain declarations take a fifth of this, and the costliest tokens twice as much (`css-many-broken`).
+const WORK_PER_BYTE: usize = 24;
 
 impl AttributeFilter<'_> {
     pub(super) fn box_style<'v>(&self, value: &str, meter: &Meter<'_>) -> Filtered<'v> {
-        meter.work(WORK_PER_BYTE * value.len())?;
+        meter.work_per_byte(WORK_PER_BYTE, value.len())?;
         let mut style = String::with_capacity(value.len() + 1);
         self.write_styles(0, meter, |writer| writer.attribute(value, &mut style))?;
         Ok((!style.is_empty()).then_some(style.into()))
@@ -26,17 +27,23 @@ impl AttributeFilter<'_> {
         media: &str,
         meter: &Meter<'_>,
     ) -> Result<(), Stop> {
-        meter.work(WORK_PER_BYTE * (text.len() + media.len()))?;
+        meter.work_per_byte(WORK_PER_BYTE, text.len() + media.len())?;
         self.write_styles(sheet.written_bytes(""), meter, |writer| {
             sheet.add(text, media, self.id_prefix(), writer);
         })
     }
 
     /// Unlike an id, a class gains the prefix even if it starts like it: `m-4` is a common class.
-    pub(super) fn box_classes<'v>(&self, value: &str) -> Option<Cow<'v, str>> {
+    pub(super) fn box_classes<'v>(&self, tag: &str, value: &str) -> Option<Cow<'v, str>> {
         let mut classes = String::with_capacity(2 * self.id_prefix().len() + value.len() + 1);
         for class in value.split_ascii_whitespace().take(LIST_ITEMS_MAX) {
             classes.extend([self.id_prefix(), class, " "]);
+            // The page's highlighter looks for it without the prefix.
+            if self.lists.keeps_code_languages(tag)
+                && let Some(language) = code_language(class)
+            {
+                classes.extend([&language, " "]);
+            }
         }
         classes.pop().map(|_| classes.into())
     }
@@ -52,7 +59,7 @@ impl AttributeFilter<'_> {
         let mut status = Ok(());
         let mut check_url = |written: &str| {
             let url = status.and_then(|()| {
-                let url = self.url(written, UrlUse::ImgSource, Admitted::No, meter)?;
+                let url = self.url(written, UrlUse::ImgSource, meter)?;
                 written_bytes += url.as_deref().map_or(0, str::len);
                 meter.check_output(written_bytes).map(|()| url)
             });

@@ -116,6 +116,7 @@ impl Lists {
                 if purpose != UrlUse::Frame && attribute.syntax == UrlSyntax::Single =>
             {
                 self.url_hook.is_some()
+                    || self.proxy.is_some()
                     || !matches!(self.relative_urls, Relative::Keep | Relative::Deny)
                     || URL_OPTIONS
                         .into_iter()

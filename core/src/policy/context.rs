@@ -1,25 +1,24 @@
 //! What differs from one body to the next under one policy.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use url::Url;
 
-use super::urls;
+use super::digest;
+use super::urls::{self, HOST_MAX_BYTES};
+use crate::budget::{Meter, Stop};
 
 const DEFAULT_ID_PREFIX: &str = "user-content-";
+/// Between a processor that has instructions for it and one that has not.
+const DIGEST_WORK_PER_BYTE: usize = 2;
 // Both are copied into the output once for each URL or id.
 const BASE_MAX_BYTES: usize = 8192;
 const ID_PREFIX_MAX_BYTES: usize = 128;
-/// As in DNS. Every relative URL gains this host, and a long one in Punycode is slow to check.
-const HOST_MAX_BYTES: usize = 255;
 
 /// Where a body came from, what its ids are called on the page, and any values of the caller's own.
 ///
-/// [`Policy::article`](crate::Policy::article) uses the base and the id prefix. **The default policy
-/// ignores both**, as `ammonia::clean` has neither; a policy built from it opts in with
-/// [`use_context`](crate::PolicyBuilder::use_context). Hooks see all of it under any policy.
+/// What is set here applies under every policy, and comes before the policy's own base or id prefix.
 ///
 /// ```
 /// use fumehood_core::{Context, Policy, Sanitizer};
@@ -35,7 +34,7 @@ const HOST_MAX_BYTES: usize = 255;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Context {
     base: Option<Arc<Url>>,
-    id_prefix: Cow<'static, str>,
+    id_prefix: Option<String>,
     values: BTreeMap<String, String>,
     /// URLs by content id.
     attachments: BTreeMap<String, Arc<str>>,
@@ -43,21 +42,20 @@ pub struct Context {
 }
 
 impl Context {
-    /// No base, so relative URLs stay as they are, and the id prefix `user-content-`.
+    /// A context that sets nothing, and so leaves everything to the policy.
     #[must_use]
     pub const fn new() -> Self {
         Self {
             base: None,
-            id_prefix: Cow::Borrowed(DEFAULT_ID_PREFIX),
+            id_prefix: None,
             values: BTreeMap::new(),
             attachments: BTreeMap::new(),
             loads_remote_content: false,
         }
     }
 
-    /// Resolves relative URLs against `base`, the article's own address, under a policy that
-    /// [uses the context](Self). A user name or password in it is left out, since it would be copied
-    /// into every link.
+    /// Resolves relative URLs against `base`, the body's own address. A user name or password in it
+    /// is left out, since it would be copied into every link.
     ///
     /// # Errors
     ///
@@ -68,8 +66,8 @@ impl Context {
         Ok(self)
     }
 
-    /// Starts every id with `prefix`. Give each body on a page a prefix of its own, and their
-    /// footnotes cannot collide.
+    /// Starts every id with `prefix`, which tells this body's ids from those of others on the page.
+    /// Without it, an article's ids start with `user-content-`, and a mail's with a hash of the mail.
     ///
     /// # Errors
     ///
@@ -77,7 +75,7 @@ impl Context {
     /// stranger's id could stand in for one of the page's own.
     pub fn with_id_prefix(mut self, prefix: &str) -> Result<Self, ContextError> {
         check_id_prefix(prefix)?;
-        self.id_prefix = Cow::Owned(prefix.to_owned());
+        self.id_prefix = Some(prefix.to_owned());
         Ok(self)
     }
 
@@ -103,9 +101,8 @@ impl Context {
         self
     }
 
-    /// Has a `cid:` URL for `content_id` lead to `url`, under a policy that
-    /// [maps attachments](crate::PolicyOption::MapAttachments). The id may have the angle brackets of
-    /// its `Content-ID` header. The URL is yours: it is never blocked, and no hook sees it.
+    /// Has a `cid:` URL for `content_id` lead to `url`. The id may have the angle brackets of its
+    /// `Content-ID` header. The URL is yours: it is never blocked or proxied, and no hook sees it.
     ///
     /// # Errors
     ///
@@ -141,10 +138,28 @@ impl Context {
         self.base_url().map(Url::as_str)
     }
 
-    /// The prefix of every id.
+    /// The prefix that was set, or else `user-content-`.
     #[must_use]
     pub fn id_prefix(&self) -> &str {
-        &self.id_prefix
+        self.id_prefix.as_deref().unwrap_or(DEFAULT_ID_PREFIX)
+    }
+
+    pub(super) fn has_id_prefix(&self) -> bool {
+        self.id_prefix.is_some()
+    }
+
+    pub(super) fn has_attachments(&self) -> bool {
+        !self.attachments.is_empty()
+    }
+
+    /// SHA-256 of `body` in this context, as hexadecimal digits.
+    pub(super) fn digest_with(&self, body: &str, meter: &Meter<'_>) -> Result<String, Stop> {
+        let values = (self.values.iter()).map(|(name, value)| name.len() + value.len());
+        let attachments = (self.attachments.iter()).map(|(id, url)| id.len() + url.len());
+        for bytes in values.chain(attachments).chain([body.len()]) {
+            meter.work_per_byte(DIGEST_WORK_PER_BYTE, bytes + 64)?;
+        }
+        Ok(hex::encode(digest::of(&(body, self))))
     }
 
     pub(crate) fn base_url(&self) -> Option<&Url> {
@@ -165,6 +180,7 @@ pub(super) fn parse_base(base: &str) -> Result<Url, ContextError> {
     if url.as_str().len() > BASE_MAX_BYTES {
         return Err(ContextError::BaseTooLong);
     }
+    // Every relative URL gains this host, and a long one in Punycode is slow to check.
     if url.host_str().map_or(0, str::len) > HOST_MAX_BYTES {
         return Err(ContextError::BaseHostTooLong);
     }

@@ -109,6 +109,7 @@ pub(crate) enum UrlUse {
 }
 
 /// An attribute on its way to the output.
+#[derive(Clone)]
 pub(crate) struct KeptAttribute<'a> {
     /// Such as `xlink:`, on a MathML element. ammonia checks the name without it.
     pub(crate) prefix: &'static str,
@@ -124,6 +125,19 @@ pub(crate) struct KeptAttribute<'a> {
 pub(crate) enum Origin {
     Author,
     Policy,
+}
+
+impl KeptAttribute<'_> {
+    /// A copy that borrows nothing, and so has lost its rule.
+    pub(crate) fn detached(&self) -> KeptAttribute<'static> {
+        KeptAttribute {
+            prefix: self.prefix,
+            name: self.name.to_string().into(),
+            value: self.value.to_string().into(),
+            rule: None,
+            origin: self.origin,
+        }
+    }
 }
 
 impl ElementRule {
@@ -269,7 +283,6 @@ impl UrlSyntax {
     pub(crate) fn of(tag: &str, attribute: &str) -> Self {
         match (tag, attribute) {
             (_, "srcset") => Self::SourceSet,
-            ("animate" | "set", "href" | "xlink:href") => Self::None,
             (_, "href" | "src" | "xlink:href")
             | ("a", "ping")
             | ("blockquote" | "del" | "ins" | "q", "cite")

@@ -32,10 +32,7 @@ pub enum PolicyError {
         "`rel` cannot be both allowed on `a` and set; call `link_rel(None)` to keep the author's"
     )]
     RelConflict,
-    /// No longer returned: any policy may list frame hosts.
-    #[error("frame hosts need a policy that starts from `Policy::article()`")]
-    FramesNeedArticle,
-    /// A base URL, an id prefix or a forced value that cannot be used.
+    /// A base URL, an id prefix, a proxy or a forced value that cannot be used.
     #[error("{value:?} cannot be the {what}: {reason}")]
     #[non_exhaustive]
     InvalidValue {

@@ -9,8 +9,9 @@ use super::urls::{self, srcset};
 use super::{AttributeFilter, Check, ElementRule, PolicyOption, UrlUse};
 
 /// With the repairs, the options whose effect is known here. Any other turns the shortcut off.
-const UNDERSTOOD: [PolicyOption; 6] = [
+const UNDERSTOOD: [PolicyOption; 7] = [
     PolicyOption::CodeLanguages,
+    PolicyOption::DropRelativeUrls,
     PolicyOption::InlineImages,
     PolicyOption::NormalizeUrls,
     PolicyOption::PrefixIdReferences,
@@ -59,6 +60,7 @@ impl AttributeFilter<'_> {
     fn is_final_url(&self, purpose: UrlUse, url: &str) -> bool {
         purpose != UrlUse::Frame
             && self.lists.url_hook.is_none()
+            && self.proxy_for(purpose).is_none()
             && self.rules.schemes.admit_web_address(url)
             && urls::has_final_ending(url)
     }

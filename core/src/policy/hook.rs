@@ -43,12 +43,7 @@ impl<'a> FoundUrl<'a> {
         context: &'a Context,
         meter: &Meter<'_>,
     ) -> Result<Self, Stop> {
-        let absolute = if urls::is_scheme_relative(url) {
-            meter.add_url_steps(urls::cost::host_steps(url))?;
-            urls::parse(&format!("https:{}", urls::trim(url)), None, meter)?
-        } else {
-            urls::parse(url, None, meter)?
-        };
+        let absolute = urls::parse_alone(url, meter)?;
         Ok(Self {
             text: urls::trim(url),
             absolute,

@@ -7,6 +7,7 @@ use url::Url;
 use super::PolicyOption;
 use super::hook::{AttributeHook, UrlHook};
 use super::options::Options;
+use super::proxy::Proxy;
 
 /// Stands for every tag, wherever a list is kept by tag.
 pub(super) const EVERY_TAG: &str = "*";
@@ -23,6 +24,8 @@ pub(super) type ByTag = BTreeMap<String, BTreeSet<String>>;
 #[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Lists {
     pub(crate) options: Options,
+    /// Of the options that a context can turn on, those that were turned off by name.
+    pub(super) declined: Options,
     pub(super) tags: BTreeSet<String>,
     /// These go with their content, unless they are kept.
     pub(super) dropped_tags: BTreeSet<String>,
@@ -39,6 +42,7 @@ pub(crate) struct Lists {
     pub(super) id_prefix: IdPrefix,
     pub(crate) link_rel: Option<String>,
     pub(crate) frame_hosts: BTreeSet<String>,
+    pub(super) proxy: Option<Proxy>,
     pub(super) url_hook: Option<UrlHook>,
     pub(super) attribute_hook: Option<AttributeHook>,
 }
@@ -60,7 +64,7 @@ pub(super) struct Forced {
     pub(super) value: String,
 }
 
-/// A [`RelativeUrls`](super::RelativeUrls), parsed.
+/// A [`RelativeUrls`](super::RelativeUrls), parsed. Only `Context` reads the context's base.
 #[derive(Clone, Debug, Default, Hash)]
 pub(super) enum Relative {
     #[default]

@@ -3,9 +3,10 @@
 //! [`presets`] and the [`builder`] fill in [`lists`] and [`options`], which [`forbidden`] checks and
 //! [`compile`] turns into [`rules`], one for each [`element`]. [`attribute_filter`] and [`url_filter`]
 //! have the last word on each value; they draw on [`urls`], the body's [`context`] and the service's
-//! [`hook`]s. [`final_values`] recognises those that need nothing.
+//! [`hook`]s and [`proxy`]. [`final_values`] recognises those that need nothing.
 
 mod attribute_filter;
+mod box_scope;
 mod box_styles;
 mod box_vocabulary;
 mod builder;
@@ -17,6 +18,7 @@ mod error;
 #[cfg(feature = "serde")]
 mod file;
 mod final_values;
+mod for_context;
 mod forbidden;
 mod foreign_names;
 mod hook;
@@ -24,6 +26,7 @@ mod lists;
 mod mail_preset;
 mod options;
 mod presets;
+mod proxy;
 mod remote;
 mod rules;
 mod text_align;
@@ -35,6 +38,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 pub(crate) use attribute_filter::AttributeFilter;
+pub(crate) use box_scope::BoxScope;
 pub use builder::{PolicyBuilder, RelativeUrls};
 pub use context::{Context, ContextError};
 pub(crate) use element::{
@@ -44,6 +48,7 @@ pub(crate) use element::{
 pub use error::PolicyError;
 #[cfg(feature = "serde")]
 pub use file::PolicyFileError;
+use for_context::Variants;
 pub use hook::{AttributeVerdict, FoundAttribute, FoundUrl, UrlRole, UrlVerdict};
 use lists::Lists;
 pub use options::PolicyOption;
@@ -71,6 +76,7 @@ struct Compiled {
     rules: Rules,
     /// Of the lists, so that a cache can compare policies for each request.
     digest: OnceLock<[u8; 32]>,
+    variants: Variants,
 }
 
 impl Policy {
@@ -78,7 +84,7 @@ impl Policy {
     ///
     /// Footnotes work, URLs resolve against the [`Context`]'s base, lazy images
     /// load, and video, audio and MathML stay. Embeds become links. Hidden text, one-pixel images
-    /// and tracking parameters go.
+    /// and tracking parameters go. So does a relative URL if there is no base.
     ///
     /// ```
     /// use fumehood_core::{Policy, Sanitizer};
@@ -99,7 +105,7 @@ impl Policy {
     ///
     /// Styles and style sheets stay, and cannot reach outside the box. Remote content is blocked
     /// until the [`Context`] allows it, `cid:` URLs lead to its attachments, links open in a new
-    /// tab, and quotes are marked. Give each mail on a page an id prefix of its own.
+    /// tab, and quotes are marked.
     ///
     /// ```
     /// use fumehood_core::{Context, Policy, Sanitizer};
@@ -151,23 +157,12 @@ impl Policy {
         self.lists().options.has(option)
     }
 
-    /// Whether relative URLs are resolved against the base of each body's [`Context`].
-    #[must_use]
-    pub fn uses_context_base(&self) -> bool {
-        matches!(self.lists().relative_urls, lists::Relative::Context)
-    }
-
-    /// Whether ids start with the prefix of each body's [`Context`].
-    #[must_use]
-    pub fn uses_context_id_prefix(&self) -> bool {
-        matches!(self.lists().id_prefix, lists::IdPrefix::Context)
-    }
-
     fn compile(lists: Lists) -> Self {
         Self(Arc::new(Compiled {
             rules: lists.rules(),
             lists,
             digest: OnceLock::new(),
+            variants: Variants::default(),
         }))
     }
 

@@ -60,6 +60,7 @@ pub enum PolicyOption {
     /// id, and leaves it out if there is none.
     MapAttachments,
     /// Leaves out a URL that no base has made absolute, since it would lead to the page's own site.
+    /// A link within the body stays.
     DropRelativeUrls,
     /// Gives the quotes of the common mail programs the attribute `data-fumehood-quote`.
     MarkQuotes,
@@ -87,7 +88,7 @@ impl PolicyOption {
     ];
 
     /// Every option.
-    pub(crate) const ALL: &[Self] = &[
+    pub const ALL: &[Self] = &[
         Self::RemoveHiddenContent,
         Self::RevealHiddenBody,
         Self::RemoveTrackingPixels,

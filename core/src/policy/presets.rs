@@ -85,7 +85,8 @@ const ARTICLE_FORCED: [(&str, &str, &str); 4] = [
 ];
 
 /// Beside all the repairs.
-const ARTICLE_OPTIONS: [PolicyOption; 6] = [
+const ARTICLE_OPTIONS: [PolicyOption; 7] = [
+    PolicyOption::DropRelativeUrls,
     PolicyOption::NormalizeUrls,
     PolicyOption::RemoveTrackingParameters,
     PolicyOption::PrefixIdReferences,

@@ -34,19 +34,13 @@ impl AttributeFilter<'_> {
         suits_use.then(|| url.to_owned().into())
     }
 
-    /// Whether the resolved `url` may lead where it does. If only the reader's consent is missing,
-    /// it is counted as blocked.
-    pub(super) fn may_reach(&self, url: &str, purpose: UrlUse, meter: &Meter<'_>) -> bool {
-        let scheme = urls::split_scheme(url).map(|(scheme, _)| scheme);
-        if self.has(PolicyOption::DropRelativeUrls)
-            && (scheme.is_none() || urls::relative_reading(url).is_some())
-        {
-            return false;
-        }
+    /// Whether the resolved `url` is a link, or may load. If only the reader's consent is missing, it is
+    /// counted as blocked.
+    pub(super) fn may_load(&self, url: &str, purpose: UrlUse, meter: &Meter<'_>) -> bool {
         if !self.has(PolicyOption::BlockRemoteContent) || purpose.role() == UrlRole::Link {
             return true;
         }
-        match scheme.as_deref() {
+        match urls::split_scheme(url).map(|(scheme, _)| scheme).as_deref() {
             Some("data") => true,
             None | Some("http" | "https") if self.context.loads_remote_content() => true,
             None | Some("http" | "https") => {

@@ -24,6 +24,12 @@ pub(crate) trait Settings {
         false
     }
 
+    /// Whether [`change`](Self::change) has to hear of every copy of an element, as a callback that may
+    /// have state does.
+    fn hears_every_copy(&self) -> bool {
+        false
+    }
+
     /// Changes and removes attributes that have passed the allow-list and the URL check.
     fn change<'a>(
         &self,

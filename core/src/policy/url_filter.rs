@@ -1,51 +1,59 @@
-//! What becomes of a URL: it is checked, resolved, shown to the service's hook, and if that replaces
-//! it, checked again.
+//! What becomes of a URL: it is checked, resolved, shown to the service's hook, checked again if that
+//! replaces it, and sent through the proxy if it loads.
 
 use std::borrow::Cow;
 
 use url::Url;
 
-use super::attribute_filter::{Admitted, Filtered, LIST_ITEMS_MAX};
+use super::attribute_filter::{Filtered, LIST_ITEMS_MAX};
 use super::hook::{FoundUrl, UrlHook, UrlVerdict};
 use super::lists::Relative;
-use super::urls::{self, cost, srcset, tracking};
+use super::proxy::Proxy;
+use super::urls::{self, srcset, tracking};
 use super::{AttributeFilter, Check, ElementRule, PolicyOption, UrlRole, UrlUse};
 use crate::budget::{Meter, Stop};
 use crate::css::UrlAnswer;
+
+/// For any URL that is not final, and for each byte of it once it is resolved: a base can make it long.
+const WORK_PER_URL: usize = 100;
+const WORK_PER_RESOLVED_BYTE: usize = 2;
 
 impl AttributeFilter<'_> {
     pub(super) fn url<'v>(
         &self,
         written: &'v str,
         purpose: UrlUse,
-        admitted: Admitted,
+        meter: &Meter<'_>,
+    ) -> Filtered<'v> {
+        meter.work(WORK_PER_URL)?;
+        if let Some(proxy) = self.proxy_for(purpose)
+            && let Some(original) = proxy.original(written, meter)?
+        {
+            let url = self.authors_url(&original, purpose, meter)?;
+            return Ok(url.map(|url| url.into_owned().into()));
+        }
+        self.authors_url(written, purpose, meter)
+    }
+
+    fn authors_url<'v>(
+        &self,
+        written: &'v str,
+        purpose: UrlUse,
         meter: &Meter<'_>,
     ) -> Filtered<'v> {
         let fragment = urls::trim(written).strip_prefix('#');
-        if let Some(id) = fragment
-            && purpose == UrlUse::Hyperlink
+        let is_within_body = fragment.is_some() && purpose == UrlUse::Hyperlink;
+        if let Some(id) = fragment.filter(|_| is_within_body)
             && self.has(PolicyOption::PrefixIdReferences)
         {
-            let id = if id.is_empty() {
-                id.into()
-            } else {
-                self.prefixed(id)
-            };
-            return Ok(self
-                .rules
-                .schemes
-                .allows_relative()
-                .then(|| ["#", &id].concat().into()));
+            return Ok((self.rules.schemes.allows_relative()).then(|| self.link_to(id).into()));
         }
         if self.has(PolicyOption::MapAttachments)
             && let Some((scheme, id)) = urls::split_scheme(written)
             && scheme == "cid"
         {
-            return Ok(if self.asks_hooks {
-                self.attachment(id, purpose)
-            } else {
-                Some(written.into())
-            });
+            let url = self.attachment(id, purpose);
+            return Ok(url.map(|url| if self.is_last { url } else { written.into() }));
         }
         // A frame's host is compared in its normal form.
         let normalizes = self.has(PolicyOption::NormalizeUrls) || purpose == UrlUse::Frame;
@@ -53,36 +61,86 @@ impl AttributeFilter<'_> {
         if normalizes && is_own_page && purpose.role() != UrlRole::Link {
             return Ok(None);
         }
-        let Some(mut url) = self.resolve(written, normalizes, admitted, meter)? else {
+        let Some(mut url) = self.resolve(written, normalizes, meter)? else {
             return Ok(None);
         };
+        meter.work_per_byte(WORK_PER_RESOLVED_BYTE, url.len())?;
+        if purpose == UrlUse::Hyperlink
+            && let Some(link) = urls::before_directive(&url)
+            && (urls::is_unresolved(link) || self.fragment_of_base(link, meter)?.is_some())
+        {
+            url = link.to_owned().into();
+        }
         if self.has(PolicyOption::RemoveTrackingParameters) && !url.starts_with("data:") {
+            meter.work(tracking::work(&url))?;
             url = tracking::strip(url);
         }
-        if !self.fits(&url, purpose) || (self.asks_hooks && !self.may_reach(&url, purpose, meter)) {
+        let is_stray = (self.has(PolicyOption::DropRelativeUrls)
+            || self.proxy_for(purpose).is_some())
+            && !is_within_body
+            && urls::is_unresolved(&url);
+        // A hook can still say where it leads, unless that would be a way around the blocking.
+        let may_be_placed =
+            self.lists.url_hook.is_some() && !self.has(PolicyOption::BlockRemoteContent);
+        if !self.fits(&url, purpose) || (is_stray && !may_be_placed) {
             return Ok(None);
         }
-        match &self.lists.url_hook {
-            Some(hook) if self.asks_hooks => self.ask(hook, written, url, purpose, meter),
+        if !self.is_last {
             // The hook comes in a later stage, and is to see that the author gave no scheme.
-            Some(_) if urls::is_scheme_relative(written) => Ok(Some(
-                urls::split_scheme(&url)
-                    .map_or(&*url, |(_, rest)| rest)
-                    .to_owned()
-                    .into(),
-            )),
-            _ => Ok(Some(url)),
+            let hides_scheme = self.lists.url_hook.is_some() && urls::is_scheme_relative(written);
+            return Ok(Some(match urls::split_scheme(&url) {
+                Some((_, rest)) if hides_scheme => rest.to_owned().into(),
+                _ => url,
+            }));
+        }
+        if !self.may_load(&url, purpose, meter) {
+            return Ok(None);
+        }
+        let url = match &self.lists.url_hook {
+            Some(hook) => match self.ask(hook, written, url, purpose, meter)? {
+                Some(Asked::Kept(url)) if !is_stray => url,
+                Some(Asked::Replaced(url)) => url.into(),
+                _ => return Ok(None),
+            },
+            None => url,
+        };
+        self.proxied(url, purpose, meter)
+    }
+
+    /// A link to `id` within the body.
+    fn link_to(&self, id: &str) -> String {
+        let own = ["#", id].concat();
+        let id = &urls::before_directive(&own).unwrap_or(&own)[1..];
+        if id.is_empty() {
+            return "#".to_owned();
+        }
+        // A prefix that ends in a colon can be the start of a directive.
+        let link = ["#", &self.prefixed(id)].concat();
+        match urls::before_directive(&link) {
+            Some(_) => "#".to_owned(),
+            None => link,
         }
     }
 
+    pub(super) fn proxy_for(&self, purpose: UrlUse) -> Option<&Proxy> {
+        let loads = matches!(purpose.role(), UrlRole::Image | UrlRole::Media);
+        self.lists.proxy.as_ref().filter(|_| loads)
+    }
+
+    /// By now, a URL that is unresolved is the hook's, and so the service's own.
+    fn proxied<'v>(&self, url: Cow<'v, str>, purpose: UrlUse, meter: &Meter<'_>) -> Filtered<'v> {
+        let is_local = || url.starts_with("data:") || urls::is_unresolved(&url);
+        let Some(proxy) = self.proxy_for(purpose).filter(|_| !is_local()) else {
+            return Ok(Some(url));
+        };
+        let Some(remote) = urls::parse_alone(&url, meter)? else {
+            return Ok(None);
+        };
+        Ok(proxy.sign(remote, meter)?.map(Cow::Owned))
+    }
+
     /// Checks `url`, and resolves it as the policy says.
-    fn resolve<'v>(
-        &self,
-        url: &'v str,
-        normalizes: bool,
-        admitted: Admitted,
-        meter: &Meter<'_>,
-    ) -> Filtered<'v> {
+    fn resolve<'v>(&self, url: &'v str, normalizes: bool, meter: &Meter<'_>) -> Filtered<'v> {
         let schemes = &self.rules.schemes;
         if normalizes && urls::is_plainly_absolute(urls::trim(url)) {
             return Ok(Some(urls::trim(url).into()));
@@ -93,13 +151,9 @@ impl AttributeFilter<'_> {
             self.base(),
         ) {
             (Some(_), ..) if !normalizes => {
-                let is_valid = admitted == Admitted::Yes || schemes.admit(url, meter)?;
-                return Ok(is_valid.then_some(url.into()));
+                return Ok(schemes.admit(url, meter)?.then_some(url.into()));
             }
             (Some((scheme, _)), _, base) if schemes.contains(&scheme) => {
-                if admitted == Admitted::No {
-                    meter.add_url_steps(cost::host_steps(url))?;
-                }
                 return urls::normalize(url, base, meter);
             }
             (Some(_), ..) | (None, Relative::Deny, _) => None,
@@ -111,7 +165,7 @@ impl AttributeFilter<'_> {
         Ok(joined.map(|url| String::from(url).into()))
     }
 
-    fn base(&self) -> Option<&Url> {
+    pub(crate) fn base(&self) -> Option<&Url> {
         match &self.lists.relative_urls {
             Relative::Base(base) => Some(base),
             Relative::Context => self.context.base_url(),
@@ -141,7 +195,7 @@ impl AttributeFilter<'_> {
         url: Cow<'v, str>,
         purpose: UrlUse,
         meter: &Meter<'_>,
-    ) -> Filtered<'v> {
+    ) -> Result<Option<Asked<'v>>, Stop> {
         meter.check_clock()?;
         let ask = |url: &str| -> Result<_, Stop> {
             let found = FoundUrl::new(url, written, purpose.role(), self.context, meter)?;
@@ -150,24 +204,25 @@ impl AttributeFilter<'_> {
         Ok(match ask(&url)? {
             (UrlVerdict::Keep, normal) => match urls::relative_reading(&url) {
                 // The page may read it the other way, so both have to be welcome.
-                Some(other) if ask(other)?.0 != UrlVerdict::Keep => Some(normal.into()),
-                _ => Some(url),
+                Some(other) if ask(other)?.0 != UrlVerdict::Keep => {
+                    Some(Asked::Kept(normal.into()))
+                }
+                _ => Some(Asked::Kept(url)),
             },
             (UrlVerdict::Drop, _) => None,
             (UrlVerdict::Replace(other), _) => {
                 meter.check_output(other.len())?;
-                meter.add_url_steps(cost::host_steps(&other))?;
                 let other = urls::normalize(&other, None, meter)?;
                 other
                     .filter(|other| self.fits(other, purpose))
-                    .map(|other| other.into_owned().into())
+                    .map(|other| Asked::Replaced(other.into_owned()))
             }
         })
     }
 
     /// The same for a URL in a style, where ammonia writes an absolute one in its normal form.
     pub(super) fn url_in_style(&self, written: &str, meter: &Meter<'_>) -> Result<UrlAnswer, Stop> {
-        let url = match self.url(written, UrlUse::Image, Admitted::No, meter)? {
+        let url = match self.url(written, UrlUse::Image, meter)? {
             Some(url) if urls::split_scheme(&url).is_some() => {
                 urls::parse(&url, None, meter)?.map(String::from)
             }
@@ -182,7 +237,6 @@ impl AttributeFilter<'_> {
         element: &ElementRule,
         value: &str,
         purpose: UrlUse,
-        admitted: Admitted,
         meter: &Meter<'_>,
     ) -> Filtered<'v> {
         let repairs = self.has(PolicyOption::NormalizeUrls);
@@ -192,7 +246,7 @@ impl AttributeFilter<'_> {
             let url = if self.is_final_value(element, Check::Url(purpose), candidate.url) {
                 Some(candidate.url.into())
             } else {
-                self.url(candidate.url, purpose, admitted, meter)?
+                self.url(candidate.url, purpose, meter)?
             };
             match url {
                 Some(url) if !url.is_empty() => candidate.append_with_url(&url, &mut set),
@@ -200,7 +254,7 @@ impl AttributeFilter<'_> {
                 _ if !repairs
                     && self
                         .without_hooks()
-                        .url(candidate.url, purpose, admitted, meter)?
+                        .url(candidate.url, purpose, meter)?
                         .is_none() =>
                 {
                     return Ok(None);
@@ -214,17 +268,34 @@ impl AttributeFilter<'_> {
     }
 
     /// If the filtered `url` leads to a place in the body at its own address, that place.
-    pub(crate) fn fragment_of_base<'v>(&self, url: &'v str) -> Option<&'v str> {
-        let (address, fragment) = url.split_once('#')?;
-        let mut base = self.base()?.as_str();
+    pub(crate) fn fragment_of_base<'v>(
+        &self,
+        url: &'v str,
+        meter: &Meter<'_>,
+    ) -> Result<Option<&'v str>, Stop> {
+        let (Some((address, fragment)), Some(base)) = (url.split_once('#'), self.base()) else {
+            return Ok(None);
+        };
+        let mut base = base.as_str();
         if address.starts_with("//") {
-            base = urls::split_scheme(base)?.1;
+            base = urls::split_scheme(base).map_or(base, |(_, rest)| rest);
         }
-        let is_base = address == base
-            || (address.split('?').next() == base.split('?').next()
-                && address == tracking::strip(base.into()));
-        is_base.then_some(fragment)
+        let path = address.split('?').next().unwrap_or(address);
+        if address == base {
+            return Ok(Some(fragment));
+        }
+        if !(base.strip_prefix(path)).is_some_and(|query| query.starts_with('?')) {
+            return Ok(None);
+        }
+        meter.work(tracking::work(base))?;
+        Ok((address == tracking::strip(base.into())).then_some(fragment))
     }
+}
+
+/// A URL that the hook has not dropped.
+enum Asked<'v> {
+    Kept(Cow<'v, str>),
+    Replaced(String),
 }
 
 impl UrlUse {

@@ -10,14 +10,14 @@ use ammonia::{Builder, Document, UrlRelative};
 
 use crate::budget::{Budget, Meter, Stop, thread_cpu_time};
 use crate::policy::{
-    AttributeFilter, Context, ElementRule, KeptAttribute, Origin, Policy, Settings,
+    AttributeFilter, Context, ElementRule, KeptAttribute, Origin, Policy, Settings, urls,
 };
 
 /// With more forced attributes on one tag, the right order is too rare to wait for.
 const ORDERED_MAX: usize = 6;
 
 pub(super) struct Configured<'p> {
-    /// `None` for ammonia as it comes.
+    /// `None` for ammonia as it comes, but for the directives in links.
     builder: Option<Builder<'p>>,
     account: Arc<Mutex<Account>>,
 }
@@ -43,7 +43,7 @@ impl<'p> Configured<'p> {
             deadline: thread_cpu_time().saturating_add(meter.remaining()),
             status: Ok(()),
         }));
-        let builder = (!policy.is_default()).then(|| {
+        let builder = (!policy.for_context(settings.context).is_default()).then(|| {
             let (policy, context, account) = (
                 policy.clone(),
                 settings.context.clone(),
@@ -66,7 +66,14 @@ impl<'p> Configured<'p> {
 
     /// Parses and walks. It fails with a [`Stop`] inside the error.
     pub(super) fn clean(&self, reader: impl io::Read) -> io::Result<Document> {
-        static AS_IT_COMES: LazyLock<Builder<'static>> = LazyLock::new(Builder::default);
+        static AS_IT_COMES: LazyLock<Builder<'static>> = LazyLock::new(|| {
+            let mut builder = Builder::default();
+            builder.attribute_filter(|_, name, value| {
+                let link = urls::before_own_directive(value).filter(|_| name == "href");
+                Some(link.unwrap_or(value).into())
+            });
+            builder
+        });
         let document = match &self.builder {
             Some(builder) => builder.clean_from_reader(reader)?,
             None => AS_IT_COMES.clean_from_reader(reader)?,
@@ -153,7 +160,7 @@ fn filter<'v>(
         },
     };
     let budget = account.budget.with_cpu_time(None);
-    let meter = Meter::new(&budget);
+    let meter = Meter::new(&budget, value.len());
     let stays = settings.apply(element, &mut attribute, &meter)?;
     account.budget.host_steps -= meter.url_steps();
     account.budget.output_bytes =

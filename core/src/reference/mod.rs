@@ -48,6 +48,7 @@ pub(crate) fn within_budget(
     meter: &Meter<'_>,
     ammonia: impl FnOnce(&mut dyn io::Read) -> io::Result<ammonia::Document>,
 ) -> Result<String, Stop> {
+    meter.note_reference();
     if !meter.is_idle() {
         meter.announce(trial::weigh(input, rules, settings, meter)?)?;
     }

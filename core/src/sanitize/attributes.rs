@@ -3,23 +3,29 @@
 //! changes to each value.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::RefCell;
+
+use foldhash::HashMap;
 
 use super::output::Output;
 use crate::budget::{Meter, Stop};
 use crate::html::{Attribute, Namespace, Spelling, StartTag, escape_attribute, escaped_value_end};
-use crate::policy::{ElementRule, KeptAttribute, Origin, Rules, Settings, UrlSyntax, srcset};
+use crate::policy::{ElementRule, KeptAttribute, Origin, Rules, Settings, UrlSyntax, srcset, urls};
 
 /// A value that is parsed costs this many times one that is only copied (`reopened-link`).
 const PARSED_VALUE_FACTOR: usize = 8;
+/// Shorter attributes are quicker to check again than to keep.
+const REMEMBERED_BYTES_MIN: usize = 64;
+/// For an element that takes the long way, and for each attribute that it keeps.
+const WORK_PER_CHECK: usize = 60;
 
 pub(super) struct AttributeWriter<'a> {
     pub(super) rules: &'a Rules,
     pub(super) settings: &'a dyn Settings,
     pub(super) meter: &'a Meter<'a>,
-    /// The [place](crate::html::Attribute::place) of the URL that failed last on a copy of a link, so
-    /// that the next copy need not read it.
-    failed_url: Cell<Option<usize>>,
+    /// What stays of the long attributes of copied elements, so that each is checked once. The key is
+    /// the [place](Attribute::place) of the first, and their number.
+    copies: RefCell<HashMap<(usize, usize), Vec<KeptAttribute<'static>>>>,
 }
 
 impl<'a> AttributeWriter<'a> {
@@ -28,7 +34,7 @@ impl<'a> AttributeWriter<'a> {
             rules,
             settings,
             meter,
-            failed_url: Cell::new(None),
+            copies: RefCell::default(),
         }
     }
 
@@ -51,11 +57,14 @@ impl<'a> AttributeWriter<'a> {
             };
             if !rule.is_plain_text() {
                 let value = attribute.value();
-                if !element.has_changes {
-                    if !self.passes_url_check(rule.syntax, &value)? {
-                        continue;
-                    }
-                } else if !self.settings.is_final(element, rule, &value) {
+                let is_final = if element.has_changes {
+                    self.settings.is_final(element, rule, &value)
+                } else if self.passes_url_check(rule.syntax, &value)? {
+                    urls::before_own_directive(&value).is_none()
+                } else {
+                    continue;
+                };
+                if !is_final {
                     output.take_back(before);
                     return self.check_and_write(tag, element, output);
                 }
@@ -90,12 +99,33 @@ impl<'a> AttributeWriter<'a> {
         tag: &StartTag<'t>,
         element: &'t ElementRule,
     ) -> Result<Vec<KeptAttribute<'t>>, Stop> {
+        let key = self.key_of_copy(tag);
+        if let Some(kept) = key.and_then(|key| self.copies.borrow().get(&key).cloned()) {
+            self.meter.work(WORK_PER_CHECK * (1 + kept.len()))?;
+            let bytes = kept.iter().map(|kept| kept.name.len() + kept.value.len());
+            return self.meter.add_copied_bytes(bytes.sum()).map(|()| kept);
+        }
         let mut kept = self.allowed(tag, element)?;
         element.add_forced(&mut kept);
-        if element.has_changes {
+        self.meter.work(WORK_PER_CHECK * (1 + kept.len()))?;
+        let has_directive = |kept: &KeptAttribute<'_>| {
+            kept.name == "href" && urls::before_own_directive(&kept.value).is_some()
+        };
+        if element.has_changes || kept.iter().any(has_directive) {
             self.settings.change(element, &mut kept, self.meter)?;
         }
+        if let Some(key) = key {
+            let detached = kept.iter().map(KeptAttribute::detached).collect();
+            self.copies.borrow_mut().insert(key, detached);
+        }
         Ok(kept)
+    }
+
+    fn key_of_copy(&self, tag: &StartTag<'_>) -> Option<(usize, usize)> {
+        let first = tag.attributes.first().filter(|_| tag.is_copy)?;
+        let bytes = tag.attributes.iter().map(|attribute| attribute.text.len());
+        (bytes.sum::<usize>() >= REMEMBERED_BYTES_MIN && !self.settings.hears_every_copy())
+            .then(|| (first.place(), tag.attributes.len()))
     }
 
     fn allowed<'t>(
@@ -126,9 +156,6 @@ impl<'a> AttributeWriter<'a> {
                 None => continue,
             };
             if tag.is_copy {
-                if self.failed_url.get() == Some(attribute.place()) {
-                    continue;
-                }
                 let is_parsed = rule.is_none_or(|rule| !rule.is_plain_text());
                 let factor = if is_parsed { PARSED_VALUE_FACTOR } else { 1 };
                 self.meter
@@ -146,8 +173,6 @@ impl<'a> AttributeWriter<'a> {
                     rule,
                     origin: Origin::Author,
                 });
-            } else if tag.is_copy {
-                self.failed_url.set(Some(attribute.place()));
             }
         }
         Ok(kept)

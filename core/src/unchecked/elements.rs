@@ -2,7 +2,7 @@
 
 use super::{Config, Relative};
 use crate::budget::{Meter, Stop};
-use crate::html::RawName;
+use crate::html::{Namespace, RawName};
 use crate::policy::urls::Schemes;
 use crate::policy::{
     AttributeRule, Check, Content, ElementRule, KeptAttribute, LinkRel, Rules, Settings, Treatment,
@@ -103,12 +103,17 @@ impl Settings for Compiled<'_, '_> {
         listed.copied().collect()
     }
 
+    fn hears_every_copy(&self) -> bool {
+        self.config.has_callback()
+    }
+
     fn change<'k>(
         &self,
         element: &'k ElementRule,
         attributes: &mut Vec<KeptAttribute<'k>>,
         meter: &Meter<'_>,
     ) -> Result<(), Stop> {
-        self.change_values(&element.name, attributes, meter)
+        // Our engines keep no SVG element that has rules of its own.
+        self.change_values(&element.name, Namespace::Html, attributes, meter)
     }
 }

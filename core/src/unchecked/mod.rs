@@ -28,6 +28,11 @@ use crate::policy::Rules;
 use crate::reference;
 use crate::sanitize::{Echo, Filter, is_unchanged};
 
+/// With no limit on output, the copies of formatting elements may come to this many times the input,
+/// and this many bytes more.
+const GROWTH_MAX: usize = 16;
+const GROWTH_FREE_BYTES: usize = 64 << 10;
+
 /// A [`Config`], and what has been worked out from it since it last changed.
 #[derive(Default)]
 pub struct Cleaner<'a> {
@@ -66,7 +71,8 @@ impl<'a> Cleaner<'a> {
         fallback::Gaps::of(&self.config).may_be_in(input)
     }
 
-    /// ammonia's bytes for `input`.
+    /// ammonia's bytes for `input`. If `budget` does not limit the output, the growth is bounded
+    /// instead: past a multiple of the input, formatting elements are no longer reopened.
     ///
     /// # Errors
     ///
@@ -81,7 +87,7 @@ impl<'a> Cleaner<'a> {
         if input.len() > limit_bytes {
             return Err(Refusal::TooLarge { limit_bytes });
         }
-        let mut meter = Meter::new(budget);
+        let mut meter = Meter::new(budget, input.len());
         if budget.cpu_time().is_none() {
             // With an allowance that cannot run out, it never reads the clock.
             meter = meter.with_allowance(usize::MAX);
@@ -106,7 +112,20 @@ impl<'a> Cleaner<'a> {
     fn run(&self, input: &str, prepared: &Prepared<'a>, meter: &Meter<'_>) -> Result<String, Stop> {
         let (config, rules) = (&self.config, &prepared.rules);
         let settings = Compiled { config, rules };
-        if prepared.gaps.may_be_in(input) {
+        let is_bounded = meter.budget.output_bytes().is_none();
+        let copy_bytes_max =
+            (input.len().saturating_mul(GROWTH_MAX)).saturating_add(GROWTH_FREE_BYTES);
+        let parser = Parser {
+            input,
+            dialect: if is_bounded {
+                Dialect::Bounded { copy_bytes_max }
+            } else {
+                Dialect::Standard
+            },
+            meter,
+        };
+        // ammonia would make every copy, so a body with too many stays here, and loses what we cannot write.
+        if prepared.gaps.may_be_in(input) && (!is_bounded || parser.is_within_bound()?) {
             let ammonia = prepared.ammonia.get_or_init(|| fallback::builder(config));
             if *meter.budget == Budget::UNLIMITED {
                 return Ok(ammonia.clean(input).into());
@@ -118,11 +137,6 @@ impl<'a> Cleaner<'a> {
         if !config.has_callback() && is_unchanged(input, rules, &settings, meter)? {
             return Ok(input.to_owned());
         }
-        let parser = Parser {
-            input,
-            dialect: Dialect::Standard,
-            meter,
-        };
         let filter = || Filter::<Echo<'_>>::new(input, rules, &settings, meter);
         let filter = if config.has_callback() {
             // A callback may have state, and a linear pass that declined would call it twice.

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 
 use super::elements::Compiled;
 use super::svg_names;
+use super::values::url_syntax;
 use crate::budget::{Meter, Stop};
 use crate::html::{Attribute, Namespace, RawText, StartTag, Visitor};
 use crate::policy::{ElementRule, KeptAttribute, Origin, Treatment, UrlSyntax, srcset};
@@ -58,18 +59,24 @@ impl<'i, 'c, 'a> RemovalReporter<'i, 'c, 'a> {
                 (self.meter).add_copied_bytes(bytes.saturating_mul(COPIED_VALUE_FACTOR))?;
             }
             let attribute = as_parsed(attribute, tag.namespace);
-            if !is_allowed || self.allows(name, &attribute.name, &attribute.value)? {
+            if !is_allowed || self.allows(name, tag.namespace, &attribute)? {
                 attributes.push(attribute);
             }
         }
         if let Some(additions) = &additions {
             additions.add_forced(&mut attributes);
         }
-        (self.settings).change_values(name, &mut attributes, self.meter)
+        (self.settings).change_values(name, tag.namespace, &mut attributes, self.meter)
     }
 
     /// The allow-list and the URL check, for names that may be in SVG's mixed case.
-    fn allows(&self, tag: &str, name: &str, value: &str) -> Result<bool, Stop> {
+    fn allows(
+        &self,
+        tag: &str,
+        namespace: Namespace,
+        attribute: &KeptAttribute<'_>,
+    ) -> Result<bool, Stop> {
+        let (name, value) = (&*attribute.name, &*attribute.value);
         let Compiled { config, rules } = self.settings;
         let values = (config.tag_attribute_values.get(tag)).and_then(|values| values.get(name));
         let is_listed = config.lists_attribute(tag, name)
@@ -80,7 +87,7 @@ impl<'i, 'c, 'a> RemovalReporter<'i, 'c, 'a> {
                 values.iter().any(|listed| listed.to_lowercase() == value)
             });
         let admit = |url| rules.schemes.admit(url, self.meter);
-        match UrlSyntax::of(tag, name) {
+        match url_syntax(tag, namespace, name) {
             _ if !is_listed => Ok(false),
             UrlSyntax::None => Ok(true),
             UrlSyntax::Single => admit(value),

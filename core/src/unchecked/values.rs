@@ -7,6 +7,7 @@ use super::elements::Compiled;
 use super::{NameSet, Relative};
 use crate::budget::{Meter, Stop};
 use crate::css::{self, Fidelity, UrlAnswer};
+use crate::html::Namespace;
 use crate::policy::{KeptAttribute, UrlSyntax, retain_swapping, srcset, urls};
 
 const WORK_PER_ATTRIBUTE: usize = 50;
@@ -16,6 +17,7 @@ impl Compiled<'_, '_> {
     pub(super) fn change_values(
         &self,
         tag: &str,
+        namespace: Namespace,
         attributes: &mut Vec<KeptAttribute<'_>>,
         meter: &Meter<'_>,
     ) -> Result<(), Stop> {
@@ -34,7 +36,7 @@ impl Compiled<'_, '_> {
             })?;
         }
         retain_swapping(attributes, |attribute| {
-            let answer = match UrlSyntax::of(tag, &attribute.name) {
+            let answer = match url_syntax(tag, namespace, &attribute.name) {
                 UrlSyntax::None => return Ok(true),
                 UrlSyntax::Single => self.rewrite(&attribute.value, meter)?,
                 UrlSyntax::SourceSet => self.source_set(&attribute.value, meter)?,
@@ -122,6 +124,18 @@ impl Compiled<'_, '_> {
         let parsed = urls::parse(url, None, meter)?;
         Ok(parsed.map_or(UrlAnswer::Drop, |url| UrlAnswer::Replace(url.into())))
     }
+}
+
+/// In SVG, and only there, the `href` of an animation names the element that it animates.
+pub(super) fn url_syntax(tag: &str, namespace: Namespace, attribute: &str) -> UrlSyntax {
+    let is_animation = matches!(
+        tag,
+        "animate" | "animateColor" | "animateMotion" | "animateTransform" | "set"
+    );
+    if is_animation && namespace == Namespace::Svg && attribute == "href" {
+        return UrlSyntax::None;
+    }
+    UrlSyntax::of(tag, attribute)
 }
 
 /// On a MathML element a name can come twice, with two prefixes.

@@ -90,9 +90,9 @@ fn no_spelling_hides_a_host_from_it() {
             let html = clean(
                 &policy,
                 &Context::new(),
-                &format!("<img src='{url}'><img src=a>"),
+                &format!("<img src='{url}'><img src=http://a/>"),
             );
-            assert_eq!(html.as_str(), r#"<img><img src="a">"#, "{url}");
+            assert_eq!(html.as_str(), r#"<img><img src="http://a/">"#, "{url}");
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The base, the id prefix and tracking parameters.
 
-use fumehood_core::{Context, ContextError, Policy};
+use fumehood_core::{Context, ContextError, Policy, RelativeUrls, UrlVerdict};
 
-use crate::support::{BASE, abridged, check, check_kept, context, settled};
+use crate::support::{BASE, abridged, article, check, check_kept, clean, context, settled};
 
 #[track_caller]
 fn check_link(href: &str, expected: &str) {
@@ -46,12 +46,54 @@ fn unsafe_and_broken_urls_go() {
 }
 
 #[test]
-fn without_a_base_relative_urls_stay() {
-    let html = "<a href='a?utm_term=1'>x</a><img src=//example.net/b><img src=https:pic.png>";
-    assert_eq!(
-        abridged(&settled(&Policy::article(), &Context::new(), html)),
-        r#"<a href="a">x</a><img src="https://example.net/b"><img src="https://pic.png/">"#
-    );
+fn without_a_base_no_url_leads_to_the_pages_own_site() {
+    for (html, expected) in [
+        ("<img src=/logout alt=Owl>", r#"<img alt="Owl">"#),
+        (
+            "<img data-src=/a.jpg alt=A><noscript><img src=/a.jpg alt=A></noscript>",
+            r#"<img alt="A">"#,
+        ),
+        (
+            "<img srcset='a 1x, //example.net/b 2x'>",
+            r#"<img srcset="https://example.net/b 2x">"#,
+        ),
+        ("<img src=https:pic.png>", r#"<img src="https://pic.png/">"#),
+        (
+            "<video src=?a poster=../b><track src=c><source src=' /d'>",
+            r#"<video controls=""><track><source></video>"#,
+        ),
+        (
+            "<div style=background:url(/a.jpg)></div><embed src=/b>",
+            "<div></div>",
+        ),
+        ("<base href=/x/><a href=/logout>x</a>", "<a>x</a>"),
+        ("<a href=#n>1</a>", r##"<a href="#user-content-n">1</a>"##),
+    ] {
+        let output = settled(&Policy::article(), &Context::new(), html);
+        assert_eq!(abridged(&output), expected, "{html}");
+    }
+}
+
+#[test]
+fn a_service_can_still_place_relative_urls() {
+    let placing = article().url_hook(|url| match url.as_str() {
+        "a" => UrlVerdict::Replace("/files/a".into()),
+        _ => UrlVerdict::Keep,
+    });
+    for (policy, expected) in [
+        (placing, r#"<img src="/files/a"><img>"#),
+        (
+            article().relative_urls(RelativeUrls::Keep),
+            r#"<img src="a"><img src="b">"#,
+        ),
+    ] {
+        let output = clean(
+            &policy.build().unwrap(),
+            &Context::new(),
+            "<img src=a><img src=b>",
+        );
+        assert_eq!(output.as_str(), expected);
+    }
 }
 
 #[test]
@@ -100,10 +142,8 @@ fn white_space_in_an_absolute_url_is_encoded() {
 #[test]
 fn a_name_that_ends_in_a_space_is_another_parameter() {
     let html = "<a href=\"a?_ga =1\" rel=\"noopener noreferrer\"></a>";
-    assert_eq!(
-        settled(&Policy::article(), &Context::new(), html).as_str(),
-        html
-    );
+    let policy = article().relative_urls(RelativeUrls::Keep).build().unwrap();
+    assert_eq!(settled(&policy, &Context::new(), html).as_str(), html);
 }
 
 #[test]

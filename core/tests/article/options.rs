@@ -66,7 +66,7 @@ fn linking_bare_urls_changes_nothing_else_of_the_default_policy() {
         <table><tr><td>i</table><title>j</title><style>k</style><input type=text>";
     assert_eq!(
         clean(&linking, &context(), html),
-        fumehood_core::clean(html).unwrap()
+        clean(&Policy::default(), &context(), html)
     );
 }
 

@@ -109,3 +109,18 @@ proptest! {
         prop_assert_eq!(clean(&Policy::article(), &context(), &pieces.concat()), long_way);
     }
 }
+
+#[test]
+fn every_element_is_stable_at_the_limit_of_depth() {
+    for name in fumehood_fixtures::names::all() {
+        // Only a name that the parser has a rule for is worth a deep body.
+        let shallow = |name: &str| clean(&Policy::article(), &context(), &format!("a<{name}>x"));
+        if shallow(name) == shallow("x-y") {
+            continue;
+        }
+        for depth in [509, 511, 512] {
+            let html = format!("{}a<{name}>x", "<div>".repeat(depth));
+            settled(&Policy::article(), &context(), &html);
+        }
+    }
+}

@@ -86,15 +86,21 @@ fn a_dropped_id_weighs_less_than_a_kept_value() {
 }
 
 #[test]
-fn every_copy_of_an_international_host_is_charged() {
-    // The label is 7 bytes long, so it costs 49 steps.
-    let link = "<p><a href=http://bücher.example>x";
-    for engine in ENGINES {
-        let budget = Budget::DEFAULT.with_host_steps(Some(98));
-        let sanitizer = Sanitizer::new().with_engine(engine).with_budget(budget);
-        assert!(sanitizer.clean(&format!("{link}<p>x")).is_ok());
-        let refusal = sanitizer.clean(&format!("{link}<p>x<p>x"));
-        assert_eq!(refusal, passed(Limit::HostSteps(98)));
+fn a_host_is_paid_for_once_however_many_copies_and_passes_meet_it() {
+    // Each label is 7 bytes long, so it costs 49 steps.
+    let body = hostile::with_restarts(
+        "<p><a href=http://bücher.example>x<p>x<p>x</a><img src=https://küchen.example>",
+    );
+    for policy in [Policy::default(), Policy::article(), Policy::mail()] {
+        for engine in [Engine::Auto, Engine::Tree] {
+            let clean = |steps| {
+                let budget = Budget::DEFAULT.with_host_steps(Some(steps));
+                let sanitizer = unhurried(&policy).with_engine(engine).with_budget(budget);
+                sanitizer.clean(&body)
+            };
+            assert!(clean(98).is_ok(), "{policy:?}");
+            assert_eq!(clean(97), passed(Limit::HostSteps(97)));
+        }
     }
 }
 
@@ -198,7 +204,8 @@ fn no_counted_limit_refuses_an_ordinary_body() {
 
 #[test]
 fn a_host_is_paid_for_once_whatever_the_policy_and_engine() {
-    let body = format!("<a href=http://a--{}>x</a>", "a".repeat(997)).repeat(3);
+    let link = |letter: &str| format!("<a href=http://a--{}>x</a>", letter.repeat(997));
+    let body = ["a", "b", "c"].map(link).concat();
     for (steps, is_cleaned) in [(3_000_000, true), (2_999_999, false)] {
         for sanitizer in sanitizers(Budget::DEFAULT.with_host_steps(Some(steps))) {
             assert_eq!(sanitizer.clean(&body).is_ok(), is_cleaned, "{sanitizer:?}");
@@ -273,7 +280,7 @@ fn copies_are_counted_in_our_own_engines() {
             reopened("b", 700),
             reopened("b a b c d e f g h i j k l m n o p", 100),
             reopened(&format!("b title={long}"), 16),
-            reopened(&format!("a href=/{long}"), 2),
+            reopened(&format!("a href=/{long}"), 9),
         ] {
             assert_eq!(sanitizer.clean(&body), passed(Limit::TreeBytes(64 * KIB)));
         }

@@ -2,10 +2,14 @@
 
 mod attributes;
 mod budget;
+mod context;
 mod corpus;
 mod elements;
 mod generated;
 mod layers;
 mod markup;
+mod option_pairs;
 mod properties;
+mod proxy;
 mod settings;
+mod work;

@@ -15,8 +15,7 @@ fn builder() -> PolicyBuilder {
 /// Every engine cleans each body to the markup beside it.
 fn assert_all(builder: PolicyBuilder, cases: &[(&str, &str)]) {
     let policy = builder.build().unwrap();
-    let context = Context::new().with_base("http://example.org/a/").unwrap();
-    let context = context.with_value("user", "ada");
+    let context = Context::new().with_value("user", "ada");
     for engine in [Engine::Auto, Engine::Tree, Engine::Reference] {
         let sanitizer = unhurried(&policy).with_engine(engine);
         for &(body, expected) in cases {
@@ -27,17 +26,6 @@ fn assert_all(builder: PolicyBuilder, cases: &[(&str, &str)]) {
             );
         }
     }
-}
-
-#[test]
-fn the_default_policy_ignores_the_context_until_it_opts_in() {
-    let (body, builder) = (
-        "<img id=a src=b>",
-        builder().allow_global_attributes(["id"]),
-    );
-    assert_all(builder.clone(), &[(body, r#"<img id="a" src="b">"#)]);
-    let resolved = r#"<img id="user-content-a" src="http://example.org/a/b">"#;
-    assert_all(builder.use_context(), &[(body, resolved)]);
 }
 
 #[test]
@@ -203,7 +191,9 @@ fn a_url_in_a_style_gets_its_normal_form() {
 fn a_srcset_loses_what_a_hook_empties_and_goes_whole_for_a_bad_url() {
     let builder = builder().allow_attributes("img", ["srcset"]);
     assert_all(
-        builder.clone().use_context(),
+        builder
+            .clone()
+            .relative_urls(RelativeUrls::Base("http://example.org/".into())),
         &[("<img srcset='a 1x, //[ 2x'>", "<img>")],
     );
     let hooked = builder.url_hook(|url| match url.as_str() {

@@ -8,6 +8,7 @@ mod plain_text;
 mod properties;
 mod remote;
 mod replies;
+mod scope;
 mod sheets;
 mod soundness;
 mod styles;

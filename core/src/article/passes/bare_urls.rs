@@ -25,22 +25,29 @@ pub(super) fn find(escaped: &str, meter: &Meter<'_>) -> Result<Vec<BareUrl>, Sto
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(start) = next_start(&escaped[at..]).map(|start| at + start) {
         let end = start + word_bytes(&escaped[start..]);
-        meter.work(WORK_PER_WORD + WORK_PER_BYTE * WORD_MAX_BYTES.min(end - start))?;
+        meter.work(WORK_PER_WORD)?;
         // An address that was shortened for display leads nowhere.
         let is_whole = !escaped[end..].starts_with('…') && !escaped[start..end].ends_with("...");
         if is_whole && end - start <= WORD_MAX_BYTES {
-            find_in_word(&escaped[start..end], start, &mut found);
+            find_in_word(&escaped[start..end], start, &mut found, meter)?;
         }
         at = end;
     }
     Ok(found)
 }
 
-fn find_in_word(escaped: &str, mut offset: usize, found: &mut Vec<BareUrl>) {
+fn find_in_word(
+    escaped: &str,
+    mut offset: usize,
+    found: &mut Vec<BareUrl>,
+    meter: &Meter<'_>,
+) -> Result<(), Stop> {
     let escaped_bytes = |text: &str| text.len() + text.matches('&').count() * "amp;".len();
     let word = escaped.replace("&amp;", "&");
     let mut rest = word.as_str();
     while let Some(start) = next_start(rest) {
+        // `linkify` may read all that is left, for each address.
+        meter.work_per_byte(WORK_PER_BYTE, rest.len())?;
         let has_scheme = !rest[start..].starts_with("www.");
         let mut finder = LinkFinder::new();
         finder
@@ -51,12 +58,12 @@ fn find_in_word(escaped: &str, mut offset: usize, found: &mut Vec<BareUrl>) {
             .next()
             .filter(|link| link.start() == 0)
         else {
-            return;
+            break;
         };
         let url = link.as_str();
         // `www.zip` alone is no site.
         if !has_scheme && !url["www".len()..].trim_start_matches('.').contains('.') {
-            return;
+            break;
         }
         let first = offset + escaped_bytes(&rest[..start]);
         offset = first + escaped_bytes(url);
@@ -66,6 +73,7 @@ fn find_in_word(escaped: &str, mut offset: usize, found: &mut Vec<BareUrl>) {
         });
         rest = &rest[start + url.len()..];
     }
+    Ok(())
 }
 
 /// The first place where an address starts a word.

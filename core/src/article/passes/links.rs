@@ -48,12 +48,13 @@ pub(in crate::article) fn link_bare_urls<'p>(
     if texts.is_empty() {
         return Ok(());
     }
+    meter.add_tree_bytes(2 * size_of_val(&*draft.events))?;
     let (mut events, mut copied) = (Vec::with_capacity(draft.events.len() + 16), 0);
     for (index, span) in texts {
         events.extend_from_slice(&draft.events[copied..index]);
         copied = index + 1;
         let (start, mut rest) = (span.range().start, span.range());
-        meter.work(4 * rest.len())?;
+        meter.work_per_byte(4, rest.len())?;
         for url in bare_urls::find(draft.text_of(span), meter)? {
             meter.work_on_tokens(3)?;
             if filter
@@ -103,7 +104,7 @@ pub(in crate::article) fn lead_within_page(
         let href = href.value();
         if memchr::memchr(b'#', href.as_bytes()).is_some_and(|at| at > 0)
             && let Some(url) = filter.filter(rule, HYPERLINK, href, meter)?
-            && let Some(fragment) = own.fragment_of_base(&url)
+            && let Some(fragment) = own.fragment_of_base(&url, meter)?
         {
             links.push((place, filter.prefixed(fragment).into_owned()));
         }

@@ -8,6 +8,7 @@ use crate::article::emphasis::Emphasis;
 use crate::article::inline_style::InlineStyle;
 use crate::article::tag::{Tag, starts_a_line};
 use crate::html::{Name, tag};
+use crate::policy::PolicyOption;
 
 const TAGS: [(Emphasis, Name); 6] = [
     (Emphasis::BOLD, tag::b),
@@ -38,7 +39,8 @@ impl<'p> Repairer<'p> {
         }
         if (style.adds, style.cancels) != (Emphasis::NONE, Emphasis::NONE) {
             let mut added = style.adds;
-            if starts_a_line(element.name) || style.floats {
+            // In a box the style stays, and would shift the text a second time.
+            if starts_a_line(element.name) || style.floats || self.has(PolicyOption::StyledBox) {
                 added.set(Emphasis::SHIFTED, false);
             }
             self.scope
@@ -65,7 +67,7 @@ impl<'p> Repairer<'p> {
                 && self.has_room(1)
             {
                 let rule = self.rule(name);
-                if rule.is_allowed() {
+                if rule.is_allowed() && self.pays_for_element() {
                     self.draft.open_bare(rule);
                     count += 1;
                 }

@@ -5,6 +5,9 @@ use super::Repairer;
 use crate::budget::Stop;
 use crate::html::{Dialect, Parser, StartTag, TextKind, Visitor, decode, tag};
 
+/// Setting up a parser and its tree (`escaped-noscripts`).
+const WORK_PER_PARSE: usize = 600;
+
 impl Repairer<'_> {
     /// Shows the text of a `noscript`, or if it is markup, the images and frames in it.
     pub(super) fn release_held_text(&mut self) -> Result<(), Stop> {
@@ -20,7 +23,8 @@ impl Repairer<'_> {
             dialect: Dialect::feed(&markup),
             meter: self.meter,
         };
-        parser.parse_by_tree(&mut Fallbacks(self))
+        self.meter.work(WORK_PER_PARSE)?;
+        parser.parse_within_pass(&mut Fallbacks(self))
     }
 }
 

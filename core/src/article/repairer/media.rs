@@ -146,8 +146,10 @@ impl<'p> Repairer<'p> {
         let [first, second, third] = BACKGROUND_STORES;
         let stored = (tag.get(first).or_else(|| tag.get(second))).or_else(|| tag.get(third));
         let stored = stored.filter(|url| url.contains('.') && !url.contains(['(', '{']));
-        let Some(url) = stored.or_else(|| style.background_url.as_deref().map(Cow::Borrowed))
-        else {
+        // In a box, the style goes on showing its own.
+        let styled =
+            (style.background_url.as_deref()).filter(|_| !self.has(PolicyOption::StyledBox));
+        let Some(url) = stored.or(styled.map(Cow::Borrowed)) else {
             return Ok(None);
         };
         // A box with no height may be held open by its padding.

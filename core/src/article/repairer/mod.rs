@@ -5,12 +5,14 @@
 //! |---|---|
 //! | [`routine`] | The elements that need no repair |
 //! | [`mod@write`] | Start tags |
+//! | [`copies`] | The formatting elements that the parser reopens |
 //! | [`emphasis`], [`white_space`] | Meaning that only a style carries |
 //! | [`media`], [`escaped`] | Images and players, with their real sources |
 //! | [`embeds`], [`scripted`] | Frames, and elements that need a script to show anything |
 //! | [`watching`] | Elements whose fate depends on what they turn out to hold |
 //! | [`whole_page`] | `base`, `html` and `body` |
 
+mod copies;
 mod embeds;
 mod emphasis;
 mod escaped;
@@ -24,6 +26,7 @@ mod write;
 
 use smallvec::SmallVec;
 
+use self::copies::Copies;
 use super::draft::{Draft, Ending};
 use super::emphasis::Emphasis;
 use super::hidden;
@@ -32,7 +35,7 @@ use super::open_elements::DEPTH_MAX;
 use super::page::Page;
 use super::pairs::Pairs;
 use super::passes;
-use super::tag::{CELLS, Tag, is_block, is_heading, is_table_part, starts_a_line};
+use super::tag::{CELLS, Tag, is_block, is_heading, is_table_part, starts_a_line, takes_lines};
 use super::watch::{Question, Watch};
 use super::words::has_value;
 use crate::budget::{Meter, Stop};
@@ -45,7 +48,7 @@ const PASS_WORK_PER_EVENT: usize = 8;
     clippy::struct_excessive_bools,
     reason = "independent facts about the body"
 )]
-pub(super) struct Repairer<'p> {
+pub(crate) struct Repairer<'p> {
     filter: AttributeFilter<'p>,
     meter: &'p Meter<'p>,
     draft: Draft<'p>,
@@ -65,8 +68,7 @@ pub(super) struct Repairer<'p> {
     /// Whether the outermost open `object` has had its link.
     is_object_linked: bool,
     has_formula: bool,
-    /// The [place](crate::html::Attribute::place) of the URL that a copy of a link lost last.
-    dropped_url: Option<usize>,
+    copies: Copies,
     /// Whether the input has a tag of HTML, as `List<T>` does not.
     has_markup: bool,
     has_table: bool,
@@ -123,7 +125,7 @@ enum OwnText {
 
 /// The parser keeps one for each open element, and so it is no more than a word.
 #[derive(Clone, Copy, Default)]
-pub(super) enum Opened {
+pub(crate) enum Opened {
     /// There is nothing to do when it closes.
     #[default]
     Done,
@@ -165,21 +167,20 @@ impl<'p> Repairer<'p> {
             status: Ok(()),
             is_object_linked: false,
             has_formula: false,
-            dropped_url: None,
+            copies: Copies::default(),
             has_markup: false,
             has_table: false,
         }
     }
 
     /// `own` has the caller's context, whatever base the body has named.
-    pub(super) fn finish(&mut self, own: AttributeFilter<'_>) -> Result<&Draft<'p>, Stop> {
+    pub(super) fn finish(&mut self, own: AttributeFilter<'_>) -> Result<&mut Draft<'p>, Stop> {
         let (filter, meter, draft) = (self.filter, self.meter, &mut self.draft);
         self.status?;
         draft.check_spans(meter)?;
         draft.end();
         let has = |option| filter.has(option);
-        self.pairs
-            .remove_extras(draft, has(PolicyOption::RemoveTrackingPixels));
+        (self.pairs).remove_extras(draft, has(PolicyOption::RemoveTrackingPixels), meter)?;
         if has(PolicyOption::FormatPlainText) {
             passes::plain_text::keep_lines(draft, filter, self.has_markup);
         }
@@ -292,11 +293,14 @@ impl<'p> Repairer<'p> {
         if self.scope.region == Region::Hidden {
             return Ok(Ending::Nothing);
         }
-        let read;
-        let style = match tag.get("style") {
-            Some(text) => {
-                self.meter.work(8 * text.len())?;
-                read = InlineStyle::read(&text);
+        let (read, remembered);
+        let style = match tag.attributes.iter().find(|own| own.name.is_named("style")) {
+            Some(attribute) if tag.is_copy => {
+                remembered = self.style_of_copy(attribute)?;
+                &*remembered
+            }
+            Some(attribute) => {
+                read = InlineStyle::read(&attribute.value(), self.meter)?;
                 &read
             }
             None => &InlineStyle::NONE,
@@ -430,9 +434,7 @@ impl<'p> Repairer<'p> {
     /// Keeps the words of an element that is not allowed from running into their neighbours.
     fn stand_in(&mut self, tag: &Tag<'p, '_>, style: &InlineStyle) -> Result<Ending, Stop> {
         let stand_in = match tag.name {
-            _ if !self.has_room(4) && (tag.name == name::tr || is_block(tag.name)) => {
-                return Ok(self.flatten(tag));
-            }
+            _ if !self.has_room(4) && takes_lines(tag.name) => return Ok(self.flatten(tag)),
             _ if !self.has(PolicyOption::KeepWordsApart) => return Ok(Ending::Nothing),
             // A parser leaves an empty `form` between the rows of a table.
             _ if self.draft.open.is_in_table_frame() => None,
@@ -461,7 +463,7 @@ impl<'p> Repairer<'p> {
 
     /// Of an element that is too deep, only the line breaks around it stay.
     fn flatten(&mut self, tag: &Tag<'p, '_>) -> Ending {
-        if !starts_a_line(tag.name) && tag.name != name::tr {
+        if !starts_a_line(tag.name) && !takes_lines(tag.name) {
             return Ending::Nothing;
         }
         self.end(Ending::LineBreak);
@@ -481,12 +483,20 @@ impl<'p> Repairer<'p> {
 
     fn break_line(&mut self) {
         let rule = self.rule(name::br);
-        if rule.is_allowed() && !self.draft.open.is_in_table_frame() {
+        if rule.is_allowed() && !self.draft.open.is_in_table_frame() && self.pays_for_element() {
             self.draft.open_bare(rule);
             self.draft.close_innermost();
         } else {
             self.draft.part_words();
         }
+    }
+
+    /// For an element that has no tag in the input, whose length therefore does not bound it.
+    fn pays_for_element(&mut self) -> bool {
+        self.status = (self.status)
+            .and_then(|()| self.meter.add_node(0))
+            .and_then(|()| self.meter.work_on_tokens(1));
+        self.status.is_ok()
     }
 
     #[inline(never)]

@@ -8,7 +8,7 @@ use crate::article::store::narrow;
 use crate::article::tag::Tag;
 use crate::article::words::starts_with;
 use crate::budget::Stop;
-use crate::html::{StartTag, escape_text, tag};
+use crate::html::{StartTag, decoding_work, escape_text, tag};
 use crate::policy::PolicyOption;
 
 /// A video site's elements, the addresses of its player, and that of its page for a video.
@@ -135,6 +135,7 @@ impl<'p> Repairer<'p> {
     }
 
     pub(super) fn show_tex(&mut self, source: &str) {
+        self.meter.note_work(decoding_work(source.as_bytes()));
         // kramdown guards a formula that has `<` or `&` in this way.
         let source = source.trim_ascii();
         let guarded = source

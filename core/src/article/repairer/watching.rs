@@ -47,6 +47,7 @@ impl<'p> Repairer<'p> {
         let Some(Watch { mark, question }) = self.watches.pop() else {
             return;
         };
+        self.meter.note_work(self.draft.work_since(mark));
         let has_picture = self.draft.has_picture_since(mark);
         let goes = match question {
             Question::Hidden {

@@ -22,8 +22,7 @@ impl Repairer<'_> {
         else {
             return Ok(None);
         };
-        self.meter.add_url_steps(urls::cost::host_steps(href))?;
-        let base = urls::parse(href, context.base_url(), self.meter)?;
+        let base = urls::parse(href, self.filter.base(), self.meter)?;
         let rebased = base.and_then(|base| context.clone().with_base(base.as_str()).ok());
         Ok(rebased.filter(|rebased| rebased != context))
     }
@@ -38,9 +37,11 @@ impl Repairer<'_> {
 
     /// Puts the direction and language of `html` or `body` on a `div` around all that follows.
     pub(super) fn wrap_page(&mut self, page_tag: &StartTag<'_>) {
-        let styled = page_tag
-            .get("style")
-            .and_then(|style| InlineStyle::read(&style).direction);
+        let style = (page_tag.get("style")).map(|style| InlineStyle::read(&style, self.meter));
+        let styled = match style.transpose() {
+            Ok(style) => style.and_then(|style| style.direction),
+            Err(stop) => return self.status = Err(stop),
+        };
         let stated = |name| {
             page_tag
                 .get(name)

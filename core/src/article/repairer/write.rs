@@ -9,12 +9,7 @@ use crate::article::store::narrow;
 use crate::article::tag::{Change, Tag};
 use crate::budget::Stop;
 use crate::html::{Attribute, Name, Spelling, StartTag, tag as name};
-use crate::policy::{AttributeRule, Check, ElementRule, PolicyOption, UrlSyntax, UrlUse};
-
-/// What parsing a value costs, beside copying it.
-const PARSING_FACTOR: usize = 8;
-/// What an element takes in the draft.
-const ELEMENT_BYTES: usize = 64;
+use crate::policy::{AttributeRule, Check, ElementRule, PolicyOption, UrlUse};
 
 impl<'p> Repairer<'p> {
     /// Writes the start tag of an allowed element.
@@ -87,7 +82,8 @@ impl<'p> Repairer<'p> {
         rule: &'p AttributeRule,
         attribute: &Attribute<'_>,
     ) -> Result<(), Stop> {
-        if !is_safe_to_copy(rule.check, attribute.text) {
+        // The box prefixes every class, and tries its selectors on the attributes as they were sent.
+        if !is_safe_to_copy(rule.check, attribute.text) && !self.has(PolicyOption::StyledBox) {
             return self.write_filtered(tag, element, rule, attribute);
         }
         self.draft.attributes.copy(Some(rule), attribute);
@@ -102,8 +98,11 @@ impl<'p> Repairer<'p> {
         rule: &'p AttributeRule,
         attribute: &Attribute<'_>,
     ) -> Result<(), Stop> {
-        if self.is_known_to_go(tag, attribute) {
-            return Ok(());
+        if tag.is_copy {
+            if let Some(value) = self.value_of_copy(element, rule, attribute)? {
+                self.draft.attributes.add(rule, &value);
+            }
+            return self.draft.check_size(self.meter);
         }
         match (self.filter).filter(element, rule.check, attribute.value(), self.meter)? {
             Some(Cow::Borrowed(value))
@@ -112,9 +111,6 @@ impl<'p> Repairer<'p> {
                 self.draft.attributes.copy(Some(rule), attribute);
             }
             Some(value) => self.draft.attributes.add(rule, &value),
-            None if tag.is_copy && rule.syntax != UrlSyntax::None => {
-                self.dropped_url = Some(attribute.place());
-            }
             None => {}
         }
         self.draft.check_size(self.meter)
@@ -127,6 +123,9 @@ impl<'p> Repairer<'p> {
         tag: &Tag<'p, '_>,
         style: &InlineStyle,
     ) -> Result<Ending, Stop> {
+        if self.has(PolicyOption::StyledBox) && self.page.is_revealed() {
+            return self.write(tag, &[("hidden", None), ("style", None)]);
+        }
         let numbering =
             (style.numbering).filter(|_| matches!(tag.element.known_name, name::li | name::ol));
         if (style.direction, numbering) == (None, None) || !self.has(PolicyOption::TranslateStyles)
@@ -148,35 +147,11 @@ impl<'p> Repairer<'p> {
         self.filter.filter(tag.element, check, value, self.meter)
     }
 
-    /// The input's length does not bound the copies that a parser makes of a formatting element. This
-    /// pays for whatever the repairs and the filter do with one.
-    pub(super) fn pay_for_copy(&self, tag: &Tag<'p, '_>) -> Result<(), Stop> {
-        self.meter.add_tree_bytes(ELEMENT_BYTES)?;
-        for attribute in tag.attributes {
-            let rule = tag.element.rule_for(attribute.name);
-            let is_read = |name: &str| attribute.name.as_str().eq_ignore_ascii_case(name);
-            let factor = match rule {
-                _ if self.is_known_to_go(tag, attribute) => 0,
-                Some(rule) if rule.is_plain_text() => 1,
-                Some(_) => PARSING_FACTOR,
-                None if is_read("style") => PARSING_FACTOR,
-                None if is_read("hidden") || self.filter.rules.has_attribute_prefixes() => 1,
-                None => 0,
-            };
-            self.meter
-                .add_copied_bytes(attribute.name.as_str().len() + attribute.text.len() * factor)?;
-        }
-        Ok(())
-    }
-
-    /// Whether the attribute was turned down on an earlier copy of the element.
-    fn is_known_to_go(&self, tag: &StartTag<'_>, attribute: &Attribute<'_>) -> bool {
-        tag.is_copy && self.dropped_url == Some(attribute.place())
-    }
-
     #[inline(always)]
     fn write_unlisted(&mut self, attribute: &Attribute<'_>) {
-        if self.filter.rules.has_attribute_prefixes() {
+        if self.has(PolicyOption::StyledBox) {
+            self.draft.attributes.copy(None, attribute);
+        } else if self.filter.rules.has_attribute_prefixes() {
             self.write_if_prefixed(attribute);
         }
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use memchr::memchr;
 
 use crate::budget::{Meter, Stop};
-use crate::html::decoding_work::announce_decoding;
+use crate::html::decoding_work::pay_for_values;
 use crate::html::raw_name::key_of;
 use crate::html::search::{NameEnd, PlainNameEnd, ValueEnd, find, find_far};
 use crate::html::{Attribute, RawName, Spelling};
@@ -53,7 +53,7 @@ pub(super) fn read_new_attributes<'i>(
     meter: &Meter<'_>,
 ) -> Result<(usize, Option<TagEnd>), Stop> {
     attributes.clear();
-    let (mut rest, mut seen) = (&input[at..], 0);
+    let (mut rest, mut seen, mut has_source) = (&input[at..], 0, false);
     // Most tags have a few plain attributes with different names, and nothing else.
     let (end_bytes, end) = loop {
         match plain_attribute(rest) {
@@ -62,9 +62,10 @@ pub(super) fn read_new_attributes<'i>(
                     && attributes.len() + 1 < ATTRIBUTES_PER_REPORT =>
             {
                 (rest, seen) = (after, seen | attribute.name.bit());
+                has_source |= attribute.spelling == Spelling::Source;
                 attributes.push(attribute);
             }
-            _ => return read_remaining(input, at, input.len() - rest.len(), attributes, meter),
+            _ => return read_remaining(input, input.len() - rest.len(), attributes, meter),
         }
         match rest.as_bytes() {
             [b'>', ..] => break (1, TagEnd::Plain),
@@ -73,22 +74,22 @@ pub(super) fn read_new_attributes<'i>(
             _ => {}
         }
     };
-    let after = input.len() - rest.len() + end_bytes;
-    announce_decoding(&input.as_bytes()[at..after], meter)?;
-    Ok((after, Some(end)))
+    if has_source {
+        pay_for_values(attributes, meter)?;
+    }
+    Ok((input.len() - rest.len() + end_bytes, Some(end)))
 }
 
-/// Goes on at `at`, in a tag whose `attributes` since its `start` are all different.
+/// Goes on at `at`, in a tag whose `attributes` so far are all different.
 #[inline(never)]
 fn read_remaining<'i>(
     input: &'i str,
-    start: usize,
     at: usize,
     attributes: &mut Vec<Attribute<'i>>,
     meter: &Meter<'_>,
 ) -> Result<(usize, Option<TagEnd>), Stop> {
     let (after, end) = read(input, at, attributes, |held| pay_for_long_tag(held, meter))?;
-    announce_decoding(&input.as_bytes()[start..after], meter)?;
+    pay_for_values(attributes, meter)?;
     Ok((after, end))
 }
 

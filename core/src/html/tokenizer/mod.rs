@@ -24,6 +24,8 @@ use crate::budget::{Meter, Stop};
 /// A token with respelled characters ends after this many, or before a longer run of plain text.
 const RESPELLED_MAX: usize = 32;
 const COPIED_RUN_MAX_BYTES: usize = 1024;
+/// A name that is not known is hashed, and may be stored and indexed (`shortest-names`).
+const WORK_PER_OTHER_NAME: usize = 256;
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// What comes next. The caller reads it with the method of the same name.
@@ -149,7 +151,7 @@ impl<'i> Tokenizer<'i> {
             self.escaped.push_str(&self.rest_of_text()[..length]);
             self.advance(length);
         }
-        if let Err(stop) = self.meter.work_on_parsing(count.saturating_sub(1)) {
+        if let Err(stop) = self.meter.work_on_tokens(count) {
             self.halt::<()>(stop);
         }
         &self.escaped
@@ -181,6 +183,7 @@ impl<'i> Tokenizer<'i> {
     /// The same for the `&` that comes next, with whatever belongs to it.
     fn respell_reference(&mut self) {
         let (rest, start) = (self.rest_of_text(), self.escaped.len());
+        self.meter.note_look_up();
         let Some(length) = character_reference(rest, TextKind::Text, &mut self.escaped) else {
             return self.replace(1, "&amp;");
         };
@@ -242,8 +245,11 @@ impl<'i> Tokenizer<'i> {
         let start = self.at() + opener.len();
         let end = tag_name_end(self.input, start);
         self.rest = &self.input.as_bytes()[end..];
-        self.meter.note_look_up();
-        self.names.intern(RawName::within(self.input, start..end))
+        let name = self.names.intern(RawName::within(self.input, start..end));
+        if name.known_text().is_none() {
+            self.meter.note_work(WORK_PER_OTHER_NAME);
+        }
+        name
     }
 
     #[inline(always)]

@@ -12,13 +12,20 @@ use std::ops::Range;
 use super::positions::{Positions, SCANNED_MAX, narrow};
 use crate::budget::{Meter, Stop};
 use crate::html::tokenizer::read_attributes;
-use crate::html::{Attribute, KNOWN_NAMES, Name, StartTag, tag};
+use crate::html::{Attribute, KNOWN_NAMES, Name, StartTag, escape_attribute, tag};
 
 /// The "Noah's Ark clause": with this many equal entries, one more makes the earliest go.
 const EQUAL_ENTRIES_MAX: usize = 3;
 
+/// Reading, sorting and hashing an entry's attributes, and then indexing a new kind (`distinct-bold`).
+const WORK_PER_DESCRIBED_BYTE: usize = 12;
+const WORK_PER_LIKENESS: usize = 400;
+/// What a copy counts for beside its attributes: its two tags, and a `rel` that it may gain.
+const COPY_BYTES: usize = 40;
+
 pub(super) struct ActiveFormatting<'i> {
     input: &'i str,
+    meter: &'i Meter<'i>,
     /// Never with a gap at the end, other than before a marker.
     entries: Vec<Entry>,
     /// The index of the first entry after the last marker, and the same for each earlier marker.
@@ -27,8 +34,11 @@ pub(super) struct ActiveFormatting<'i> {
     /// By name, and by [`Entry::likeness`].
     positions: Positions,
     likenesses: HashMap<Box<str>, NonZeroU32>,
-    /// The attributes of the entries that have been copied, so that none is read twice.
-    copies: Vec<Box<[Attribute<'i>]>>,
+    /// The attributes of the entries that have been copied, so that none is read twice, with the bytes
+    /// that a copy counts for.
+    copies: Vec<(Box<[Attribute<'i>]>, usize)>,
+    /// `None` if there is no [bound](crate::html::Dialect::Bounded).
+    copy_bytes_left: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,15 +55,17 @@ struct Entry {
 }
 
 impl<'i> ActiveFormatting<'i> {
-    pub(super) fn new(input: &'i str) -> Self {
+    pub(super) fn new(input: &'i str, meter: &'i Meter<'i>, copy_bytes_max: Option<usize>) -> Self {
         Self {
             input,
+            meter,
             entries: Vec::with_capacity(8),
             start: 0,
             earlier_starts: Vec::new(),
             positions: Positions::default(),
             likenesses: HashMap::new(),
             copies: Vec::new(),
+            copy_bytes_left: copy_bytes_max,
         }
     }
 
@@ -211,21 +223,28 @@ impl<'i> ActiveFormatting<'i> {
         }
     }
 
+    pub(super) fn may_copy(&self) -> bool {
+        self.copy_bytes_left != Some(0)
+    }
+
     /// The start tag for another copy of the entry at `index`, paid for.
-    pub(super) fn copy(&mut self, index: usize, meter: &Meter<'_>) -> Result<StartTag<'_>, Stop> {
-        let entry = &mut self.entries[index];
+    pub(super) fn copy(&mut self, index: usize) -> Result<StartTag<'_>, Stop> {
+        let (entry, meter) = (&mut self.entries[index], self.meter);
         if entry.copy.is_none() {
             let mut attributes = Vec::new();
             read_attributes(self.input, entry.attributes_at, &mut attributes);
             meter.add_tree_bytes(2 * size_of_val(&*attributes))?;
-            self.copies.push(attributes.into());
+            let bytes = self.copy_bytes_left.map_or(0, |_| copy_bytes(&attributes));
+            self.copies.push((attributes.into(), bytes));
             entry.copy = NonZeroU32::new(narrow(self.copies.len()));
         }
-        let attributes = entry
+        let copy = entry
             .copy
-            .map_or(&[][..], |count| &self.copies[count.get() as usize - 1]);
+            .map(|count| &self.copies[count.get() as usize - 1]);
+        let (attributes, bytes) = copy.map_or((&[][..], 0), |copy| (&copy.0, copy.1));
+        self.copy_bytes_left = self.copy_bytes_left.map(|left| left.saturating_sub(bytes));
         meter.add_node(attributes.len())?;
-        meter.work_on_tokens(1 + attributes.len())?;
+        meter.work_on_tokens(3 + attributes.len())?;
         Ok(StartTag {
             is_copy: true,
             ..StartTag::new(entry.name, attributes)
@@ -245,10 +264,13 @@ impl<'i> ActiveFormatting<'i> {
                     key(entry.name.index())
                 } else {
                     let unused = key(KNOWN_NAMES + self.likenesses.len());
-                    let known = self
-                        .likenesses
-                        .entry(description(entry.name, &mut attributes));
-                    *known.or_insert(unused)
+                    let description = description(entry.name, &mut attributes);
+                    self.meter
+                        .note_work(WORK_PER_DESCRIBED_BYTE * description.len());
+                    *self.likenesses.entry(description).or_insert_with(|| {
+                        self.meter.note_work(WORK_PER_LIKENESS);
+                        unused
+                    })
                 });
             }
             entry.keys()
@@ -263,6 +285,15 @@ impl Entry {
             self.likeness.map_or(0, |key| key.get() as usize),
         ]
     }
+}
+
+fn copy_bytes(attributes: &[Attribute<'_>]) -> usize {
+    let mut bytes = COPY_BYTES;
+    for attribute in attributes {
+        bytes += attribute.name.as_str().len() + " =''".len();
+        escape_attribute(&attribute.value(), |piece| bytes += piece.len());
+    }
+    bytes
 }
 
 /// Equal for two tags exactly if they differ only in spelling and in the order of their attributes.

@@ -48,6 +48,11 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
                 self.formatting.remove(index);
                 break;
             };
+            if !self.formatting.may_copy() {
+                // The element then ends with its parent.
+                self.formatting.remove(index);
+                break;
+            }
             self.remove_all_but_formatting_between(position, block);
             self.move_into_block(index, position, block)?;
         }
@@ -91,7 +96,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
     ) -> Result<(), S::Error> {
         let mut location = self.location_in(self.open.below(position));
         while let Some(passed) = self.formatting_index(self.open.above(position)) {
-            let copy = self.formatting.copy(passed, self.meter)?;
+            let copy = self.formatting.copy(passed)?;
             let node = self.sink.insert_element(location, &copy)?;
             location = Location::LastChildOf(node);
 
@@ -101,7 +106,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
             self.link(position, index);
             (position, index) = (upper, passed);
         }
-        let copy = self.formatting.copy(index, self.meter)?;
+        let copy = self.formatting.copy(index)?;
         self.open[position].node = self.sink.adopt(self.open[block].node, location, &copy)?;
         self.open.move_up(position);
         self.link(block, index);

@@ -171,7 +171,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
     /// Neither a link nor a `nobr` can contain its like, so a new one closes the open one.
     #[inline(never)]
     fn make_way_for_formatting(&mut self, name: Name) -> Result<(), S::Error> {
-        self.meter.note_look_up();
+        self.meter.work_on_tokens(2)?;
         if name == tag::a
             && let Some(index) = self.formatting.last_named(name)
             && self.adoption_agency(name)? == LastEntry::Untouched

@@ -70,6 +70,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
 
     /// Inserts an element that has no tag in the input.
     pub(super) fn insert_implied(&mut self, name: Name) -> Result<(), S::Error> {
+        self.meter.work_on_parsing(1)?;
         self.insert_html(&StartTag::new(name, &[]))
     }
 
@@ -89,8 +90,12 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
     #[inline(never)]
     fn reopen_closed_entries(&mut self) -> Result<(), S::Error> {
         for index in self.formatting.closed() {
+            if !self.formatting.may_copy() {
+                self.formatting.truncate(index);
+                break;
+            }
             let location = self.location();
-            let tag = self.formatting.copy(index, self.meter)?;
+            let tag = self.formatting.copy(index)?;
             let node = self.sink.insert_element(location, &tag)?;
             self.open.push(node, ElementKind::html(tag.name), index);
             self.formatting.set_position(index, self.open.top());

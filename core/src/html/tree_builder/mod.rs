@@ -92,7 +92,7 @@ impl<'i, S: TreeSink> TreeBuilder<'i, S> {
             original_mode: InsertionMode::InBody,
             template_modes: Vec::new(),
             open: OpenElements::new(sink.root()),
-            formatting: ActiveFormatting::new(input),
+            formatting: ActiveFormatting::new(input, meter, dialect.copy_bytes_max()),
             form: None,
             is_foster_parenting: false,
             pending_table_text: String::new(),
@@ -246,9 +246,10 @@ impl<'i, S: TreeSink> TreeBuilder<'i, S> {
         }
     }
 
-    pub(super) fn finish(mut self) -> Result<S, S::Error> {
+    /// Gives back the sink, and whether the [bound on copies](Dialect::Bounded) still held.
+    pub(super) fn finish(mut self) -> Result<(S, bool), S::Error> {
         self.end_table_text()?;
         self.pop_through(1);
-        Ok(self.sink)
+        Ok((self.sink, self.formatting.may_copy()))
     }
 }

@@ -160,8 +160,7 @@ impl PolicyBuilder {
     }
 
     /// Starts every `id` with `prefix`, or with `None` leaves ids alone. It is 1 to 128 ASCII letters,
-    /// digits, `-`, `_`, `.` or `:`. For one that differs from body to body, see
-    /// [`use_context`](Self::use_context).
+    /// digits, `-`, `_`, `.` or `:`. A prefix in a body's [`Context`](crate::Context) comes first.
     pub fn id_prefix(mut self, prefix: Option<&str>) -> Self {
         if let Some(prefix) = prefix {
             self.note(check_id_prefix(prefix).map_err(|why| invalid("id prefix", prefix, &why)));

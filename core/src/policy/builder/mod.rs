@@ -6,6 +6,7 @@ mod urls;
 
 pub use urls::RelativeUrls;
 
+use super::for_context::implied_options;
 use super::lists::{IdPrefix, Lists, Relative};
 use super::{Policy, PolicyError, PolicyOption, forbidden};
 
@@ -47,6 +48,10 @@ impl PolicyBuilder {
     pub fn enable(mut self, options: impl IntoIterator<Item = PolicyOption>) -> Self {
         for option in options {
             self.lists.options.set(option, true);
+            self.lists.declined.set(option, false);
+            if option == PolicyOption::LinkEmbeds {
+                self.lists.dropped_tags.remove("iframe");
+            }
         }
         self
     }
@@ -55,22 +60,23 @@ impl PolicyBuilder {
     pub fn disable(mut self, options: impl IntoIterator<Item = PolicyOption>) -> Self {
         for option in options {
             self.lists.options.set(option, false);
+            self.lists
+                .declined
+                .set(option, implied_options().has(option));
         }
         self
     }
 
-    /// Resolves relative URLs against the base of each body's [`Context`](crate::Context), and starts
-    /// ids with its prefix. The default policy ignores both.
+    /// Leaves relative URLs and ids to each body's [`Context`](crate::Context), in place of any
+    /// [`relative_urls`](Self::relative_urls) or [`id_prefix`](Self::id_prefix). Ids then start with
+    /// `user-content-` if the context names no prefix.
     ///
     /// ```
-    /// use fumehood_core::{Context, Policy, Sanitizer};
+    /// use fumehood_core::{Policy, Sanitizer};
     ///
-    /// let sanitizer = Sanitizer::new().with_policy(Policy::default().into_builder().use_context().build()?);
-    /// let context = Context::new().with_base("https://example.org/blog/")?;
-    /// assert_eq!(
-    ///     sanitizer.clean_with("<img src=owl.png>", &context)?.as_str(),
-    ///     r#"<img src="https://example.org/blog/owl.png">"#,
-    /// );
+    /// let policy = Policy::default().into_builder().allow_global_attributes(["id"]).use_context();
+    /// let html = Sanitizer::new().with_policy(policy.build()?).clean("<p id=map>")?;
+    /// assert_eq!(html.as_str(), r#"<p id="user-content-map"></p>"#);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn use_context(mut self) -> Self {

@@ -5,15 +5,18 @@ use crate::policy::context::parse_base;
 use crate::policy::forbidden::{self, Named};
 use crate::policy::hook::UrlHook;
 use crate::policy::lists::Relative;
+use crate::policy::proxy::Proxy;
 use crate::policy::{FoundUrl, PolicyOption, UrlVerdict};
 
-/// What becomes of a URL that has no scheme. A base or a root is an `http` or `https` URL.
+/// What becomes of a URL that has no scheme, when the body's [`Context`](crate::Context) has no base.
+/// A base or a root is an `http` or `https` URL.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RelativeUrls {
-    /// It stays as it is, and so leads to the page's own site. This is the default.
+    /// It stays as it is, and so leads to the page's own site. The default policy does this. Setting it
+    /// turns [`DropRelativeUrls`](PolicyOption::DropRelativeUrls) off.
     Keep,
-    /// Its attribute goes.
+    /// Its attribute goes, even if the context has a base.
     Deny,
     /// It is resolved against this URL.
     Base(String),
@@ -25,7 +28,8 @@ pub enum RelativeUrls {
         /// Where the body is, from there.
         path: String,
     },
-    /// It is resolved against the base of the body's [`Context`](crate::Context), if that has one.
+    /// The policy has no base of its own, so it stays unless
+    /// [`DropRelativeUrls`](PolicyOption::DropRelativeUrls) is on, as in the article and mail policies.
     Context,
 }
 
@@ -60,7 +64,10 @@ impl PolicyBuilder {
     pub fn relative_urls(mut self, treatment: RelativeUrls) -> Self {
         let parse = |what, url: &str| parse_base(url).map_err(|why| invalid(what, url, &why));
         let parsed = match treatment {
-            RelativeUrls::Keep => Ok(Relative::Keep),
+            RelativeUrls::Keep => {
+                self = self.disable([PolicyOption::DropRelativeUrls]);
+                Ok(Relative::Keep)
+            }
             RelativeUrls::Deny => Ok(Relative::Deny),
             RelativeUrls::Base(base) => parse("base URL", &base).map(Relative::Base),
             RelativeUrls::Root { root, path } => {
@@ -73,8 +80,29 @@ impl PolicyBuilder {
         self
     }
 
+    /// Has everything that loads by itself go through the proxy at `url`: images, video, audio, tracks
+    /// and the URLs in styles. Each is signed with `key` as Camo does, so go-camo and its kin serve it.
+    ///
+    /// `url` is an `http` or `https` URL, or a path on your own site. What the proxy could not fetch,
+    /// such as a relative URL with no base, is left out. Inline images and attachments need no proxy,
+    /// and links and the [frames that you list](Self::allow_frame_hosts) cannot use one.
+    ///
+    /// ```
+    /// use fumehood_core::{Policy, Sanitizer};
+    ///
+    /// let policy = Policy::article().into_builder().proxy("https://camo.example.org/", "secret");
+    /// let html = Sanitizer::new().with_policy(policy.build()?).clean("<img src=//example.net/a>")?;
+    /// assert!(html.as_str().starts_with(r#"<img src="https://camo.example.org/"#));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn proxy(mut self, url: &str, key: impl AsRef<[u8]>) -> Self {
+        let check = Proxy::new(url, key.as_ref()).map(|proxy| self.lists.proxy = Some(proxy));
+        self.note(check);
+        self
+    }
+
     /// Shows `hook` every URL that the policy would write, apart from the article policy's links
-    /// within the page. This is how to proxy or block images.
+    /// within the page. It comes before the [`proxy`](Self::proxy).
     ///
     /// The hook runs on the cleaning thread and within its budget. It may be asked about one URL
     /// twice, and a renderer caches the result, so its verdict should depend on nothing but what

@@ -27,6 +27,7 @@ pub(super) enum Shape {
     AllowedValues,
     ForcedValues,
     RelativeUrls,
+    Proxy,
     Options(fn(PolicyBuilder, [PolicyOption; 1]) -> PolicyBuilder),
 }
 
@@ -42,6 +43,7 @@ pub(super) const KEYS: &[(&str, Shape)] = &[
     ("id_prefix", Shape::TextOrOff(PolicyBuilder::id_prefix)),
     ("link_rel", Shape::TextOrOff(PolicyBuilder::link_rel)),
     ("relative_urls", Shape::RelativeUrls),
+    ("proxy", Shape::Proxy),
     ("set_url_schemes", Shape::AllNames(|b| b.set_url_schemes(NONE), |b, name| b.allow_url_schemes([name]))),
     ("allow_url_schemes", Shape::Names(|b, name| b.allow_url_schemes([name]))),
     ("enable", Shape::Options(PolicyBuilder::enable)),
@@ -156,6 +158,12 @@ impl Shape {
                     builder.relative_urls(treatment.clone())
                 })?;
             }
+            Self::Proxy => {
+                let [Some(url), Some(key)] = parts(node, ["url", "key"])? else {
+                    return Err(node.mistake("expected a table with `url` and `key`"));
+                };
+                steps.add(node, move |builder| builder.proxy(url, key))?;
+            }
             Self::Options(call) => {
                 for item in node.list()? {
                     let options = PolicyOption::ALL
@@ -190,7 +198,12 @@ fn texts(list: &Node) -> Result<Vec<&str>, Mistake> {
 /// In TOML, a setting that is written below a `[table]` lands in that table.
 fn named_entries<'n>(node: &'n Node, of_what: &str) -> Result<Vec<Entry<'n>>, Mistake> {
     let entries = node.table(of_what)?;
-    let is_setting = |name: &str| KEYS.iter().any(|(key, _)| key.eq_ignore_ascii_case(name));
+    // `proxy` is a table with a header of its own, and so here it is a tag or an attribute.
+    let settings = || {
+        KEYS.iter()
+            .filter(|(_, shape)| !matches!(shape, Shape::Proxy))
+    };
+    let is_setting = |name: &str| settings().any(|(key, _)| key.eq_ignore_ascii_case(name));
     match entries.iter().find(|entry| is_setting(entry.name)) {
         Some(Entry { name, key, .. }) => Err(key.mistake(format_args!(
             "`{name}` is a setting of its own; move it above the first [table]"
@@ -216,7 +229,7 @@ fn use_context(builder: PolicyBuilder, is_on: bool) -> PolicyBuilder {
     if is_on {
         builder.use_context()
     } else {
-        builder.relative_urls(RelativeUrls::Keep).id_prefix(None)
+        builder.id_prefix(None)
     }
 }
 
@@ -232,16 +245,24 @@ fn relative_urls(node: &Node) -> Result<RelativeUrls, Mistake> {
         ];
         return choose(node, "word", words).map_err(|_| expected());
     }
-    let mut parts = [None, None, None];
-    for Entry { key, value, .. } in node.table("parts")? {
-        let index: usize = choose(key, "key", ["base", "root", "path"].into_iter().zip(0..))?;
-        parts[index] = Some(value.text()?.to_owned());
-    }
-    match parts {
+    match parts(node, ["base", "root", "path"])?.map(|part| part.map(str::to_owned)) {
         [Some(base), None, None] => Ok(RelativeUrls::Base(base)),
         [None, Some(root), Some(path)] => Ok(RelativeUrls::Root { root, path }),
         _ => Err(expected()),
     }
+}
+
+/// The texts of a table that may have these keys.
+fn parts<'n, const N: usize>(
+    node: &'n Node,
+    keys: [&str; N],
+) -> Result<[Option<&'n str>; N], Mistake> {
+    let mut parts = [None; N];
+    for Entry { key, value, .. } in named_entries(node, &format!("`{}`", keys.join("`, `")))? {
+        let index: usize = choose(key, "key", keys.into_iter().zip(0..))?;
+        parts[index] = Some(value.text()?);
+    }
+    Ok(parts)
 }
 
 /// The choice that `node` names. `TextAlign`, `text_align` and `text-align` are one name.

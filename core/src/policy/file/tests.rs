@@ -11,13 +11,13 @@ fn as_json(toml: &str) -> String {
 /// In both formats, and as part of a larger file.
 #[track_caller]
 fn assert_makes(toml: &str, expected: PolicyBuilder) {
-    let expected = format!("{:?}", expected.build().unwrap());
+    let expected = expected.build().unwrap();
     for policy in [
         Policy::from_toml(toml).unwrap(),
         Policy::from_json(&as_json(toml)).unwrap(),
         toml::from_str(toml).unwrap(),
     ] {
-        assert_eq!(format!("{policy:?}"), expected, "{toml}");
+        assert_eq!(policy, expected, "{toml}");
     }
 }
 
@@ -38,6 +38,8 @@ fn every_key_is_the_builders_method_of_that_name() {
         ("relative_urls = 'context'", b().relative_urls(RelativeUrls::Context)),
         ("relative_urls.base = 'https://example.org/kiln/'", b().relative_urls(RelativeUrls::Base(root.clone()))),
         ("relative_urls = { root = 'https://example.org/kiln/', path = 'docs/a.md' }", b().relative_urls(RelativeUrls::Root { root, path })),
+        ("proxy = { url = '/camo', key = 'k' }", b().proxy("/camo/", "k")),
+        ("allow_attributes.proxy = ['dir']", b().allow_attributes("proxy", ["dir"])),
         ("set_url_schemes = ['https', 'gemini']", b().set_url_schemes(["https", "gemini"])),
         ("allow_url_schemes = ['gemini']", b().allow_url_schemes(["gemini"])),
         ("remove_url_schemes = ['ftp']", b().remove_url_schemes(["ftp"])),

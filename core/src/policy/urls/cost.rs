@@ -16,6 +16,13 @@ pub(super) fn parse_work(bytes: usize) -> usize {
     bytes.saturating_mul(8).saturating_add(300)
 }
 
+/// What mapping and normalizing an international host adds to that (`short-hosts`).
+pub(super) fn international_work(url: &str) -> usize {
+    let after_scheme = split_scheme(url).map_or(url, |(_, rest)| rest);
+    let [_, authority, _] = split_authority(super::trim(after_scheme), true);
+    authority.len().saturating_mul(64).saturating_add(1200)
+}
+
 /// An upper bound on the Punycode work in parsing `url`, with or without a base: the sum of the
 /// squared lengths of the labels that may be international.
 pub(crate) fn host_steps(url: &str) -> usize {

@@ -20,6 +20,9 @@ use crate::budget::{Meter, Stop};
 use crate::html::search::{Blank, PathEnd, find};
 use plain::{PlainUrl, plain_join, plain_kind};
 
+/// As in DNS.
+pub(super) const HOST_MAX_BYTES: usize = 255;
+
 /// What a parser skips wherever it stands.
 fn is_skipped(next: char) -> bool {
     matches!(next, '\t' | '\n' | '\r')
@@ -96,31 +99,102 @@ pub(super) fn relative_reading(url: &str) -> Option<&str> {
     (is_special(&scheme) && !starts_with_two_slashes(rest)).then_some(rest)
 }
 
+/// Whether `url` may lead to the site of the page that shows it, whichever that is.
+pub(super) fn is_unresolved(url: &str) -> bool {
+    match split_scheme(url) {
+        Some(_) => relative_reading(url).is_some(),
+        None => !is_scheme_relative(url),
+    }
+}
+
+/// `url` up to its [fragment directive], if it has one. A directive makes a browser search a page for
+/// a text, and scroll to it.
+///
+/// [fragment directive]: https://wicg.github.io/scroll-to-text-fragment/#the-fragment-directive
+pub(super) fn before_directive(url: &str) -> Option<&str> {
+    let start = memchr::memchr(b'#', url.as_bytes())?;
+    memchr::memchr_iter(b'~', &url.as_bytes()[start..]).find_map(|offset| {
+        let (before, after) = (&url[..start + offset], &url[start + offset + 1..]);
+        after.trim_start_matches(is_skipped).strip_prefix(':')?;
+        before
+            .trim_end_matches(is_skipped)
+            .strip_suffix(':')
+            .map(trim)
+    })
+}
+
+/// The same for a link that may lead into the page that shows it.
+#[inline(always)]
+pub(crate) fn before_own_directive(url: &str) -> Option<&str> {
+    if url.starts_with("https://") || url.starts_with("http://") {
+        return None;
+    }
+    before_directive(url).filter(|_| is_unresolved(url))
+}
+
 /// Whether `url` is absolute and means the same on every page just as it is written.
 pub(super) fn is_plainly_absolute(url: &str) -> bool {
     plain_kind(url).is_some_and(|kind| kind != PlainUrl::Relative)
         && find::<Blank>(url, 0) == url.len()
 }
 
-/// Whether a web address has neither white space nor a tracking parameter.
+/// Whether a web address has no white space, tracking parameter or directive.
 #[inline]
 pub(super) fn has_final_ending(url: &str) -> bool {
     let rest = &url[find::<PathEnd>(url, 0)..];
-    rest.is_empty() || (find::<Blank>(rest, 0) == rest.len() && !tracking::has_trackers(rest))
+    rest.is_empty()
+        || (find::<Blank>(rest, 0) == rest.len()
+            && !tracking::has_trackers(rest)
+            && before_directive(rest).is_none())
 }
 
-/// Parses all of `url`, and pays for its path. The caller has paid for its host.
+/// Parses all of `url`, and pays for that. One with an international host is parsed once in a clean.
 pub(crate) fn parse(url: &str, base: Option<&Url>, meter: &Meter<'_>) -> Result<Option<Url>, Stop> {
-    meter.add_url_steps(cost::path_steps(url, base))?;
     meter.work(cost::parse_work(
         url.len() + base.map_or(0, |base| base.as_str().len() / 8),
     ))?;
-    Ok(Url::options().base_url(base).parse(url).ok())
+    let host_steps = cost::host_steps(url);
+    let key = (host_steps > 0).then(|| memo_key(url, base)).flatten();
+    if let Some(known) = key.as_ref().and_then(|key| meter.urls.get(key)) {
+        return Ok(known);
+    }
+    if host_steps > 0 {
+        meter.work(cost::international_work(url))?;
+    }
+    meter.add_url_steps(host_steps.saturating_add(cost::path_steps(url, base)))?;
+    let parsed = Url::options().base_url(base).parse(url).ok();
+    if let Some(key) = key {
+        meter.urls.insert(key, parsed.as_ref());
+        // The next stage is given the normal form. With a very long host, that may not parse.
+        if let Some(normal) = &parsed
+            && (normal.host_str()).is_some_and(|host| host.len() <= HOST_MAX_BYTES)
+        {
+            meter.urls.insert(format!(" {normal}"), Some(normal));
+        }
+    }
+    Ok(parsed)
 }
 
-/// A relative URL against `base`, paid for in full.
+/// All that the parse of a URL with a host depends on, unless that is the whole of `base`.
+fn memo_key(url: &str, base: Option<&Url>) -> Option<String> {
+    let scheme = match base {
+        Some(base) if is_scheme_relative(url) && base.scheme().starts_with("http") => base.scheme(),
+        Some(_) if is_scheme_relative(url) || relative_reading(url).is_some() => return None,
+        _ => "",
+    };
+    Some([scheme, " ", trim(url)].concat())
+}
+
+/// A scheme-relative URL as if it stood on an `https` page, and any other with no base.
+pub(super) fn parse_alone(url: &str, meter: &Meter<'_>) -> Result<Option<Url>, Stop> {
+    if is_scheme_relative(url) {
+        return parse(&format!("https:{}", trim(url)), None, meter);
+    }
+    parse(url, None, meter)
+}
+
+/// A relative URL against `base`.
 pub(crate) fn join(base: &Url, relative: &str, meter: &Meter<'_>) -> Result<Option<Url>, Stop> {
-    meter.add_url_steps(cost::host_steps(relative))?;
     parse(relative, Some(base), meter)
 }
 
@@ -153,19 +227,15 @@ pub(crate) fn join_in_root(
 }
 
 /// `url` in its normal form. With no base, a scheme-relative URL gets `https`, and one that leads to
-/// the page's own host stays as it is. The caller has paid for the host of an absolute URL.
+/// the page's own host stays as it is.
 pub(super) fn normalize<'u>(
     url: &'u str,
     base: Option<&Url>,
     meter: &Meter<'_>,
 ) -> Result<Option<Cow<'u, str>>, Stop> {
     let parsed = match base {
-        _ if split_scheme(url).is_some() => parse(url, base, meter)?,
         Some(base) => join(base, url, meter)?,
-        None if is_scheme_relative(url) => {
-            meter.add_url_steps(cost::host_steps(url))?;
-            parse(&format!("https:{}", trim(url)), None, meter)?
-        }
+        None if split_scheme(url).is_some() || is_scheme_relative(url) => parse_alone(url, meter)?,
         None => return Ok(Some(Cow::Borrowed(trim(url)))),
     };
     Ok(parsed.map(|url| Cow::Owned(url.into())))

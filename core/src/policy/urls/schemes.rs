@@ -70,7 +70,8 @@ impl Schemes {
         }
     }
 
-    /// Nothing after the authority can make a URL invalid, so the parser never sees the path.
+    /// Nothing after the authority can make a URL invalid, so the parser never sees the path. A costly
+    /// host is the exception: a later step may want the whole URL, and then finds it parsed.
     fn admit_by_parsing(&self, url: &str, meter: &Meter<'_>) -> Result<bool, Stop> {
         let Some((scheme, rest)) = split_scheme(url) else {
             return Ok(self.allows_relative);
@@ -84,7 +85,9 @@ impl Schemes {
         }
         // With the path's first byte, so that a space at the end of the host is not trimmed.
         let start = &url[..url.len() - path.len().saturating_sub(1)];
-        meter.add_url_steps(cost::host_steps(start))?;
+        if cost::host_steps(start) > 0 {
+            return Ok(super::parse(url, None, meter)?.is_some());
+        }
         meter.work(cost::parse_work(start.len()))?;
         Ok(Url::parse(start).is_ok())
     }

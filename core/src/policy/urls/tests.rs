@@ -21,7 +21,7 @@ proptest! {
         let parsed = Url::parse(&url);
         let is_relative = parsed == Err(ParseError::RelativeUrlWithoutBase);
         let expected = is_relative || parsed.is_ok_and(|url| names.contains(&url.scheme()));
-        prop_assert_eq!(schemes.admit(&url, &Meter::new(&Budget::UNLIMITED)), Ok(expected));
+        prop_assert_eq!(schemes.admit(&url, &Meter::new(&Budget::UNLIMITED, 0)), Ok(expected));
         prop_assert_eq!(split_scheme(&url).is_none(), is_relative);
     }
 

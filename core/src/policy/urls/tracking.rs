@@ -76,6 +76,12 @@ const SUBSCRIPTION_STARTS: [&str; 6] = [
 /// Each of those words and starts holds one of these, and most URLs hold none.
 const SUBSCRIPTION_STEMS: [&str; 5] = ["confirm", "manage", "opt", "pref", "sub"];
 
+/// About how many nanoseconds [`strip`] takes at worst (`base-trackers`).
+pub(crate) fn work(url: &str) -> usize {
+    let has_query = find::<QueryStart>(url, 0) < url.len();
+    url.len().saturating_mul(if has_query { 16 } else { 0 })
+}
+
 /// A web address without its tracking parameters, and otherwise byte for byte as it was. Stripping it
 /// again changes nothing.
 pub(crate) fn strip(url: Cow<'_, str>) -> Cow<'_, str> {

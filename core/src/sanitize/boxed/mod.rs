@@ -42,6 +42,7 @@ const BOX_DEPTH: usize = 3;
 pub(crate) struct BoxFilter<'a> {
     settings: &'a AttributeFilter<'a>,
     meter: &'a Meter<'a>,
+    checker: AttributeWriter<'a>,
     content: String,
     sheet: Sheet,
     matcher: Matcher,
@@ -88,6 +89,7 @@ impl<'a> BoxFilter<'a> {
         Self {
             settings,
             meter,
+            checker: AttributeWriter::new(settings.rules, settings, meter),
             content: String::new(),
             sheet: Sheet::with_tests(tests),
             matcher: Matcher::default(),
@@ -111,7 +113,8 @@ impl<'a> BoxFilter<'a> {
         (self.matcher.has_missed(tests) && !self.matcher.is_exhausted()).then(|| tests.to_vec())
     }
 
-    pub(crate) fn finish(mut self) -> Result<String, Stop> {
+    /// `scope` is the [name](crate::policy::BoxScope) that no other box has.
+    pub(crate) fn finish(mut self, scope: &str) -> Result<String, Stop> {
         self.status?;
         let (content, pages) = (
             std::mem::take(&mut self.content),
@@ -129,13 +132,8 @@ impl<'a> BoxFilter<'a> {
         self.settings
             .add_sheet(&mut hints, &page::hints(&body), "", self.meter)?;
 
-        // The fingerprint keeps two bodies apart even if they were given one prefix.
         let has_blocked = self.meter.blocked() > 0;
-        let fingerprint = Sheet::fingerprint(&[&self.sheet, &hints]) ^ u64::from(has_blocked);
-        let scope = format!(
-            "{SCOPE_ATTRIBUTE}=\"{}{fingerprint:016x}\"",
-            self.settings.id_prefix()
-        );
+        let scope = format!("{SCOPE_ATTRIBUTE}=\"{scope}\"");
         let selector = format!("[{scope}]");
         let mut out =
             String::with_capacity(content.len() + self.sheet.written_bytes(&selector) + 1024);
@@ -196,8 +194,7 @@ impl<'a> BoxFilter<'a> {
         tag: &StartTag<'_>,
         rule: &ElementRule,
     ) -> Result<bool, Stop> {
-        let checker = AttributeWriter::new(self.settings.rules, self.settings, self.meter);
-        let mut kept = checker.check(tag, rule)?;
+        let mut kept = self.checker.check(tag, rule)?;
         if rule.needs_source && kept.iter().all(|attribute| attribute.name != "src") {
             return Ok(false);
         }

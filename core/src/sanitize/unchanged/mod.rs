@@ -14,7 +14,7 @@ use crate::budget::{Meter, Stop};
 use crate::html::{
     Literal, Name, Nesting, TextKind, decode, escaped_text_end, escaped_value_end, tag,
 };
-use crate::policy::{ElementRule, Rules, Settings, UrlSyntax};
+use crate::policy::{ElementRule, Rules, Settings, UrlSyntax, urls};
 
 /// Whatever is spent here is spent twice on a body that changes after all, so only a few short URLs
 /// may need a parser.
@@ -140,6 +140,9 @@ impl<'a> Check<'a> {
             return Some(());
         }
         let url = decode(escaped, TextKind::Attribute);
+        if urls::before_own_directive(&url).is_some() {
+            return None;
+        }
         if let Some(is_admitted) = self.rules.schemes.admit_plainly(&url) {
             return is_admitted.then_some(());
         }

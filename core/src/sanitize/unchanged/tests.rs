@@ -17,7 +17,7 @@ fn is_taken(body: &str) -> bool {
         body,
         settings.rules,
         &settings,
-        &Meter::new(&Budget::UNLIMITED),
+        &Meter::new(&Budget::UNLIMITED, 0),
     )
     .unwrap()
 }

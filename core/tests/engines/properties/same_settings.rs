@@ -21,6 +21,7 @@ struct Pair {
     theirs: Builder<'static>,
     /// A lost attribute changes the order of the rest, and ammonia loses them in two rounds.
     may_lose_urls: bool,
+    context: Context,
 }
 
 pub(super) fn draw(choices: &mut Choices<'_>) -> (Policy, Builder<'static>, Context) {
@@ -32,15 +33,20 @@ pub(super) fn draw(choices: &mut Choices<'_>) -> (Policy, Builder<'static>, Cont
         ours: preset.into_builder(),
         theirs,
         may_lose_urls: false,
+        context: Context::new(),
     };
     for _ in 0..choices.below(10) {
         pair = pair.with_list_change(choices);
     }
-    let Pair { ours, theirs, .. } = pair
+    let Pair {
+        ours,
+        theirs,
+        context,
+        ..
+    } = pair
         .with_urls(choices)
         .with_values(choices)
         .with_hooks(choices);
-    let context = Context::new().with_base(BASE).unwrap();
     (ours.build().unwrap(), theirs, context)
 }
 
@@ -102,7 +108,10 @@ impl Pair {
             0 | 1 => (RelativeUrls::Keep, UrlRelative::PassThrough),
             2 => (RelativeUrls::Deny, UrlRelative::Deny),
             3 => (RelativeUrls::Base(BASE.to_owned()), base()),
-            _ => (RelativeUrls::Context, base()),
+            _ => {
+                self.context = Context::new().with_base(BASE).unwrap();
+                (RelativeUrls::Keep, base())
+            }
         };
         self.may_lose_urls = matches!(theirs, UrlRelative::RewriteWithBase(_));
         self.theirs.link_rel(rel).url_relative(theirs);
