@@ -160,7 +160,7 @@ fn rows_come_back_while_input_is_open_and_a_closed_pipe_ends_the_run_quietly() {
 
 #[test]
 #[ignore = "needs FUMEHOOD_CORPUS"]
-fn every_article_of_the_corpus_gets_ammonias_bytes() {
+fn every_article_of_the_corpus_gets_ammonias_bytes_for_its_base() {
     let articles = fumehood_fixtures::corpus::feeds();
     let rows = articles
         .iter()
@@ -168,8 +168,11 @@ fn every_article_of_the_corpus_gets_ammonias_bytes() {
     let output = from_jsonl(&clean(to_jsonl(rows)).success());
     assert_eq!(output.len(), articles.len());
     for (row, article) in output.iter().zip(&articles) {
+        let base = article.base.as_ref().unwrap().parse().unwrap();
+        let mut ammonia = ammonia::Builder::new();
+        ammonia.url_relative(ammonia::UrlRelative::RewriteWithBase(base));
         assert!(
-            row["html"] == ammonia::clean(&article.html),
+            row["html"] == ammonia.clean(&article.html).to_string(),
             "{}",
             article.source
         );

@@ -43,7 +43,9 @@ fn policy(preset: usize, choices: &mut Choices<'_>) -> Policy {
         builder = match choices.below(12) {
             0 => builder.proxy("https://camo.example/", "key"),
             1 => builder.url_hook(|_| UrlVerdict::Keep),
-            2 => builder.allow_frame_hosts(["a"]).allow_attribute_prefixes(["data-"]),
+            2 => builder
+                .allow_frame_hosts(["a"])
+                .allow_attribute_prefixes(["data-"]),
             3 => builder.allow_style_properties("*", ["top", "background"]),
             4 | 5 => builder.disable(option),
             _ => builder.enable(option),
@@ -69,7 +71,10 @@ fn reward<const ROW: usize>(amount: usize) {
     );
 }
 
-fn reward_all<const WORK: usize, const HEAP: usize, const TIME: usize>(report: &Report, heap: usize) {
+fn reward_all<const WORK: usize, const HEAP: usize, const TIME: usize>(
+    report: &Report,
+    heap: usize,
+) {
     reward::<WORK>(report.work >> 14);
     reward::<HEAP>(heap >> 14);
     reward::<TIME>(usize::try_from(nanos_per_step(report)).unwrap_or(usize::MAX));
@@ -104,7 +109,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             report.cpu_time = report.cpu_time.min(clean().cpu_time);
         }
     }
-    [reward_all::<0, 1, 2>, reward_all::<3, 4, 5>, reward_all::<6, 7, 8>][preset](&report, heap);
+    [
+        reward_all::<0, 1, 2>,
+        reward_all::<3, 4, 5>,
+        reward_all::<6, 7, 8>,
+    ][preset](&report, heap);
     assert!(
         heap <= MAX_HEAP_BYTES && nanos_per_step(&report) <= MAX_NANOS_PER_STEP,
         "{heap} bytes and {:?} for {} steps, on {repetition:?} with {context:?}",

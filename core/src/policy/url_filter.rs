@@ -79,10 +79,9 @@ impl AttributeFilter<'_> {
             || self.proxy_for(purpose).is_some())
             && !is_within_body
             && urls::is_unresolved(&url);
-        // A hook can still say where it leads, unless that would be a way around the blocking.
-        let may_be_placed =
-            self.lists.url_hook.is_some() && !self.has(PolicyOption::BlockRemoteContent);
-        if !self.fits(&url, purpose) || (is_stray && !may_be_placed) {
+        if !self.fits(&url, purpose)
+            || (is_stray && !self.is_placed(written, &url, purpose, meter)?)
+        {
             return Ok(None);
         }
         if !self.is_last {
@@ -105,6 +104,23 @@ impl AttributeFilter<'_> {
             None => url,
         };
         self.proxied(url, purpose, meter)
+    }
+
+    /// Whether the hook says where an unresolved `url` leads. That is no way around the blocking.
+    fn is_placed(
+        &self,
+        written: &str,
+        url: &str,
+        purpose: UrlUse,
+        meter: &Meter<'_>,
+    ) -> Result<bool, Stop> {
+        match &self.lists.url_hook {
+            Some(hook) if !self.has(PolicyOption::BlockRemoteContent) => {
+                let asked = self.ask(hook, written, url.into(), purpose, meter)?;
+                Ok(matches!(asked, Some(Asked::Replaced(_))))
+            }
+            _ => Ok(false),
+        }
     }
 
     /// A link to `id` within the body.
