@@ -21,7 +21,7 @@ static HEAP: PeakAlloc = PeakAlloc;
 const SCALE: usize = 64;
 const MAX_HEAP_BYTES: usize = (256 << 20) / SCALE;
 /// A step takes about a nanosecond, and several with coverage counters.
-const MAX_NANOS_PER_STEP: u128 = 24;
+const MAX_NANOS_PER_STEP: u128 = 12;
 /// A clean that counts less than this is held to the time for this much.
 const WORK_MIN: usize = 1_000_000;
 

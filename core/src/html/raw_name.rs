@@ -1,7 +1,6 @@
 //! Tag and attribute names as they were written, which compare without regard to ASCII case.
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
 use std::ops::Range;
 
 /// A name with its first eight bytes in lower case in one word, so that most comparisons are of two
@@ -78,18 +77,7 @@ impl<'a> RawName<'a> {
         self
     }
 
-    /// An order in which two names with normal keys are equal if the tokenizer would make them so.
-    #[inline]
-    pub(super) fn compare(self, other: Self) -> Ordering {
-        self.key.cmp(&other.key).then_with(|| {
-            if self.text.eq_ignore_ascii_case(other.text) {
-                return Ordering::Equal;
-            }
-            self.normalized().cmp(&other.normalized())
-        })
-    }
-
-    /// Quickly, whether [`compare`](Self::compare) could find the two equal.
+    /// Quickly, whether two names with normal keys could be equal once [normalized](Self::normalized).
     #[inline]
     pub(super) fn may_equal(self, other: Self) -> bool {
         let last_letter = |name: Self| {

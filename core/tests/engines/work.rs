@@ -67,6 +67,13 @@ fn css_that_is_read_again_is_read_only_twice() {
     }
 }
 
+/// So did this, where each comparison of a sort spelled the long name anew.
+#[test]
+fn a_long_attribute_name_is_spelled_once_for_a_sort() {
+    let html = unhurried(&Policy::default()).clean(&shape("alike-attributes", 1 << 20));
+    assert_eq!(html.unwrap().as_str(), "<b><b><b><b>x</b></b></b></b>");
+}
+
 #[test]
 fn what_a_long_base_adds_to_each_link_is_paid_for() {
     let report = attempt(

@@ -43,6 +43,8 @@ use crate::html::{KNOWN_NAMES, Name, Namespace, RawText, StartTag, Visitor, tag 
 use crate::policy::{AttributeFilter, Content, ElementRule, PolicyOption, Treatment};
 
 const PASS_WORK_PER_EVENT: usize = 8;
+/// Looking for the words that give away a placeholder or clutter.
+const WORK_PER_ATTRIBUTE_BYTE: usize = 8;
 
 #[expect(
     clippy::struct_excessive_bools,
@@ -278,6 +280,10 @@ impl<'p> Repairer<'p> {
         self.meter.work_on_tokens(2)?;
         if tag.is_copy {
             self.pay_for_copy(tag)?;
+        } else {
+            let bytes = tag.attributes.iter().map(|attribute| attribute.text.len());
+            self.meter
+                .work_per_byte(WORK_PER_ATTRIBUTE_BYTE, bytes.sum())?;
         }
         if tag.name == name::script {
             return Ok(self.script(tag));

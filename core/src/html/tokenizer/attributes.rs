@@ -5,7 +5,7 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use memchr::memchr;
+use memchr::{memchr, memchr_iter};
 
 use crate::budget::{Meter, Stop};
 use crate::html::decoding_work::pay_for_values;
@@ -22,6 +22,8 @@ const HELD_MAX: usize = 1024;
 /// One tag can be all of the input, so the meter hears of a long one while it is being read.
 const ATTRIBUTES_PER_REPORT: usize = 8;
 const SORT_NANOS_PER_ATTRIBUTE: u64 = 64;
+/// A name that has one is spelled anew for each sort (`alike-attributes`).
+const WORK_PER_NUL: usize = 96;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::html) enum TagEnd {
@@ -89,6 +91,8 @@ fn read_remaining<'i>(
     meter: &Meter<'_>,
 ) -> Result<(usize, Option<TagEnd>), Stop> {
     let (after, end) = read(input, at, attributes, |held| pay_for_long_tag(held, meter))?;
+    let nuls = memchr_iter(0, &input.as_bytes()[at..after]).count();
+    meter.work(WORK_PER_NUL.saturating_mul(nuls))?;
     pay_for_values(attributes, meter)?;
     Ok((after, end))
 }
@@ -250,13 +254,16 @@ fn remove_repeats(attributes: &mut Vec<Attribute<'_>>) {
     .collect();
     order.sort_unstable();
     let mut is_repeat = vec![false; attributes.len()];
-    let compare = |&(_, left): &(u64, usize), &(_, right): &(u64, usize)| {
-        attributes[left].name.compare(attributes[right].name)
-    };
-    for alike in order.chunk_by_mut(|left, right| left.0 == right.0) {
-        alike.sort_by(compare);
-        for pair in alike.windows(2) {
-            is_repeat[pair[1].1] = compare(&pair[0], &pair[1]).is_eq();
+    let mut names = Vec::new();
+    let alike = order.chunk_by(|left, right| left.0 == right.0);
+    for alike in alike.filter(|alike| alike.len() > 1) {
+        // Once for each, since one long name can be compared with all the others.
+        let normalized = |&(_, place): &(u64, usize)| (attributes[place].name.normalized(), place);
+        names.clear();
+        names.extend(alike.iter().map(normalized));
+        names.sort_unstable();
+        for pair in names.windows(2) {
+            is_repeat[pair[1].1] = pair[0].0 == pair[1].0;
         }
     }
     let mut is_repeat = is_repeat.into_iter();

@@ -298,7 +298,7 @@ fn copy_bytes(attributes: &[Attribute<'_>]) -> usize {
 
 /// Equal for two tags exactly if they differ only in spelling and in the order of their attributes.
 fn description(name: Name, attributes: &mut [Attribute<'_>]) -> Box<str> {
-    attributes.sort_unstable_by(|left, right| left.name.compare(right.name));
+    attributes.sort_by_cached_key(|attribute| attribute.name.normalized());
     let length =
         |attribute: &Attribute<'_>| attribute.name.as_str().len() + attribute.text.len() + 2;
     let name = name.known_text().unwrap_or_default();

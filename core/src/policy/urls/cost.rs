@@ -11,16 +11,22 @@ const LABEL_MAX_BYTES: usize = 4000;
 /// A search for a slash is a vector loop, but percent-encoding can make a segment three times as long.
 const PATH_BYTES_PER_STEP: usize = 4;
 
-/// About how many nanoseconds the linear part of a parse takes.
-pub(super) fn parse_work(bytes: usize) -> usize {
-    bytes.saturating_mul(8).saturating_add(300)
+/// About how many nanoseconds the linear part of a parse takes. A host of many labels takes the most.
+pub(super) fn parse_work(url: &str, base: Option<&Url>) -> usize {
+    let bytes = url.len() + base.map_or(0, |base| base.as_str().len() / 8);
+    (bytes.saturating_mul(8))
+        .saturating_add(authority(url).len().saturating_mul(24))
+        .saturating_add(300)
 }
 
 /// What mapping and normalizing an international host adds to that (`short-hosts`).
 pub(super) fn international_work(url: &str) -> usize {
+    authority(url).len().saturating_mul(48).saturating_add(1200)
+}
+
+fn authority(url: &str) -> &str {
     let after_scheme = split_scheme(url).map_or(url, |(_, rest)| rest);
-    let [_, authority, _] = split_authority(super::trim(after_scheme), true);
-    authority.len().saturating_mul(64).saturating_add(1200)
+    split_authority(super::trim(after_scheme), true)[1]
 }
 
 /// An upper bound on the Punycode work in parsing `url`, with or without a base: the sum of the

@@ -150,9 +150,7 @@ pub(super) fn has_final_ending(url: &str) -> bool {
 
 /// Parses all of `url`, and pays for that. One with an international host is parsed once in a clean.
 pub(crate) fn parse(url: &str, base: Option<&Url>, meter: &Meter<'_>) -> Result<Option<Url>, Stop> {
-    meter.work(cost::parse_work(
-        url.len() + base.map_or(0, |base| base.as_str().len() / 8),
-    ))?;
+    meter.work(cost::parse_work(url, base))?;
     let host_steps = cost::host_steps(url);
     let key = (host_steps > 0).then(|| memo_key(url, base)).flatten();
     if let Some(known) = key.as_ref().and_then(|key| meter.urls.get(key)) {
@@ -207,7 +205,7 @@ pub(crate) fn resolve(
     let Some(url) = plain_join(base, relative) else {
         return Ok(join(base, relative, meter)?.map(String::from));
     };
-    meter.work(cost::parse_work(relative.len() + base.as_str().len() / 8))?;
+    meter.work_per_byte(4, url.len())?;
     Ok(Some(url))
 }
 

@@ -88,7 +88,7 @@ impl Schemes {
         if cost::host_steps(start) > 0 {
             return Ok(super::parse(url, None, meter)?.is_some());
         }
-        meter.work(cost::parse_work(start.len()))?;
+        meter.work(cost::parse_work(start, None))?;
         Ok(Url::parse(start).is_ok())
     }
 }
