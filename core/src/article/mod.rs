@@ -93,12 +93,11 @@ impl Repairs<'_> {
             };
             let new_repairer = || Repairer::new(raw, filter, &revealed, self.meter);
             let mut repairer = new_repairer();
-            match self.read {
-                Some(read) => read(&parser, &mut repairer)?,
-                None => {
-                    let first_try = self.first_try.again(self.meter);
-                    parser.parse_into(&mut repairer, first_try, new_repairer)?;
-                }
+            if let Some(read) = self.read {
+                read(&parser, &mut repairer)?;
+            } else {
+                let first_try = self.first_try.again(self.meter);
+                parser.parse_into(&mut repairer, first_try, new_repairer)?;
             }
             let base = match rebased {
                 None => repairer.context_of_base()?,

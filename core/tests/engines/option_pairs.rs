@@ -1,6 +1,5 @@
 //! Options that build together work together: every pair is turned on, and off, on every preset.
 
-#[expect(clippy::enum_glob_use, reason = "it names every option")]
 use fumehood_core::PolicyOption::{self, *};
 use fumehood_core::{Context, Engine, Policy};
 
