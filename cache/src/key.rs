@@ -4,7 +4,7 @@ use std::fmt;
 
 use sha2::{Digest, Sha256};
 
-/// The SHA-256 of a list of byte strings, or another digest that is as hard to make collide.
+/// The SHA-256 of a list of byte strings.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Key([u8; 32]);
 
@@ -24,12 +24,6 @@ impl Key {
             hasher.update(part);
         }
         Self(hasher.finalize().into())
-    }
-
-    /// A key from a cryptographic hash that the caller has computed.
-    #[must_use]
-    pub fn from_digest(digest: [u8; 32]) -> Self {
-        Self(digest)
     }
 }
 

@@ -4,7 +4,7 @@
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | `key` | [`Key`], a cryptographic hash of the inputs |
+//! | `key` | [`Key`], the SHA-256 of the inputs |
 //! | `lru` | [`Lru`], bounded in entries and in bytes |
 //! | `slow_set` | [`SlowSet`], a bounded set whose oldest key leaves first |
 //!

@@ -1,8 +1,9 @@
 //! What one render asks for.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
+use fumehood_cache::Key;
 use fumehood_core::{Context, Report, Sanitizer};
 
 use crate::cleaner::Cleaner;
@@ -14,9 +15,17 @@ pub(crate) struct Body {
     pub(crate) cleaning: Arc<Cleaning>,
 }
 
-/// One way to clean. A renderer may serve several, and keeps their results apart by id.
+impl Body {
+    /// What the output depends on besides the markup, as bytes to hash.
+    pub(crate) fn terms(&self) -> Vec<u8> {
+        bytes_of(&(self.cleaning.settings, &self.context))
+    }
+}
+
+/// One way to clean. A renderer may serve several, and keeps their results apart by their settings.
 pub(crate) struct Cleaning {
-    id: u64,
+    /// `None` for the caller's own cleaner, of which a cache sees only one.
+    settings: Option<Key>,
     by: CleanedBy,
 }
 
@@ -28,21 +37,17 @@ enum CleanedBy {
 
 impl Cleaning {
     pub(crate) fn by_sanitizer(sanitizer: Sanitizer) -> Arc<Self> {
-        Self::new(CleanedBy::Sanitizer(sanitizer))
+        Arc::new(Self {
+            settings: Some(Key::of([bytes_of(&sanitizer)])),
+            by: CleanedBy::Sanitizer(sanitizer),
+        })
     }
 
     pub(crate) fn by_caller(cleaner: impl Cleaner) -> Arc<Self> {
-        Self::new(CleanedBy::Caller(Box::new(cleaner)))
-    }
-
-    fn new(by: CleanedBy) -> Arc<Self> {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Arc::new(Self { id, by })
-    }
-
-    pub(crate) fn id(&self) -> u64 {
-        self.id
+        Arc::new(Self {
+            settings: None,
+            by: CleanedBy::Caller(Box::new(cleaner)),
+        })
     }
 
     pub(crate) fn cleaner(&self) -> &dyn Cleaner {
@@ -59,4 +64,26 @@ impl Cleaning {
             CleanedBy::Caller(_) => None,
         }
     }
+}
+
+/// What a value's [`Hash`] writes, so that a new field is in the key at once. `Hash` is
+/// [prefix-free]: values that differ write different bytes.
+///
+/// [prefix-free]: Hash#prefix-collisions
+fn bytes_of(value: &impl Hash) -> Vec<u8> {
+    struct Collector(Vec<u8>);
+
+    impl Hasher for Collector {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0.extend_from_slice(bytes);
+        }
+
+        fn finish(&self) -> u64 {
+            unreachable!("`Hash` only writes")
+        }
+    }
+
+    let mut collector = Collector(Vec::with_capacity(256));
+    value.hash(&mut collector);
+    collector.0
 }

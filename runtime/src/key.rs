@@ -3,7 +3,6 @@
 //! Hashing comes before the permits, so it has bounds of its own: short inputs are hashed in place,
 //! and the rest take turns on a few threads of the blocking pool.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use fumehood_cache::Key;
@@ -36,11 +35,10 @@ impl Hashers {
 
     /// Covers all that the output depends on: the cleaner, the whole context and the markup.
     pub(crate) async fn key(&self, body: &Arc<Body>) -> Result<Key, RenderError> {
-        let mut terms = HashInput(Vec::with_capacity(128));
-        (body.cleaning.id(), &body.context).hash(&mut terms);
-        let longest = body.raw.len().max(terms.0.len());
+        let terms = body.terms();
+        let longest = body.raw.len().max(terms.len());
         let body = Arc::clone(body);
-        let hash = move || key_of(&body.raw, &terms.0);
+        let hash = move || Key::of([body.raw.as_bytes(), &terms]);
         if longest <= self.in_place_bytes {
             return Ok(hash());
         }
@@ -66,41 +64,5 @@ impl Hashers {
             // Hashing does not panic, so it can only have been cancelled.
             _ => Err(RenderError::ShuttingDown),
         }
-    }
-}
-
-/// BLAKE3, because on a CPU with no instructions for it SHA-256 takes longer than the clean (the
-/// `renderer` benchmark). The markup comes first, where it is aligned for vector code, and its length
-/// last, which says where it ends.
-fn key_of(raw: &str, terms: &[u8]) -> Key {
-    let mut hasher = blake3::Hasher::new();
-    hasher.update(raw.as_bytes()).update(terms);
-    hasher.update(&raw.len().to_le_bytes());
-    Key::from_digest(hasher.finalize().into())
-}
-
-/// Collects what a value's [`Hash`] writes, so that a field added to the context is in the key at
-/// once. `Hash` is [prefix-free]: values that differ write different bytes.
-///
-/// [prefix-free]: Hash#prefix-collisions
-struct HashInput(Vec<u8>);
-
-impl Hasher for HashInput {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(bytes);
-    }
-
-    fn finish(&self) -> u64 {
-        unreachable!("`Hash` only writes")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn markup_cannot_pose_as_context() {
-        assert_ne!(key_of("ab", b"c"), key_of("a", b"bc"));
     }
 }

@@ -34,8 +34,8 @@ impl BodyRenderer {
     /// A renderer that cleans with another policy, budget or engine, and shares this one's permits,
     /// cache and counters.
     ///
-    /// Call it once for each policy, and keep or clone the result. Every call gets cache keys of its
-    /// own, so a renderer made for one request finds nothing in the cache or the slow set.
+    /// Renderers with equal sanitizers share their results and slow keys, so one may be made for each
+    /// request. [`Policy`](crate::Policy) says which policies are equal.
     ///
     /// ```
     /// use fumehood_runtime::{BodyRenderer, Policy, Sanitizer};
@@ -60,8 +60,7 @@ impl BodyRenderer {
         self.render_with(raw, Context::default()).await
     }
 
-    /// Renders `raw` with `context`, all of which is part of the cache key. The default policy
-    /// ignores its base URL and id prefix.
+    /// Renders `raw` with `context`, all of which is part of the cache key.
     ///
     /// It must be awaited in a tokio runtime whose timer is enabled. Dropping the future is safe:
     /// a clean that was queued or running goes on, for the other requesters and the cache.

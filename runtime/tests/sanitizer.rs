@@ -115,6 +115,39 @@ async fn policies_share_one_cache_and_no_result() {
     assert_eq!(bare.cache_size().0, 2);
 }
 
+#[tokio::test]
+async fn renderers_made_for_each_request_share_results_and_slow_keys() {
+    let renderer = BodyRenderer::builder().build();
+    let for_request = || {
+        let policy = Policy::empty().into_builder().build().unwrap();
+        let budget = Budget::DEFAULT.with_output_bytes(Some(2));
+        renderer.with_sanitizer(Sanitizer::new().with_policy(policy).with_budget(budget))
+    };
+    for _ in 0..3 {
+        assert_eq!(for_request().render("<b>a".into()).await, Ok(html("a")));
+        let refused = for_request().render("long".into()).await;
+        assert_eq!(refused, Ok(BodyRender::TooSlow));
+        assert_eq!(renderer.cleans(), 2);
+    }
+}
+
+#[tokio::test]
+async fn hook_shares_results_with_its_clones_only() {
+    let hooked = |verdict: UrlVerdict| {
+        let policy = Policy::default().into_builder();
+        let policy = policy.url_hook(move |_| verdict.clone()).build().unwrap();
+        Sanitizer::new().with_policy(policy)
+    };
+    let (keeps, drops) = (hooked(UrlVerdict::Keep), hooked(UrlVerdict::Drop));
+    let (renderer, raw) = (BodyRenderer::builder().build(), "<img src=//a.example>");
+    for sanitizer in [&keeps, &drops, &keeps, &drops] {
+        let render = renderer.with_sanitizer(sanitizer.clone());
+        let expected = BodyRender::Html(sanitizer.clean(raw).unwrap());
+        assert_eq!(render.render(raw.into()).await, Ok(expected));
+    }
+    assert_eq!(renderer.cleans(), 2);
+}
+
 #[tokio::test(flavor = "multi_thread", worker_threads = 4)]
 async fn racing_requesters_clean_each_body_once() {
     const BODIES: usize = 200;
