@@ -80,7 +80,7 @@ impl BodyRendererBuilder {
         self
     }
 
-    /// Cleans with `cleaner` instead of a [`sanitizer`](Self::sanitizer), always on the blocking pool.
+    /// Cleans with `cleaner` instead of a [`sanitizer`](Self::sanitizer), never in place.
     pub fn cleaner(mut self, cleaner: impl Cleaner) -> Self {
         self.cleaning = Cleaning::by_caller(cleaner);
         self
@@ -93,14 +93,15 @@ impl BodyRendererBuilder {
         self
     }
 
-    /// How long after its arrival a body stops waiting for a permit. The default is [`RENDER_WAIT`].
+    /// How long after its arrival a body stops waiting, to be hashed or for a permit. The default is
+    /// [`RENDER_WAIT`].
     pub fn wait(mut self, wait: Duration) -> Self {
         self.settings.wait = wait;
         self
     }
 
-    /// How many bytes of input may wait for a permit. Past that, the longest body is unavailable
-    /// at once. The default is 128 MiB.
+    /// How many bytes of input may wait, to be hashed or for a permit. Past that, the longest body is
+    /// unavailable at once. The default is 64 MiB.
     pub fn waiting_bytes(mut self, bytes: usize) -> Self {
         self.settings.rules.waiting_bytes = bytes;
         self
@@ -155,7 +156,7 @@ impl BodyRendererBuilder {
     }
 
     /// The longest body that is hashed on the caller's thread, where that costs less than a
-    /// hand-off to the blocking pool. Zero turns it off. The default is 16 KiB.
+    /// hand-off to another. Zero turns it off. The default is 16 KiB.
     pub fn hash_in_place_bytes(mut self, bytes: usize) -> Self {
         self.settings.hash_in_place_bytes = bytes;
         self
@@ -170,7 +171,8 @@ impl BodyRendererBuilder {
         self
     }
 
-    /// Makes a renderer with permits and a cache of its own. This needs no tokio runtime.
+    /// Makes a renderer with permits and a cache of its own. This needs no tokio runtime. Its threads
+    /// start when they are first needed, and end with its last clone.
     #[must_use]
     pub fn build(self) -> BodyRenderer {
         describe_metrics();

@@ -1,8 +1,8 @@
 //! One body's way from a miss to its result.
 //!
-//! A short body is tried in place. Otherwise the leader is a value that moves from task to task: an
-//! async one while it waits, a blocking one while it cleans. None of them is a requester's, so a
-//! requester who leaves cancels nothing.
+//! A short body is tried in place. Otherwise the leader is a value that waits in the queue for a
+//! permit, and then moves to the permit's thread. No requester holds it, so one who leaves cancels
+//! nothing.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -12,13 +12,14 @@ use std::time::Duration;
 
 use fumehood_core::{Attempt, Outcome, Refusal, Report};
 use tokio::task::coop::consume_budget;
-use tokio::time::{Instant, timeout};
+use tokio::time::Instant;
 use tracing::Span;
 
 use crate::body::Body;
 use crate::flights::FlightGuard;
-use crate::permits::{Permit, Ticket};
+use crate::permits::{Permit, Then};
 use crate::render::BodyRender;
+use crate::scheduler::Task;
 use crate::shared::Shared;
 use crate::telemetry;
 
@@ -27,7 +28,7 @@ use crate::telemetry;
 const MICROS_PER_COOP_UNIT: u128 = 2;
 
 /// Starts the work that will end the flight, and does not wait for it unless it is done in place.
-pub(crate) async fn lead(shared: &Arc<Shared>, guard: FlightGuard) {
+pub(crate) async fn lead(shared: &Arc<Shared>, guard: FlightGuard, arrived: Instant) {
     let body = &guard.flight().body;
     if shared.settings.cleans_in_place(body.raw.len()) {
         let attempt = || body.cleaning.attempt_briefly(&body.raw, &body.context);
@@ -41,15 +42,16 @@ pub(crate) async fn lead(shared: &Arc<Shared>, guard: FlightGuard) {
             return;
         }
     }
-    let ticket = shared.permits.request(body.raw.len());
+    let bytes = body.raw.len();
     let leader = Leader {
         shared: Arc::clone(shared),
         guard,
         span: Span::current(),
-        arrived: Instant::now(),
+        arrived,
         spent: None,
     };
-    leader.queue(ticket);
+    let then = leader.after_waiting();
+    shared.permits.request(Task::Clean, bytes, arrived, then);
 }
 
 struct Leader {
@@ -63,26 +65,14 @@ struct Leader {
 }
 
 impl Leader {
-    fn queue(self, ticket: Ticket) {
-        match ticket.try_redeem() {
-            Ok(permit) => self.proceed(permit, Duration::ZERO),
-            Err(ticket) => {
-                let queued = Instant::now();
-                tokio::spawn(async move {
-                    let wait = self.shared.settings.wait;
-                    let left = wait.saturating_sub(self.arrived.elapsed());
-                    let permit = timeout(left, ticket.redeem()).await.unwrap_or(None);
-                    self.proceed(permit, queued.elapsed());
-                });
+    fn after_waiting(self) -> impl Then {
+        let queued = Instant::now();
+        move |permit| {
+            telemetry::permit_wait(queued.elapsed());
+            match permit {
+                Some(permit) => self.clean(permit),
+                None => self.guard.end(BodyRender::Unavailable),
             }
-        }
-    }
-
-    fn proceed(self, permit: Option<Permit>, waited: Duration) {
-        telemetry::permit_wait(waited);
-        match permit {
-            Some(permit) => drop(tokio::task::spawn_blocking(move || self.clean(permit))),
-            None => self.guard.end(BodyRender::Unavailable),
         }
     }
 
@@ -91,7 +81,7 @@ impl Leader {
             Ok(report) if report.outcome == Outcome::Stopped && permit.allowance().is_some() => {
                 telemetry::run(&report);
                 self.spent = Some(report.cpu_time);
-                self.queue(permit.requeue());
+                permit.requeue(self.arrived, self.after_waiting());
             }
             run => {
                 drop(permit);

@@ -27,15 +27,16 @@
 //! | `builder` | [`BodyRendererBuilder`], and the other ways to make a renderer |
 //! | `renderer` | [`BodyRenderer`]: the size cap, the look-up and the wait for a leader |
 //! | `leader` | One body's way from a miss to its result |
+//! | `key` | The key of a render, and where it is computed |
 //! | `shared` | What the clones of a renderer have in common |
+//! | `permits` | The scheduler, shared between threads; a permit returns when it is dropped |
 //! | `telemetry` | Every metric and log line |
 //! | `flights` | The cache, the slow set and the bodies that have a leader, under one lock |
-//! | `key` | The key of a render, and the turns to compute it |
 //! | `body` | What one render asks for |
 //! | `cleaner` | The [`Cleaner`] trait |
 //! | `settings` | Every setting, and the constants that are its defaults |
-//! | `permits` | The scheduler, shared between threads; a permit returns when it is dropped |
-//! | `scheduler` | Who cleans next, and for how long. No async and no clock |
+//! | `scheduler` | Who hashes or cleans next, and for how long. No async and no clock |
+//! | `threads` | The threads that hash and clean |
 //! | `render` | The [`Render`] trait, its outcomes and its error |
 
 #![forbid(unsafe_code)]
@@ -55,6 +56,7 @@ mod shared;
 mod telemetry;
 #[cfg(test)]
 mod tests;
+mod threads;
 
 pub use builder::BodyRendererBuilder;
 pub use cleaner::Cleaner;

@@ -6,19 +6,21 @@ use std::sync::atomic::Ordering;
 
 use async_trait::async_trait;
 use fumehood_core::{Context, Refusal, Sanitizer};
+use tokio::time::Instant;
 
 use crate::body::{Body, Cleaning};
 use crate::flights::{Ending, Lookup};
 use crate::render::{BodyRender, Render, RenderError};
 use crate::settings::Settings;
 use crate::shared::Shared;
-use crate::{leader, telemetry};
+use crate::{key, leader, telemetry};
 
 /// Turns stored bodies into HTML that a page may print. Clones share permits and cache.
 ///
 /// Each distinct body is cleaned once however many ask for it at a time, within a budget: in place if
-/// that takes only microseconds, and otherwise on tokio's blocking pool. Costly bodies never hold the
-/// last permit. A renderer belongs to no runtime, and may be used from several.
+/// that takes only microseconds, and otherwise on a thread of the renderer's own, of which each permit
+/// has one. Costly bodies never hold the last permit. A renderer belongs to no runtime, and may be used
+/// from several.
 #[derive(Clone)]
 pub struct BodyRenderer {
     shared: Arc<Shared>,
@@ -94,7 +96,10 @@ impl BodyRenderer {
             context,
             cleaning: Arc::clone(&self.cleaning),
         });
-        let key = self.shared.hashers.key(&body).await?;
+        let mut arrived = Instant::now();
+        let Some(key) = key::of(&self.shared, &body, arrived).await? else {
+            return Ok(BodyRender::Unavailable);
+        };
         loop {
             let lookup = self.shared.flights.look_up(key, body);
             telemetry::lookup(&lookup);
@@ -104,7 +109,7 @@ impl BodyRenderer {
                 Lookup::Joined(flight) => (flight, false),
                 Lookup::Miss(guard) => {
                     let flight = Arc::clone(guard.flight());
-                    leader::lead(&self.shared, guard).await;
+                    leader::lead(&self.shared, guard, arrived).await;
                     (flight, true)
                 }
             };
@@ -112,7 +117,9 @@ impl BodyRenderer {
                 Ending::Answer(answer) => return answer,
                 Ending::Abandoned(error) if has_led => return Err(error),
                 // That was another requester's runtime. Ours may be healthy, so start again.
-                Ending::Abandoned(_) => body = Arc::clone(&flight.body),
+                Ending::Abandoned(_) => {
+                    (body, arrived) = (Arc::clone(&flight.body), Instant::now())
+                }
             }
         }
     }
@@ -135,10 +142,9 @@ impl BodyRenderer {
         self.shared.flights.cache_size()
     }
 
-    /// How many bodies hold a permit, and how many wait for one.
     #[cfg(test)]
-    pub(crate) fn load(&self) -> (usize, usize) {
-        self.shared.permits.load()
+    pub(crate) fn permits(&self) -> &crate::permits::Permits {
+        &self.shared.permits
     }
 }
 

@@ -8,7 +8,7 @@ use crate::scheduler::{Allowances, Rules};
 pub const MAX_RENDER_HTML_BYTES: usize = 2 << 20;
 /// How many bodies are cleaned at once.
 pub const RENDER_PERMITS: usize = 2;
-/// How long a body waits for a permit.
+/// How long a body waits in all, to be hashed and for a permit.
 pub const RENDER_WAIT: Duration = Duration::from_secs(2);
 /// How many bytes of output the cache holds: 8 MiB.
 pub const CACHE_MAX_BYTES: usize = 8 << 20;
@@ -37,7 +37,7 @@ impl Settings {
         rules: Rules {
             permits: RENDER_PERMITS,
             keep_permit: true,
-            waiting_bytes: 128 << 20,
+            waiting_bytes: 64 << 20,
             allowances: Allowances::DEFAULT,
         },
         wait: RENDER_WAIT,

@@ -3,6 +3,7 @@
 //! Labels come from the fixed strings in this file, and logs carry only sizes, times and limits.
 //! No part of a body or its context is ever reported.
 
+use std::io;
 use std::time::Duration;
 
 use fumehood_core::{Outcome, Refusal, Report};
@@ -90,4 +91,8 @@ pub(crate) fn warn_slow(bytes: usize, cpu_time: Duration) {
 
 pub(crate) fn warn_refused(bytes: usize, refusal: &Refusal) {
     warn!(target: "fumehood_runtime", bytes, reason = %refusal, "a body was refused");
+}
+
+pub(crate) fn warn_no_thread(error: &io::Error) {
+    warn!(target: "fumehood_runtime", %error, "a body is unavailable, as no thread would start");
 }

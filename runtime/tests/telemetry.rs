@@ -107,6 +107,9 @@ async fn reports_every_event_and_no_body() {
 
     let closed = gate.lock().await;
     tokio::join!(biased; render(1, "slow"), render(2, "slow"), render(3, "crowded out"), async {
+        while renderer.cleans() == 0 {
+            tokio::task::yield_now().await;
+        }
         tokio::time::advance(RENDER_WAIT).await;
         while renderer.in_flight() > 1 {
             tokio::task::yield_now().await;

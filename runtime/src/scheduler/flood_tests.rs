@@ -76,7 +76,7 @@ impl Simulation {
     fn apply(&mut self, event: Event) {
         match event {
             Event::Arrives(body) => {
-                let id = self.scheduler.arrive(body.bytes);
+                let id = self.scheduler.arrive(Task::Clean, body.bytes);
                 self.jobs.insert(id, (body, self.now));
                 self.queue(id);
             }

@@ -1,12 +1,12 @@
-//! Who cleans next, and for how long. No clock, no thread and no lock: callers report what
+//! Who hashes or cleans next, and for how long. No clock, no thread and no lock: callers report what
 //! happened, then carry out each of [`Scheduler::next_verdict`]'s answers.
 //!
 //! Once every verdict has been taken:
 //!
-//! - No more jobs run than there are permits.
+//! - No more jobs clean than there are permits. Those that hash have turns of their own.
 //! - If a permit is kept, costly jobs leave it to attempts, whose CPU time is bounded.
 //! - No permit is idle while a job that could use it waits.
-//! - Waiting jobs hold no more bytes than allowed.
+//! - Waiting jobs of every kind together hold no more bytes than allowed.
 
 mod allowance;
 #[cfg(test)]
@@ -22,8 +22,12 @@ pub(crate) use allowance::Allowances;
 pub(crate) use queue::JobId;
 use queue::Queue;
 
-/// A job weighs its length and this many bytes more, which stand for the trip to the blocking pool.
+/// A job weighs its length and this many bytes more, which stand for the trip to another thread.
 const JOB_WEIGHT: usize = 8 << 10;
+
+/// Bodies over this length have their own turns to be hashed, so that a crowd of them holds up no
+/// article (the `flood` benchmark).
+const LONG_HASH_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rules {
@@ -32,6 +36,13 @@ pub(crate) struct Rules {
     pub(crate) keep_permit: bool,
     pub(crate) waiting_bytes: usize,
     pub(crate) allowances: Allowances,
+}
+
+/// What a job is to do with its body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Task {
+    Hash,
+    Clean,
 }
 
 /// How a job's wait ends.
@@ -45,6 +56,8 @@ pub(crate) enum Verdict {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
+    ShortHash,
+    LongHash,
     Attempt,
     Costly,
 }
@@ -64,8 +77,8 @@ pub(crate) struct Scheduler {
     waiting: BTreeMap<JobId, Job>,
     waiting_by_length: BTreeSet<(usize, JobId)>,
     waiting_bytes: usize,
-    attempt_queue: Queue,
-    costly_queue: Queue,
+    /// One for each stage.
+    queues: [Queue; 4],
 }
 
 impl Scheduler {
@@ -77,20 +90,20 @@ impl Scheduler {
             waiting: BTreeMap::new(),
             waiting_by_length: BTreeSet::new(),
             waiting_bytes: 0,
-            attempt_queue: Queue::default(),
-            costly_queue: Queue::default(),
+            queues: Default::default(),
         }
     }
 
-    /// A body of this length starts to wait for its attempt.
-    pub(crate) fn arrive(&mut self, bytes: usize) -> JobId {
+    /// A body of this length starts to wait for its turn to be hashed, or for its attempt.
+    pub(crate) fn arrive(&mut self, task: Task, bytes: usize) -> JobId {
         let id = JobId(self.arrivals);
         self.arrivals += 1;
-        let job = Job {
-            bytes,
-            stage: Stage::Attempt,
+        let stage = match task {
+            Task::Hash if bytes > LONG_HASH_BYTES => Stage::LongHash,
+            Task::Hash => Stage::ShortHash,
+            Task::Clean => Stage::Attempt,
         };
-        self.start_waiting(id, job);
+        self.start_waiting(id, Job { bytes, stage });
         id
     }
 
@@ -106,7 +119,7 @@ impl Scheduler {
 
     /// Whether any job waits for its attempt.
     pub(crate) fn is_contested(&self) -> bool {
-        !self.attempt_queue.is_empty()
+        !self.queues[Stage::Attempt as usize].is_empty()
     }
 
     /// A job that has stopped gives up its permit and waits for a costly place. It keeps its age.
@@ -128,17 +141,18 @@ impl Scheduler {
     }
 
     fn start_next(&mut self) -> Option<(JobId, Verdict)> {
-        if self.running.len() == self.rules.permits {
-            return None;
-        }
-        // Costly jobs go first, or a stream of attempts would keep them from their own places.
-        let id = if self.has_costly_place()
-            && let Some(id) = self.costly_queue.pop()
-        {
-            id
-        } else {
-            self.attempt_queue.pop()?
-        };
+        let permits = self.rules.permits;
+        let has_permit = self.running_in(Stage::Attempt) + self.running_in(Stage::Costly) < permits;
+        let has_turn = |stage, turns| (stage, self.running_in(stage) < turns);
+        let places = [
+            has_turn(Stage::ShortHash, permits),
+            has_turn(Stage::LongHash, permits.div_ceil(2)),
+            // Costly jobs go first, or a stream of attempts would keep them from their own places.
+            (Stage::Costly, has_permit && self.has_costly_place()),
+            (Stage::Attempt, has_permit),
+        ];
+        let mut free = places.into_iter().filter(|&(_, is_free)| is_free);
+        let id = free.find_map(|(stage, _)| self.queue_for(stage).pop())?;
         let job = self.stop_waiting(id)?;
         self.running.insert(id, job);
 
@@ -158,11 +172,12 @@ impl Scheduler {
     }
 
     fn has_costly_place(&self) -> bool {
-        let costly = self
-            .running
-            .values()
-            .filter(|job| job.stage == Stage::Costly);
-        costly.count() + 1 < self.rules.permits
+        self.running_in(Stage::Costly) + 1 < self.rules.permits
+    }
+
+    fn running_in(&self, stage: Stage) -> usize {
+        let jobs = self.running.values();
+        jobs.filter(|job| job.stage == stage).count()
     }
 
     fn start_waiting(&mut self, id: JobId, job: Job) {
@@ -182,10 +197,7 @@ impl Scheduler {
     }
 
     fn queue_for(&mut self, stage: Stage) -> &mut Queue {
-        match stage {
-            Stage::Attempt => &mut self.attempt_queue,
-            Stage::Costly => &mut self.costly_queue,
-        }
+        &mut self.queues[stage as usize]
     }
 
     /// How many jobs run, and how many wait.

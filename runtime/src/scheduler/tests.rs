@@ -32,7 +32,7 @@ impl Scheduler {
 
     /// A job that arrives and starts at once.
     fn start(&mut self, bytes: usize) -> JobId {
-        let id = self.arrive(bytes);
+        let id = self.arrive(Task::Clean, bytes);
         assert!(matches!(self.verdicts()[..], [(started, Verdict::Run { .. })] if started == id));
         id
     }
@@ -58,7 +58,7 @@ fn costly_work_may_hold_all_permits_but_one() {
 fn stopped_job_waits_for_a_costly_place() {
     let mut scheduler = Scheduler::new(rules(2));
     let costly = scheduler.start_costly();
-    let id = scheduler.arrive(SHORT);
+    let id = scheduler.arrive(Task::Clean, SHORT);
     assert_eq!(scheduler.verdicts(), [(id, attempt(SHORT))]);
 
     scheduler.requeue(id);
@@ -75,7 +75,7 @@ fn freed_costly_place_goes_to_a_costly_waiter_before_any_attempt() {
     let stopped = scheduler.start(LONG);
     scheduler.requeue(stopped);
     scheduler.start(SHORT);
-    scheduler.arrive(SHORT);
+    scheduler.arrive(Task::Clean, SHORT);
 
     scheduler.leave(costly);
     assert_eq!(scheduler.verdicts(), [(stopped, TO_THE_END)]);
@@ -89,7 +89,7 @@ fn without_a_kept_permit_every_job_runs_to_its_end() {
     };
     for rules in [rules(1), switched_off] {
         let mut scheduler = Scheduler::new(rules);
-        let id = scheduler.arrive(LONG);
+        let id = scheduler.arrive(Task::Clean, LONG);
         assert_eq!(scheduler.verdicts(), [(id, TO_THE_END)]);
     }
 }
@@ -97,7 +97,7 @@ fn without_a_kept_permit_every_job_runs_to_its_end() {
 #[test]
 fn zero_permits_turn_even_an_empty_body_away() {
     let mut scheduler = Scheduler::new(rules(0));
-    let id = scheduler.arrive(0);
+    let id = scheduler.arrive(Task::Clean, 0);
     assert_eq!(scheduler.verdicts(), [(id, Verdict::TurnAway)]);
 }
 
@@ -108,11 +108,26 @@ fn past_the_waiting_bytes_the_longest_is_turned_away() {
         ..rules(1)
     });
     scheduler.start(LONG);
-    let [_, longest, _] = [20, 50, 30].map(|bytes| scheduler.arrive(bytes));
+    let [_, longest, _] = [20, 50, 30].map(|bytes| scheduler.arrive(Task::Clean, bytes));
     assert_eq!(scheduler.verdicts(), []);
 
-    scheduler.arrive(1);
+    scheduler.arrive(Task::Clean, 1);
     assert_eq!(scheduler.verdicts(), [(longest, Verdict::TurnAway)]);
+}
+
+#[test]
+fn long_bodies_take_no_turn_to_hash_from_short_ones_and_no_permit() {
+    let mut scheduler = Scheduler::new(rules(2));
+    let [long, next_long] = [LONG; 2].map(|bytes| scheduler.arrive(Task::Hash, bytes));
+    assert_eq!(scheduler.verdicts(), [(long, TO_THE_END)]);
+    let [a, b, _] = [SHORT; 3].map(|bytes| scheduler.arrive(Task::Hash, bytes));
+    assert_eq!(scheduler.verdicts(), [(a, TO_THE_END), (b, TO_THE_END)]);
+    assert!(!scheduler.is_contested());
+    scheduler.start_costly();
+    scheduler.start(SHORT);
+
+    scheduler.leave(long);
+    assert_eq!(scheduler.verdicts(), [(next_long, TO_THE_END)]);
 }
 
 #[derive(Clone, Debug)]
@@ -166,7 +181,7 @@ proptest! {
             match event {
                 Event::Arrive(bytes) => {
                     let job = Seen { bytes, has_outlasted: false, verdict: None };
-                    prop_assert!(jobs.insert(scheduler.arrive(bytes), job).is_none());
+                    prop_assert!(jobs.insert(scheduler.arrive(Task::Clean, bytes), job).is_none());
                 }
                 Event::Outlast(index) => {
                     let Some(id) = pick(&jobs, index, attempting) else { continue };

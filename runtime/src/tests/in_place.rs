@@ -1,64 +1,59 @@
-//! What is done on the caller's thread. The tests take the blocking pool away, so that a render
-//! succeeds only if it needs none.
+//! What is done on the caller's thread. A renderer starts a thread only when it needs one.
 
 use super::rig::html;
 use super::runtimes::runtime;
 use crate::*;
 
-const NEEDS_THE_POOL: Result<BodyRender, RenderError> = Err(RenderError::ShuttingDown);
-
-fn without_pool(renderer: &BodyRenderer, raw: &str) -> Result<BodyRender, RenderError> {
-    let gone = runtime().handle().clone();
-    gone.block_on(renderer.render(raw.into()))
+fn render(renderer: &BodyRenderer, raw: &str) -> BodyRender {
+    runtime().block_on(renderer.render(raw.into())).unwrap()
 }
 
 #[test]
 fn only_short_bodies_are_hashed_in_place() {
-    let default = BodyRenderer::builder().permits(0);
+    let default = BodyRenderer::builder();
     for (builder, longest) in [
         (default.clone(), 16 * 1024),
         (default.clone().hash_in_place_bytes(500), 500),
     ] {
         let renderer = builder.build();
-        let render = |bytes| without_pool(&renderer, &"x".repeat(bytes));
-        assert_eq!(render(longest), Ok(BodyRender::Unavailable));
-        assert_eq!(render(longest + 1), NEEDS_THE_POOL);
+        for (bytes, hashers) in [(longest, 0), (longest + 1, 1)] {
+            render(&renderer, &"x".repeat(bytes));
+            assert_eq!(renderer.permits().threads().0, hashers);
+        }
     }
-    assert_eq!(
-        without_pool(&default.hash_in_place_bytes(0).build(), ""),
-        NEEDS_THE_POOL
-    );
+    let renderer = default.hash_in_place_bytes(0).build();
+    render(&renderer, "");
+    assert_eq!(renderer.permits().threads(), (1, 0));
 }
 
-#[test]
-fn long_context_is_not_hashed_in_place() {
-    let (renderer, gone) = (BodyRenderer::builder().build(), runtime().handle().clone());
+#[tokio::test]
+async fn long_context_is_not_hashed_in_place() {
+    let renderer = BodyRenderer::builder().build();
     let context = Context::new().with_value("note", "x".repeat(1 << 20));
-    assert_eq!(
-        gone.block_on(renderer.render_with("a".into(), context)),
-        NEEDS_THE_POOL
-    );
+    renderer.render_with("a".into(), context).await.unwrap();
+    assert_eq!(renderer.permits().threads().0, 1);
 }
 
 #[test]
 fn short_body_is_cleaned_in_place_counted_and_cached() {
     let renderer = BodyRenderer::builder().clean_in_place_bytes(4).build();
     for _ in 0..2 {
-        assert_eq!(without_pool(&renderer, "<b>a"), Ok(html("<b>a")));
+        assert_eq!(render(&renderer, "<b>a"), html("<b>a"));
         assert_eq!((renderer.cleans(), renderer.in_flight()), (1, 0));
     }
-    assert_eq!(without_pool(&renderer, "<b>ab"), NEEDS_THE_POOL);
+    assert_eq!(renderer.permits().threads(), (0, 0));
+    render(&renderer, "<b>ab");
+    assert_eq!(renderer.permits().threads(), (0, 1));
 }
 
 #[test]
 fn short_body_that_is_much_work_takes_the_usual_way_as_one_clean() {
     let (renderer, raw) = (BodyRenderer::builder().build(), "<p>".repeat(5_000));
-    assert_eq!(without_pool(&renderer, &raw), NEEDS_THE_POOL);
+    assert_eq!(render(&renderer, &raw), html(&raw));
     assert_eq!(
-        runtime().block_on(renderer.render(raw.clone())),
-        Ok(html(&raw))
+        (renderer.cleans(), renderer.permits().threads()),
+        (1, (0, 1))
     );
-    assert_eq!(renderer.cleans(), 1);
 }
 
 #[test]
@@ -73,7 +68,9 @@ fn hooks_cleaners_and_the_reference_never_run_in_place() {
         builder().cleaner(Sanitizer::new()),
         builder().clean_in_place_bytes(0),
     ] {
-        assert_eq!(without_pool(&builder.build(), ""), NEEDS_THE_POOL);
+        let renderer = builder.build();
+        render(&renderer, "");
+        assert_eq!(renderer.permits().threads(), (0, 1));
     }
 }
 
@@ -84,9 +81,12 @@ fn refusal_in_place_is_remembered() {
         .sanitizer(Sanitizer::new().with_budget(budget))
         .build();
     for _ in 0..2 {
-        assert_eq!(without_pool(&renderer, "<b>a"), Ok(BodyRender::TooSlow));
+        assert_eq!(render(&renderer, "<b>a"), BodyRender::TooSlow);
     }
-    assert_eq!(renderer.cleans(), 1);
+    assert_eq!(
+        (renderer.cleans(), renderer.permits().threads()),
+        (1, (0, 0))
+    );
 }
 
 #[tokio::test]

@@ -37,6 +37,9 @@ struct Scripted(std::sync::Weak<Mutex<Vec<Run>>>);
 
 impl Cleaner for Scripted {
     fn attempt(&self, raw: &str, _: &Context, mut attempt: Attempt<'_>) -> Report {
+        // tokio's paused clock stands still while its blocking pool has work.
+        let (_running, ended) = mpsc::channel::<()>();
+        tokio::task::spawn_blocking(move || ended.recv());
         loop {
             let (next, step) = mpsc::channel();
             let run = Run {
@@ -138,7 +141,7 @@ impl Rig {
         loop {
             yield_now().await;
             let blocked = self.runs.lock().len();
-            let (running, waiting) = self.renderer.load();
+            let (running, waiting) = self.renderer.permits().load();
             if blocked == running && self.renderer.in_flight() == running + waiting {
                 return;
             }

@@ -78,7 +78,10 @@ async fn play(permits: usize, cache_entries: usize, events: Vec<Event>) {
     while let Some(raw) = rig.running().first() {
         rig.step(raw, FINISH).await;
     }
-    assert_eq!((rig.renderer.in_flight(), rig.renderer.load()), (0, (0, 0)));
+    assert_eq!(
+        (rig.renderer.in_flight(), rig.renderer.permits().load()),
+        (0, (0, 0))
+    );
     for (raw, request) in requests {
         match request.await.unwrap() {
             Ok(BodyRender::Unavailable) => {}
