@@ -41,9 +41,6 @@ pub enum ErrorKind {
     /// A subject, header or URL rendered a CR, LF or NUL, a header another control character, or
     /// a URL a `.` or `..` path segment.
     UnsafeOutput,
-    /// Never returned.
-    #[deprecated(note = "a job with more warnings succeeds: see `Rendered::omitted_warnings`")]
-    TooManyWarnings,
     /// The child's live heap reached its limit.
     Heap,
     /// The deadline passed, in the queue or in the child.
