@@ -53,7 +53,7 @@ pub(crate) fn run(args: &Args) -> Status {
         Err(problem) => return problem.report(),
     };
     let mut console = Console::with_progress(std::slice::from_ref(&args.file));
-    let lines = lines::read(&args.file, args.input.encoding, &console.progress());
+    let lines = lines::read(&args.file, args.input.encoding(), &console.progress());
     let mut tally = Tally::new(args.top);
     let record = |examined| {
         let problem = match examined {

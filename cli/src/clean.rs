@@ -135,7 +135,7 @@ pub(crate) fn run(args: &Args) -> Status {
         piece.output.print()
     };
 
-    let (jobs, encoding) = (args.cleaner.jobs(), args.input.encoding);
+    let (jobs, encoding) = (args.cleaner.jobs(), args.input.encoding());
     let written = if args.jsonl {
         let read = |source| lines::read(source, encoding, &progress);
         let clean = |line| args.clean_line(&cleaner, line);
@@ -143,9 +143,9 @@ pub(crate) fn run(args: &Args) -> Status {
     } else {
         let documents = args.files.iter().map(|source| {
             let raw = if cleaner.reads_messages && source.is_named_eml() {
-                eml::read(source, encoding)
+                eml::read(source, args.input)
             } else {
-                input::read_text(source, encoding, cleaner.max_input_bytes())
+                input::read_page(source, args.input, cleaner.max_input_bytes())
                     .map(Message::from)
                     .map_err(|error| Problem::input(source, &error))
             };

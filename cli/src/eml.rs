@@ -8,7 +8,8 @@ use fumehood_core::{TextFormat, plain_text_to_html};
 use mailparse::{DispositionType, MailHeaderMap, MailParseError, ParsedMail};
 
 use crate::console::Problem;
-use crate::input::{InputError, Source};
+use crate::declaration::DeclarationError;
+use crate::input::{EncodingArg, InputError, Source};
 
 /// More than the large mail services accept, attachments included.
 const MESSAGE_MAX_BYTES: usize = 64 << 20;
@@ -56,10 +57,12 @@ enum MessageError {
     TooManyParts,
     #[error("a part is not valid {0}; --encoding names another encoding for parts that name none")]
     Undecodable(&'static str),
+    #[error("a part {0}")]
+    Declaration(#[from] DeclarationError),
 }
 
 /// `encoding` is for the parts that name none.
-pub(crate) fn read(source: &Source, encoding: &'static Encoding) -> Result<Message, Problem> {
+pub(crate) fn read(source: &Source, encoding: EncodingArg) -> Result<Message, Problem> {
     let bytes = read_bytes(source).map_err(|error| Problem::input(source, &error))?;
     parse(bytes.trim_ascii_start(), encoding).map_err(|error| Problem::bad_content(source, error))
 }
@@ -86,7 +89,7 @@ fn read_bytes(source: &Source) -> Result<Vec<u8>, InputError> {
     Ok(bytes)
 }
 
-fn parse(bytes: &[u8], encoding: &'static Encoding) -> Result<Message, MessageError> {
+fn parse(bytes: &[u8], encoding: EncodingArg) -> Result<Message, MessageError> {
     // The whole message would pass for its first header.
     let first_line = bytes.split(|&byte| byte == b'\n').next();
     if first_line.is_some_and(|line| line.trim_ascii_end().contains(&b'\r')) {
@@ -185,11 +188,16 @@ fn data_url(part: &ParsedMail<'_>) -> Option<String> {
     Some(url)
 }
 
-fn text(part: &ParsedMail<'_>, encoding: &'static Encoding) -> Result<String, MessageError> {
+fn text(part: &ParsedMail<'_>, encoding: EncodingArg) -> Result<String, MessageError> {
     if part.ctype.params.contains_key("charset") {
         return Ok(part.get_body()?);
     }
     let bytes = part.get_body_raw()?;
+    let encoding = if is_html(part) {
+        encoding.encoding_of(&bytes)?
+    } else {
+        encoding.encoding()
+    };
     match encoding.decode(&bytes) {
         (text, _, false) => Ok(text.into_owned()),
         (_, encoding, true) => Err(MessageError::Undecodable(encoding.name())),

@@ -10,7 +10,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 use std::path::PathBuf;
 
-use encoding_rs::{Decoder, DecoderResult, Encoding};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
+
+use crate::declaration::{self, DeclarationError};
 
 const BUFFER_BYTES: usize = 64 * 1024;
 
@@ -80,8 +82,21 @@ impl fmt::Display for Source {
 #[derive(Debug, Clone, Copy, clap::Args)]
 pub(crate) struct EncodingArg {
     /// Encoding of input that has no byte order mark, such as windows-1252 or shift-jis
-    #[arg(long, value_name = "LABEL", default_value = "utf-8", value_parser = encoding_named)]
-    pub(crate) encoding: &'static Encoding,
+    /// [default: what a page declares, or else utf-8]
+    #[arg(long, value_name = "LABEL", value_parser = encoding_named)]
+    encoding: Option<&'static Encoding>,
+}
+
+impl EncodingArg {
+    /// For input that is not HTML.
+    pub(crate) fn encoding(self) -> &'static Encoding {
+        self.encoding.unwrap_or(UTF_8)
+    }
+
+    pub(crate) fn encoding_of(self, page: &[u8]) -> Result<&'static Encoding, DeclarationError> {
+        self.encoding
+            .map_or_else(|| declaration::encoding_of(page), Ok)
+    }
 }
 
 fn encoding_named(label: &str) -> Result<&'static Encoding, &'static str> {
@@ -96,6 +111,8 @@ pub(crate) enum InputError {
     Unreadable(#[from] io::Error),
     #[error("line {line}: not valid {encoding}; --encoding names another encoding")]
     Undecodable { line: usize, encoding: &'static str },
+    #[error(transparent)]
+    Declaration(#[from] DeclarationError),
     #[error("every other character is NUL; for UTF-16, pass --encoding utf-16le or utf-16be")]
     NotText,
     #[error("too large: longer than the limit of {limit_bytes} bytes")]
@@ -110,11 +127,43 @@ pub(crate) fn read_text(
     encoding: &'static Encoding,
     limit_bytes: usize,
 ) -> Result<String, InputError> {
-    let mut decoded = Decoded::new(source.open()?, encoding);
+    decode(source.open()?, encoding, limit_bytes)
+}
+
+/// Like [`read_text`], for HTML, which may declare its encoding.
+pub(crate) fn read_page(
+    source: &Source,
+    option: EncodingArg,
+    limit_bytes: usize,
+) -> Result<String, InputError> {
+    let mut input = source.open()?;
+    let page = read_past(limit_bytes, &mut input)?;
+    let encoding = option.encoding_of(&page)?;
+    // UTF-16 that is over the limit may be within it as UTF-8. A terminal is not asked twice for its end.
+    let rest = input.take(if page.len() > limit_bytes {
+        u64::MAX
+    } else {
+        0
+    });
+    decode(page.chain(rest), encoding, limit_bytes)
+}
+
+/// All of `input`, or one byte more than the limit.
+fn read_past(limit_bytes: usize, input: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    (&mut decoded)
+    input
         .take((limit_bytes as u64).saturating_add(1))
         .read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn decode(
+    input: impl Read,
+    encoding: &'static Encoding,
+    limit_bytes: usize,
+) -> Result<String, InputError> {
+    let mut decoded = Decoded::new(input, encoding);
+    let bytes = read_past(limit_bytes, &mut decoded)?;
     if bytes.len() > limit_bytes {
         return Err(InputError::TooLarge { limit_bytes });
     }

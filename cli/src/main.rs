@@ -6,6 +6,7 @@
 //! | `cleaner` | The options that `clean` and `audit` share, and the sanitizer that they describe |
 //! | `policy_file`, `eml` | From a file to a policy, and to a mail's body and pictures |
 //! | `input`, `lines`, `row` | From a file to text, to lines, to the members of a JSON object |
+//! | `declaration` | The encoding that a page declares |
 //! | `ordered` | Work on every core, results in input order, in bounded memory |
 //! | `console` | Messages, progress and the exit status |
 
@@ -15,6 +16,7 @@ mod audit;
 mod clean;
 mod cleaner;
 mod console;
+mod declaration;
 mod eml;
 mod input;
 mod lines;

@@ -206,7 +206,7 @@ impl Args {
     }
 
     fn read(&self, file: &Source) -> Result<String, Problem> {
-        input::read_text(file, self.input.encoding, MAX_INPUT_BYTES)
+        input::read_text(file, self.input.encoding(), MAX_INPUT_BYTES)
             .map_err(|error| Problem::input(file, &error))
     }
 
