@@ -10,7 +10,10 @@ tools=${FUMEHOOD_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/fumehood-tools}
 
 # Another release of clippy has other lints, and cargo-semver-checks reads only some rustdoc formats.
 # shellcheck disable=SC2034
-pinned_rust=1.95.0
+pinned_rust=$(sed -n 's/^channel = "\(.*\)"/\1/p' rust-toolchain.toml)
+
+# The ammonia whose changes somebody has read, and followed in our own engines.
+reviewed_ammonia=4.2.7
 
 fail() {
     echo "$*" >&2
@@ -24,6 +27,17 @@ has() {
 step() {
     printf '\n==> [%d s] %s\n' "$SECONDS" "$*"
     "$@"
+}
+
+# Tests find only the differences that their generators can write, so passing them is not enough.
+check_ammonia_is_reviewed() {
+    local locked
+    locked=$(sed -n '/^name = "ammonia"$/{n;s/^version = "\(.*\)"/\1/p;}' Cargo.lock)
+    [[ $locked == "$reviewed_ammonia" ]] || fail "Nobody has reviewed ammonia $locked, only $reviewed_ammonia.
+Its fixes do not reach our own engines by themselves.
+1. Read its changelog, and the difference between the two versions' sources.
+2. Make each change of behaviour in core and compat too, with a test.
+3. Name the new version in Cargo.toml, Cargo.lock and reviewed_ammonia in .ci/common.sh."
 }
 
 # use_conda FOLDER ARGUMENT…: installs from conda-forge once, and puts the programs on the PATH.
@@ -47,7 +61,7 @@ use_tool() {
 # use_rust VERSION [TARGET…]: makes cargo and rustc that release, with those standard libraries.
 use_rust() {
     local version=$1 targets=("${@:2}")
-    has_rust "$@" && return
+    # This wins over rust-toolchain.toml, and also holds outside the checkout.
     export RUSTUP_TOOLCHAIN=$version
     has_rust "$@" && return
     if has micromamba; then

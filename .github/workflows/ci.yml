@@ -38,7 +38,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ${{ env.FUMEHOOD_TOOLS }}
-          key: tools-${{ hashFiles('.ci/common.sh', '.ci/lint', '.ci/platforms', '.ci/semver') }}
+          key: tools-${{ hashFiles('rust-toolchain.toml', '.ci/common.sh', '.ci/lint', '.ci/platforms', '.ci/semver') }}
       # The checkout belongs to the runner's user, and the container's is root.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
@@ -100,3 +100,5 @@ jobs:
           persist-credentials: false
       - run: rustup update stable --no-self-update
       - run: .ci/newest-ammonia
+        env:
+          RUSTUP_TOOLCHAIN: stable # It may need a newer Rust than the pinned one.
