@@ -101,7 +101,7 @@ impl BodyRendererBuilder {
     }
 
     /// How many bytes of input may wait, to be hashed or for a permit. Past that, the longest body is
-    /// unavailable at once. The default is 64 MiB.
+    /// unavailable at once. Bodies that have proved costly get half of it. The default is 32 MiB.
     pub fn waiting_bytes(mut self, bytes: usize) -> Self {
         self.settings.rules.waiting_bytes = bytes;
         self

@@ -37,7 +37,7 @@ impl Settings {
         rules: Rules {
             permits: RENDER_PERMITS,
             keep_permit: true,
-            waiting_bytes: 64 << 20,
+            waiting_bytes: 32 << 20,
             allowances: Allowances::DEFAULT,
         },
         wait: RENDER_WAIT,

@@ -26,7 +26,7 @@ fn defaults_are_the_documented_ones() {
     assert_eq!(Budget::DEFAULT.input_bytes(), Some(MAX_RENDER_HTML_BYTES));
 
     let spelled_out = BodyRenderer::builder()
-        .waiting_bytes(64 * MIB)
+        .waiting_bytes(32 * MIB)
         .permits(RENDER_PERMITS)
         .wait(RENDER_WAIT)
         .cache_bytes(CACHE_MAX_BYTES)

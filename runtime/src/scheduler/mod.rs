@@ -6,7 +6,7 @@
 //! - No more jobs clean than there are permits. Those that hash have turns of their own.
 //! - If a permit is kept, costly jobs leave it to attempts, whose CPU time is bounded.
 //! - No permit is idle while a job that could use it waits.
-//! - Waiting jobs of every kind together hold no more bytes than allowed.
+//! - Waiting jobs of every kind together hold no more bytes than allowed, and costly ones half of that.
 
 mod allowance;
 #[cfg(test)]
@@ -15,7 +15,7 @@ mod queue;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 pub(crate) use allowance::Allowances;
@@ -68,15 +68,25 @@ struct Job {
     stage: Stage,
 }
 
+impl Job {
+    fn costly_bytes(self) -> usize {
+        if self.stage == Stage::Costly {
+            self.bytes
+        } else {
+            0
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Scheduler {
     rules: Rules,
     arrivals: u64,
     running: BTreeMap<JobId, Job>,
-    /// Each of these is also in `waiting_by_length` and in one of the queues.
+    /// Each of these is also in the queue of its stage.
     waiting: BTreeMap<JobId, Job>,
-    waiting_by_length: BTreeSet<(usize, JobId)>,
     waiting_bytes: usize,
+    costly_waiting_bytes: usize,
     /// One for each stage.
     queues: [Queue; 4],
 }
@@ -88,8 +98,8 @@ impl Scheduler {
             arrivals: 0,
             running: BTreeMap::new(),
             waiting: BTreeMap::new(),
-            waiting_by_length: BTreeSet::new(),
             waiting_bytes: 0,
+            costly_waiting_bytes: 0,
             queues: Default::default(),
         }
     }
@@ -163,10 +173,15 @@ impl Scheduler {
     }
 
     fn turn_away_longest(&mut self) -> Option<(JobId, Verdict)> {
-        if self.rules.permits > 0 && self.waiting_bytes <= self.rules.waiting_bytes {
+        let allowed = self.rules.waiting_bytes;
+        // Costly jobs wait the longest, and would leave no room for bodies that have yet to be tried.
+        let (_, id) = if self.costly_waiting_bytes > allowed / 2 {
+            self.queue_for(Stage::Costly).heaviest()?
+        } else if self.waiting_bytes > allowed || self.rules.permits == 0 {
+            self.queues.iter().filter_map(Queue::heaviest).max()?
+        } else {
             return None;
-        }
-        let &(_, id) = self.waiting_by_length.last()?;
+        };
         self.stop_waiting(id);
         Some((id, Verdict::TurnAway))
     }
@@ -182,16 +197,16 @@ impl Scheduler {
 
     fn start_waiting(&mut self, id: JobId, job: Job) {
         self.waiting.insert(id, job);
-        self.waiting_by_length.insert((job.bytes, id));
         self.waiting_bytes += job.bytes;
+        self.costly_waiting_bytes += job.costly_bytes();
         self.queue_for(job.stage)
             .push(id, job.bytes.saturating_add(JOB_WEIGHT));
     }
 
     fn stop_waiting(&mut self, id: JobId) -> Option<Job> {
         let job = self.waiting.remove(&id)?;
-        self.waiting_by_length.remove(&(job.bytes, id));
         self.waiting_bytes -= job.bytes;
+        self.costly_waiting_bytes -= job.costly_bytes();
         self.queue_for(job.stage).remove(id);
         Some(job)
     }

@@ -55,6 +55,11 @@ impl Queue {
         Some(id)
     }
 
+    /// The heaviest waiter and its weight. Of equals, the latest.
+    pub(super) fn heaviest(&self) -> Option<(usize, JobId)> {
+        self.by_weight.last().copied()
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.by_age.is_empty()
     }

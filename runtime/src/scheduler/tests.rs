@@ -176,6 +176,10 @@ proptest! {
         let waiting_lengths = |jobs: &BTreeMap<_, Seen>| -> Vec<usize> {
             jobs.values().filter(|job| job.verdict.is_none()).map(|job| job.bytes).collect()
         };
+        let costly_lengths = |jobs: &BTreeMap<_, Seen>| -> Vec<usize> {
+            let waiting = jobs.values().filter(|job| job.verdict.is_none());
+            waiting.filter(|job| job.has_outlasted).map(|job| job.bytes).collect()
+        };
 
         for event in events {
             match event {
@@ -202,12 +206,18 @@ proptest! {
             }
 
             for (id, verdict) in scheduler.verdicts() {
-                let lengths = waiting_lengths(&jobs);
+                let (lengths, costly_lengths) = (waiting_lengths(&jobs), costly_lengths(&jobs));
                 let mut job = jobs.remove(&id).unwrap();
                 prop_assert_eq!(job.verdict.replace(verdict), None);
                 if verdict == Verdict::TurnAway {
-                    prop_assert!(lengths.iter().sum::<usize>() > waiting_bytes);
-                    prop_assert_eq!(Some(&job.bytes), lengths.iter().max());
+                    let is_longest_past = |lengths: &[usize], allowed| {
+                        lengths.iter().sum::<usize>() > allowed
+                            && lengths.iter().max() == Some(&job.bytes)
+                    };
+                    prop_assert!(
+                        is_longest_past(&lengths, waiting_bytes)
+                            || job.has_outlasted && is_longest_past(&costly_lengths, waiting_bytes / 2)
+                    );
                 } else {
                     prop_assert_eq!(verdict == TO_THE_END, job.has_outlasted);
                     jobs.insert(id, job);
@@ -219,6 +229,7 @@ proptest! {
             prop_assert_eq!(scheduler.load(), (running, lengths.len()));
             prop_assert!(running <= permits && costly(&jobs) < permits);
             prop_assert!(lengths.iter().sum::<usize>() <= waiting_bytes);
+            prop_assert!(costly_lengths(&jobs).iter().sum::<usize>() <= waiting_bytes / 2);
             for job in jobs.values().filter(|job| job.verdict.is_none()) {
                 let lacks_a_place = job.has_outlasted && costly(&jobs) == permits - 1;
                 prop_assert!(running == permits || lacks_a_place, "{job:?} could run");
