@@ -1,26 +1,35 @@
 //! What readers of ordinary articles see while other bodies are hostile.
 //!
 //! `FUMEHOOD_CORPUS=… cargo bench -p fumehood-benches --bench flood` runs every scenario, in about
-//! five minutes. Add `-- --help` to run one. Each gets a process of its own, so that its memory is
+//! eight minutes. Add `-- --help` to run one. Each gets a process of its own, so that its memory is
 //! its own and a clean that nothing can stop ends with it.
+//!
+//! A flood fails unless every article is shown, within [`P99_MAX`] and [`PEAK_MIB_MAX`]. Only the plain
+//! design is excused.
 
 use std::collections::BTreeMap;
-use std::process::Command;
+use std::env;
+use std::fs::File;
+use std::io::{Read, Seek, Write};
+use std::process::{Command, ExitCode};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use clap::{Parser, Subcommand};
+use clap::{Parser, Subcommand, ValueEnum};
 use fumehood_benches::plain_design;
-use fumehood_fixtures::{Shape, corpus, hostile, ordinary};
+use fumehood_fixtures::{Shape, corpus, hostile, hostile_css, ordinary};
 use fumehood_runtime::{
     Attempt, BodyRender, BodyRenderer, Budget, Cleaner, Context, Engine, Policy, Report, Sanitizer,
 };
 use parking_lot::Mutex;
-use tokio::task::JoinSet;
+use tokio::task::{JoinSet, yield_now};
 use tokio::time::{Instant, sleep, sleep_until};
 
-const CLIENTS: usize = 32;
+const P99_MAX: Duration = Duration::from_millis(30);
+/// Of the whole process, from its start, with the bodies that the clients have sent.
+const PEAK_MIB_MAX: usize = 300;
+
 const ARTICLE_INTERVAL: Duration = Duration::from_millis(20);
 /// The length of the number that makes each body distinct.
 const SERIAL_BYTES: usize = 12;
@@ -37,48 +46,68 @@ const COSTLY_IN_TIME_ONLY: &[&str] = &[
     "misnested-then-divs",
 ];
 
-const SCENARIOS: &[&str] = &[
+const UNDER_EACH_POLICY: &[&str] = &[
     "flood",
     "flood --worst --kib 4",
     "flood --worst --kib 64",
     "flood --worst --kib 2048",
-    "flood --article",
+    "beside-costly",
+];
+
+const OTHER_SCENARIOS: &[&str] = &[
     "flood --long-kib 2048",
     "flood --plain",
     "flood --plain --shape open-divs --kib 64",
-    "beside-costly",
-    "beside-costly --article",
 ];
 
 #[derive(Parser)]
 struct Arguments {
     #[command(subcommand)]
     scenario: Option<Scenario>,
+    /// What everything is cleaned with
+    #[arg(long, global = true, default_value = "default")]
+    policy: Preset,
     /// Passed by `cargo bench`, and not by `cargo test --all-targets`.
     #[arg(long, global = true, hide = true)]
     bench: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Preset {
+    Default,
+    Article,
+    Mail,
+}
+
+impl Preset {
+    fn sanitizer(self) -> Sanitizer {
+        Sanitizer::new().with_policy(match self {
+            Self::Default => Policy::default(),
+            Self::Article => Policy::article(),
+            Self::Mail => Policy::mail(),
+        })
+    }
+}
+
 #[derive(Subcommand)]
 enum Scenario {
-    /// 32 clients send distinct hostile bodies without pause, while 50 articles arrive a second
+    /// Clients send distinct hostile bodies without pause, while 50 articles arrive a second
     Flood(Flood),
     /// Long ordinary bodies arrive one by one, while a costly body is being cleaned
-    BesideCostly {
-        /// Clean them with the article policy
-        #[arg(long)]
-        article: bool,
-    },
+    BesideCostly,
 }
 
 #[derive(clap::Args)]
 struct Flood {
     /// Flood the plain design, with shapes that cost it time and not memory
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["policy", "worst"])]
     plain: bool,
-    /// Clean everything with the article policy
-    #[arg(long, conflicts_with = "plain")]
-    article: bool,
+    /// How many hostile clients there are
+    #[arg(long, default_value_t = 32)]
+    clients: usize,
+    /// The speed of the link that they share, in Gbit/s
+    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..))]
+    gbit: u32,
     /// Add one ordinary body of this size a second, and report those apart
     #[arg(long)]
     long_kib: Option<usize>,
@@ -86,7 +115,7 @@ struct Flood {
     #[arg(long)]
     shape: Option<String>,
     /// Send only the shape that takes the sanitizer the most CPU time
-    #[arg(long)]
+    #[arg(long, conflicts_with = "shape")]
     worst: bool,
     /// The sizes of the hostile bodies
     #[arg(long, value_delimiter = ',', default_value = "4,64,2048")]
@@ -96,32 +125,50 @@ struct Flood {
     articles: u32,
 }
 
-fn main() {
-    let arguments = Arguments::parse();
+fn main() -> ExitCode {
+    let Arguments {
+        scenario,
+        policy,
+        bench,
+    } = Arguments::parse();
     let runtime = tokio::runtime::Runtime::new().unwrap();
-    match arguments.scenario {
-        Some(Scenario::Flood(flood)) => runtime.block_on(flood.run()),
-        Some(Scenario::BesideCostly { article }) => runtime.block_on(beside_costly(article)),
-        None if arguments.bench => run_each_scenario(),
-        None => println!("the flood runs only under `cargo bench`"),
-    }
+    let misses = match scenario {
+        Some(Scenario::Flood(flood)) if flood.worst => flood.run_worst(policy),
+        Some(Scenario::Flood(flood)) => runtime.block_on(flood.run(policy)),
+        Some(Scenario::BesideCostly) => {
+            runtime.block_on(beside_costly(policy));
+            Vec::new()
+        }
+        None if bench => run_each_scenario(),
+        None => {
+            println!("the flood runs only under `cargo bench`");
+            Vec::new()
+        }
+    };
     runtime.shutdown_background();
+    for miss in &misses {
+        eprintln!("FAILED: {miss}");
+    }
+    ExitCode::from(u8::from(!misses.is_empty()))
 }
 
-fn run_each_scenario() {
-    for scenario in SCENARIOS {
-        let mut child = Command::new(std::env::current_exe().unwrap());
-        let status = child.args(scenario.split(' ')).status().unwrap();
-        assert!(status.success(), "`{scenario}` failed: {status}");
-    }
+/// What fell short, in words.
+type Misses = Vec<String>;
+
+fn run_each_scenario() -> Misses {
+    let under =
+        |policy| (UNDER_EACH_POLICY.iter()).map(move |own| format!("{own} --policy {policy}"));
+    let scenarios = ["default", "article", "mail"].into_iter().flat_map(under);
+    scenarios
+        .chain(OTHER_SCENARIOS.iter().map(ToString::to_string))
+        .flat_map(|scenario| run_in_child(&scenario))
+        .collect()
 }
 
-fn policy(article: bool) -> (&'static str, Policy) {
-    if article {
-        ("fumehood, article policy", Policy::article())
-    } else {
-        ("fumehood, default policy", Policy::default())
-    }
+fn run_in_child(scenario: &str) -> Misses {
+    let mut child = Command::new(env::current_exe().unwrap());
+    let status = child.args(scenario.split(' ')).status().unwrap();
+    Vec::from_iter((!status.success()).then(|| format!("`{scenario}`: {status}")))
 }
 
 /// How many renders ended in each way.
@@ -150,60 +197,93 @@ fn memory_mib(field: &str) -> Option<usize> {
     Some(line.split_whitespace().nth(1)?.parse::<usize>().ok()? / 1024)
 }
 
-impl Flood {
-    fn sanitizer(&self) -> Sanitizer {
-        Sanitizer::new().with_policy(policy(self.article).1)
+/// A body in a file. All of them together would take more memory than the renderer, and a service has
+/// only those that it has read.
+struct Stored {
+    file: Mutex<File>,
+    bytes: usize,
+}
+
+impl Stored {
+    fn new(body: &str) -> Self {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(body.as_bytes()).unwrap();
+        Self {
+            file: Mutex::new(file),
+            bytes: body.len(),
+        }
     }
 
+    fn read_distinct(&self) -> String {
+        let mut file = self.file.lock();
+        let mut body = String::with_capacity(SERIAL_BYTES + self.bytes);
+        body += &distinct("");
+        file.rewind().unwrap();
+        file.read_to_string(&mut body).unwrap();
+        body
+    }
+}
+
+impl Flood {
     fn bodies_of(&self, shape: &Shape) -> impl Iterator<Item = String> {
         self.kib
             .iter()
             .map(|kib| shape.body(kib * 1024 - SERIAL_BYTES))
     }
 
-    fn shapes(&self) -> Vec<&'static Shape> {
-        let shapes = hostile::SHAPES
+    fn shapes(&self, policy: Preset) -> Vec<&'static Shape> {
+        let styles = hostile_css::SHAPES
             .iter()
+            .filter(|_| policy == Preset::Mail);
+        (hostile::SHAPES.iter().chain(styles))
             .filter(|shape| !self.plain || COSTLY_IN_TIME_ONLY.contains(&shape.name))
-            .filter(|shape| self.shape.as_ref().is_none_or(|name| name == shape.name));
-        if !self.worst {
-            return shapes.collect();
-        }
-        let cost = |body: String| {
-            let report = self
-                .sanitizer()
-                .attempt(&body, &Context::new(), Attempt::new());
-            report.cpu_time
-        };
-        let worst = shapes.max_by_key(|shape| self.bodies_of(shape).map(cost).sum::<Duration>());
-        worst.into_iter().collect()
+            .filter(|shape| self.shape.as_ref().is_none_or(|name| name == shape.name))
+            .collect()
     }
 
-    async fn run(self) {
+    /// The search for the worst shape takes memory too, so the flood gets another process.
+    fn run_worst(&self, policy: Preset) -> Misses {
+        let sanitizer = policy.sanitizer();
+        let cost = |body: String| {
+            let report = sanitizer.attempt(&body, &Context::new(), Attempt::new());
+            report.cpu_time
+        };
+        let shapes = self.shapes(policy).into_iter();
+        let worst = shapes.max_by_key(|shape| self.bodies_of(shape).map(cost).sum::<Duration>());
+        let scenario = Vec::from_iter(env::args().skip(1)).join(" ");
+        run_in_child(&scenario.replace("--worst", &format!("--shape {}", worst.unwrap().name)))
+    }
+
+    async fn run(self, policy: Preset) -> Misses {
+        for (name, _) in env::vars_os() {
+            let name = name.to_string_lossy();
+            if name.starts_with("MALLOC_") || ["GLIBC_TUNABLES", "LD_PRELOAD"].contains(&&*name) {
+                return vec![format!(
+                    "unset {name}: the figures are for an allocator as it comes"
+                )];
+            }
+        }
         let articles = corpus::feeds();
-        let shapes = self.shapes();
+        let shapes = self.shapes(policy);
         let label = match shapes[..] {
             [] => panic!("no such shape, or one that is not safe to send to the plain design"),
             [shape] => shape.name.to_owned(),
             _ => format!("{} shapes", shapes.len()),
         };
         let (design, builder) = if self.plain {
-            ("plain design", plain_design())
+            ("Plain design".to_owned(), plain_design())
         } else {
-            (
-                policy(self.article).0,
-                BodyRenderer::builder().sanitizer(self.sanitizer()),
-            )
+            let builder = BodyRenderer::builder().sanitizer(policy.sanitizer());
+            (format!("{policy:?} policy"), builder)
         };
-        println!(
-            "{design}: {CLIENTS} clients send {label} at {:?} KiB",
-            self.kib
-        );
+        let Self { clients, kib, .. } = &self;
+        println!("{design}: {clients} clients send {label} at {kib:?} KiB");
 
         let renderer = builder.build();
         let bodies = shapes
             .into_iter()
             .flat_map(|shape| self.bodies_of(shape))
+            .map(|body| Stored::new(&body))
             .collect();
         let long_bodies: Vec<_> = (self.long_kib.iter())
             .flat_map(|kib| {
@@ -213,7 +293,8 @@ impl Flood {
             })
             .collect();
         let mut long_bodies = long_bodies.iter().cycle();
-        let (_clients, hostile_tally) = start_clients(&renderer, &bodies);
+        let (_clients, hostile_tally) =
+            start_clients(*clients, Link::new(self.gbit), &renderer, &bodies);
 
         // Latency counts from when an article was due, so a stall cannot hide by delaying arrivals.
         let started = Instant::now();
@@ -235,12 +316,32 @@ impl Flood {
             }
         }
 
-        print_waits("articles", readers.join_all().await);
+        let (shown, p99) = print_waits("articles", readers.join_all().await);
         if !long_readers.is_empty() {
             print_waits("long ones", long_readers.join_all().await);
         }
         println!("  hostile:  {:?}", hostile_tally.lock());
         println!("  resident MiB, over the run: {resident:?}");
+        let peak = memory_mib("VmHWM");
+        match peak {
+            Some(peak) => println!("  resident MiB, at the peak: {peak}"),
+            None => println!("  memory is measured and checked only on Linux"),
+        }
+
+        let mut misses = Misses::new();
+        if self.plain {
+            return misses;
+        }
+        if shown < self.articles as usize {
+            misses.push(format!("{shown} of {} articles shown", self.articles));
+        }
+        if p99 >= P99_MAX {
+            misses.push(format!("a p99 of {p99:.1?}, not under {P99_MAX:?}"));
+        }
+        if let Some(peak) = peak.filter(|&peak| peak >= PEAK_MIB_MAX) {
+            misses.push(format!("a peak of {peak} MiB, not under {PEAK_MIB_MAX}"));
+        }
+        misses
     }
 }
 
@@ -250,7 +351,8 @@ async fn read(renderer: BodyRenderer, raw: String, due: Instant) -> (Duration, &
     (due.elapsed(), name_of(&render))
 }
 
-fn print_waits(whose: &str, mut results: Vec<(Duration, &'static str)>) {
+/// Gives how many were shown, and the p99.
+fn print_waits(whose: &str, mut results: Vec<(Duration, &'static str)>) -> (usize, Duration) {
     results.sort_unstable();
     let mut tally = Tally::from([("shown", 0), ("unavailable", 0)]);
     for (_, outcome) in &results {
@@ -259,20 +361,54 @@ fn print_waits(whose: &str, mut results: Vec<(Duration, &'static str)>) {
     let [p50, p99, max] =
         [50, 99, 100].map(|percent| results[(results.len() * percent).div_ceil(100) - 1].0);
     println!("  {whose}: {tally:?}; p50 {p50:.1?}, p99 {p99:.1?}, max {max:.1?}");
+    (tally["shown"], p99)
+}
+
+/// The clients' way in. With none, one who is turned away at once would send again at the speed of
+/// memory, and the flood would measure its copying.
+struct Link {
+    gbit: u32,
+    free_at: Mutex<Instant>,
+}
+
+impl Link {
+    fn new(gbit: u32) -> Self {
+        let free_at = Mutex::new(Instant::now());
+        Self { gbit, free_at }
+    }
+
+    async fn carry(&self, bytes: usize) {
+        let now = Instant::now();
+        let arrives = {
+            let mut free_at = self.free_at.lock();
+            *free_at = now.max(*free_at) + Duration::from_nanos(bytes as u64 * 8) / self.gbit;
+            *free_at
+        };
+        // tokio would round a shorter sleep up, and so slow a flood of short bodies.
+        if arrives > now + Duration::from_millis(1) {
+            sleep_until(arrives).await;
+        } else {
+            yield_now().await;
+        }
+    }
 }
 
 /// Each client goes round `bodies` from a place of its own, until the set of tasks is dropped.
 fn start_clients(
+    count: usize,
+    link: Link,
     renderer: &BodyRenderer,
-    bodies: &Arc<[String]>,
+    bodies: &Arc<[Stored]>,
 ) -> (JoinSet<()>, Arc<Mutex<Tally>>) {
     let tally = Arc::new(Mutex::new(Tally::new()));
-    let mut clients = JoinSet::new();
-    for client in 0..CLIENTS {
+    let (link, mut clients) = (Arc::new(link), JoinSet::new());
+    for client in 0..count {
         let (renderer, bodies, tally) = (renderer.clone(), Arc::clone(bodies), Arc::clone(&tally));
+        let link = Arc::clone(&link);
         clients.spawn(async move {
-            for body in bodies.iter().cycle().skip(client * bodies.len() / CLIENTS) {
-                let render = renderer.render(distinct(body)).await.unwrap();
+            for body in bodies.iter().cycle().skip(client * bodies.len() / count) {
+                link.carry(body.bytes).await;
+                let render = renderer.render(body.read_distinct()).await.unwrap();
                 *tally.lock().entry(name_of(&render)).or_default() += 1;
             }
         });
@@ -303,15 +439,14 @@ impl Cleaner for WithOneEndless {
     }
 }
 
-async fn beside_costly(article: bool) {
+async fn beside_costly(policy: Preset) {
     /// Misnested, so that the linear pass declines whatever follows.
     const DECLINED: &str = "<b><p></b>";
 
-    let (name, policy) = policy(article);
-    println!("{name}: ordinary bodies, while a costly one is being cleaned");
+    println!("{policy:?} policy: ordinary bodies, while a costly one is being cleaned");
     let (endless, runs) = ("<div>".repeat(400_000), Arc::default());
     let cleaner = WithOneEndless {
-        sanitizer: Sanitizer::new().with_policy(policy),
+        sanitizer: policy.sanitizer(),
         endless: endless.clone(),
         runs: Arc::clone(&runs),
     };
