@@ -1,5 +1,5 @@
-//! Sanitizes strangers' HTML to exactly the bytes that [ammonia] gives, many times faster, and at a
-//! bounded cost.
+//! Sanitizes strangers' HTML to the bytes that [ammonia] gives wherever those are safe, many times
+//! faster, and at a bounded cost.
 //!
 //! ```
 //! let html = fumehood_core::clean("<p onclick='steal()'>Hello<script>steal()</script>")?;

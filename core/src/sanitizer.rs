@@ -8,7 +8,8 @@ use crate::html::decoding_work;
 use crate::pipeline::Pipeline;
 use crate::{Attempt, Budget, Context, Engine, Outcome, Policy, Refusal, Report, SanitizedHtml};
 
-/// Cleans `raw` with the default policy and budget, to exactly the bytes of `ammonia::clean`.
+/// Cleans `raw` with the default policy and budget, to the bytes of `ammonia::clean`. Only a link
+/// into the same page differs: it loses its text directive.
 ///
 /// ```
 /// let html = fumehood_core::clean("<p onclick='steal()'>Hello<script>steal()</script>")?;
@@ -80,7 +81,7 @@ impl Sanitizer {
         self.budget
     }
 
-    /// Cleans `raw` with no base URL and the default id prefix.
+    /// Cleans `raw` with an empty [`Context`].
     ///
     /// # Errors
     ///

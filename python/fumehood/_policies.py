@@ -23,7 +23,7 @@ def clean_article(
 
     Args:
         html: The article's body.
-        base: The article's own `http` or `https` URL, for its relative URLs.
+        base: The article's own `http` or `https` URL, for its relative URLs. Without one they go.
         id_prefix: The start of every id; `user-content-` by default. Give each body on a page
             its own.
         budget: What the clean may cost, or `None` for no limit.
@@ -52,8 +52,7 @@ def clean_mail(
     Args:
         html: The mail's HTML part, or what `plain_text_to_html` makes of its text part.
         base: An `http` or `https` URL for its relative URLs. Without one they go.
-        id_prefix: The start of every class and id; `user-content-` by default. Give each mail on
-            a page its own.
+        id_prefix: The start of every class and id; a hash of the mail by default.
         attachments: From a content id, with or without its angle brackets, to the URL that its
             `cid:` leads to: relative, `http`, `https`, or a raster image as `data:`. Any other
             `cid:` goes.

@@ -60,7 +60,7 @@ pub(crate) const QUOTE_ATTRIBUTE: &str = "data-fumehood-quote";
 
 /// Which elements, attributes and URLs stay in the output. Cheap to clone.
 ///
-/// [`Policy::default`] gives exactly the bytes of `ammonia::clean`. [`Policy::article`] keeps and
+/// [`Policy::default`] gives the bytes of `ammonia::clean`. [`Policy::article`] keeps and
 /// repairs what articles need. [`into_builder`](Self::into_builder) starts a policy of your own from
 /// either. No policy can write markup that runs script in the page. Some that can be built are unwise all
 /// the same: an `id` or `name` with no prefix can stand in for one of the page's own, and a `dialog` or
