@@ -250,7 +250,7 @@ impl Flood {
         };
         let shapes = self.shapes(policy).into_iter();
         let worst = shapes.max_by_key(|shape| self.bodies_of(shape).map(cost).sum::<Duration>());
-        let scenario = Vec::from_iter(env::args().skip(1)).join(" ");
+        let scenario = env::args().skip(1).collect::<Vec<_>>().join(" ");
         run_in_child(&scenario.replace("--worst", &format!("--shape {}", worst.unwrap().name)))
     }
 

@@ -118,7 +118,7 @@ impl BodyRenderer {
                 Ending::Abandoned(error) if has_led => return Err(error),
                 // That was another requester's runtime. Ours may be healthy, so start again.
                 Ending::Abandoned(_) => {
-                    (body, arrived) = (Arc::clone(&flight.body), Instant::now())
+                    (body, arrived) = (Arc::clone(&flight.body), Instant::now());
                 }
             }
         }
