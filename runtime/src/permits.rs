@@ -158,8 +158,8 @@ impl Permits {
                     allowance,
                     thread: Some(thread.clone()),
                 };
-                let then = waiter.end();
-                thread.run(move || then(Some(permit)));
+                let (runtime, then) = (waiter.runtime.clone(), waiter.end());
+                thread.run(&runtime, move || then(Some(permit)));
             }
             Err(error) => {
                 telemetry::warn_no_thread(&error);

@@ -9,6 +9,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 use std::thread::Builder;
 
+use tokio::runtime::Handle;
+
 type Work = Box<dyn FnOnce() + Send>;
 
 /// A thread that ends when the last of these handles is dropped.
@@ -28,8 +30,16 @@ impl Thread {
     }
 
     /// Has the thread do `work`, and does not wait for that.
-    pub(crate) fn run(&self, work: impl FnOnce() + Send + 'static) {
-        let sent = self.0.send(Box::new(work));
+    ///
+    /// To `runtime` it counts as blocking work. So a shutdown waits for it, and the paused clock of a
+    /// test does not skip ahead to the end of every timeout.
+    pub(crate) fn run(&self, runtime: &Handle, work: impl FnOnce() + Send + 'static) {
+        let (running, ended) = mpsc::channel::<()>();
+        runtime.spawn_blocking(move || ended.recv());
+        let sent = self.0.send(Box::new(move || {
+            work();
+            drop(running);
+        }));
         debug_assert!(sent.is_ok(), "a thread outlives its handles");
     }
 }

@@ -131,6 +131,20 @@ async fn renderers_made_for_each_request_share_results_and_slow_keys() {
     }
 }
 
+#[tokio::test(start_paused = true)]
+async fn a_paused_clock_stands_still_while_bodies_are_hashed_and_cleaned() {
+    let (renderer, started) = (BodyRenderer::builder().build(), tokio::time::Instant::now());
+    let mut renders = JoinSet::new();
+    for number in 0..8 {
+        let (renderer, raw) = (renderer.clone(), format!("<p>{number}").repeat(8000));
+        renders.spawn(async move { renderer.render(raw).await });
+    }
+    for render in renders.join_all().await {
+        assert!(matches!(render, Ok(BodyRender::Html(_))), "{render:?}");
+    }
+    assert!(started.elapsed() < RENDER_WAIT);
+}
+
 #[tokio::test]
 async fn hook_shares_results_with_its_clones_only() {
     let hooked = |verdict: UrlVerdict| {

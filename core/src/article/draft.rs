@@ -20,6 +20,10 @@ use crate::policy::ElementRule;
 
 /// Room for more is made only when they come.
 const EXPECTED_EVENTS_MAX: usize = 24 << 10;
+/// A longer body takes room for this many at once. Pages that are never touched cost nothing, and glibc
+/// returns a block of over 32 MiB to the system, where it would keep smaller ones (the `flood` benchmark).
+const LONG_BODY_BYTES: usize = 1 << 20;
+const LONG_BODY_EVENTS: usize = 2_200_000;
 
 static PICTURES: NameSet = NameSet::of(&[
     tag::audio,
@@ -139,7 +143,11 @@ pub(crate) struct Draft<'p> {
 impl<'p> Draft<'p> {
     pub(super) fn new(input: &'p str) -> Self {
         Self {
-            events: Vec::with_capacity((input.len() / 10).min(EXPECTED_EVENTS_MAX) + 12),
+            events: Vec::with_capacity(if input.len() > LONG_BODY_BYTES {
+                LONG_BODY_EVENTS
+            } else {
+                (input.len() / 10).min(EXPECTED_EVENTS_MAX) + 12
+            }),
             text: Store::new(input),
             attributes: Attributes::new(input, (input.len() / 96).min(EXPECTED_EVENTS_MAX / 6) + 2),
             other_names: Vec::new(),

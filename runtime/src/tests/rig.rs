@@ -37,9 +37,6 @@ struct Scripted(std::sync::Weak<Mutex<Vec<Run>>>);
 
 impl Cleaner for Scripted {
     fn attempt(&self, raw: &str, _: &Context, mut attempt: Attempt<'_>) -> Report {
-        // tokio's paused clock stands still while its blocking pool has work.
-        let (_running, ended) = mpsc::channel::<()>();
-        tokio::task::spawn_blocking(move || ended.recv());
         loop {
             let (next, step) = mpsc::channel();
             let run = Run {
