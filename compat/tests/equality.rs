@@ -163,6 +163,20 @@ fn clean_bounds_the_growth_of_every_hostile_shape_and_keeps_the_text() {
 }
 
 #[test]
+fn a_path_that_would_take_minutes_leaves_its_style() {
+    let url = format!(
+        "mailto:/C:\\\\{}{}",
+        "a".repeat(1 << 19),
+        "/..".repeat(1 << 18)
+    );
+    let html = Builder::new()
+        .add_generic_attributes(["style"])
+        .filter_style_properties(["background", "top"].into())
+        .clean(&format!("<p style='background:url({url});top:0'>"));
+    assert_eq!(html.to_string(), r#"<p style="top:0"></p>"#);
+}
+
+#[test]
 fn copies_within_the_bound_are_ammonias() {
     let body = format!(
         "<p><a href=/{}><b><i>{}",

@@ -60,7 +60,11 @@ impl<'a> RawName<'a> {
     pub(crate) fn normalized(self) -> Cow<'a, str> {
         let is_changed = |byte: u8| byte == 0 || byte.is_ascii_uppercase();
         if self.text.bytes().any(is_changed) {
-            Cow::Owned(self.text.replace('\0', "\u{FFFD}").to_ascii_lowercase())
+            let respell = |next: char| match next {
+                '\0' => char::REPLACEMENT_CHARACTER,
+                _ => next.to_ascii_lowercase(),
+            };
+            Cow::Owned(self.text.chars().map(respell).collect())
         } else {
             Cow::Borrowed(self.text)
         }

@@ -5,11 +5,10 @@
 use linkify::{LinkFinder, LinkKind};
 
 use crate::html::escape_attribute;
+use crate::text::is_searchable;
 
 /// Quotes nested deeper show their further `>` as text.
 const QUOTE_DEPTH_MAX: usize = 32;
-/// No longer word is searched for links, which bounds the cost of the search.
-const LINK_MAX_BYTES: usize = 2048;
 const SIGNATURE_SEPARATOR: &str = "-- ";
 
 /// The `format` and `delsp` parameters of a `text/plain` part's `Content-Type`.
@@ -101,7 +100,7 @@ impl TextWriter {
     fn paragraph(&mut self, depth: usize, text: &str) {
         self.quote_to(depth);
         for word in text.split_inclusive(char::is_whitespace) {
-            if word.len() <= LINK_MAX_BYTES && word.contains('.') {
+            if word.contains('.') && is_searchable(word) {
                 self.link(word);
             } else {
                 escape(word, &mut self.html);

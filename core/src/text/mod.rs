@@ -1,10 +1,12 @@
 //! Reads sanitized markup: its plain text, where to cut an excerpt, and its lead image.
 //!
-//! Everything here relies on the one spelling that the writer gives, and takes linear time.
+//! It relies on the one spelling that the writer gives, and takes linear time. [`link_search`] serves
+//! the stages that make links of text.
 
 mod characters;
 mod cut;
 mod lead_image;
+mod link_search;
 mod numbering;
 mod pieces;
 mod plain;
@@ -14,6 +16,7 @@ pub(crate) use characters::is_emoji;
 pub(crate) use cut::{Cut, cut};
 pub use lead_image::LeadImage;
 pub(crate) use lead_image::lead_image;
+pub(crate) use link_search::is_searchable;
 pub(crate) use plain::from_sanitized;
 pub(crate) use snippet::snippet;
 

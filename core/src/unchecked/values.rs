@@ -12,6 +12,8 @@ use crate::policy::{KeptAttribute, UrlSyntax, retain_swapping, srcset, urls};
 
 const WORK_PER_ATTRIBUTE: usize = 50;
 const WORK_PER_PARSED_BYTE: usize = 8;
+/// No URL under 6 KiB can cost this much.
+const PATH_STEPS_MAX: usize = 1 << 20;
 
 impl Compiled<'_, '_> {
     pub(super) fn change_values(
@@ -118,7 +120,10 @@ impl Compiled<'_, '_> {
         if urls::split_scheme(url).is_none() {
             return self.rewrite(url, meter);
         }
-        if !self.rules.schemes.admit(url, meter)? {
+        // With no budget to refuse it, one path full of `..` would take minutes.
+        let is_endless = meter.budget.host_steps().is_none()
+            && urls::cost::path_steps(url, None) > PATH_STEPS_MAX;
+        if is_endless || !self.rules.schemes.admit(url, meter)? {
             return Ok(UrlAnswer::Drop);
         }
         let parsed = urls::parse(url, None, meter)?;

@@ -2,6 +2,7 @@
 
 use fumehood_core::{
     Attempt, Budget, Context, Engine, Limit, Outcome, Policy, Refusal, Report, Sanitizer,
+    TextFormat, plain_text_to_html,
 };
 use fumehood_fixtures::hostile::{self, RESTARTS_BYTES, with_restarts};
 use fumehood_fixtures::{corpus, hostile_css, ordinary};
@@ -72,6 +73,19 @@ fn css_that_is_read_again_is_read_only_twice() {
 fn a_long_attribute_name_is_spelled_once_for_a_sort() {
     let html = unhurried(&Policy::default()).clean(&shape("alike-attributes", 1 << 20));
     assert_eq!(html.unwrap().as_str(), "<b><b><b><b>x</b></b></b></b>");
+}
+
+#[test]
+fn a_word_is_searched_for_addresses_only_if_it_has_few_colons() {
+    for (colons, is_linked) in [(12, true), (13, false)] {
+        let word = format!("www.a.example/{}a", "a:".repeat(colons));
+        let article = unhurried(&Policy::article()).clean(&word).unwrap();
+        let mail = plain_text_to_html(&word, TextFormat::Fixed);
+        assert_eq!(
+            [article.as_str(), &mail].map(|html| html.contains("<a ")),
+            [is_linked; 2]
+        );
+    }
 }
 
 #[test]

@@ -5,9 +5,7 @@ use std::ops::Range;
 use linkify::{LinkFinder, LinkKind};
 
 use crate::budget::{Meter, Stop};
-
-/// A longer word is left alone, which bounds what `linkify` can spend on it.
-const WORD_MAX_BYTES: usize = 2048;
+use crate::text::is_searchable;
 
 /// What finding the addresses in a word costs (the `in_place` benchmark).
 const WORK_PER_WORD: usize = 320;
@@ -28,7 +26,7 @@ pub(super) fn find(escaped: &str, meter: &Meter<'_>) -> Result<Vec<BareUrl>, Sto
         meter.work(WORK_PER_WORD)?;
         // An address that was shortened for display leads nowhere.
         let is_whole = !escaped[end..].starts_with('…') && !escaped[start..end].ends_with("...");
-        if is_whole && end - start <= WORD_MAX_BYTES {
+        if is_whole && is_searchable(&escaped[start..end]) {
             find_in_word(&escaped[start..end], start, &mut found, meter)?;
         }
         at = end;

@@ -14,6 +14,8 @@ use crate::policy::{AttributeRule, ElementRule};
 
 /// What an element takes in the draft.
 const ELEMENT_BYTES: usize = 64;
+/// What a style takes once it has been read.
+const STYLE_BYTES: usize = 256;
 /// What decoding a value costs, beside copying it.
 const DECODING_FACTOR: usize = 8;
 
@@ -40,7 +42,7 @@ impl Repairer<'_> {
         if let Some(known) = self.copies.styles.get(&style.place()) {
             return Ok(Rc::clone(known));
         }
-        self.meter.add_tree_bytes(size_of::<InlineStyle>())?;
+        self.meter.add_tree_bytes(STYLE_BYTES)?;
         let read = Rc::new(InlineStyle::read(&style.value(), self.meter)?);
         self.copies.styles.insert(style.place(), Rc::clone(&read));
         Ok(read)

@@ -23,7 +23,7 @@ const HELD_MAX: usize = 1024;
 const ATTRIBUTES_PER_REPORT: usize = 8;
 const SORT_NANOS_PER_ATTRIBUTE: u64 = 64;
 /// A name that has one is spelled anew for each sort (`alike-attributes`).
-const WORK_PER_NUL: usize = 96;
+const WORK_PER_NUL: usize = 48;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::html) enum TagEnd {

@@ -20,6 +20,8 @@ const EQUAL_ENTRIES_MAX: usize = 3;
 /// Reading, sorting and hashing an entry's attributes, and then indexing a new kind (`distinct-bold`).
 const WORK_PER_DESCRIBED_BYTE: usize = 12;
 const WORK_PER_LIKENESS: usize = 400;
+/// One attribute, in a vector that doubles.
+const ATTRIBUTE_BYTES: usize = 96;
 /// What a copy counts for beside its attributes: its two tags, and a `rel` that it may gain.
 const COPY_BYTES: usize = 40;
 
@@ -233,7 +235,7 @@ impl<'i> ActiveFormatting<'i> {
         if entry.copy.is_none() {
             let mut attributes = Vec::new();
             read_attributes(self.input, entry.attributes_at, &mut attributes);
-            meter.add_tree_bytes(2 * size_of_val(&*attributes))?;
+            meter.add_tree_bytes(ATTRIBUTE_BYTES * attributes.len())?;
             let bytes = self.copy_bytes_left.map_or(0, |_| copy_bytes(&attributes));
             self.copies.push((attributes.into(), bytes));
             entry.copy = NonZeroU32::new(narrow(self.copies.len()));
