@@ -13,7 +13,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`inline_style`], [`hidden`] | What an inline style says, and what a browser would not show |
+//! | [`inline_style`], [`hidden`], [`revealable`] | What an inline style says, and what a browser would not show |
 //! | [`emphasis`], [`size`] | Meaning that only a style carries |
 //! | [`lazy`], [`placeholder`] | The real sources of images and players |
 //! | [`pairs`], [`trackers`] | The images in `noscript` |
@@ -36,6 +36,7 @@ mod passes;
 mod placeholder;
 mod repairer;
 mod replay;
+mod revealable;
 mod size;
 mod store;
 mod tag;

@@ -178,7 +178,7 @@ impl<'a> Picture<'a> {
 
     /// Whether both have lost their URL, as with no base, and have one description.
     fn is_same_alt_as(&self, other: &Self) -> bool {
-        other.url.is_empty() && !self.alt.is_empty() && self.alt == other.alt
+        other.url.is_empty() && self.alt == other.alt
     }
 
     /// What becomes of this picture if the `copy` beside it is its twin. Twins often differ in their

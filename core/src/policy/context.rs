@@ -1,6 +1,6 @@
 //! What differs from one body to the next under one policy.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use url::Url;
@@ -34,10 +34,14 @@ const ID_PREFIX_MAX_BYTES: usize = 128;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Context {
     base: Option<Arc<Url>>,
+    /// The caller's base, once the body has named another.
+    first_base: Option<Arc<Url>>,
     id_prefix: Option<String>,
     values: BTreeMap<String, String>,
     /// URLs by content id.
     attachments: BTreeMap<String, Arc<str>>,
+    /// Those of them that are not inline.
+    attachment_urls: BTreeSet<Arc<str>>,
     loads_remote_content: bool,
 }
 
@@ -47,9 +51,11 @@ impl Context {
     pub const fn new() -> Self {
         Self {
             base: None,
+            first_base: None,
             id_prefix: None,
             values: BTreeMap::new(),
             attachments: BTreeMap::new(),
+            attachment_urls: BTreeSet::new(),
             loads_remote_content: false,
         }
     }
@@ -116,7 +122,11 @@ impl Context {
         if !is_safe {
             return Err(ContextError::AttachmentUrl);
         }
-        self.attachments.insert(content_key(content_id), url.into());
+        let url = Arc::<str>::from(url);
+        if !url.starts_with("data:") {
+            self.attachment_urls.insert(Arc::clone(&url));
+        }
+        self.attachments.insert(content_key(content_id), url);
         Ok(self)
     }
 
@@ -124,6 +134,21 @@ impl Context {
         self.attachments
             .get(&content_key(content_id))
             .map(|url| &**url)
+    }
+
+    pub(super) fn is_attachment_url(&self, url: &str) -> bool {
+        self.attachment_urls.contains(url)
+    }
+
+    /// The same context with a base that the body itself names.
+    pub(crate) fn rebased(&self, base: &Url) -> Option<Self> {
+        let mut rebased = self.clone().with_base(base.as_str()).ok()?;
+        rebased.first_base.clone_from(&self.base);
+        (rebased.base != self.base).then_some(rebased)
+    }
+
+    pub(super) fn first_base(&self) -> Option<&Url> {
+        self.first_base.as_deref()
     }
 
     /// Whether remote content may load.

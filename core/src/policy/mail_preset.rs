@@ -27,7 +27,6 @@ const ATTRIBUTES: &[(&str, &str)] = &[
     ("td th", "abbr nowrap"),
     ("font", "color face size"),
     ("hr", "color noshade"),
-    // Not `loading`: when a lazy image loads tells its sender how far the page has scrolled.
     ("img", "border hspace sizes srcset usemap vspace"),
     ("source", "height media sizes src srcset type width"),
     ("audio video", "loop muted src"),

@@ -55,6 +55,13 @@ impl AttributeFilter<'_> {
             let url = self.attachment(id, purpose);
             return Ok(url.map(|url| if self.is_last { url } else { written.into() }));
         }
+        // As a first clean wrote it.
+        if self.has(PolicyOption::MapAttachments)
+            && purpose != UrlUse::Frame
+            && self.context.is_attachment_url(written)
+        {
+            return Ok(Some(written.into()));
+        }
         // A frame's host is compared in its normal form.
         let normalizes = self.has(PolicyOption::NormalizeUrls) || purpose == UrlUse::Frame;
         let is_own_page = fragment.is_some() || urls::trim(written).is_empty();
@@ -67,7 +74,7 @@ impl AttributeFilter<'_> {
         meter.work_per_byte(WORK_PER_RESOLVED_BYTE, url.len())?;
         if purpose == UrlUse::Hyperlink
             && let Some(link) = urls::before_directive(&url)
-            && (urls::is_unresolved(link) || self.fragment_of_base(link, meter)?.is_some())
+            && self.may_be_own_page(link, meter)?
         {
             url = link.to_owned().into();
         }
@@ -121,6 +128,18 @@ impl AttributeFilter<'_> {
             }
             _ => Ok(false),
         }
+    }
+
+    /// Whether `link` may lead to the page that shows the body. That can be the body's base.
+    fn may_be_own_page(&self, link: &str, meter: &Meter<'_>) -> Result<bool, Stop> {
+        if urls::is_unresolved(link) {
+            return Ok(true);
+        }
+        let Some(link) = urls::parse_alone(link, meter)? else {
+            return Ok(false);
+        };
+        let mut bases = self.base().into_iter().chain(self.context.first_base());
+        Ok(bases.any(|base| (base.host(), base.path()) == (link.host(), link.path())))
     }
 
     /// A link to `id` within the body.
@@ -228,7 +247,9 @@ impl AttributeFilter<'_> {
             (UrlVerdict::Drop, _) => None,
             (UrlVerdict::Replace(other), _) => {
                 meter.check_output(other.len())?;
-                let other = urls::normalize(&other, None, meter)?;
+                let link =
+                    urls::before_own_directive(&other).filter(|_| purpose == UrlUse::Hyperlink);
+                let other = urls::normalize(link.unwrap_or(&other), None, meter)?;
                 other
                     .filter(|other| self.fits(other, purpose))
                     .map(|other| Asked::Replaced(other.into_owned()))

@@ -1,6 +1,8 @@
 //! A context applies under every policy, and no link steers the page that shows it.
 
-use fumehood_core::{Context, Engine, Policy, PolicyBuilder, PolicyOption, RelativeUrls};
+use fumehood_core::{
+    Context, Engine, FoundUrl, Policy, PolicyBuilder, PolicyOption, RelativeUrls, UrlVerdict,
+};
 
 use crate::properties::{clean, unhurried};
 
@@ -146,6 +148,47 @@ fn a_link_into_the_same_page_loses_its_directive() {
 }
 
 #[test]
+fn no_spelling_of_the_bodys_own_address_keeps_a_directive() {
+    let context = Context::new().with_base(BASE).unwrap();
+    for policy in presets() {
+        let hook = |url: &FoundUrl<'_>| match url.host() {
+            Some("hooked.example") => UrlVerdict::Replace("#a:~:text=secret".into()),
+            _ => UrlVerdict::Keep,
+        };
+        let hooked = policy
+            .clone()
+            .into_builder()
+            .url_hook(hook)
+            .build()
+            .unwrap();
+        for (policy, start) in [
+            (&policy, "<a href=https://example.org/a/?utm_a=1"),
+            (&policy, "<a href=HTTPS://EXAMPLE.org:443/./a/"),
+            (
+                &policy,
+                "<base href=https://c.example/><a href=https://example.org/a/",
+            ),
+            (&hooked, "<a href=https://hooked.example/"),
+        ] {
+            let html = cleaned(policy, &context, &format!("{start}#:~:text=secret>"));
+            assert!(html.contains("href=") && !html.contains("secret"), "{html}");
+        }
+    }
+}
+
+#[test]
+fn an_attachment_outlasts_a_second_clean() {
+    let context = Context::new().with_attachment("c", "/parts/1").unwrap();
+    let once = cleaned(
+        &Policy::article(),
+        &context,
+        "<img src=cid:c><img src=/parts/2>",
+    );
+    assert_eq!(once, r#"<img src="/parts/1"><img>"#);
+    assert_eq!(cleaned(&Policy::article(), &context, &once), once);
+}
+
+#[test]
 fn policies_are_equal_by_their_settings_and_hooks_by_their_clones() {
     let build = |builder: PolicyBuilder| builder.build().unwrap();
     assert_eq!(build(Policy::article().into_builder()), Policy::article());
@@ -154,7 +197,7 @@ fn policies_are_equal_by_their_settings_and_hooks_by_their_clones() {
         build(builder().proxy("/p", "a")),
         build(builder().proxy("/p", "b"))
     );
-    let hooked = || builder().url_hook(|_| fumehood_core::UrlVerdict::Keep);
+    let hooked = || builder().url_hook(|_| UrlVerdict::Keep);
     let one = hooked();
     assert_eq!(build(one.clone()), build(one.clone()));
     assert_ne!(build(one), build(hooked()));

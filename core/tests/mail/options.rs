@@ -109,3 +109,56 @@ fn a_list_that_a_box_would_ignore_is_an_error() {
         .unwrap_err();
     assert!(error.to_string().contains("StyledBox"), "{error}");
 }
+
+#[test]
+fn a_formula_stays_in_a_box_and_nothing_in_it_can_close_it() {
+    let boxed = || {
+        Policy::default()
+            .into_builder()
+            .enable([PolicyOption::StyledBox])
+    };
+    let half = "<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>";
+    let article = Policy::article()
+        .into_builder()
+        .enable([PolicyOption::StyledBox]);
+    assert_eq!(content(&clean(article, half)), half);
+    for (raw, expected) in [
+        (
+            "<math><mi><p>a<math><mi>b</mi></math></p>",
+            "<math><mi>ab</mi></math>",
+        ),
+        ("<math><mo><div>a</div>b", "<math>ab</math>"),
+        ("<svg><mi>a", ""),
+    ] {
+        let policy = boxed().allow_tags(["math", "mi"]).drop_tags(["svg"]);
+        assert_eq!(content(&clean(policy, raw)), expected, "{raw}");
+    }
+}
+
+#[test]
+fn a_repair_takes_nothing_that_a_style_shows() {
+    let with = |option| Policy::mail().into_builder().enable([option]);
+    let responsive = "<style>@media(max-width:600px){.a{display:block!important}.b{display:none!important}}</style>\
+        <p class=a hidden>phone<p class=b hidden>never";
+    let html = clean(with(PolicyOption::RemoveHiddenContent), responsive);
+    assert_eq!(content(&html), r#"<p class="m-a" hidden="">phone</p>"#);
+
+    let bands = r#"<div style="background:red">&nbsp;</div>"#.repeat(3);
+    assert_eq!(
+        content(&clean(with(PolicyOption::RemoveClutter), &bands)),
+        bands
+    );
+}
+
+#[test]
+fn no_image_in_a_box_is_lazy_unless_the_service_says_so() {
+    let boxed = Policy::article()
+        .into_builder()
+        .enable([PolicyOption::StyledBox]);
+    assert_eq!(
+        content(&clean(boxed.clone(), "<img loading=lazy>")),
+        "<img>"
+    );
+    let forced = boxed.force_attribute("img", "loading", Some("lazy"));
+    assert_eq!(content(&clean(forced, "<img>")), r#"<img loading="lazy">"#);
+}

@@ -1,7 +1,9 @@
 //! What must hold for any mail, judged by html5ever and `cssparser`. The fuzz target uses it too.
 
+use std::sync::LazyLock;
+
 use cssparser::{ParseError, Parser, Token};
-use fumehood_core::{Context, Engine, Policy, Sanitizer};
+use fumehood_core::{Context, Engine, Policy, PolicyOption, Sanitizer};
 use html5ever::serialize::{SerializeOpts, serialize};
 use html5ever::tendril::TendrilSink;
 use html5ever::{ParseOpts, QualName, local_name, ns, parse_fragment};
@@ -11,8 +13,22 @@ const ATTACHMENT: &str = "/attachment";
 const FORBIDDEN_TAGS: &str =
     "base button dialog embed form iframe input link meta object script select template";
 
-/// With remote content blocked.
+/// With remote content blocked, under the preset and with every option and formulas too.
 pub(crate) fn assert_sound(raw: &str) {
+    static WIDEST: LazyLock<Policy> = LazyLock::new(|| {
+        let builder = Policy::mail()
+            .into_builder()
+            .enable(PolicyOption::ALL.iter().copied());
+        builder
+            .allow_tags(["math", "mfrac", "mi", "mrow", "mtext"])
+            .build()
+            .unwrap()
+    });
+    assert_sound_under(&Policy::mail(), raw);
+    assert_sound_under(&WIDEST, raw);
+}
+
+fn assert_sound_under(policy: &Policy, raw: &str) {
     let context = Context::new()
         .with_id_prefix("m-")
         .unwrap()
@@ -20,7 +36,7 @@ pub(crate) fn assert_sound(raw: &str) {
         .unwrap();
     let [auto, tree] = [Engine::Auto, Engine::Tree].map(|engine| {
         Sanitizer::new()
-            .with_policy(Policy::mail())
+            .with_policy(policy.clone())
             .with_engine(engine)
             .clean_with(raw, &context)
     });
@@ -68,7 +84,7 @@ fn is_harmless(node: &Handle) -> bool {
     let NodeData::Element { name, attrs, .. } = &node.data else {
         return matches!(node.data, NodeData::Text { .. });
     };
-    name.ns == ns!(html)
+    name.ns != ns!(svg)
         && !FORBIDDEN_TAGS
             .split(' ')
             .chain(["style"])
@@ -77,7 +93,9 @@ fn is_harmless(node: &Handle) -> bool {
             let value = &*attribute.value;
             let is_local = |url: &str| url == ATTACHMENT || url.starts_with("data:");
             match &*attribute.name.local {
-                "class" => value.split(' ').all(|class| class.starts_with("m-")),
+                "class" => value
+                    .split(' ')
+                    .all(|class| class.starts_with("m-") || class.starts_with("language-")),
                 "id" | "name" => value.starts_with("m-"),
                 "background" | "poster" | "src" => is_local(value),
                 "srcset" => value

@@ -79,7 +79,8 @@ struct EmptyBlock {
     has_height: bool,
 }
 
-pub(in crate::article) fn shorten_runs(draft: &mut Draft<'_>) {
+/// Where the policy `keeps_styles`, an empty block may be a rule or a band of colour.
+pub(in crate::article) fn shorten_runs(draft: &mut Draft<'_>, keeps_styles: bool) {
     let (mut run, mut blocks) = (Run::default(), Vec::<EmptyBlock>::new());
     // They go at the end, so that one inside another is not removed twice.
     let mut extra_blocks = Vec::<Range<usize>>::new();
@@ -96,6 +97,9 @@ pub(in crate::article) fn shorten_runs(draft: &mut Draft<'_>) {
             }
             Event::Open(element) => match element.name() {
                 name if is_content(name) || is_link_target(draft, element) => ends_run = true,
+                name if keeps_styles && may_be_blank_block(name) && is_styled(draft, element) => {
+                    ends_run = true
+                }
                 tag::br if run.breaks == BREAKS_MAX => draft.remove(index..index + 2),
                 tag::br => (run.breaks, adds_height) = (run.breaks + 1, true),
                 name if may_be_blank_block(name) => {
@@ -141,6 +145,12 @@ pub(in crate::article) fn shorten_runs(draft: &mut Draft<'_>) {
     for events in extra_blocks {
         draft.remove(events);
     }
+}
+
+/// Word gives every blank paragraph a class.
+fn is_styled(draft: &Draft<'_>, element: Element) -> bool {
+    let has = |name| draft.get(element, name).is_some();
+    has("style") || (element.name() == tag::div && has("class"))
 }
 
 #[inline]

@@ -35,6 +35,7 @@ use super::open_elements::DEPTH_MAX;
 use super::page::Page;
 use super::pairs::Pairs;
 use super::passes;
+use super::revealable::Revealable;
 use super::tag::{CELLS, Tag, is_block, is_heading, is_table_part, starts_a_line, takes_lines};
 use super::watch::{Question, Watch};
 use super::words::has_value;
@@ -45,6 +46,7 @@ use crate::policy::{AttributeFilter, Content, ElementRule, PolicyOption, Treatme
 const PASS_WORK_PER_EVENT: usize = 8;
 /// Looking for the words that give away a placeholder or clutter.
 const WORK_PER_ATTRIBUTE_BYTE: usize = 8;
+const WORK_PER_SHEET_BYTE: usize = 32;
 
 #[expect(
     clippy::struct_excessive_bools,
@@ -71,6 +73,7 @@ pub(crate) struct Repairer<'p> {
     is_object_linked: bool,
     has_formula: bool,
     copies: Copies,
+    revealable: Revealable,
     /// Whether the input has a tag of HTML, as `List<T>` does not.
     has_markup: bool,
     has_table: bool,
@@ -109,6 +112,8 @@ enum Region {
     FormulaToken,
     /// In a script that holds a formula's source. Only that stays.
     Tex,
+    /// In a `style` element, where the body goes into a box.
+    Sheet,
     /// Not shown, but measured, since it may turn out to be the whole body.
     Hidden,
     Nowhere,
@@ -170,6 +175,7 @@ impl<'p> Repairer<'p> {
             is_object_linked: false,
             has_formula: false,
             copies: Copies::default(),
+            revealable: Revealable::default(),
             has_markup: false,
             has_table: false,
         }
@@ -195,7 +201,7 @@ impl<'p> Repairer<'p> {
             // Tests run the pass anyway, to see that it had nothing to do.
             let is_needed = draft.may_have_blank_run();
             if is_needed || cfg!(debug_assertions) {
-                passes::blanks::shorten_runs(draft);
+                passes::blanks::shorten_runs(draft, has(PolicyOption::StyledBox));
                 debug_assert_eq!(draft.may_have_blank_run(), is_needed);
             }
         }
@@ -289,6 +295,14 @@ impl<'p> Repairer<'p> {
             return Ok(self.script(tag));
         }
         let removes_hidden = self.has(PolicyOption::RemoveHiddenContent);
+        if tag.name == name::style
+            && removes_hidden
+            && self.has(PolicyOption::StyledBox)
+            && tag.namespace == Namespace::Html
+        {
+            self.scope.region = Region::Sheet;
+            return Ok(Ending::Nothing);
+        }
         if self.is_dropped(tag)
             || (removes_hidden && hidden::is_never_shown(tag, self.has_formula && !tag.is_copy))
         {
@@ -312,7 +326,8 @@ impl<'p> Repairer<'p> {
             None => &InlineStyle::NONE,
         };
         self.scope.own_text = OwnText::Shown;
-        if removes_hidden {
+        // A copy is not looked up, since its class may be long.
+        if removes_hidden && (tag.is_copy || !self.revealable.has(tag)) {
             self.follow_visibility(tag, style);
         }
         match (self.scope.region, tag.namespace) {
@@ -611,6 +626,12 @@ impl Visitor for Repairer<'_> {
     fn raw_text(&mut self, text: RawText<'_>) {
         match self.scope.region {
             Region::Nowhere => {}
+            Region::Sheet => {
+                let sheet = text.decoded();
+                self.meter
+                    .note_work(WORK_PER_SHEET_BYTE.saturating_mul(sheet.len()));
+                self.revealable.add_sheet(&sheet);
+            }
             Region::Tex => self.show_tex(&text.decoded()),
             _ => text.escape(|escaped| self.text(escaped)),
         }

@@ -23,8 +23,7 @@ impl Repairer<'_> {
             return Ok(None);
         };
         let base = urls::parse(href, self.filter.base(), self.meter)?;
-        let rebased = base.and_then(|base| context.clone().with_base(base.as_str()).ok());
-        Ok(rebased.filter(|rebased| rebased != context))
+        Ok(base.and_then(|base| context.rebased(&base)))
     }
 
     /// The hidden element that holds the article, if next to nothing else shows.

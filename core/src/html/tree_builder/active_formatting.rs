@@ -293,7 +293,13 @@ fn copy_bytes(attributes: &[Attribute<'_>]) -> usize {
     let mut bytes = COPY_BYTES;
     for attribute in attributes {
         bytes += attribute.name.as_str().len() + " =''".len();
-        escape_attribute(&attribute.value(), |piece| bytes += piece.len());
+        let value = attribute.value();
+        escape_attribute(&value, |piece| bytes += piece.len());
+        if attribute.name.is_named("href") {
+            // Resolving it may percent-encode these.
+            let is_kept = |byte: &u8| byte.is_ascii_alphanumeric() || b"/.-_?=&%:".contains(byte);
+            bytes += 2 * value.bytes().filter(|byte| !is_kept(byte)).count();
+        }
     }
     bytes
 }

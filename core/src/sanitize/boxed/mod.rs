@@ -18,7 +18,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use self::matches::Matcher;
-use self::nesting::{Fit, Nesting, TABLE_PARTS, is_block};
+use self::nesting::{Fit, Nesting, Region, TABLE_PARTS, is_block};
 use self::page::PageAttributes;
 use super::attributes::AttributeWriter;
 use crate::budget::{Meter, Stop};
@@ -52,7 +52,7 @@ pub(crate) struct BoxFilter<'a> {
     pages: [PageAttributes; 2],
     nesting: Nesting,
     /// How many children the innermost written element has.
-    children: usize,
+    children: u32,
     text: TextUse,
     /// The `media` of the open `style` element.
     media: String,
@@ -74,7 +74,7 @@ enum TextUse {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct OpenInBox<'a> {
     /// The written tag's name, which is empty for a void element, and the state around it.
-    written: Option<(&'a str, Nesting, usize)>,
+    written: Option<(&'a str, Nesting, u32)>,
     hides_text: bool,
     is_flattened_block: bool,
 }
@@ -205,6 +205,9 @@ impl<'a> BoxFilter<'a> {
         // These two are the box's own, even where the policy allows every `data-` attribute.
         kept.retain_mut(|attribute| match &*attribute.name {
             SCOPE_ATTRIBUTE | MATCHES_ATTRIBUTE => false,
+            _ if !attribute.prefix.is_empty() => false,
+            // When a lazy image loads tells its sender how far the page has scrolled.
+            "loading" => attribute.origin == Origin::Policy,
             "target" => may_have_target,
             // A browser takes the name after any `#`, which in a whole URL has no prefix.
             "usemap" => attribute.value.starts_with('#'),
@@ -236,9 +239,7 @@ impl<'a> BoxFilter<'a> {
             });
         }
 
-        self.children += 1;
-        self.census
-            .count_element(name, self.nesting.depth + BOX_DEPTH, self.children);
+        self.count_element(name);
         let out = &mut self.content;
         out.push('<');
         out.push_str(name);
@@ -268,9 +269,14 @@ impl<'a> BoxFilter<'a> {
 
     fn write_break(&mut self) {
         self.content.push_str("<br>");
-        self.children += 1;
+        self.count_element("br");
+    }
+
+    fn count_element(&mut self, name: &str) {
+        self.children = self.children.saturating_add(1);
+        let depth = usize::from(self.nesting.depth) + BOX_DEPTH;
         self.census
-            .count_element("br", self.nesting.depth + BOX_DEPTH, self.children);
+            .count_element(name, depth, self.children as usize);
     }
 }
 
@@ -293,7 +299,17 @@ impl<'a> Visitor for BoxFilter<'a> {
                 self.media = tag.get("media").unwrap_or_default().into_owned();
             }
         }
-        if rule.treatment != Treatment::Keep || !is_html {
+        if rule.treatment != Treatment::Keep {
+            return Ok(open);
+        }
+        if !is_html {
+            let is_mathml = tag.namespace == Namespace::MathMl && rule.has_mathml_name;
+            if let Some(inside) = self.nesting.enter_formula(tag.name).filter(|_| is_mathml)
+                && self.write_start_tag(&rule.name, tag, rule)?
+            {
+                let outside = std::mem::replace(&mut self.nesting, inside);
+                open.written = Some((&rule.name, outside, std::mem::take(&mut self.children)));
+            }
             return Ok(open);
         }
         let Some(name) = self.name_for(tag, rule) else {
@@ -344,7 +360,7 @@ impl<'a> Visitor for BoxFilter<'a> {
             text = rest;
         }
         // The break goes right before the word, wherever an engine has cut the text into pieces.
-        if self.owes_break && !is_blank() {
+        if self.owes_break && !is_blank() && self.nesting.region == Region::Html {
             let (space, words) = text.split_at(text.len() - text.trim_ascii_start().len());
             self.content.push_str(space);
             self.write_break();

@@ -10,9 +10,9 @@
 use crate::html::{Name, tag};
 
 /// Browsers flatten what is deeper than 512. This leaves room for the box, and for the page around it.
-const DEPTH_MAX: usize = 480;
+const DEPTH_MAX: u16 = 480;
 /// A section, a row and a cell.
-const TABLE_LEVELS: usize = 3;
+const TABLE_LEVELS: u16 = 3;
 
 // The open elements that a start tag could close.
 const P: u8 = 1;
@@ -40,8 +40,18 @@ pub(super) enum Fit {
 #[derive(Clone, Copy)]
 pub(super) struct Nesting {
     pub(super) parent: Name,
-    pub(super) depth: usize,
+    pub(super) depth: u16,
     closable: u8,
+    pub(super) region: Region,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Region {
+    Html,
+    /// In MathML, which any HTML element would close.
+    Formula,
+    /// In `mi` and its kin, where the parser would take any child for HTML.
+    FormulaToken,
 }
 
 impl Default for Nesting {
@@ -50,12 +60,17 @@ impl Default for Nesting {
             parent: tag::nameless,
             depth: 0,
             closable: 0,
+            region: Region::Html,
         }
     }
 }
 
 impl Nesting {
+    /// For an HTML element.
     pub(super) fn fit(self, name: Name) -> Fit {
+        if self.region != Region::Html {
+            return Fit::Nothing;
+        }
         if self.is_table_structure() {
             let is_child = matches!(
                 (self.parent, name),
@@ -88,6 +103,23 @@ impl Nesting {
         if is_moved { Fit::StandIn } else { Fit::Itself }
     }
 
+    /// The nesting inside a MathML element, if it can be written here.
+    pub(super) fn enter_formula(self, name: Name) -> Option<Self> {
+        let fits = match self.region {
+            Region::Html => name == tag::math && !self.is_table_structure(),
+            Region::Formula => true,
+            Region::FormulaToken => false,
+        };
+        let region = match name {
+            tag::mi | tag::mn | tag::mo | tag::ms | tag::mtext => Region::FormulaToken,
+            _ => Region::Formula,
+        };
+        (fits && self.depth < DEPTH_MAX).then(|| Self {
+            region,
+            ..self.enter(tag::nameless)
+        })
+    }
+
     /// The nesting inside `name`, which is nameless for a stand-in.
     pub(super) fn enter(self, name: Name) -> Self {
         let outside_lists = self.closable & !(LI | DD_OR_DT);
@@ -108,6 +140,7 @@ impl Nesting {
             parent: name,
             depth: self.depth + 1,
             closable,
+            region: Region::Html,
         }
     }
 
