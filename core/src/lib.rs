@@ -45,6 +45,7 @@ mod excerpt;
 mod html;
 #[cfg(any(feature = "askama", feature = "maud", feature = "serde"))]
 mod integrations;
+mod large_vec;
 mod mail;
 mod pipeline;
 mod policy;

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::store::{Span, Store};
 use crate::html::search::{ValueEnd, find};
 use crate::html::{Attribute, RawName, Spelling, escape_attribute};
+use crate::large_vec::LargeVec;
 use crate::policy::AttributeRule;
 
 pub(super) struct Attributes<'p> {
@@ -101,7 +102,7 @@ impl<'p> Attributes<'p> {
         let (bit, bytes) = (name.bit(), name.as_str().len() + text.range().len());
         self.name_bits |= bit;
         self.bytes += bytes;
-        self.list.push(stored);
+        self.list.push_large(stored);
     }
 
     /// If not, none has this `name`.

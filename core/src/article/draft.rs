@@ -16,14 +16,11 @@ use super::words::{is_blank, is_space, starts_with_word};
 use crate::budget::{Meter, Stop};
 use crate::html::search::{NotSpace, find};
 use crate::html::{KNOWN_NAMES, Name, NameSet, Namespace, tag};
+use crate::large_vec::LargeVec;
 use crate::policy::ElementRule;
 
 /// Room for more is made only when they come.
 const EXPECTED_EVENTS_MAX: usize = 24 << 10;
-/// A longer body takes room for this many at once. Pages that are never touched cost nothing, and glibc
-/// returns a block of over 32 MiB to the system, where it would keep smaller ones (the `flood` benchmark).
-const LONG_BODY_BYTES: usize = 1 << 20;
-const LONG_BODY_EVENTS: usize = 2_200_000;
 
 static PICTURES: NameSet = NameSet::of(&[
     tag::audio,
@@ -143,11 +140,7 @@ pub(crate) struct Draft<'p> {
 impl<'p> Draft<'p> {
     pub(super) fn new(input: &'p str) -> Self {
         Self {
-            events: Vec::with_capacity(if input.len() > LONG_BODY_BYTES {
-                LONG_BODY_EVENTS
-            } else {
-                (input.len() / 10).min(EXPECTED_EVENTS_MAX) + 12
-            }),
+            events: Vec::with_capacity((input.len() / 10).min(EXPECTED_EVENTS_MAX) + 12),
             text: Store::new(input),
             attributes: Attributes::new(input, (input.len() / 96).min(EXPECTED_EVENTS_MAX / 6) + 2),
             other_names: Vec::new(),
@@ -243,7 +236,7 @@ impl<'p> Draft<'p> {
         self.needs_parser |= !self.open.nesting().takes(name);
         let index = self.events.len();
         self.open.push(name, index);
-        self.events.push(Event::Open(element));
+        self.events.push_large(Event::Open(element));
         self.tally.pictures += usize::from(PICTURES.contains(name));
         self.note_blanks(self.tally.blanks.after_start_tag(name));
         if LANDMARKS.contains(name) {
@@ -329,7 +322,7 @@ impl<'p> Draft<'p> {
             element.extent = extent;
         }
         self.note_edge(name);
-        self.events.push(Event::Close);
+        self.events.push_large(Event::Close);
     }
 
     /// Closes what is still open, and makes the text such that a parser would read it back.
@@ -401,7 +394,7 @@ impl<'p> Draft<'p> {
             return *span;
         }
         let span = self.text.put(escaped);
-        self.events.push(Event::Text(span));
+        self.events.push_large(Event::Text(span));
         span
     }
 

@@ -5,6 +5,7 @@
 
 use super::store::narrow;
 use crate::html::{Name, NameSet, Nesting, tag};
+use crate::large_vec::LargeVec;
 
 /// Chromium's parser nests no deeper, and takes seconds over markup that goes far beyond.
 pub(super) const DEPTH_MAX: usize = 512;
@@ -78,7 +79,7 @@ impl OpenElements {
 
     #[inline(always)]
     pub(super) fn push(&mut self, name: Name, event: usize) {
-        self.outer.push(self.current);
+        self.outer.push_large(self.current);
         self.current = OpenElement {
             name,
             event: narrow(event),

@@ -4,6 +4,7 @@ use super::draft::{Draft, Element, Event};
 use super::store::Span;
 use crate::budget::{Meter, Stop};
 use crate::html::{Attribute, KNOWN_NAMES, StartTag, Visitor, tag};
+use crate::large_vec::LargeVec;
 
 const EVENTS_PER_REPORT: usize = 256;
 
@@ -30,7 +31,7 @@ impl Draft<'_> {
                         rest = after;
                     }
                     [Event::Open(element), after @ ..] => {
-                        open.push(if element.attributes.is_empty() {
+                        open.push_large(if element.attributes.is_empty() {
                             visitor.open(&self.start_tag(*element, &[]))?
                         } else {
                             attributes.clear();

@@ -9,6 +9,7 @@ use super::name::Names;
 use super::sink::{Location, TreeSink};
 use super::{Attribute, Name, Namespace, RawName, RawText, Spelling, StartTag, TextKind, Visitor};
 use crate::budget::{Meter, Stop};
+use crate::large_vec::LargeVec;
 
 /// The root is nobody's child or sibling, so in a link it stands for no node.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -16,11 +17,6 @@ pub(super) struct NodeId(u32);
 
 const ROOT: NodeId = NodeId(0);
 const NO_NODE: NodeId = ROOT;
-
-/// A tree of this many nodes takes room for all that the default budget admits. Pages that are never
-/// touched cost nothing, whereas an allocator may keep each block that a doubling vector leaves behind.
-const MANY_NODES: usize = 1 << 16;
-const MOST_NODES: usize = 3 << 19;
 
 pub(super) struct Tree<'i> {
     input: &'i str,
@@ -136,7 +132,7 @@ impl<'i> Tree<'i> {
                 Content::Element(tag) => {
                     self.meter
                         .work_on_tokens(1 + tag.attributes.range().len())?;
-                    open.push(visitor.open(&self.load_tag(tag, names, &mut attributes))?);
+                    open.push_large(visitor.open(&self.load_tag(tag, names, &mut attributes))?);
                     (parent, next) = (id, node.first_child);
                 }
                 Content::PageTag(tag) => {
@@ -192,7 +188,7 @@ impl<'i> Tree<'i> {
             first -= tag.attributes.len();
         }
         for attribute in tag.attributes.iter().filter(|_| !shares_last) {
-            self.attributes.push(StoredAttribute {
+            self.attributes.push_large(StoredAttribute {
                 name: self.span_of(attribute.name.as_str())?,
                 text: self.span_of(attribute.text)?,
                 spelling: attribute.spelling,
@@ -240,10 +236,7 @@ impl<'i> Tree<'i> {
     #[inline]
     fn add(&mut self, location: Location<NodeId>, content: Content) -> Result<NodeId, Stop> {
         let node = NodeId(narrow(self.nodes.len())?);
-        if self.nodes.len() == MANY_NODES {
-            self.nodes.reserve(MOST_NODES);
-        }
-        self.nodes.push(Node::new(content));
+        self.nodes.push_large(Node::new(content));
         self.attach(node, location);
         Ok(node)
     }

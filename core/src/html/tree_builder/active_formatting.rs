@@ -13,6 +13,7 @@ use super::positions::{Positions, SCANNED_MAX, narrow};
 use crate::budget::{Meter, Stop};
 use crate::html::tokenizer::read_attributes;
 use crate::html::{Attribute, KNOWN_NAMES, Name, StartTag, escape_attribute, tag};
+use crate::large_vec::LargeVec;
 
 /// The "Noah's Ark clause": with this many equal entries, one more makes the earliest go.
 const EQUAL_ENTRIES_MAX: usize = 3;
@@ -72,7 +73,7 @@ impl<'i> ActiveFormatting<'i> {
     }
 
     pub(super) fn push_marker(&mut self) {
-        self.earlier_starts.push(self.start);
+        self.earlier_starts.push_large(self.start);
         self.start = self.entries.len();
     }
 
@@ -91,7 +92,7 @@ impl<'i> ActiveFormatting<'i> {
     /// Lists the element that is about to take `position`, and returns its index.
     #[inline(always)]
     pub(super) fn push(&mut self, name: Name, attributes_at: usize, position: usize) -> usize {
-        self.entries.push(Entry {
+        self.entries.push_large(Entry {
             name,
             position: NonZeroU32::new(narrow(position)),
             attributes_at,

@@ -10,6 +10,7 @@ use std::ops::{Index, IndexMut};
 use super::categories::Categories;
 use super::positions::{Positions, SCANNED_MAX, narrow};
 use crate::html::{Name, tag};
+use crate::large_vec::LargeVec;
 
 /// For an element that is not in the list of active formatting elements.
 pub(super) const UNLISTED: usize = u32::MAX as usize;
@@ -138,7 +139,7 @@ impl<Node: Copy> OpenElements<Node> {
     pub(super) fn push(&mut self, node: Node, mut kind: ElementKind, formatting_index: usize) {
         kind.categories = kind.categories.inside(self.current.categories);
         self.current = kind;
-        self.elements.push(OpenElement {
+        self.elements.push_large(OpenElement {
             node,
             kind,
             formatting_index: narrow(formatting_index),
