@@ -98,7 +98,7 @@ pub(in crate::article) fn shorten_runs(draft: &mut Draft<'_>, keeps_styles: bool
             Event::Open(element) => match element.name() {
                 name if is_content(name) || is_link_target(draft, element) => ends_run = true,
                 name if keeps_styles && may_be_blank_block(name) && is_styled(draft, element) => {
-                    ends_run = true
+                    ends_run = true;
                 }
                 tag::br if run.breaks == BREAKS_MAX => draft.remove(index..index + 2),
                 tag::br => (run.breaks, adds_height) = (run.breaks + 1, true),
