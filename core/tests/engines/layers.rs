@@ -5,7 +5,7 @@ use std::path::Path;
 
 /// A module imports only from the rows above its own, and never from the crate's root.
 const LAYERS: &[&[&str]] = &[
-    &["budget"],
+    &["budget", "large_vec"],
     &["html"],
     &["css"],
     &["policy"],
@@ -33,7 +33,7 @@ fn imports(path: &Path) -> Vec<(String, String)> {
         .filter(|line| !line.trim_start().starts_with("//"));
     (lines.flat_map(|line| line.split("crate::").skip(1)))
         .map(|rest| {
-            rest.split(|next: char| !next.is_alphanumeric())
+            rest.split(|next: char| !next.is_alphanumeric() && next != '_')
                 .next()
                 .unwrap()
         })
