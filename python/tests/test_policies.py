@@ -95,13 +95,13 @@ def test_a_lone_surrogate_is_an_encoding_error(function):
 
 
 def test_text_excerpt_and_lead_image():
-    html = clean_article("<img src=/a.jpg alt=Loaf><p>1 &lt; <b>2 and more</b>")
+    html = clean_article("<img src=https://e.org/a.jpg alt=Loaf><p>1 &lt; <b>2 and more</b>")
     excerpt = html.excerpt(6)
     assert html.to_text() == "1 < 2 and more"
     assert (excerpt.text, excerpt.is_cut) == ("1 < 2", True)
-    assert excerpt.html == '<img src="/a.jpg" alt="Loaf"><p>1 &lt; <b>2</b></p>'
+    assert excerpt.html == '<img src="https://e.org/a.jpg" alt="Loaf"><p>1 &lt; <b>2</b></p>'
     assert type(excerpt.html) is SanitizedHtml
-    assert html.lead_image() == LeadImage("/a.jpg", "Loaf", None, None)
+    assert html.lead_image() == LeadImage("https://e.org/a.jpg", "Loaf", None, None)
     assert clean_article("x").lead_image() is None
 
 
