@@ -7,6 +7,7 @@ use hashbrown::HashTable;
 
 use super::literal::Prefix;
 use super::raw_name::{RawName, key_of};
+use crate::large_vec::LargeVec;
 
 /// A tag name in lower case. The known ones are the constants in [`tag`]; any other has its number
 /// from the [`Names`] of one parse.
@@ -177,7 +178,7 @@ impl<'i> Names<'i> {
             return name;
         }
         let name = Name::from_index(KNOWN_NAMES + self.texts.len());
-        self.texts.push(text);
+        self.texts.push_large(text);
         (self.numbers).insert_unique(widen(hash), (name, hash), |&(_, hash)| widen(hash));
         name
     }

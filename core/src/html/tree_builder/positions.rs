@@ -4,6 +4,7 @@
 //! is brought up to date only when it is asked. Nor is it told of removals. It checks each position
 //! before it answers, and forgets the ones that no longer hold.
 
+use crate::large_vec::LargeVec;
 use smallvec::SmallVec;
 
 /// A search looks at this many entries before it asks the index. Unit tests use few, so that short
@@ -43,8 +44,8 @@ impl Positions {
     ) {
         for position in self.indexed..length {
             for key in keys_at(position) {
-                if self.by_key.len() <= key {
-                    self.by_key.resize_with(key + 1, SmallVec::new);
+                while self.by_key.len() <= key {
+                    self.by_key.push_large(SmallVec::new());
                 }
                 let positions = &mut self.by_key[key];
                 while positions.last() >= Some(&narrow(position)) {
