@@ -1,7 +1,5 @@
 //! From a MIME message to its body and the pictures that the body shows.
 
-use std::io::Read;
-
 use data_encoding::BASE64;
 use encoding_rs::Encoding;
 use fumehood_core::{TextFormat, plain_text_to_html};
@@ -9,7 +7,7 @@ use mailparse::{DispositionType, MailHeaderMap, MailParseError, ParsedMail};
 
 use crate::console::Problem;
 use crate::declaration::DeclarationError;
-use crate::input::{EncodingArg, InputError, Source};
+use crate::input::{EncodingArg, InputError, Source, read_past};
 
 /// More than the large mail services accept, attachments included.
 const MESSAGE_MAX_BYTES: usize = 64 << 20;
@@ -68,11 +66,7 @@ pub(crate) fn read(source: &Source, encoding: EncodingArg) -> Result<Message, Pr
 }
 
 fn read_bytes(source: &Source) -> Result<Vec<u8>, InputError> {
-    let mut bytes = Vec::new();
-    source
-        .open()?
-        .take(MESSAGE_MAX_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)?;
+    let mut bytes = read_past(MESSAGE_MAX_BYTES, source.open()?)?;
     if bytes.len() > MESSAGE_MAX_BYTES {
         return Err(InputError::TooLarge {
             limit_bytes: MESSAGE_MAX_BYTES,

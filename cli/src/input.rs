@@ -149,7 +149,7 @@ pub(crate) fn read_page(
 }
 
 /// All of `input`, or one byte more than the limit.
-fn read_past(limit_bytes: usize, input: impl Read) -> io::Result<Vec<u8>> {
+pub(crate) fn read_past(limit_bytes: usize, input: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input
         .take((limit_bytes as u64).saturating_add(1))

@@ -67,13 +67,14 @@ fn articles_can_have_their_images_blocked() {
     );
 }
 
+/// The default policy's lists, in a box.
+fn boxed() -> PolicyBuilder {
+    let builder = Policy::default().into_builder();
+    builder.enable([PolicyOption::StyledBox])
+}
+
 #[test]
 fn a_box_holds_under_any_lists() {
-    let boxed = || {
-        Policy::default()
-            .into_builder()
-            .enable([PolicyOption::StyledBox])
-    };
     let html = clean(boxed(), "<p id=a class=b style=top:0>");
     assert_eq!(
         content(&html),
@@ -112,11 +113,6 @@ fn a_list_that_a_box_would_ignore_is_an_error() {
 
 #[test]
 fn a_formula_stays_in_a_box_and_nothing_in_it_can_close_it() {
-    let boxed = || {
-        Policy::default()
-            .into_builder()
-            .enable([PolicyOption::StyledBox])
-    };
     let half = "<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>";
     let article = Policy::article()
         .into_builder()
