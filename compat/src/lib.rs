@@ -43,7 +43,9 @@
 
 mod builder;
 mod callbacks;
+mod defaults;
 mod document;
+mod fallback;
 mod text;
 
 use std::sync::LazyLock;

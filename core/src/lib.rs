@@ -15,7 +15,7 @@
 //!
 //! # What lives where
 //!
-//! A layer imports only from those above it.
+//! None of it is trusted: only `fumehood-gate` can say that markup is safe. A layer imports only from those above it.
 //!
 //! | Module | Job |
 //! |---|---|
@@ -23,9 +23,9 @@
 //! | `html` | The parser, with its two sinks: the linear pass and the tree |
 //! | `css` | Declarations, sheets and selectors |
 //! | `policy` | What may stay: lists, URL rules, hooks, the builder and its checks |
-//! | `sanitize` | The filter and the writer. With `policy`, the trusted code. |
+//! | `filter` | Applies a policy, and feeds the gate |
 //! | `text` | Plain text, excerpts and the lead image, from sanitized markup |
-//! | `article`, `mail`, `reference` | Repairs, which the filter does not trust; ammonia under a budget |
+//! | `article`, `mail`, `reference` | Repairs; a mail's box and its remote content; ammonia under a budget |
 //! | `unchecked` | ammonia's settings, unsafe ones too, for `fumehood-ammonia`. It makes no [`SanitizedHtml`]. |
 //! | `sanitizer`, `pipeline`, `attempt`, `sanitized`, `excerpt` | The way in, the choice of engine, and the result |
 //!
@@ -42,6 +42,7 @@ mod attempt;
 mod budget;
 mod css;
 mod excerpt;
+mod filter;
 mod html;
 #[cfg(any(feature = "askama", feature = "maud", feature = "serde"))]
 mod integrations;
@@ -49,15 +50,18 @@ mod large_vec;
 mod mail;
 mod pipeline;
 mod policy;
+#[cfg(feature = "ammonia")]
 mod reference;
-mod sanitize;
 mod sanitized;
 mod sanitizer;
 mod text;
+#[cfg(feature = "drop-in")]
 #[doc(hidden)]
 pub mod unchecked;
 
-pub use attempt::{Attempt, Outcome, Report};
+pub use attempt::Report;
+#[doc(hidden)]
+pub use attempt::{Attempt, Outcome};
 pub use budget::{Budget, Limit, Refusal};
 pub use excerpt::Excerpt;
 pub use mail::{TextFormat, plain_text_to_html};

@@ -1,17 +1,20 @@
 //! The stages of one clean, and the choice of engine for each.
 //!
-//! A policy may have the body repaired first. The filter runs last under every policy, and trusts
-//! nothing that came before it.
+//! A policy may have the body repaired first. The filter runs last under every policy, and feeds the gate.
 
 use std::cell::RefCell;
 
+use fumehood_gate::Writer;
+
+use crate::SanitizedHtml;
 use crate::article::{Repairer, Repairs};
 use crate::budget::{Meter, Stop};
+use crate::filter::{Filter, Filtered, Gated, verify_unchanged};
 use crate::html::{Dialect, FirstTry, Parser, Visitor};
-use crate::mail::{HeadKeeper, MailRepairer, QuoteMarker};
-use crate::policy::{AttributeFilter, BoxScope, Context, Policy, PolicyOption};
-use crate::reference;
-use crate::sanitize::{BoxFilter, Buffer, Echo, Filter, is_unchanged};
+use crate::mail::{
+    BoxFilter, BoxScope, BoxSettings, HeadKeeper, MailRepairer, QuoteMarker, RemoteContent,
+};
+use crate::policy::{AttributeFilter, Blocking, Context, Policy, PolicyOption};
 
 /// Which engines may clean a body. The bytes are the same with each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,10 +23,18 @@ pub enum Engine {
     /// The linear pass, and the tree engine for whatever it declines.
     #[default]
     Auto,
-    /// ammonia itself, within the budget. It is many times slower, and has to refuse more.
+    /// ammonia itself, within the budget. It is many times slower, and has to refuse more. It needs
+    /// the crate's feature `ammonia`, which is on by default.
+    #[cfg(feature = "ammonia")]
     Reference,
     /// The tree engine alone, for tests and benchmarks.
     Tree,
+}
+
+impl Engine {
+    pub(crate) fn is_reference(self) -> bool {
+        !matches!(self, Self::Auto | Self::Tree)
+    }
 }
 
 pub(crate) struct Pipeline<'a> {
@@ -42,7 +53,7 @@ enum Markup {
 }
 
 impl Pipeline<'_> {
-    pub(crate) fn run(&self, raw: &str) -> Result<Box<str>, Stop> {
+    pub(crate) fn run(&self, raw: &str) -> Result<SanitizedHtml, Stop> {
         if !self.policy.has_option(PolicyOption::StyledBox) {
             return self.repair_and_filter(raw, None);
         }
@@ -52,7 +63,7 @@ impl Pipeline<'_> {
     }
 
     /// There is a `scope` if the body goes into a box.
-    fn repair_and_filter(&self, raw: &str, scope: Option<&str>) -> Result<Box<str>, Stop> {
+    fn repair_and_filter(&self, raw: &str, scope: Option<&str>) -> Result<SanitizedHtml, Stop> {
         if !self.policy.lists().options.has_repairs() {
             return self.filter(raw, Markup::Raw, scope);
         }
@@ -78,27 +89,92 @@ impl Pipeline<'_> {
             meter,
         };
         repairs.run(raw, |draft, context| {
-            if self.engine == Engine::Reference || scope.is_some() || !draft.parses_as_it_is() {
+            if self.engine.is_reference() || own.is_for_mail() || !draft.parses_as_it_is() {
                 let markup = draft.take_markup(head.take(), meter)?;
                 return Pipeline { context, ..*self }.filter(&markup, Markup::Repaired, scope);
             }
             meter.start_pass();
             let settings = AttributeFilter::new(policy, context);
-            let mut filter = Filter::<Buffer<'_>>::new(raw, settings.rules, &settings, meter);
+            let mut filter = self.new_filter(&settings);
             draft.visit(&mut filter, meter)?;
-            Ok(filter.finish()?.into())
+            Ok(SanitizedHtml::new(filter.mender.finish()?.finish()?, 0))
         })
     }
 
     fn first_try(&self) -> FirstTry {
         match self.engine {
             Engine::Auto => FirstTry::LinearPass,
-            Engine::Reference | Engine::Tree => FirstTry::Tree,
+            _ => FirstTry::Tree,
         }
     }
 
-    fn filter(&self, input: &str, markup: Markup, scope: Option<&str>) -> Result<Box<str>, Stop> {
+    fn new_filter<'s>(&'s self, settings: &'s AttributeFilter<'s>) -> Filter<'s, Gated<'s>> {
+        let gate = settings.policy.gate();
+        let writer = Writer::new(gate, settings.terms(), self.meter.input_bytes);
+        Filter::new(
+            Gated::new(gate, writer),
+            settings.rules,
+            settings,
+            self.meter,
+        )
+    }
+
+    fn filter(
+        &self,
+        input: &str,
+        markup: Markup,
+        scope: Option<&str>,
+    ) -> Result<SanitizedHtml, Stop> {
         let (settings, meter) = (&AttributeFilter::new(self.policy, self.context), self.meter);
+        // ammonia has no equal of these options, so the tree engine stands in for it.
+        if settings.is_for_mail() {
+            return self.filter_mail(input, markup, scope);
+        }
+        if self.engine == Engine::Auto
+            && let Some(html) = verify_unchanged(input, settings, meter)?
+        {
+            let is_simplified = false;
+            return Ok(SanitizedHtml::new(
+                Filtered {
+                    html,
+                    is_simplified,
+                },
+                0,
+            ));
+        }
+        let parser = Parser {
+            input,
+            dialect: Dialect::Standard,
+            meter,
+        };
+        let mender = match self.engine {
+            #[cfg(feature = "ammonia")]
+            Engine::Reference => {
+                let mut mender = self.new_filter(settings).mender;
+                crate::reference::sanitize(input, settings, &mut mender, meter)?;
+                mender
+            }
+            _ => {
+                parser
+                    .parse(self.first_try(), || self.new_filter(settings))?
+                    .mender
+            }
+        };
+        Ok(SanitizedHtml::new(mender.finish()?.finish()?, 0))
+    }
+
+    fn filter_mail(
+        &self,
+        input: &str,
+        markup: Markup,
+        scope: Option<&str>,
+    ) -> Result<SanitizedHtml, Stop> {
+        let (remote, meter) = (RemoteContent::new(self.context), self.meter);
+        let blocking = Blocking {
+            admit: &|url| remote.admit(url),
+            is_attachment: &|url| self.context.is_attachment_url(url),
+        };
+        let settings = &AttributeFilter::new(self.policy, self.context).with_blocking(blocking);
         // No script runs in a mail, so `noscript` holds markup.
         let dialect = if settings.has(PolicyOption::RepairMail) {
             Dialect::feed(input)
@@ -110,36 +186,34 @@ impl Pipeline<'_> {
             dialect,
             meter,
         };
-        let filter = || Filter::<Echo<'_>>::new(input, settings.rules, settings, meter);
-        if let Some(scope) = scope {
+        let filtered = if let Some(scope) = scope {
+            let box_settings = BoxSettings(*settings);
             let pass = |first_try, tests: &[_]| {
-                let stages =
-                    || mail_stages(settings, markup, BoxFilter::new(settings, meter, tests));
-                Ok(parser.parse(first_try, stages)?.next.finish())
+                let stages = || {
+                    remote.blocked.set(0);
+                    mail_stages(
+                        settings,
+                        markup,
+                        BoxFilter::new(&box_settings, meter, tests),
+                    )
+                };
+                Ok::<_, Stop>(parser.parse(first_try, stages)?.next.finish())
             };
             let mut filter = pass(self.first_try(), &[])?;
             if let Some(tests) = filter.missed_tests() {
                 drop(filter);
                 filter = pass(self.first_try().again(meter), &tests)?;
             }
-            return Ok(filter.finish(scope)?.into());
-        }
-        // ammonia has no equal of these options, so the tree engine stands in for it.
-        if settings.is_for_mail() {
-            let stages = || mail_stages(settings, markup, filter());
+            filter.finish(scope, || remote.blocked.get() > 0)?
+        } else {
+            let stages = || {
+                remote.blocked.set(0);
+                mail_stages(settings, markup, self.new_filter(settings))
+            };
             let filter = parser.parse(self.first_try(), stages)?.next.finish();
-            return Ok(filter.finish()?.into());
-        }
-        if self.engine == Engine::Reference {
-            return reference::sanitize(input, self.policy, self.context, meter).map(Box::from);
-        }
-        if self.engine == Engine::Auto {
-            meter.start_pass();
-            if is_unchanged(input, settings.rules, settings, meter)? {
-                return Ok(input.into());
-            }
-        }
-        Ok(parser.parse(self.first_try(), filter)?.finish()?.into())
+            filter.mender.finish()?.finish()?
+        };
+        Ok(SanitizedHtml::new(filtered, remote.blocked.get()))
     }
 }
 

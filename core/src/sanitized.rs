@@ -3,13 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::budget::Stop;
-use crate::pipeline::Pipeline;
-use crate::text::{self, Cut, LeadImage};
+use fumehood_gate::Verified;
+
+use crate::filter::Filtered;
+use crate::text::{self, LeadImage};
 
 /// Markup that has been through the sanitizer in this process, so a page may print it unescaped.
 ///
-/// It belongs where the content of a `div` belongs: not in an attribute, a script, a comment, a
+/// It belongs in a `div`, an `article`, a `section`, an `li`, a `dd` or a `td`: not in an attribute, a script, a comment, a
 /// `textarea` or an `svg`. Clones share their bytes.
 ///
 /// ```
@@ -51,24 +52,24 @@ use crate::text::{self, Cut, LeadImage};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SanitizedHtml {
-    /// An `Arc<str>` would cost one more copy of the whole.
-    html: Arc<Box<str>>,
+    html: Arc<Verified>,
     blocked_resources: usize,
+    is_simplified: bool,
 }
 
 impl SanitizedHtml {
-    /// The only way in from unchecked markup, and it sanitizes.
-    pub(crate) fn sanitize(raw: &str, pipeline: &Pipeline<'_>) -> Result<Self, Stop> {
-        Ok(Self {
-            html: Arc::new(pipeline.run(raw)?),
-            blocked_resources: pipeline.meter.blocked(),
-        })
+    pub(crate) fn new(filtered: Filtered, blocked_resources: usize) -> Self {
+        Self {
+            html: Arc::new(filtered.html),
+            blocked_resources,
+            is_simplified: filtered.is_simplified,
+        }
     }
 
     /// The markup.
     #[must_use]
     pub fn as_str(&self) -> &str {
-        &self.html
+        self.html.as_str()
     }
 
     /// The words without the markup, for previews and search.
@@ -88,12 +89,10 @@ impl SanitizedHtml {
         text::from_sanitized(self.as_str())
     }
 
-    /// The body up to the cut of an [excerpt](Self::excerpt), unless all of it fits. That is still
-    /// sanitized: it only lacks the nodes that come after the cut.
+    /// The body up to the cut of an [excerpt](Self::excerpt), unless all of it fits.
     pub(crate) fn cut(&self, max_chars: usize) -> Option<Self> {
-        let Cut { kept, end_tags } = text::cut(self.as_str(), max_chars)?;
         Some(Self {
-            html: Arc::new([kept, &end_tags].concat().into()),
+            html: Arc::new(self.html.cut(text::cut(self.as_str(), max_chars)?)),
             ..*self
         })
     }
@@ -121,6 +120,20 @@ impl SanitizedHtml {
         self.blocked_resources
     }
 
+    /// Whether a style, an attribute or a tag was left out for what it would have cost a browser. The
+    /// text is all there, but may not look as its author meant it to, so a page can link to the original.
+    ///
+    /// ```
+    /// assert!(!fumehood_core::clean("<img height=900>")?.is_simplified());
+    /// let html = fumehood_core::clean("<img height=900000000>")?;
+    /// assert_eq!((html.as_str(), html.is_simplified()), ("<img>", true));
+    /// # Ok::<(), fumehood_core::Refusal>(())
+    /// ```
+    #[must_use]
+    pub fn is_simplified(&self) -> bool {
+        self.is_simplified
+    }
+
     /// The line for an inbox: a mail's hidden preheader without its padding, then the first words
     /// that are not quoted. It has at most 200 characters and is plain text, so a page has to escape it.
     #[must_use]
@@ -131,13 +144,13 @@ impl SanitizedHtml {
 
 impl AsRef<str> for SanitizedHtml {
     fn as_ref(&self) -> &str {
-        &self.html
+        self.html.as_str()
     }
 }
 
 impl fmt::Display for SanitizedHtml {
     /// Ignores width and precision: markup that is cut short is no longer sanitized.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.html)
+        f.write_str(self.as_str())
     }
 }

@@ -8,8 +8,8 @@ use crate::html::decoding_work;
 use crate::pipeline::Pipeline;
 use crate::{Attempt, Budget, Context, Engine, Outcome, Policy, Refusal, Report, SanitizedHtml};
 
-/// Cleans `raw` with the default policy and budget, to the bytes of `ammonia::clean`. Only a link
-/// into the same page differs: it loses its text directive.
+/// Cleans `raw` with the default policy and budget, to the bytes of `ammonia::clean` wherever
+/// those are safe.
 ///
 /// ```
 /// let html = fumehood_core::clean("<p onclick='steal()'>Hello<script>steal()</script>")?;
@@ -137,7 +137,7 @@ impl Sanitizer {
     /// ```
     #[must_use]
     pub fn attempt_briefly(&self, raw: &str, context: &Context) -> Option<Report> {
-        if self.engine == Engine::Reference || self.policy.lists().has_hook() {
+        if self.engine.is_reference() || self.policy.lists().has_hook() {
             return None;
         }
         let left = BRIEF_WORK.checked_sub(raw.len().saturating_mul(BRIEF_WORK_PER_BYTE))?;
@@ -169,9 +169,9 @@ impl Sanitizer {
             context,
             meter,
         };
-        match SanitizedHtml::sanitize(raw, &pipeline).map_err(|stop| stop.limit(&self.budget)) {
+        match pipeline.run(raw).map_err(|stop| stop.refusal(&self.budget)) {
             Ok(html) => Outcome::Html(html),
-            Err(Some(limit)) => Outcome::Refused(Refusal::TooSlow { limit }),
+            Err(Some(refusal)) => Outcome::Refused(refusal),
             Err(None) => Outcome::Stopped,
         }
     }

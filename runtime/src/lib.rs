@@ -60,8 +60,15 @@ mod threads;
 
 pub use builder::BodyRendererBuilder;
 pub use cleaner::Cleaner;
-// All of it, so that a service depends on this crate alone.
-pub use fumehood_core::*;
+#[cfg(feature = "serde")]
+pub use fumehood_core::PolicyFileError;
+#[doc(hidden)]
+pub use fumehood_core::{Attempt, Outcome};
+pub use fumehood_core::{
+    AttributeVerdict, Budget, Context, ContextError, Engine, Excerpt, FoundAttribute, FoundUrl,
+    LeadImage, Limit, Policy, PolicyBuilder, PolicyError, PolicyOption, Refusal, RelativeUrls,
+    Report, SanitizedHtml, Sanitizer, TextFormat, UrlRole, UrlVerdict, clean, plain_text_to_html,
+};
 pub use render::{BodyRender, Render, RenderError};
 pub use renderer::BodyRenderer;
 pub use settings::{

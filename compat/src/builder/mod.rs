@@ -8,10 +8,13 @@ mod values;
 
 use std::borrow::Borrow;
 use std::collections::HashSet;
-use std::io;
+use std::sync::OnceLock;
+use std::{fmt, io};
 
-use fumehood_core::unchecked::{Cleaner, Config};
+use fumehood_core::unchecked::{Config, DropIn};
 
+use crate::defaults::default_config;
+use crate::fallback::{self, Gaps};
 use crate::{Budget, Document, Refusal};
 
 /// Says what stays in the output, and cleans. It is cheap to make, and threads can share one.
@@ -29,10 +32,27 @@ use crate::{Budget, Document, Refusal};
 /// assert_eq!(html.to_string(), r#"<img src="https://example.org/blog/owl.png" loading="lazy">"#);
 /// # Ok::<(), fumehood_ammonia::url::ParseError>(())
 /// ```
-#[derive(Debug, Default)]
 pub struct Builder<'a> {
-    cleaner: Cleaner<'a>,
+    drop_in: DropIn<'a>,
+    /// With the same settings, once a body has needed it.
+    ammonia: OnceLock<Box<ammonia::Builder<'a>>>,
     budget: Budget,
+}
+
+impl Default for Builder<'_> {
+    fn default() -> Self {
+        Self {
+            drop_in: DropIn::new(default_config()),
+            ammonia: OnceLock::new(),
+            budget: Budget::default(),
+        }
+    }
+}
+
+impl fmt::Debug for Builder<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.drop_in.fmt(f)
+    }
 }
 
 impl<'a> Builder<'a> {
@@ -59,8 +79,8 @@ impl<'a> Builder<'a> {
     /// If the settings have a [`contradiction`](Self::contradiction). As in ammonia, a body can also be
     /// too long to parse, from 4 GiB.
     pub fn clean(&self, src: &str) -> Document {
-        let html = self.cleaner.clean(src, &Budget::UNLIMITED);
-        Document(html.expect("the body is too long to parse"))
+        self.clean_within(src, &Budget::UNLIMITED)
+            .expect("the body is too long to parse")
     }
 
     /// [`clean`](Self::clean) for all that `src` gives. Invalid UTF-8 becomes U+FFFD.
@@ -94,7 +114,7 @@ impl<'a> Builder<'a> {
     ///
     /// If the settings have a [`contradiction`](Self::contradiction).
     pub fn try_clean(&self, src: &str) -> Result<Document, Refusal> {
-        self.cleaner.clean(src, &self.budget).map(Document)
+        self.clean_within(src, &self.budget)
     }
 
     /// Sets what one [`try_clean`](Self::try_clean) may cost. The default is [`Budget::DEFAULT`]. Not
@@ -118,7 +138,7 @@ impl<'a> Builder<'a> {
     /// Whether these settings hand any body to ammonia itself, which is many times slower. They do if
     /// they keep comments, `svg` or `plaintext`. Not in ammonia.
     pub fn may_use_ammonia(&self) -> bool {
-        self.cleaner.may_use_ammonia()
+        Gaps::of(self.config()).any()
     }
 
     /// Whether `src` is handed to ammonia itself: the settings keep comments, `svg` or `plaintext`,
@@ -131,15 +151,27 @@ impl<'a> Builder<'a> {
     /// assert!(!builder.uses_ammonia("<p>Hello"));
     /// ```
     pub fn uses_ammonia(&self, src: &str) -> bool {
-        self.cleaner.uses_ammonia(src)
+        Gaps::of(self.config()).may_be_in(src)
+    }
+
+    fn clean_within(&self, src: &str, budget: &Budget) -> Result<Document, Refusal> {
+        let ammonia = || {
+            &**self
+                .ammonia
+                .get_or_init(|| fallback::builder(self.config()).into())
+        };
+        self.drop_in
+            .clean(src, budget, self.uses_ammonia(src).then(ammonia))
+            .map(Document)
     }
 
     fn config(&self) -> &Config<'a> {
-        self.cleaner.config()
+        self.drop_in.config()
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Config<'a>)) -> &mut Self {
-        change(self.cleaner.config_mut());
+        self.ammonia.take();
+        change(self.drop_in.config_mut());
         self
     }
 }

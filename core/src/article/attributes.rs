@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::store::{Span, Store};
 use crate::html::search::{ValueEnd, find};
-use crate::html::{Attribute, RawName, Spelling, escape_attribute};
+use crate::html::{Attribute, RawName, Spelling};
 use crate::large_vec::LargeVec;
 use crate::policy::AttributeRule;
 
@@ -87,7 +87,7 @@ impl<'p> Attributes<'p> {
         let value = value.replace('\r', "\n");
         let text = self
             .store
-            .add(|added| escape_attribute(&value, |piece| added.push_str(piece)));
+            .add(|added| fumehood_gate::escape_value(&value, added));
         self.push(name, text, Spelling::Source);
     }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use fumehood_gate::Misfit;
 use smallvec::SmallVec;
 
 use super::attributes::Attributes;
@@ -209,7 +210,7 @@ impl<'p> Draft<'p> {
         rule: &ElementRule,
         first_attribute: usize,
     ) -> Element {
-        self.tag_bytes += rule.opener.len() + rule.end_tag.len();
+        self.tag_bytes += rule.name.len() + "<>".len();
         Element {
             name: u16::try_from(name.index()).unwrap_or(u16::MAX),
             namespace: Namespace::Html,
@@ -230,10 +231,9 @@ impl<'p> Draft<'p> {
     #[inline(always)]
     pub(super) fn open(&mut self, element: Element) -> usize {
         let name = element.name();
-        if self.open.nesting().is_closed_by(name) {
+        if self.open.nesting().misfit(name.shape()).is_some() {
             self.make_way_for(name);
         }
-        self.needs_parser |= !self.open.nesting().takes(name);
         let index = self.events.len();
         self.open.push(name, index);
         self.events.push_large(Event::Open(element));
@@ -248,7 +248,11 @@ impl<'p> Draft<'p> {
 
     #[cold]
     fn make_way_for(&mut self, name: Name) {
-        while self.open.nesting().is_closed_by(name) {
+        while let Some(misfit) = self.open.nesting().misfit(name.shape()) {
+            if misfit != Misfit::Closes || self.open.is_in_table_frame() {
+                self.needs_parser = true;
+                return;
+            }
             self.close_innermost();
             self.early_closes += 1;
         }

@@ -3,12 +3,11 @@
 //! Removing a wrapper can leave nesting that no markup has: in `<p><button><ul>`, only the button lets
 //! the list be inside the paragraph. So the draft follows the [`Nesting`] that a parser would.
 
-use super::store::narrow;
-use crate::html::{Name, NameSet, Nesting, tag};
-use crate::large_vec::LargeVec;
+use fumehood_gate::Nesting;
 
-/// Chromium's parser nests no deeper, and takes seconds over markup that goes far beyond.
-pub(super) const DEPTH_MAX: usize = 512;
+use super::store::narrow;
+use crate::html::{Name, NameSet, tag};
+use crate::large_vec::LargeVec;
 
 /// In code an address is an example, and a link cannot hold another.
 #[rustfmt::skip]
@@ -35,7 +34,7 @@ impl Default for OpenElements {
             current: OpenElement {
                 name: tag::html,
                 event: u32::MAX,
-                nesting: Nesting::ROOT,
+                nesting: Nesting::IN_SECTION,
                 bars_links: false,
             },
             outer: Vec::with_capacity(16),
@@ -83,7 +82,7 @@ impl OpenElements {
         self.current = OpenElement {
             name,
             event: narrow(event),
-            nesting: self.nesting().inside(name),
+            nesting: self.nesting().inside(name.shape()),
             bars_links: self.current.bars_links | BARS_LINKS.contains(name),
         };
     }

@@ -68,7 +68,7 @@ impl Draft<'_> {
                         .write_unfiltered(&mut markup);
                     meter.check_output(markup.len())?;
                     let name = self.start_tag(element, &[]).name_text();
-                    open.push((!element.name().is_void()).then_some(name));
+                    open.push((!element.name().shape().is_void()).then_some(name));
                 }
                 Event::Close => markup.extend(
                     open.pop()

@@ -2,8 +2,18 @@
 
 use std::ops::Deref;
 
-use crate::html::{BLOCKS, Name, NameSet, StartTag, tag};
+use crate::html::{Name, NameSet, StartTag, tag};
 use crate::policy::ElementRule;
+
+/// The elements that are shown as a `div` is.
+#[rustfmt::skip]
+static BLOCKS: NameSet = NameSet::of(&[
+    tag::address, tag::article, tag::aside, tag::blockquote, tag::center, tag::details, tag::dialog,
+    tag::dir, tag::div, tag::dl, tag::fieldset, tag::figcaption, tag::figure, tag::footer, tag::form,
+    tag::h1, tag::h2, tag::h3, tag::h4, tag::h5, tag::h6, tag::header, tag::hgroup, tag::listing,
+    tag::main, tag::menu, tag::nav, tag::ol, tag::p, tag::pre, tag::search, tag::section, tag::summary,
+    tag::ul,
+]);
 
 #[derive(Clone, Copy)]
 pub(super) struct Tag<'p, 'a> {

@@ -3,9 +3,11 @@
 use std::cell::Cell;
 use std::time::Duration;
 
+use fumehood_gate::Rejection;
+
 use super::clock::Stopwatch;
 use super::memo::UrlMemo;
-use super::{Budget, Limit};
+use super::{Budget, Limit, Refusal};
 
 // Work is counted in units of about a nanosecond. One count runs through all passes of a clean. It
 // also tells when to look at the clock, and when a brief attempt has stopped being brief.
@@ -35,20 +37,30 @@ pub(crate) enum Stop {
     Work,
     /// The caller's checkpoint or allowance, which says nothing against the body.
     Interrupted,
+    /// The gate has turned down what an engine gave it.
+    Rejected,
+}
+
+impl From<Rejection> for Stop {
+    fn from(_: Rejection) -> Self {
+        Self::Rejected
+    }
 }
 
 impl Stop {
-    /// The limit that was passed, if it was a limit that stopped the work.
-    pub(crate) fn limit(self, budget: &Budget) -> Option<Limit> {
-        match self {
-            Self::CpuTime => Some(Limit::CpuTime(budget.cpu_time)),
-            Self::OutputBytes => Some(Limit::OutputBytes(budget.output_bytes)),
-            Self::TreeBytes => Some(Limit::TreeBytes(budget.tree_bytes)),
-            Self::TreeDepth => Some(Limit::TreeDepth(budget.tree_depth)),
-            Self::HostSteps => Some(Limit::HostSteps(budget.host_steps)),
-            Self::Work => Some(Limit::Work(budget.work)),
-            Self::Interrupted => None,
-        }
+    /// `None` if the work was only interrupted.
+    pub(crate) fn refusal(self, budget: &Budget) -> Option<Refusal> {
+        let limit = match self {
+            Self::CpuTime => Limit::CpuTime(budget.cpu_time),
+            Self::OutputBytes => Limit::OutputBytes(budget.output_bytes),
+            Self::TreeBytes => Limit::TreeBytes(budget.tree_bytes),
+            Self::TreeDepth => Limit::TreeDepth(budget.tree_depth),
+            Self::HostSteps => Limit::HostSteps(budget.host_steps),
+            Self::Work => Limit::Work(budget.work),
+            Self::Interrupted => return None,
+            Self::Rejected => return Some(Refusal::Bug),
+        };
+        Some(Refusal::TooSlow { limit })
     }
 }
 
@@ -57,6 +69,7 @@ type MayTakeStep<'a> = &'a dyn Fn(Duration, Duration) -> bool;
 
 pub(crate) struct Meter<'a> {
     pub(crate) budget: &'a Budget,
+    pub(crate) input_bytes: usize,
     /// The CPU time of earlier attempts.
     spent: Duration,
     checkpoint: Option<MayTakeStep<'a>>,
@@ -70,7 +83,6 @@ pub(crate) struct Meter<'a> {
     pub(crate) urls: UrlMemo,
     used_tree: Cell<bool>,
     used_reference: Cell<bool>,
-    blocked: Cell<usize>,
 }
 
 impl<'a> Meter<'a> {
@@ -78,6 +90,7 @@ impl<'a> Meter<'a> {
         let work_max = budget.work_for(input_bytes);
         Self {
             budget,
+            input_bytes,
             spent: Duration::ZERO,
             checkpoint: None,
             stopwatch: Stopwatch::default(),
@@ -90,7 +103,6 @@ impl<'a> Meter<'a> {
             urls: UrlMemo::default(),
             used_tree: Cell::new(false),
             used_reference: Cell::new(false),
-            blocked: Cell::new(0),
         }
     }
 
@@ -128,10 +140,9 @@ impl<'a> Meter<'a> {
         lengths_lifted == Budget::UNLIMITED && self.checkpoint.is_none()
     }
 
-    /// Forgets the last pass's tree, which has been freed, and what it blocked. Its work stays spent.
+    /// Forgets the last pass's tree, which has been freed. Its work stays spent.
     pub(crate) fn start_pass(&self) {
         self.tree_bytes.set(0);
-        self.blocked.set(0);
     }
 
     pub(crate) fn work_done(&self) -> usize {
@@ -140,15 +151,6 @@ impl<'a> Meter<'a> {
 
     pub(crate) fn url_steps(&self) -> usize {
         self.url_steps.get()
-    }
-
-    /// Counts a URL that was left out because it would have loaded remote content.
-    pub(crate) fn note_blocked(&self) {
-        add(&self.blocked, 1);
-    }
-
-    pub(crate) fn blocked(&self) -> usize {
-        self.blocked.get()
     }
 
     pub(crate) fn note_tree(&self) {

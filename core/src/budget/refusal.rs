@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-/// The body passed a limit of its [`Budget`](crate::Budget). There is no partial output.
+/// Why a body was not cleaned. Short of a bug, it passed a limit of its [`Budget`](crate::Budget). There is no partial output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
@@ -19,6 +19,11 @@ pub enum Refusal {
         /// The limit that was passed.
         limit: Limit,
     },
+    /// The last check did not find the cleaned body safe, which no input should bring about.
+    #[error(
+        "the cleaned body failed fumehood's last safety check; this is a bug in fumehood, so please report it"
+    )]
+    Bug,
 }
 
 /// One limit of a [`Budget`](crate::Budget), with its value.

@@ -2,13 +2,11 @@
 //!
 //! The markup that the browser gets is not the sender's: attributes are gone, and URLs are the
 //! service's own and may hold its secrets. So each selector is tried on the attributes as they were
-//! sent, and an element lists the numbers of those that it matches in [`MATCHES_ATTRIBUTE`].
+//! sent, and an element lists the numbers of those that it matches in [`fumehood_gate::MATCHES_ATTRIBUTE`].
 
 use cssparser::{Parser, Token};
 
 use super::style_writer::{Rejected, lower_case, require};
-
-pub(crate) const MATCHES_ATTRIBUTE: &str = "data-fumehood-matches";
 
 /// Of the attributes whose values HTML compares in any case, those that mail has.
 const CASELESS: [&str; 12] = [

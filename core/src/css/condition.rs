@@ -1,14 +1,15 @@
 //! Writes the condition of `@media` or `@supports` again from its tokens.
 
 use cssparser::{Parser, Token};
+use fumehood_gate::limits::CSS_DEPTH_MAX;
 
 use super::escape::{push_identifier, push_number};
-use super::limits::{NESTING_MAX, SELECTOR_MAX_BYTES};
+use super::selector::SELECTOR_MAX_BYTES;
 use super::style_writer::{Rejected, inside, require};
 
 /// Words, numbers, brackets and comparisons; no function, string or URL. It reads up to a rule's block.
 pub(super) fn condition(parser: &mut Parser<'_>, depth: usize) -> Result<String, Rejected> {
-    require(depth <= NESTING_MAX)?;
+    require(depth <= CSS_DEPTH_MAX)?;
     let mut out = String::new();
     // A sheet may hold no `<`, so `a < b <= c` is written from its end: `c >= b > a`.
     let mut reversed = String::new();

@@ -3,8 +3,7 @@
 //! It is made of words, numbers, hex colours, simple strings and commas, with no escape, comment or
 //! bracket. Anything else is left to `cssparser`, and a test holds the two to the same bytes.
 
-use super::limits::VALUE_MAX_BYTES;
-use super::{ValueRule, Vocabulary};
+use super::style_writer::loses_blur;
 
 const LETTER: u8 = 1;
 const DIGIT: u8 = 1 << 1;
@@ -47,18 +46,17 @@ fn skip(bytes: &[u8], mut at: usize, kinds: u8) -> usize {
     at
 }
 
-/// Appends what may stay of the plain declarations that start `text`, each with a semicolon, and gives
+/// Appends the plain declarations that start `text`, each with a semicolon, and gives
 /// the text after them. In a block, a `}` ends a declaration too.
 pub(super) fn write_declarations<'t>(
     mut text: &'t str,
     is_in_block: bool,
-    vocabulary: &Vocabulary,
     out: &mut String,
 ) -> &'t str {
     loop {
         text = text.trim_start_matches(|next: char| next == ';' || next.is_ascii_whitespace());
         let kept = out.len();
-        let end = write_declaration(text, vocabulary, out);
+        let end = write_declaration(text, out);
         text = match end.map(|end| (end, end.as_bytes().first())) {
             Some((end, Some(b';'))) => &end[1..],
             Some((end, Some(b'}'))) if is_in_block => return end,
@@ -73,52 +71,40 @@ pub(super) fn write_declarations<'t>(
 
 /// Gives what follows the value. `None` if it is not plain, and then `out` may have gained a part.
 #[inline]
-fn write_declaration<'t>(
-    text: &'t str,
-    vocabulary: &Vocabulary,
-    out: &mut String,
-) -> Option<&'t str> {
+fn write_declaration<'t>(text: &'t str, out: &mut String) -> Option<&'t str> {
     let bytes = text.as_bytes();
     let colon = skip(bytes, 0, NAME);
-    if bytes.get(colon) != Some(&b':') || text.starts_with("--") {
+    if bytes.get(colon) != Some(&b':') || !is_plain_name(&text[..colon]) {
         return None;
     }
-    let start = out.len();
     out.push_str(&text[..=colon]);
-    let rule = (vocabulary.property)(&text[..colon]);
-    // The value of a property that goes is read all the same, to find its end.
-    let rest = write_value(&text[colon + 1..], rule.unwrap_or(&ValueRule::ANY), out)?;
-    if rule.is_none() {
-        out.truncate(start);
-    }
-    Some(rest)
+    write_value(&text[colon + 1..], out)
 }
 
-fn write_value<'t>(text: &'t str, rule: &ValueRule, out: &mut String) -> Option<&'t str> {
-    let bounds_numbers =
-        rule.pixels_max.is_some() || rule.number_max.is_finite() || !rule.allows_blur;
-    if bounds_numbers || rule.keywords.is_some() {
-        return None;
-    }
+fn is_plain_name(name: &str) -> bool {
+    matches!(name.as_bytes(), [b'a'..=b'z', ..] | [b'-', b'a'..=b'z', ..]) && !loses_blur(name)
+}
+
+fn write_value<'t>(text: &'t str, out: &mut String) -> Option<&'t str> {
     let (bytes, start) = (text.as_bytes(), out.len());
-    let (mut at, mut items, mut needs_space) = (0, 1, false);
+    let (mut at, mut needs_space) = (0, false);
     loop {
         at = skip(bytes, at, SPACE);
         match bytes.get(at) {
             None | Some(b';' | b'!' | b'}') => break,
             Some(b',') => {
                 out.push(',');
-                (at, items, needs_space) = (at + 1, items + 1, false);
+                (at, needs_space) = (at + 1, false);
             }
             Some(_) => {
                 if needs_space {
                     out.push(' ');
                 }
-                (at, needs_space) = (write_token(text, at, rule, out)?, true);
+                (at, needs_space) = (write_token(text, at, out)?, true);
             }
         }
     }
-    if !(1..=VALUE_MAX_BYTES).contains(&(out.len() - start)) || items > rule.items_max {
+    if out.len() == start {
         return None;
     }
     let mut rest = &text[at..];
@@ -132,12 +118,12 @@ fn write_value<'t>(text: &'t str, rule: &ValueRule, out: &mut String) -> Option<
 
 /// Appends the token at `at`, and gives its end.
 #[inline]
-fn write_token(text: &str, at: usize, rule: &ValueRule, out: &mut String) -> Option<usize> {
+fn write_token(text: &str, at: usize, out: &mut String) -> Option<usize> {
     let bytes = text.as_bytes();
     let end = match bytes[at..] {
         [quote @ (b'"' | b'\''), ..] => {
             let end = skip(bytes, at + 1, TEXT);
-            if bytes.get(end) != Some(&quote) || end - (at + 1) > rule.string_max_bytes {
+            if bytes.get(end) != Some(&quote) {
                 return None;
             }
             out.extend(["\"", &text[at + 1..end], "\""]);
@@ -176,26 +162,11 @@ mod tests {
 
     use super::super::generated::{config, soup};
     use super::super::style_writer::inside;
-    use super::super::{Pseudo, StyleWriter, UrlAnswer};
+    use super::super::{StyleWriter, UrlAnswer};
     use super::*;
-
-    const VOCABULARY: Vocabulary = Vocabulary {
-        property: |name| match name {
-            "color" => Some(&ValueRule::ANY),
-            "width" => Some(&ValueRule {
-                items_max: 2,
-                string_max_bytes: 1,
-                ..ValueRule::ANY
-            }),
-            _ => None,
-        },
-        function: |name| name == "rgb",
-        pseudo: |_| Pseudo::Unknown,
-    };
 
     fn assert_equals_the_tokenizer(style: &str) {
         let mut writer = StyleWriter {
-            vocabulary: &VOCABULARY,
             check_url: &mut |_| UrlAnswer::Drop,
         };
         let (mut plain, mut expected) = (String::new(), String::new());
@@ -222,7 +193,7 @@ mod tests {
             "color: -a1 , 'B c' -.5em 10% #fff !important ;x",
             String::new(),
         );
-        assert_eq!(write_declarations(style, false, &VOCABULARY, &mut out), "x");
+        assert_eq!(write_declarations(style, false, &mut out), "x");
         assert_eq!(out, r#"color:-a1,"B c" -.5em 10% #fff!important;"#);
     }
 

@@ -3,22 +3,12 @@
 //!
 //! Those bytes have quirks, which are kept: names are compared case and all, tokens are parted by
 //! spaces, and a bracketed block shrinks to its opening bracket. ammonia panics on functions nested
-//! more than 75 deep; here the declaration goes.
+//! more than 75 deep; here the declaration goes. Only `url()` counts as a URL, and the gate admits no
+//! other way to name one.
 
 use cssparser::{ParseError, Parser, ToCss, Token, serialize_string};
 
 use super::value::string_argument;
-
-/// How closely [`filter_properties`] follows ammonia.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fidelity {
-    /// Its bytes on every input. Only `url()` counts as a URL.
-    Exact,
-    /// Its bytes, except where they would let something past the caller. The strings in
-    /// `image-set()` and the like count as URLs. A declaration goes if it has a `{}` block, which a
-    /// browser may take for the end of a nested rule, or if its image could get a URL from elsewhere.
-    Safe,
-}
 
 /// What becomes of a URL in a style.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,13 +25,11 @@ pub(crate) enum UrlAnswer {
 /// form, treats a relative one as `UrlRelative` says, and drops any other.
 pub(crate) fn filter_properties(
     style: &str,
-    fidelity: Fidelity,
     allows: impl Fn(&str) -> bool,
     mut check_url: impl FnMut(&str) -> UrlAnswer,
 ) -> String {
     let mut filter = PropertyFilter {
         out: String::with_capacity(style.len()),
-        fidelity,
         check_url: &mut check_url,
     };
     let mut parser = Parser::new(style);
@@ -81,18 +69,8 @@ fn skip_to_next(parser: &mut Parser<'_>) {
 /// The declaration goes, and the rest of it is still to be skipped.
 struct Broken;
 
-/// What a string means where it stands.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Strings {
-    Text,
-    Urls,
-    /// In the `type()` of an `image-set()`.
-    MediaTypes,
-}
-
 struct PropertyFilter<'c> {
     out: String,
-    fidelity: Fidelity,
     check_url: &'c mut dyn FnMut(&str) -> UrlAnswer,
 }
 
@@ -111,7 +89,7 @@ impl PropertyFilter<'_> {
             if self.out.len() > start && !self.out.ends_with(' ') {
                 self.out.push(' ');
             }
-            self.component(&token, parser, Strings::Text)?;
+            self.component(&token, parser)?;
         }
         if self.out[start..].trim_start().is_empty() {
             self.out.truncate(name_start);
@@ -121,41 +99,27 @@ impl PropertyFilter<'_> {
         Ok(())
     }
 
-    fn component(
-        &mut self,
-        token: &Token<'_>,
-        parser: &mut Parser<'_>,
-        strings: Strings,
-    ) -> Result<(), Broken> {
+    fn component(&mut self, token: &Token<'_>, parser: &mut Parser<'_>) -> Result<(), Broken> {
         match token {
-            Token::UnquotedUrl(url) => self.url("url(", url, ")"),
+            Token::UnquotedUrl(url) => self.url(url),
             Token::Function(name) if name.eq_ignore_ascii_case("url") => {
-                self.url("url(", &string_argument(parser).ok_or(Broken)?, ")")
+                self.url(&string_argument(parser).ok_or(Broken)?)
             }
-            Token::QuotedString(url) if strings == Strings::Urls => self.url("", url, ""),
-            Token::Function(name) => {
-                let strings = self.strings_in(name, strings)?;
+            Token::Function(_) => {
                 token.to_css(&mut self.out).map_err(|_| Broken)?;
                 // `cssparser` bounds this recursion.
                 let arguments = parser.parse_nested_block(|inner| {
-                    self.arguments(inner, strings)
+                    self.arguments(inner)
                         .map_err(|Broken| ParseError::<()>::unexpected_token())
                 });
                 self.out.push(')');
                 arguments.map_err(|_| Broken)
             }
-            Token::CurlyBracketBlock if self.fidelity == Fidelity::Safe => Err(Broken),
-            // These would leave the image open, and it would take in the strings after it.
-            Token::ParenthesisBlock | Token::SquareBracketBlock | Token::Delim('\\')
-                if strings != Strings::Text =>
-            {
-                Err(Broken)
-            }
             _ => token.to_css(&mut self.out).map_err(|_| Broken),
         }
     }
 
-    fn arguments(&mut self, parser: &mut Parser<'_>, strings: Strings) -> Result<(), Broken> {
+    fn arguments(&mut self, parser: &mut Parser<'_>) -> Result<(), Broken> {
         let start = self.out.len();
         while let Ok(token) = parser.next().cloned() {
             if token.is_parse_error() {
@@ -164,35 +128,21 @@ impl PropertyFilter<'_> {
             if self.out.len() > start && token != Token::Comma {
                 self.out.push(' ');
             }
-            self.component(&token, parser, strings)?;
+            self.component(&token, parser)?;
         }
         Ok(())
     }
 
-    fn strings_in(&self, function: &str, outside: Strings) -> Result<Strings, Broken> {
-        const IMAGES: [&str; 4] = ["image-set", "-webkit-image-set", "image", "src"];
-        const SUBSTITUTIONS: [&str; 5] = ["var", "attr", "env", "if", "inherit"];
-        let is_in = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(function));
-        match outside {
-            _ if self.fidelity == Fidelity::Exact => Ok(Strings::Text),
-            _ if is_in(&IMAGES) => Ok(Strings::Urls),
-            Strings::Text => Ok(Strings::Text),
-            _ if is_in(&SUBSTITUTIONS) || function.starts_with("--") => Err(Broken),
-            _ if is_in(&["type"]) => Ok(Strings::MediaTypes),
-            _ => Ok(Strings::Urls),
-        }
-    }
-
-    fn url(&mut self, before: &str, url: &str, after: &str) -> Result<(), Broken> {
+    fn url(&mut self, url: &str) -> Result<(), Broken> {
         let answer = (self.check_url)(url);
         let url = match &answer {
             UrlAnswer::Keep => url,
             UrlAnswer::Replace(other) => other,
             UrlAnswer::Drop => return Err(Broken),
         };
-        self.out.push_str(before);
+        self.out.push_str("url(");
         serialize_string(url, &mut self.out).map_err(|_| Broken)?;
-        self.out.push_str(after);
+        self.out.push(')');
         Ok(())
     }
 }
@@ -207,13 +157,13 @@ mod tests {
 
     const ALLOWED: [&str; 4] = ["color", "background", "width", "--a"];
 
-    fn filtered(style: &str, fidelity: Fidelity) -> String {
+    fn filtered(style: &str) -> String {
         let check_url = |url: &str| match Url::parse(url) {
             Ok(url) if url.scheme().starts_with("http") => UrlAnswer::Replace(url.into()),
             Err(ParseError::RelativeUrlWithoutBase) => UrlAnswer::Keep,
             _ => UrlAnswer::Drop,
         };
-        filter_properties(style, fidelity, |name| ALLOWED.contains(&name), check_url)
+        filter_properties(style, |name| ALLOWED.contains(&name), check_url)
     }
 
     fn by_ammonia(style: &str) -> String {
@@ -241,37 +191,9 @@ mod tests {
         #![proptest_config(config())]
 
         #[test]
-        fn exact_equals_ammonia(style in soup()) {
-            prop_assert_eq!(filtered(&style, Fidelity::Exact), by_ammonia(&style));
+        fn it_equals_ammonia(style in soup()) {
+            prop_assert_eq!(filtered(&style), by_ammonia(&style));
         }
-
-        #[test]
-        fn safe_differs_only_for_images_and_blocks(style in soup()) {
-            let style = style.replace("image-set", "f").replace('{', "[");
-            prop_assert_eq!(filtered(&style, Fidelity::Safe), filtered(&style, Fidelity::Exact));
-        }
-    }
-
-    #[test]
-    fn safe_lets_no_url_or_property_past() {
-        for value in [
-            "image-set('ftp://a.example' 1x)",
-            "-WEBKIT-image-set(f('ftp://a.example') 1x)",
-            "image-set(var(--a) 1x)",
-            "image-set('a' calc((1x))), 'ftp://a.example'",
-            "{} } position:fixed",
-        ] {
-            let style = format!("background:{value};color:red");
-            assert_eq!(filtered(&style, Fidelity::Safe), "color:red");
-            assert_eq!(filtered(&style, Fidelity::Exact), by_ammonia(&style));
-        }
-        assert_eq!(
-            filtered(
-                "background:image-set('HTTP://a.example' type('b:c'))",
-                Fidelity::Safe
-            ),
-            r#"background:image-set("http://a.example/" type("b:c"))"#
-        );
     }
 
     #[test]
@@ -283,11 +205,8 @@ mod tests {
                 ")".repeat(depth)
             )
         };
-        assert_eq!(
-            filtered(&nested(75), Fidelity::Exact),
-            by_ammonia(&nested(75))
-        );
-        assert_eq!(filtered(&nested(76), Fidelity::Exact), "color:red");
-        assert_eq!(filtered(&nested(100_000), Fidelity::Exact), "color:red");
+        assert_eq!(filtered(&nested(75)), by_ammonia(&nested(75)));
+        assert_eq!(filtered(&nested(76)), "color:red");
+        assert_eq!(filtered(&nested(100_000)), "color:red");
     }
 }

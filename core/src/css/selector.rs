@@ -1,58 +1,57 @@
-//! Writes one selector again from its tokens, so that it can follow a scope and a space.
-//!
-//! It starts with a compound, so all its compounds match inside the scope. `:not()`, `:is()` and
-//! `:where()` take compounds only, since a combinator in them would look at the scope's ancestors.
-//! Every part keeps its specificity.
+//! Writes one selector again from its tokens, in the gate's spelling. Classes and ids gain a prefix,
+//! `html` and `body` become their stand-ins, and every part keeps its specificity.
 
 use std::fmt::Write;
 
 use cssparser::{Parser, Token, parse_nth};
-use smallvec::SmallVec;
+use fumehood_gate::limits::{CSS_DEPTH_MAX, SELECTOR_PARTS_MAX};
+use fumehood_gate::{BODY_STAND_IN, HTML_STAND_IN, MATCHES_ATTRIBUTE, is_pseudo};
 
-use super::attribute_test::{AttributeTest, MATCHES_ATTRIBUTE, Operator};
+use super::attribute_test::{AttributeTest, Operator};
 use super::escape::{push_identifier, push_string};
-use super::limits::{ATTRIBUTE_TESTS_MAX, NESTING_MAX, SELECTOR_MAX_BYTES, SELECTOR_PARTS_MAX};
 use super::style_writer::{Rejected, inside, lower_case, require};
-use super::work::Key;
-use super::{Pseudo, Vocabulary};
 
-/// The elements that stand in for `html` and `body`. As a `div`, either would match rules for `div`.
-pub(crate) const HTML_STAND_IN: &str = "fumehood-html";
-pub(crate) const BODY_STAND_IN: &str = "fumehood-body";
+/// One selector or condition as written. Past it the rule goes.
+pub(super) const SELECTOR_MAX_BYTES: usize = 4096;
+/// Different attribute selectors, each of which is tried on every element. Further ones go.
+const ATTRIBUTE_TESTS_MAX: usize = 64;
 
-#[derive(Default)]
+/// The gate does not admit these. A browser knows them, and so keeps the other selectors of their list.
+#[rustfmt::skip]
+const DROPPED_PSEUDOS: &[&str] = &[
+    ":autofill", ":default", ":defined", ":dir(", ":fullscreen", ":has(", ":host", ":host(",
+    ":host-context(", ":in-range", ":indeterminate", ":invalid", ":lang(", ":modal", ":open",
+    ":optional", ":out-of-range", ":placeholder-shown", ":popover-open", ":read-only", ":read-write",
+    ":required", ":scope", ":state(", ":target", ":user-invalid", ":user-valid", ":valid", ":visited",
+    ":-webkit-any(", ":-webkit-autofill", "::backdrop", "::cue", "::details-content",
+    "::file-selector-button", "::grammar-error", "::highlight(", "::part(", "::placeholder",
+    "::slotted(", "::spelling-error", "::target-text",
+];
+
 pub(super) struct Selector {
     pub(super) css: String,
     /// Otherwise `css` is incomplete, and only this selector of its list goes.
     pub(super) is_allowed: bool,
-    /// The classes and ids of the last compound, or else its tag.
-    pub(super) keys: SmallVec<[Key; 2]>,
+    pub(super) is_past_limit: bool,
     pub(super) parts: u64,
-    pub(super) sibling_walks: u32,
-    pub(super) has_pseudo_element: bool,
 }
 
 pub(super) struct SelectorWriter<'a> {
-    vocabulary: &'a Vocabulary,
     prefix: &'a str,
     tests: &'a mut Vec<AttributeTest>,
     selector: Selector,
 }
 
 impl<'a> SelectorWriter<'a> {
-    pub(super) fn new(
-        vocabulary: &'a Vocabulary,
-        prefix: &'a str,
-        tests: &'a mut Vec<AttributeTest>,
-    ) -> Self {
+    pub(super) fn new(prefix: &'a str, tests: &'a mut Vec<AttributeTest>) -> Self {
         Self {
-            vocabulary,
             prefix,
             tests,
             selector: Selector {
                 css: String::with_capacity(96),
                 is_allowed: true,
-                ..Selector::default()
+                is_past_limit: false,
+                parts: 0,
             },
         }
     }
@@ -60,7 +59,6 @@ impl<'a> SelectorWriter<'a> {
     /// Reads up to a comma or a block. An error stands for a selector that a browser would not take, and so for its whole list.
     pub(super) fn write(mut self, parser: &mut Parser<'_>) -> Result<Selector, Rejected> {
         loop {
-            self.selector.keys.clear();
             self.compound(parser, 0)?;
             let before = parser.state();
             let combinator = match parser.next() {
@@ -76,24 +74,23 @@ impl<'a> SelectorWriter<'a> {
             };
             self.selector.css.push(combinator);
             self.selector.parts += 1;
-            self.selector.sibling_walks += u32::from(combinator == '~');
         }
         require(self.selector.css.len() <= SELECTOR_MAX_BYTES)?;
         Ok(self.selector)
     }
 
     fn compound(&mut self, parser: &mut Parser<'_>, depth: usize) -> Result<(), Rejected> {
-        require(depth <= NESTING_MAX)?;
+        require(depth <= CSS_DEPTH_MAX)?;
         parser.skip_whitespace();
-        let (parts_before, mut tag) = (self.selector.parts, None);
+        let parts_before = self.selector.parts;
         loop {
             let (before, is_first) = (parser.state(), self.selector.parts == parts_before);
             match parser.next_including_whitespace().cloned() {
-                Ok(Token::Ident(name)) if is_first => tag = Some(self.tag(&name)),
+                Ok(Token::Ident(name)) if is_first => self.tag(&name),
                 Ok(Token::Delim('*')) if is_first => self.selector.css.push('*'),
-                Ok(Token::IDHash(id)) => self.name('#', &id, depth),
+                Ok(Token::IDHash(id)) => self.name('#', &id),
                 Ok(Token::Delim('.')) => match parser.next_including_whitespace() {
-                    Ok(Token::Ident(class)) => self.name('.', class, depth),
+                    Ok(Token::Ident(class)) => self.name('.', class),
                     _ => return Err(Rejected),
                 },
                 Ok(Token::SquareBracketBlock) => {
@@ -102,9 +99,6 @@ impl<'a> SelectorWriter<'a> {
                 Ok(Token::Colon) => self.pseudo(parser, depth)?,
                 _ => {
                     parser.reset(&before);
-                    if depth == 0 && self.selector.keys.is_empty() {
-                        self.selector.keys.extend(tag);
-                    }
                     return require(!is_first);
                 }
             }
@@ -113,7 +107,7 @@ impl<'a> SelectorWriter<'a> {
         }
     }
 
-    fn tag(&mut self, name: &str) -> Key {
+    fn tag(&mut self, name: &str) {
         let name = lower_case(name);
         let name = match &*name {
             "html" => HTML_STAND_IN,
@@ -121,16 +115,12 @@ impl<'a> SelectorWriter<'a> {
             other => other,
         };
         push_identifier(&mut self.selector.css, name);
-        Key::of(name)
     }
 
-    fn name(&mut self, sign: char, name: &str, depth: usize) {
+    fn name(&mut self, sign: char, name: &str) {
         self.selector.css.push(sign);
         let name = prefixed(self.prefix, name, sign == '#');
         push_identifier(&mut self.selector.css, &name);
-        if depth == 0 {
-            self.selector.keys.push(Key::of(&name));
-        }
     }
 
     fn attribute(&mut self, test: AttributeTest) {
@@ -156,7 +146,7 @@ impl<'a> SelectorWriter<'a> {
         let number = known.unwrap_or(self.tests.len());
         if number >= ATTRIBUTE_TESTS_MAX || test.name.len() + test.value.len() > SELECTOR_MAX_BYTES
         {
-            self.selector.is_allowed = false;
+            (self.selector.is_allowed, self.selector.is_past_limit) = (false, true);
         } else if known.is_none() {
             self.tests.push(test);
         }
@@ -175,10 +165,15 @@ impl<'a> SelectorWriter<'a> {
             }
         }
         name.make_ascii_lowercase();
-        let name = match (self.vocabulary.pseudo)(&name) {
-            Pseudo::Keep => &name,
-            Pseudo::Replace(other) => other,
-            Pseudo::Drop => {
+        let name = match &*name {
+            // `:link` is the opposite of `:visited`.
+            ":link" | ":-webkit-any-link" => ":any-link",
+            ":after" => "::after",
+            ":before" => "::before",
+            ":first-letter" => "::first-letter",
+            ":first-line" => "::first-line",
+            name if name == ":root" || is_pseudo(name) => name,
+            name if name.starts_with("::-webkit-") || DROPPED_PSEUDOS.contains(&name) => {
                 self.selector.is_allowed = false;
                 // This passes a function's arguments, if it is one.
                 return if name.ends_with('(') {
@@ -187,14 +182,13 @@ impl<'a> SelectorWriter<'a> {
                     Ok(())
                 };
             }
-            Pseudo::Unknown => return Err(Rejected),
+            _ => return Err(Rejected),
         };
         if name == ":root" {
             // `:first-child` always holds for it, and gives the specificity of a pseudo-class.
             _ = write!(self.selector.css, ":where({HTML_STAND_IN}):first-child");
             return Ok(());
         }
-        self.selector.has_pseudo_element |= name.starts_with("::");
         self.selector.css.push_str(name);
         if name.ends_with('(') {
             let arguments = inside(parser, |inner| self.arguments(name, inner, depth + 1));

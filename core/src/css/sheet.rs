@@ -1,39 +1,39 @@
-//! Writes a body's style sheets again from their tokens, as one sheet confined to a scope.
+//! Reads a body's style sheets as one list of rules, for the gate to confine to a scope.
 //!
-//! Only style rules, `@media` and `@supports` stay. What is written has no `<`.
+//! Only style rules, `@media` and `@supports` stay.
+
+use std::ops::Range;
 
 use cssparser::{Parser, Token};
+use fumehood_gate::limits::{CSS_DEPTH_MAX, SHEET_PARTS_MAX};
+use fumehood_gate::{MATCHES_ATTRIBUTE, SheetWriter};
 
 use super::condition::condition;
-use super::limits::{NESTING_MAX, PAINT_MAX, SHEET_PARTS_MAX, WORK_MAX};
-use super::load::{self, Load};
-use super::selector::{Selector, SelectorWriter};
+use super::selector::SelectorWriter;
 use super::style_writer::{Rejected, lower_case, require, split_block};
-use super::work::SelectorCost;
-use super::{AttributeTest, Census, StyleWriter};
+use super::{AttributeTest, StyleWriter};
 
-/// Holds the scope's place until that is known. No token is written with this character.
-const SCOPE: char = '\0';
-
-/// Stands before and after each declaration that is costly to paint.
-const PAINTED: char = '\x01';
-
-// A step is about what a browser takes to try one simple selector on one element.
-const STEPS_PER_BYTE: u64 = 2;
-/// A value with `var()` is parsed again for each element.
-const STEPS_PER_VARIABLE: u64 = 1000;
-/// A pseudo-element is a box to lay out, and its `content` is text to shape.
-const STEPS_PER_PSEUDO_ELEMENT: u64 = 1000;
-const STEPS_PER_CONTENT_BYTE: u64 = 200;
+/// Ends each selector. No token is written with this character.
+const SELECTOR_END: char = '\0';
 
 #[derive(Debug, Default)]
 pub(crate) struct Sheet {
     css: String,
+    items: Vec<Item>,
     tests: Vec<AttributeTest>,
-    costs: Vec<SelectorCost>,
     parts: u64,
-    load: Load,
-    has_too_many_fonts: bool,
+    is_past_limit: bool,
+}
+
+/// With places in the text of its sheet.
+#[derive(Debug)]
+enum Item {
+    GroupStart(Range<usize>),
+    GroupEnd,
+    Rule {
+        selectors: Range<usize>,
+        declarations: Range<usize>,
+    },
 }
 
 impl Sheet {
@@ -57,17 +57,15 @@ impl Sheet {
         let (Ok(media), true) = (condition(&mut parser, 0), parser.is_exhausted()) else {
             return;
         };
-        let mut writer = SheetWriter {
+        let mut reader = SheetReader {
             sheet: self,
             prefix,
             style,
-            selectors: Vec::new(),
-            declarations: String::new(),
         };
         if media.is_empty() {
-            writer.rules(text, 0);
+            reader.rules(text, 0);
         } else {
-            writer.group("media", &media, text, 0);
+            reader.group("media", &media, text, 0);
         }
     }
 
@@ -76,106 +74,54 @@ impl Sheet {
         &self.tests
     }
 
-    /// About how much [`write`](Self::write) appends.
-    pub(crate) fn written_bytes(&self, scope: &str) -> usize {
-        self.css.len() + self.costs.len() * scope.len()
+    pub(crate) fn bytes(&self) -> usize {
+        self.css.len()
     }
 
-    /// Appends the sheet with `scope`, a compound selector, before each of its selectors. If it is
-    /// past a limit for the markup of `census`, appends nothing.
-    pub(crate) fn write(&self, scope: &str, census: &Census, out: &mut String) {
-        let steps = self.costs.iter().map(|cost| cost.steps(census));
-        if self.has_too_many_fonts
-            || self.parts > SHEET_PARTS_MAX
-            || steps.fold(0, u64::saturating_add) > WORK_MAX
-        {
-            return;
-        }
-        let paint = self
-            .costs
-            .iter()
-            .map(|cost| cost.paint.saturating_mul(cost.tries(census)));
-        let step = if paint.fold(0, u64::saturating_add) > PAINT_MAX {
-            2
-        } else {
-            1
-        };
-        for rules in self.css.split(PAINTED).step_by(step) {
-            let mut pieces = rules.split(SCOPE);
-            out.extend(pieces.next());
-            for piece in pieces {
-                out.extend([scope, " ", piece]);
+    /// Offers the gate each rule. Unless the attribute selectors `were_tried` on every element, they are
+    /// left out. Returns whether no limit has kept anything from the gate.
+    pub(crate) fn write(&self, writer: &mut SheetWriter<'_>, were_tried: bool) -> bool {
+        // How many of the open groups are left out.
+        let mut skipped = 0_usize;
+        for item in &self.items {
+            match item {
+                Item::GroupStart(_) if skipped > 0 => skipped += 1,
+                Item::GroupStart(head) => {
+                    skipped = writer.open_group(&self.css[head.clone()]).is_err().into()
+                }
+                Item::GroupEnd if skipped > 0 => skipped -= 1,
+                Item::GroupEnd => writer.close_group(),
+                Item::Rule { .. } if skipped > 0 => {}
+                Item::Rule {
+                    selectors,
+                    declarations,
+                } => {
+                    let selectors = self.css[selectors.clone()].split_terminator(SELECTOR_END);
+                    let selectors =
+                        selectors.filter(|one| were_tried || !one.contains(MATCHES_ATTRIBUTE));
+                    writer.add_rule(selectors, &self.css[declarations.clone()]);
+                }
             }
         }
-    }
-
-    fn push_rule(&mut self, selectors: &[Selector], declarations: &mut String) {
-        let bytes = declarations.len() as u64;
-        // Asking first is quicker, as few rules have any.
-        let variables = if declarations.contains("--") {
-            declarations.matches("--").count() as u64
-        } else {
-            0
-        };
-        let (paint, content_bytes) = self.count_load(declarations);
-        for selector in selectors {
-            self.css.push(SCOPE);
-            self.css.extend([&selector.css, ","]);
-            let mut application = bytes * STEPS_PER_BYTE + variables * STEPS_PER_VARIABLE;
-            if selector.has_pseudo_element {
-                application += STEPS_PER_PSEUDO_ELEMENT + content_bytes * STEPS_PER_CONTENT_BYTE;
-            }
-            let keys = selector.keys.iter().copied().map(Some);
-            let keys = keys.chain(selector.keys.is_empty().then_some(None));
-            self.costs.extend(keys.map(|key| SelectorCost {
-                key,
-                parts: selector.parts + 1,
-                sibling_walks: selector.sibling_walks,
-                application,
-                paint,
-            }));
-        }
-        self.css.pop();
-        self.css.extend(["{", declarations, "}"]);
-    }
-
-    /// Counts the fonts of `declarations` and marks the painted ones. Gives the cost of those,
-    /// and the length of the `content`.
-    fn count_load(&mut self, declarations: &mut String) -> (u64, u64) {
-        let (mut paint, mut content_bytes) = (0, 0);
-        for declaration in load::each(declarations) {
-            self.has_too_many_fonts |= !self.load.admit_fonts_in(declaration);
-            paint += load::paint(declaration);
-            content_bytes += load::content_bytes(declaration);
-        }
-        if paint > 0 {
-            let marked = load::each(declarations).map(|one| match load::paint(one) {
-                0 => one.to_owned(),
-                _ => format!("{PAINTED}{one}{PAINTED}"),
-            });
-            *declarations = marked.collect::<Vec<_>>().join(";");
-        }
-        (paint, content_bytes)
+        were_tried && !self.is_past_limit && self.parts <= SHEET_PARTS_MAX
     }
 }
 
-struct SheetWriter<'w, 'a> {
+struct SheetReader<'w, 'a> {
     sheet: &'w mut Sheet,
     prefix: &'w str,
     style: &'w mut StyleWriter<'a>,
-    /// Those of the rule being read. They are here to keep their memory from one rule to the next.
-    selectors: Vec<Selector>,
-    declarations: String,
 }
 
 /// What stands before a rule's block.
 enum Prelude {
-    Selectors,
+    /// Where they start in the text of the sheet.
+    Selectors(usize),
     /// An at-rule's name and condition.
     Group(&'static str, String),
 }
 
-impl SheetWriter<'_, '_> {
+impl SheetReader<'_, '_> {
     /// Reads to the end of `text`, or at a `depth` above 0 of the open block. Gives what follows.
     ///
     /// Each rule has a parser of its own, since one cannot be moved past text that it has not read. A
@@ -185,7 +131,7 @@ impl SheetWriter<'_, '_> {
             let mut parser = Parser::new(text);
             let after = |parser: &Parser<'_>| &text[parser.position().byte_index()..];
             parser.skip_whitespace();
-            let start = parser.state();
+            let (start, kept) = (parser.state(), self.sheet.css.len());
             let (prelude, is_at_rule) = match parser.next().cloned() {
                 Err(_) => break,
                 Ok(Token::CloseCurlyBracket) if depth > 0 => return after(&parser),
@@ -201,6 +147,7 @@ impl SheetWriter<'_, '_> {
             };
             if prelude.is_err() {
                 parser.reset(&start);
+                self.sheet.css.truncate(kept);
             }
             let has_block = loop {
                 match parser.next() {
@@ -214,7 +161,7 @@ impl SheetWriter<'_, '_> {
             let rest = after(&parser);
             text = match prelude {
                 _ if !has_block => rest,
-                Ok(Prelude::Selectors) => self.style_rule(rest),
+                Ok(Prelude::Selectors(start)) => self.style_rule(start, rest),
                 Ok(Prelude::Group(name, condition)) => {
                     self.group(name, &condition, rest, depth + 1)
                 }
@@ -225,48 +172,52 @@ impl SheetWriter<'_, '_> {
     }
 
     fn group<'t>(&mut self, name: &str, condition: &str, text: &'t str, depth: usize) -> &'t str {
-        let start = self.sheet.css.len();
-        self.sheet.css.extend(["@", name, " ", condition, "{"]);
-        let empty = self.sheet.css.len();
+        let Sheet { css, items, .. } = &mut *self.sheet;
+        let (start, items_before) = (css.len(), items.len());
+        css.extend(["@", name, " ", condition]);
+        items.push(Item::GroupStart(start..css.len()));
         let rest = self.rules(text, depth);
-        if self.sheet.css.len() == empty {
-            self.sheet.css.truncate(start);
+        if self.sheet.items.len() == items_before + 1 {
+            self.sheet.items.pop();
         } else {
-            self.sheet.css.push('}');
+            self.sheet.items.push(Item::GroupEnd);
         }
         rest
     }
 
     /// Reads the block that starts `text` after its `{`, and gives what follows.
-    fn style_rule<'t>(&mut self, text: &'t str) -> &'t str {
-        self.declarations.clear();
-        let rest = self.style.block(text, &mut self.declarations);
-        if !self.declarations.is_empty() {
-            self.sheet
-                .push_rule(&self.selectors, &mut self.declarations);
-        }
+    fn style_rule<'t>(&mut self, selectors_start: usize, text: &'t str) -> &'t str {
+        let Sheet { css, items, .. } = &mut *self.sheet;
+        let start = css.len();
+        let rest = self.style.block(text, css);
+        items.push(Item::Rule {
+            selectors: selectors_start..start,
+            declarations: start..css.len(),
+        });
         rest
     }
 
     fn read_selectors(&mut self, parser: &mut Parser<'_>) -> Result<Prelude, Rejected> {
-        self.selectors.clear();
+        let sheet = &mut *self.sheet;
+        let start = sheet.css.len();
         loop {
-            let writer =
-                SelectorWriter::new(self.style.vocabulary, self.prefix, &mut self.sheet.tests);
-            let selector = writer.write(parser)?;
-            self.sheet.parts += selector.parts;
-            require(self.sheet.parts <= SHEET_PARTS_MAX)?;
-            self.selectors
-                .extend(selector.is_allowed.then_some(selector));
+            let selector = SelectorWriter::new(self.prefix, &mut sheet.tests).write(parser)?;
+            sheet.parts += selector.parts;
+            sheet.is_past_limit |= selector.is_past_limit;
+            require(sheet.parts <= SHEET_PARTS_MAX)?;
+            if selector.is_allowed {
+                sheet.css.push_str(&selector.css);
+                sheet.css.push(SELECTOR_END);
+            }
             if parser.try_parse(Parser::expect_comma).is_err() {
-                return require(!self.selectors.is_empty()).map(|()| Prelude::Selectors);
+                return require(sheet.css.len() > start).map(|()| Prelude::Selectors(start));
             }
         }
     }
 }
 
 fn at_rule(name: &str, parser: &mut Parser<'_>, depth: usize) -> Result<Prelude, Rejected> {
-    require(depth < NESTING_MAX)?;
+    require(depth < CSS_DEPTH_MAX)?;
     let name = match &*lower_case(name) {
         "media" => "media",
         "supports" => "supports",

@@ -1,4 +1,4 @@
-//! Writes declarations again from their tokens, keeping what a [`Vocabulary`] allows.
+//! Writes declarations again from their tokens, in the gate's spelling.
 //!
 //! What is written has balanced brackets, no comment and no `<`. A URL appears only as `url("…")`,
 //! after the caller has checked it. Custom properties are renamed, so they cannot name the page's.
@@ -6,16 +6,12 @@
 use std::borrow::Cow;
 
 use cssparser::{ParseError, Parser, Token};
+use fumehood_gate::limits::CSS_DEPTH_MAX;
+use fumehood_gate::{VARIABLE_PREFIX, takes_images};
 
 use super::escape::{push_identifier, push_number, push_string};
-use super::limits::{NESTING_MAX, VALUE_MAX_BYTES, VARIABLE_MAX_BYTES};
 use super::value::string_argument;
-use super::{Part, UrlAnswer, ValueRule, Vocabulary, plain};
-
-const VARIABLE_PREFIX: &str = "--fumehood-";
-
-/// The usual size of an `em`.
-const PIXELS_PER_RELATIVE_UNIT: f32 = 16.0;
+use super::{UrlAnswer, plain};
 
 /// What was being read goes.
 pub(super) struct Rejected;
@@ -55,17 +51,16 @@ pub(super) fn lower_case(name: &str) -> Cow<'_, str> {
 }
 
 pub(crate) struct StyleWriter<'a> {
-    pub(crate) vocabulary: &'a Vocabulary,
     /// An image whose URL it drops becomes `none`, so that a background keeps its colour.
     pub(crate) check_url: &'a mut dyn FnMut(&str) -> UrlAnswer,
 }
 
 impl StyleWriter<'_> {
-    /// Appends what may stay of a `style` attribute to `out`.
+    /// Appends the declarations of a `style` attribute to `out`.
     pub(crate) fn attribute(&mut self, style: &str, out: &mut String) {
         let (start, mut rest) = (out.len(), style);
         loop {
-            rest = plain::write_declarations(rest, false, self.vocabulary, out);
+            rest = plain::write_declarations(rest, false, out);
             if rest.is_empty() {
                 break;
             }
@@ -83,7 +78,7 @@ impl StyleWriter<'_> {
     /// The same for a rule's block, which starts `text` after its `{`. Gives the text after the block.
     pub(super) fn block<'t>(&mut self, text: &'t str, out: &mut String) -> &'t str {
         let start = out.len();
-        let rest = plain::write_declarations(text, true, self.vocabulary, out);
+        let rest = plain::write_declarations(text, true, out);
         let after = rest.strip_prefix('}').unwrap_or_else(|| {
             let (own, after) = split_block(rest);
             let mut parser = Parser::new(own);
@@ -131,53 +126,30 @@ impl StyleWriter<'_> {
         parser: &mut Parser<'_>,
         out: &mut String,
     ) -> Result<(), Rejected> {
-        let is_variable = name.starts_with("--");
-        let rule = if is_variable {
+        let property = &*lower_case(name);
+        if name.starts_with("--") {
             push_variable(out, name)?;
-            &ValueRule::ANY
         } else {
-            let name = lower_case(name);
-            out.push_str(&name);
-            (self.vocabulary.property)(&name).ok_or(Rejected)?
-        };
+            push_identifier(out, property);
+        }
         parser.expect_colon().map_err(|_| Rejected)?;
         out.push(':');
-        let start = out.len();
         let mut value = ValueWriter {
             style: self,
-            rule,
-            end_max: start
-                + if is_variable {
-                    VARIABLE_MAX_BYTES
-                } else {
-                    VALUE_MAX_BYTES
-                },
+            property,
             out,
-            variables: 0,
         };
         let (components, is_important) = value.components(parser, 0)?;
-        // A variable may stand for another but not build on it, or a chain of them grows without end.
-        let is_alias =
-            components == 1 && value.variables == 1 && value.out[start..].starts_with("var(");
-        require(components > 0 && (!is_variable || value.variables == 0 || is_alias))?;
+        require(components > 0)?;
         out.push_str(if is_important { "!important;" } else { ";" });
         Ok(())
     }
 }
 
-fn is_color(function: &str) -> bool {
-    [
-        "rgb",
-        "hsl",
-        "hwb",
-        "lab",
-        "lch",
-        "okl",
-        "color",
-        "light-dark",
-    ]
-    .iter()
-    .any(|start| function.starts_with(start))
+/// Whether the numbers after the second of each item are a blur that the gate would not admit. The
+/// shadow can stay without it.
+pub(super) fn loses_blur(property: &str) -> bool {
+    property.ends_with("text-shadow")
 }
 
 fn push_variable(out: &mut String, name: &str) -> Result<(), Rejected> {
@@ -188,11 +160,8 @@ fn push_variable(out: &mut String, name: &str) -> Result<(), Rejected> {
 
 struct ValueWriter<'w, 'a> {
     style: &'w mut StyleWriter<'a>,
-    rule: &'w ValueRule,
+    property: &'w str,
     out: &'w mut String,
-    /// The length that `out` may reach.
-    end_max: usize,
-    variables: usize,
 }
 
 impl ValueWriter<'_, '_> {
@@ -203,9 +172,8 @@ impl ValueWriter<'_, '_> {
         parser: &mut Parser<'_>,
         depth: usize,
     ) -> Result<(usize, bool), Rejected> {
-        require(depth <= NESTING_MAX)?;
-        let (mut components, mut items, mut needs_space) = (0, 1, false);
-        let mut numbers = 0;
+        require(depth <= CSS_DEPTH_MAX)?;
+        let (mut components, mut numbers, mut needs_space) = (0, 0, false);
         loop {
             parser.skip_whitespace();
             let start = parser.position();
@@ -223,13 +191,12 @@ impl ValueWriter<'_, '_> {
             components += 1;
             if matches!(token, Token::Number { .. } | Token::Dimension { .. }) {
                 numbers += 1;
-                if numbers > 2 && depth == 0 && !self.rule.allows_blur {
+                if numbers > 2 && depth == 0 && loses_blur(self.property) {
                     continue;
                 }
             }
             if matches!(token, Token::Comma) {
-                (items, numbers) = (items + 1, 0);
-                require(depth > 0 || items <= self.rule.items_max)?;
+                numbers = 0;
                 self.out.push(',');
                 needs_space = false;
             } else {
@@ -240,7 +207,6 @@ impl ValueWriter<'_, '_> {
                 self.component(&token, parser.slice_from(start), parser, depth)?;
                 needs_space = true;
             }
-            require(self.out.len() <= self.end_max)?;
         }
     }
 
@@ -252,38 +218,18 @@ impl ValueWriter<'_, '_> {
         depth: usize,
     ) -> Result<(), Rejected> {
         match token {
-            Token::Ident(word) => {
-                if let Some(keywords) = self.rule.keywords.filter(|_| depth == 0) {
-                    require(keywords.contains(&&*lower_case(word)))?;
-                }
-                // Such a name is one that the page has defined: an anchor, a timeline, a palette.
-                require(!word.starts_with("--"))?;
-                push_identifier(self.out, word);
-            }
-            Token::Number { value, .. } => {
-                require(value.abs() <= self.rule.number_max && push_number(self.out, source, ""))?;
-            }
+            Token::Ident(word) => push_identifier(self.out, word),
+            Token::Number { .. } => require(push_number(self.out, source, ""))?,
             Token::Percentage { .. } => require(push_number(self.out, source, "%"))?,
-            Token::Dimension { value, unit, .. } => {
-                if let Some(pixels_max) = self.rule.pixels_max.filter(|_| depth == 0) {
-                    let pixels = Part::Dimension(*value, unit.clone()).pixels();
-                    require(
-                        pixels.unwrap_or(value * PIXELS_PER_RELATIVE_UNIT).abs() <= pixels_max,
-                    )?;
-                }
-                require(push_number(self.out, source, unit))?;
-            }
+            Token::Dimension { unit, .. } => require(push_number(self.out, source, unit))?,
             Token::Hash(digits) | Token::IDHash(digits) => {
                 require(digits.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
                 self.out.push('#');
                 self.out.push_str(digits);
             }
-            Token::QuotedString(text) => {
-                require(text.len() <= self.rule.string_max_bytes)?;
-                push_string(self.out, text);
-            }
+            Token::QuotedString(text) => push_string(self.out, text),
             Token::Delim(sign @ ('/' | '*' | '+' | '-')) => self.out.push(*sign),
-            Token::UnquotedUrl(url) => self.image(|this| this.url(url))?,
+            Token::UnquotedUrl(url) => self.image(|this| Ok(this.url(url)))?,
             Token::Function(name) => self.function(&lower_case(name), parser, depth)?,
             Token::ParenthesisBlock if depth > 0 => self.block('(', ')', parser, depth)?,
             Token::SquareBracketBlock => self.block('[', ']', parser, depth)?,
@@ -312,14 +258,12 @@ impl ValueWriter<'_, '_> {
         depth: usize,
     ) -> Result<(), Rejected> {
         match name {
-            "url" => self.image(|this| this.url(&string_argument(parser).ok_or(Rejected)?)),
+            "url" => self.image(|this| Ok(this.url(&string_argument(parser).ok_or(Rejected)?))),
             "image-set" | "-webkit-image-set" => self.image(|this| {
                 this.out.push_str(name);
                 inside(parser, |inner| this.image_set(inner))
             }),
             "var" => {
-                require(self.rule.allows_variables)?;
-                self.variables += 1;
                 self.out.push_str("var(");
                 inside(parser, |inner| {
                     push_variable(self.out, inner.expect_ident().map_err(|_| Rejected)?)?;
@@ -333,10 +277,7 @@ impl ValueWriter<'_, '_> {
                 Ok(())
             }
             _ => {
-                require((self.style.vocabulary.function)(name))?;
-                require(self.rule.allows_images || !name.ends_with("gradient"))?;
-                require(self.rule.pixels_max.is_none() || is_color(name))?;
-                self.out.push_str(name);
+                push_identifier(self.out, name);
                 self.block('(', ')', parser, depth)
             }
         }
@@ -347,31 +288,28 @@ impl ValueWriter<'_, '_> {
         &mut self,
         write: impl FnOnce(&mut Self) -> Result<bool, Rejected>,
     ) -> Result<(), Rejected> {
-        require(self.rule.allows_images)?;
-        let (start, end_max) = (self.out.len(), self.end_max);
+        // Or its URLs would count as blocked, though they could never load.
+        require(takes_images(self.property))?;
+        let start = self.out.len();
         if !write(self)? {
             self.out.truncate(start);
             self.out.push_str("none");
-            self.end_max = end_max;
         }
         Ok(())
     }
 
     /// Writes `url` if it may load, and tells whether it may.
-    fn url(&mut self, url: &str) -> Result<bool, Rejected> {
-        require(self.out.len() <= self.end_max)?;
+    fn url(&mut self, url: &str) -> bool {
         let answer = (self.style.check_url)(url);
         let url = match &answer {
             UrlAnswer::Keep => url,
             UrlAnswer::Replace(other) => other,
-            UrlAnswer::Drop => return Ok(false),
+            UrlAnswer::Drop => return false,
         };
         self.out.push_str("url(");
-        let start = self.out.len();
         push_string(self.out, url);
-        self.end_max += self.out.len() - start;
         self.out.push(')');
-        Ok(true)
+        true
     }
 
     /// A string is a URL here, so this takes nothing that could yield one later, such as `var()`.
@@ -386,9 +324,9 @@ impl ValueWriter<'_, '_> {
                 return Ok(may_load);
             };
             match token {
-                Token::QuotedString(url) | Token::UnquotedUrl(url) => may_load &= self.url(&url)?,
+                Token::QuotedString(url) | Token::UnquotedUrl(url) => may_load &= self.url(&url),
                 Token::Function(name) if name.eq_ignore_ascii_case("url") => {
-                    may_load &= self.url(&string_argument(parser).ok_or(Rejected)?)?;
+                    may_load &= self.url(&string_argument(parser).ok_or(Rejected)?);
                 }
                 Token::Function(name) if name.eq_ignore_ascii_case("type") => {
                     self.out.push_str(" type(");

@@ -1,16 +1,6 @@
 //! From characters to markup, in html5ever's spelling.
 
-use super::search::{Class, NBSP_LEAD, TextEnd, ValueEnd, find, find_far};
-
-/// Hands `write` the pieces of `text`, escaped for the content of an element.
-pub(crate) fn escape_text(text: &str, write: impl FnMut(&str)) {
-    escape::<TextEnd>(text, write);
-}
-
-/// Hands `write` the pieces of `value`, escaped for a place between double quotes.
-pub(crate) fn escape_attribute(value: &str, write: impl FnMut(&str)) {
-    escape::<ValueEnd>(value, write);
-}
+use super::search::{NBSP_LEAD, TextEnd, ValueEnd, find, find_far};
 
 /// Where the longest start of `source` ends that [`escape_text`] could have written, and that a parser
 /// would read back unchanged.
@@ -30,7 +20,7 @@ pub(crate) fn escaped_text_end(source: &[u8]) -> usize {
     }
 }
 
-/// The same for [`escape_attribute`].
+/// The same for a value between double quotes.
 #[inline(always)]
 pub(crate) fn escaped_value_end(source: &[u8]) -> usize {
     let mut end = 0;
@@ -59,16 +49,16 @@ fn escape_length(source: &[u8]) -> Option<usize> {
     }
 }
 
-fn escape<Candidates: Class>(text: &str, mut write: impl FnMut(&str)) {
+/// Hands `write` the pieces of `text`, escaped for the content of an element.
+pub(crate) fn escape_text(text: &str, mut write: impl FnMut(&str)) {
     let (mut written, mut at) = (0, 0);
     loop {
-        at = find::<Candidates>(text, at);
+        at = find::<TextEnd>(text, at);
         let (escaped, length) = match text.as_bytes()[at..] {
             [] => return write(&text[written..]),
             [b'&', ..] => ("&amp;", 1),
             [b'<', ..] => ("&lt;", 1),
             [b'>', ..] => ("&gt;", 1),
-            [b'"', ..] => ("&quot;", 1),
             [NBSP_LEAD, 0xA0, ..] => ("&nbsp;", 2),
             _ => {
                 at += 1;

@@ -9,8 +9,7 @@
 //! 3. One sink is the [`linear`] pass, which hands each node straight to a [`Visitor`] and declines if
 //!    a node has to move. The other is the [`tree`], which is visited once it is whole.
 //!
-//! [`parser`] joins the three. Comments and doctypes are read but not kept. [`Nesting`] sums up the
-//! builder's rules for markup in which every element has its end tag.
+//! [`parser`] joins the three. Comments and doctypes are read but not kept.
 //!
 //! [fragment parsing algorithm]: https://html.spec.whatwg.org/multipage/parsing.html#parsing-html-fragments
 
@@ -21,12 +20,12 @@ mod entities;
 mod escape;
 mod keywords;
 mod linear;
-mod literal;
 mod name;
 mod name_set;
 #[cfg(test)]
 mod outline;
 mod parser;
+mod prefix;
 mod raw_name;
 pub(crate) mod search;
 mod sink;
@@ -41,12 +40,10 @@ pub(crate) use attribute::{Attribute, Spelling};
 pub(crate) use decoding_work::decoding_work;
 pub(crate) use dialect::Dialect;
 pub(crate) use entities::{TextKind, decode};
-pub(crate) use escape::{escape_attribute, escape_text, escaped_text_end, escaped_value_end};
+pub(crate) use escape::{escape_text, escaped_text_end, escaped_value_end};
 pub(crate) use keywords::Keywords;
-pub(crate) use literal::Literal;
 pub(crate) use name::{KNOWN_NAMES, Name, tag};
 pub(crate) use name_set::NameSet;
 pub(crate) use parser::{FirstTry, Parser};
 pub(crate) use raw_name::RawName;
-pub(crate) use tree_builder::{BLOCKS, Nesting};
 pub(crate) use visitor::{Namespace, RawText, StartTag, Visitor};

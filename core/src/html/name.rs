@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
 
+use fumehood_gate::Shape;
 use hashbrown::HashTable;
 
-use super::literal::Prefix;
+use super::prefix::Prefix;
 use super::raw_name::{RawName, key_of};
 use crate::large_vec::LargeVec;
 
@@ -124,32 +126,13 @@ impl Name {
         matches!(rest, [b'>' | b' ', ..]).then_some((Self(number.into()), rest))
     }
 
-    /// The same for any known name.
-    #[inline(always)]
-    pub(crate) fn strip_opener(source: &[u8]) -> Option<(Self, &[u8])> {
-        Self::strip_common(source).or_else(|| Self::strip_uncommon(source))
-    }
-
-    #[inline(never)]
-    fn strip_uncommon(source: &[u8]) -> Option<(Self, &[u8])> {
-        let source = source.strip_prefix(b"<")?;
-        let is_in_name = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
-        let (text, rest) = source.split_at(source.iter().position(|byte| !is_in_name(byte))?);
-        let name = Self::known(RawName::new(str::from_utf8(text).ok()?))?;
-        matches!(rest, [b'>' | b' ', ..]).then_some((name, rest))
-    }
-
-    /// Whether an HTML element of this name has no content and no end tag.
-    pub(crate) fn is_void(self) -> bool {
-        use tag::{
-            area, base, basefont, bgsound, br, col, embed, frame, hr, img, input, keygen, link,
-            meta, param, source, track, wbr,
-        };
-        [
-            area, base, basefont, bgsound, br, col, embed, frame, hr, img, input, keygen, link,
-            meta, param, source, track, wbr,
-        ]
-        .contains(&self)
+    /// What an HTML element of this name means for nesting.
+    #[inline]
+    pub(crate) fn shape(self) -> &'static Shape {
+        static SHAPES: LazyLock<[Shape; KNOWN_NAMES + 1]> = LazyLock::new(|| {
+            std::array::from_fn(|index| Shape::of(TEXTS.get(index).unwrap_or(&"")))
+        });
+        &SHAPES[self.table_index()]
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Attribute, Name, RawName, TextKind, decode, escape_attribute, escape_text};
+use super::{Attribute, Name, RawName, TextKind, decode, escape_text};
 use crate::budget::Stop;
 
 /// Receives elements and text in document order, properly nested. The content of a `template` comes
@@ -109,7 +109,7 @@ impl<'a> StartTag<'a> {
         markup.extend(["<", self.name_text()]);
         for attribute in self.attributes {
             markup.extend([" ", attribute.name.as_str(), "=\""]);
-            escape_attribute(&attribute.value(), |piece| markup.push_str(piece));
+            fumehood_gate::escape_value(&attribute.value(), markup);
             markup.push('"');
         }
         markup.push('>');

@@ -1,12 +1,32 @@
-//! What a mail needs before it is filtered. The filter trusts none of it.
+//! Mail: its repairs, the box that confines its styles, and its remote content.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`repairs`], [`quotes`], [`markers`] | Stages before the filter |
+//! | [`head`] | Sets sheets aside while the article's repairs run |
+//! | [`box_filter`] | The filter for a box, with its [`scope`], [`styles`], [`page`] and [`matches`](mod@matches) |
+//! | [`remote`] | Blocks and counts what would load |
+//! | [`plain_text`] | `text/plain` as markup |
+//!
+//! The box itself, and the CSS that may stay in it, are the gate's.
 
+mod box_filter;
 mod head;
 mod markers;
+mod matches;
+mod page;
 mod plain_text;
 mod quotes;
+mod remote;
 mod repairs;
+mod scope;
+mod styles;
 
+pub(crate) use box_filter::BoxFilter;
 pub(crate) use head::HeadKeeper;
 pub use plain_text::{TextFormat, plain_text_to_html};
 pub(crate) use quotes::QuoteMarker;
+pub(crate) use remote::RemoteContent;
 pub(crate) use repairs::MailRepairer;
+pub(crate) use scope::BoxScope;
+pub(crate) use styles::BoxSettings;

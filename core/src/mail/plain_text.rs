@@ -4,8 +4,8 @@
 
 use linkify::{LinkFinder, LinkKind};
 
-use crate::html::escape_attribute;
 use crate::text::is_searchable;
+use fumehood_gate::escape_value;
 
 /// Quotes nested deeper show their further `>` as text.
 const QUOTE_DEPTH_MAX: usize = 32;
@@ -103,7 +103,7 @@ impl TextWriter {
             if word.contains('.') && is_searchable(word) {
                 self.link(word);
             } else {
-                escape(word, &mut self.html);
+                escape_value(word, &mut self.html);
             }
         }
         self.html.push('\n');
@@ -121,19 +121,15 @@ impl TextWriter {
                 Some(LinkKind::Url) if starts_with("https://") || starts_with("http://") => "",
                 Some(LinkKind::Url) if starts_with("www.") => "https://",
                 _ => {
-                    escape(text, &mut self.html);
+                    escape_value(text, &mut self.html);
                     continue;
                 }
             };
             self.html.extend(["<a href=\"", scheme]);
-            escape(text, &mut self.html);
+            escape_value(text, &mut self.html);
             self.html.push_str("\">");
-            escape(text, &mut self.html);
+            escape_value(text, &mut self.html);
             self.html.push_str("</a>");
         }
     }
-}
-
-fn escape(text: &str, html: &mut String) {
-    escape_attribute(text, |piece| html.push_str(piece));
 }

@@ -6,6 +6,8 @@
 
 use std::borrow::Cow;
 
+use fumehood_gate::Terms;
+
 use super::element::retain_swapping;
 use super::hook::{AttributeVerdict, FoundAttribute};
 use super::lists::{Grant, IdPrefix, Lists, sets_of};
@@ -15,12 +17,12 @@ use super::{
     Settings,
 };
 use crate::budget::{Meter, Stop};
-use crate::css::{self, Fidelity, UrlAnswer};
+use crate::css::{self, UrlAnswer};
 use crate::html::StartTag;
 
 /// Each item of a list grows by a base URL or an id prefix. Where the policy repairs such lists, it
 /// leaves out the items past this many.
-pub(super) const LIST_ITEMS_MAX: usize = 256;
+pub(crate) const LIST_ITEMS_MAX: usize = 256;
 const STYLE_WORK_PER_BYTE: usize = 8;
 const KELVIN_SIGN: char = '\u{212A}';
 const CODE_LANGUAGE: &str = "language-";
@@ -28,12 +30,23 @@ const CODE_LANGUAGE: &str = "language-";
 /// A policy with the context of one body.
 #[derive(Clone, Copy)]
 pub(crate) struct AttributeFilter<'a> {
+    pub(crate) policy: &'a Policy,
     pub(crate) lists: &'a Lists,
     pub(crate) rules: &'a Rules,
     pub(crate) context: &'a Context,
     /// Whether this is the last stage, in which alone URLs are blocked, mapped and proxied, and hooks
     /// are asked.
     pub(super) is_last: bool,
+    pub(super) blocking: Option<Blocking<'a>>,
+}
+
+/// How [`BlockRemoteContent`](PolicyOption::BlockRemoteContent) is carried out.
+#[derive(Clone, Copy)]
+pub(crate) struct Blocking<'a> {
+    /// Whether a resolved URL of the author's may load.
+    pub(crate) admit: &'a dyn Fn(&str) -> bool,
+    /// For the gate: whether a URL is one of the service's own attachments.
+    pub(crate) is_attachment: &'a dyn Fn(&str) -> bool,
 }
 
 pub(super) type Filtered<'v> = Result<Option<Cow<'v, str>>, Stop>;
@@ -42,11 +55,43 @@ impl<'a> AttributeFilter<'a> {
     pub(crate) fn new(policy: &'a Policy, context: &'a Context) -> Self {
         let policy = policy.for_context(context);
         Self {
+            policy,
             lists: policy.lists(),
             rules: policy.rules(),
             context,
             is_last: true,
+            blocking: None,
         }
+    }
+
+    /// For the last stage, under a policy that may block remote content.
+    pub(crate) fn with_blocking(self, blocking: Blocking<'a>) -> Self {
+        Self {
+            blocking: self
+                .has(PolicyOption::BlockRemoteContent)
+                .then_some(blocking),
+            ..self
+        }
+    }
+
+    /// What the gate is to hold this body to.
+    pub(crate) fn terms(&self) -> Terms<'a> {
+        let blocking = self
+            .blocking
+            .filter(|_| !self.context.loads_remote_content());
+        Terms {
+            prefix: self.id_prefix(),
+            prefixes_names: self.has(PolicyOption::PrefixIdReferences),
+            only_loads: blocking.map(|blocking| blocking.is_attachment),
+        }
+    }
+
+    /// Whether the policy has an option that only the mail's stages carry out.
+    pub(crate) fn is_for_mail(&self) -> bool {
+        use PolicyOption::{BlockRemoteContent, MarkQuotes, RepairMail, StyledBox};
+        [BlockRemoteContent, MarkQuotes, RepairMail, StyledBox]
+            .into_iter()
+            .any(|option| self.has(option))
     }
 
     /// For a stage before the filter, so that a hook acts once, in the last stage.
@@ -191,11 +236,9 @@ impl<'a> AttributeFilter<'a> {
             Check::Id if value.is_empty() && self.has(PolicyOption::PrefixIdReferences) => None,
             Check::Id => Some(self.prefixed(value)),
             Check::IdList => list(value.split_ascii_whitespace().map(|id| self.prefixed(id))),
-            Check::Classes if self.has(PolicyOption::StyledBox) => {
-                self.box_classes(&element.name, value)
-            }
-            Check::Style if self.has(PolicyOption::StyledBox) => {
-                return self.box_style(value, meter);
+            // The box has its own way with them.
+            Check::Classes | Check::Style if self.has(PolicyOption::StyledBox) => {
+                Some(value.into())
             }
             Check::Classes => self.classes(&element.name, value),
             Check::Style => return self.style(&element.name, value, meter),
@@ -253,7 +296,7 @@ impl<'a> AttributeFilter<'a> {
                 || (name == "text-align" && self.has(PolicyOption::TextAlign))
         };
         let (mut status, mut url_bytes) = (Ok(()), 0);
-        let style = css::filter_properties(value, Fidelity::Safe, allows, |url| {
+        let style = css::filter_properties(value, allows, |url| {
             let answer = status.and_then(|()| self.url_in_style(url, meter));
             if let Ok(UrlAnswer::Replace(url)) = &answer {
                 url_bytes += url.len();
@@ -270,13 +313,14 @@ impl<'a> AttributeFilter<'a> {
 
 impl Settings for AttributeFilter<'_> {
     fn element_rule(&self, name: &str) -> ElementRule {
-        self.lists.element_rule(name)
+        self.lists
+            .element_rule(name)
+            .admitted_by(self.policy.gate())
     }
 
     fn listed_elements(&self) -> Vec<&str> {
-        let frame = self.lists.keeps("iframe").then_some("iframe");
-        let listed = self.lists.tags.iter().chain(&self.lists.dropped_tags);
-        listed.map(String::as_str).chain(frame).collect()
+        let dropped = self.lists.dropped_tags.iter().map(String::as_str);
+        self.lists.kept_tags().chain(dropped).collect()
     }
 
     fn is_final(&self, element: &ElementRule, rule: &AttributeRule, value: &str) -> bool {
@@ -295,7 +339,7 @@ impl Settings for AttributeFilter<'_> {
     }
 }
 
-pub(super) fn code_language(class: &str) -> Option<Cow<'_, str>> {
+pub(crate) fn code_language(class: &str) -> Option<Cow<'_, str>> {
     let (start, language) = class.split_at_checked(CODE_LANGUAGE.len())?;
     let is_name = |byte: u8| byte.is_ascii_alphanumeric() || b"#+-._".contains(&byte);
     (start.eq_ignore_ascii_case(CODE_LANGUAGE)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use url::Url;
 
 use super::digest;
-use super::urls::{self, HOST_MAX_BYTES};
+use super::urls::{self, HOST_MAX_BYTES, srcset};
 use crate::budget::{Meter, Stop};
 
 const DEFAULT_ID_PREFIX: &str = "user-content-";
@@ -124,7 +124,11 @@ impl Context {
         }
         let url = Arc::<str>::from(url);
         if !url.starts_with("data:") {
-            self.attachment_urls.insert(Arc::clone(&url));
+            // In a `srcset`, white space and a comma at either end are encoded.
+            let mut in_set = String::new();
+            srcset::append_url(&url, &mut in_set);
+            self.attachment_urls
+                .extend([Arc::clone(&url), in_set.into()]);
         }
         self.attachments.insert(content_key(content_id), url);
         Ok(self)
@@ -136,7 +140,7 @@ impl Context {
             .map(|url| &**url)
     }
 
-    pub(super) fn is_attachment_url(&self, url: &str) -> bool {
+    pub(crate) fn is_attachment_url(&self, url: &str) -> bool {
         self.attachment_urls.contains(url)
     }
 
@@ -169,7 +173,7 @@ impl Context {
         self.id_prefix.as_deref().unwrap_or(DEFAULT_ID_PREFIX)
     }
 
-    pub(super) fn has_id_prefix(&self) -> bool {
+    pub(crate) fn has_id_prefix(&self) -> bool {
         self.id_prefix.is_some()
     }
 
@@ -178,7 +182,7 @@ impl Context {
     }
 
     /// SHA-256 of `body` in this context, as hexadecimal digits.
-    pub(super) fn digest_with(&self, body: &str, meter: &Meter<'_>) -> Result<String, Stop> {
+    pub(crate) fn digest_with(&self, body: &str, meter: &Meter<'_>) -> Result<String, Stop> {
         let values = (self.values.iter()).map(|(name, value)| name.len() + value.len());
         let attachments = (self.attachments.iter()).map(|(id, url)| id.len() + url.len());
         for bytes in values.chain(attachments).chain([body.len()]) {

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+use fumehood_gate::{self as gate, Shape};
+
 use super::foreign_names;
 use crate::budget::Stop;
-use crate::html::{Literal, Name, RawName, escape_attribute, tag};
+use crate::html::{Attribute, Name, RawName, tag};
 
 #[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub(crate) struct ElementRule {
@@ -25,12 +27,11 @@ pub(crate) struct ElementRule {
     /// Whether they need no more after all, if each value is plain text or
     /// [final](super::Settings::is_final).
     pub(crate) may_skip_changes: bool,
-    /// `<name`
-    pub(crate) opener: Literal,
-    /// `<name>`, unless the policy adds attributes of its own.
-    pub(crate) bare_tag: Option<Literal>,
-    /// `</name>`, or nothing for a void element.
-    pub(crate) end_tag: Literal,
+    /// Whether it is kept, and has no attributes unless its author gave it one of those listed.
+    pub(crate) may_be_bare: bool,
+    pub(crate) shape: Shape,
+    /// The gate's proof that it may be written.
+    pub(crate) admitted: Option<gate::Element>,
     /// Empty unless the element is kept.
     pub(crate) attributes: Vec<AttributeRule>,
     /// For each [slot](RawName::slot), how many of them can be passed over in a search for such a name.
@@ -54,15 +55,12 @@ pub(crate) enum Treatment {
 pub(crate) enum Content {
     Filtered,
     Dropped,
-    /// Raw text that is written as it was read. No [`Policy`](super::Policy) has this.
-    Verbatim,
 }
 
 pub(crate) struct AttributeRule {
     pub(crate) name: Box<str>,
     key: u64,
-    /// ` name="`
-    pub(crate) opener: Literal,
+    pub(crate) admitted: Option<gate::Attribute>,
     pub(crate) syntax: UrlSyntax,
     pub(crate) check: Check,
     /// If only some values are allowed, those, in lower case.
@@ -71,8 +69,8 @@ pub(crate) struct AttributeRule {
 
 pub(crate) struct LinkRel {
     pub(crate) value: Box<str>,
-    /// ` rel="value"`
-    pub(crate) markup: Literal,
+    pub(crate) escaped: String,
+    pub(crate) admitted: Option<gate::Attribute>,
 }
 
 /// How ammonia finds URLs in a value, whose schemes it then checks.
@@ -144,7 +142,6 @@ impl ElementRule {
     /// A rule with no attributes. Once its fields are set, [`finish`](Self::finish) derives the rest.
     pub(crate) fn new(name: &str, treatment: Treatment) -> Self {
         let known = Name::known(RawName::new(name));
-        let is_void = known.is_some_and(Name::is_void);
         Self {
             name: name.into(),
             known_name: known.unwrap_or(tag::nameless),
@@ -161,13 +158,9 @@ impl ElementRule {
             is_ordinary: false,
             has_changes: false,
             may_skip_changes: false,
-            opener: Literal::new(&["<", name]),
-            bare_tag: None,
-            end_tag: if is_void {
-                Literal::new(&[])
-            } else {
-                Literal::new(&["</", name, ">"])
-            },
+            may_be_bare: false,
+            shape: Shape::of(name),
+            admitted: None,
             attributes: Vec::new(),
             first_in_slot: [u8::MAX; 64],
             forced: Vec::new(),
@@ -190,9 +183,24 @@ impl ElementRule {
             || rule.name.is_empty() || rule.name.contains(|next: char| next <= ' ' || "/=>".contains(next))
         };
         self.has_changes |= !self.forced.is_empty() || self.attributes.iter().any(needs_more);
-        if self.is_allowed() && self.forced.is_empty() && self.link_rel.is_none() {
-            self.bare_tag = Some(Literal::new(&["<", &self.name, ">"]));
+        self.may_be_bare = self.is_allowed()
+            && self.forced.is_empty()
+            && self.link_rel.is_none()
+            && (!self.has_changes || self.may_skip_changes);
+        self
+    }
+
+    /// Takes from `gate` the proofs that it and its attributes may be written.
+    pub(super) fn admitted_by(mut self, gate: &gate::Gate) -> Self {
+        let element = gate.element(&self.name);
+        let admitted = |name: &str| element?.attribute(name).cloned();
+        for rule in &mut self.attributes {
+            rule.admitted = admitted(&rule.name);
         }
+        if let Some(rel) = &mut self.link_rel {
+            rel.admitted = admitted("rel");
+        }
+        self.admitted = element.cloned();
         self
     }
 
@@ -204,6 +212,35 @@ impl ElementRule {
     #[inline]
     pub(crate) fn attribute(&self, name: &str) -> Option<&AttributeRule> {
         self.attributes.iter().find(|rule| &*rule.name == name)
+    }
+
+    /// Whether it is plain to see that no name among `attributes` is listed.
+    #[inline(always)]
+    pub(crate) fn has_none_of(&self, attributes: &[Attribute<'_>]) -> bool {
+        match attributes {
+            [] => true,
+            [only] => {
+                self.first_in_slot[only.name.slot()] == u8::MAX
+                    && self.attributes.len() < u8::MAX.into()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it is worth writing with these attributes. A frame is there only for what it loads.
+    pub(crate) fn is_complete(&self, attributes: &[KeptAttribute<'_>]) -> bool {
+        !self.needs_source || attributes.iter().any(|attribute| attribute.name == "src")
+    }
+
+    /// An attribute that the policy gives it.
+    pub(crate) fn added<'a>(&'a self, name: &'a str, value: Cow<'a, str>) -> KeptAttribute<'a> {
+        KeptAttribute {
+            prefix: "",
+            name: name.into(),
+            value,
+            rule: self.attribute(name),
+            origin: Origin::Policy,
+        }
     }
 
     /// The rule for a name as it was written.
@@ -223,13 +260,7 @@ impl ElementRule {
 
     /// Sets the forced values, each in its place or else at the end, and then adds the link `rel`.
     pub(crate) fn add_forced<'a>(&'a self, attributes: &mut Vec<KeptAttribute<'a>>) {
-        let added = |name: &'a str, value: &'a str| KeptAttribute {
-            prefix: "",
-            name: name.into(),
-            value: value.into(),
-            rule: self.attribute(name),
-            origin: Origin::Policy,
-        };
+        let added = |name, value: &'a str| self.added(name, value.into());
         for (name, value) in &self.forced {
             match attributes.iter_mut().find(|kept| kept.name == **name) {
                 Some(kept) => (kept.value, kept.origin) = (Cow::Borrowed(&**value), Origin::Policy),
@@ -245,7 +276,7 @@ impl AttributeRule {
         Self {
             name: name.into(),
             key: RawName::new(name).key(),
-            opener: Literal::new(&[" ", name, "=\""]),
+            admitted: None,
             syntax: UrlSyntax::of(tag, name),
             check,
             values: None,
@@ -269,12 +300,12 @@ impl AttributeRule {
 
 impl LinkRel {
     pub(crate) fn new(value: &str) -> Self {
-        let mut markup = String::from(" rel=\"");
-        escape_attribute(value, |piece| markup.push_str(piece));
-        markup.push('"');
+        let mut escaped = String::new();
+        gate::escape_value(value, &mut escaped);
         Self {
             value: value.into(),
-            markup: Literal::new(&[&markup]),
+            escaped,
+            admitted: None,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use fumehood_gate::SCOPE_ATTRIBUTE;
 use url::Url;
 
 use super::PolicyOption;
@@ -12,10 +13,7 @@ use super::proxy::Proxy;
 /// Stands for every tag, wherever a list is kept by tag.
 pub(super) const EVERY_TAG: &str = "*";
 
-const FRAME_ATTRIBUTES: [&str; 5] = ["allowfullscreen", "height", "sandbox", "src", "width"];
-/// Lets a player run and open its own site in a tab that works, but not navigate or submit from the
-/// page around it.
-const FRAME_SANDBOX: &str = "allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox allow-presentation";
+const FRAME_ATTRIBUTES: [&str; 4] = ["allowfullscreen", "height", "src", "width"];
 
 /// Names by tag.
 pub(super) type ByTag = BTreeMap<String, BTreeSet<String>>;
@@ -112,13 +110,27 @@ impl Lists {
         self.tags.contains(tag) || (tag == "iframe" && !self.frame_hosts.is_empty())
     }
 
+    pub(super) fn kept_tags(&self) -> impl Iterator<Item = &str> {
+        let frame = self.keeps("iframe").then_some("iframe");
+        self.tags.iter().map(String::as_str).chain(frame)
+    }
+
+    /// The policy's own, where the context has none.
+    pub(crate) fn fixed_id_prefix(&self) -> Option<&str> {
+        match &self.id_prefix {
+            IdPrefix::Fixed(prefix) => Some(prefix),
+            IdPrefix::None | IdPrefix::Context => None,
+        }
+    }
+
     /// Whether `attribute` was removed by name, which outweighs an allowed prefix.
     pub(super) fn removes(&self, tag: &str, attribute: &str) -> bool {
         let grant = |owner: &str| {
             self.attributes
                 .get(&(owner.to_owned(), attribute.to_owned()))
         };
-        grant(tag).or_else(|| grant(EVERY_TAG)) == Some(&Grant::Removed)
+        is_the_gates(tag, attribute)
+            || grant(tag).or_else(|| grant(EVERY_TAG)) == Some(&Grant::Removed)
     }
 
     /// The attributes that stay on `tag`.
@@ -146,25 +158,31 @@ impl Lists {
             let own = entries.take_while(|((tag, _), _)| tag == owner);
             grants.extend(own.map(|((_, attribute), grant)| (attribute.as_str(), grant)));
         }
-        grants.retain(|_, grant| **grant != Grant::Removed);
+        grants.retain(|name, grant| **grant != Grant::Removed && !is_the_gates(tag, name));
         grants
     }
 
     /// The attributes that `tag` always has, with their values.
     pub(super) fn forced_of(&self, tag: &str) -> impl Iterator<Item = (&str, &str)> {
         let own = self.forced.iter().filter(move |forced| forced.tag == tag);
-        let sandbox = (tag == "iframe").then_some(("sandbox", FRAME_SANDBOX));
         own.map(|forced| (&*forced.attribute, &*forced.value))
-            .chain(sandbox)
     }
 
-    pub(super) fn keeps_code_languages(&self, tag: &str) -> bool {
+    pub(crate) fn keeps_code_languages(&self, tag: &str) -> bool {
         self.options.has(PolicyOption::CodeLanguages) && matches!(tag, "code" | "pre")
     }
 
     pub(crate) fn has_hook(&self) -> bool {
         self.url_hook.is_some() || self.attribute_hook.is_some()
     }
+}
+
+/// Whether only the gate writes `attribute`.
+pub(super) fn is_the_gates(tag: &str, attribute: &str) -> bool {
+    matches!(
+        (tag, attribute),
+        ("iframe", "sandbox") | (_, SCOPE_ATTRIBUTE)
+    )
 }
 
 /// The sets that hold for `tag`: its own, and that of every tag.

@@ -1,4 +1,4 @@
-//! What may stay in the output. With [`sanitize`](crate::sanitize), this is the trusted code.
+//! What may stay in the output. It can only narrow what the gate admits, and tells that its lists in [`gate`].
 //!
 //! [`presets`] and the [`builder`] fill in [`lists`] and [`options`], which [`forbidden`] checks and
 //! [`compile`] turns into [`rules`], one for each [`element`]. [`attribute_filter`] and [`url_filter`]
@@ -6,9 +6,6 @@
 //! [`hook`]s and [`proxy`]. [`final_values`] recognises those that need nothing.
 
 mod attribute_filter;
-mod box_scope;
-mod box_styles;
-mod box_vocabulary;
 mod builder;
 mod compile;
 mod context;
@@ -21,13 +18,13 @@ mod final_values;
 mod for_context;
 mod forbidden;
 mod foreign_names;
+mod gate;
 mod hook;
 mod lists;
 mod mail_preset;
 mod options;
 mod presets;
 mod proxy;
-mod remote;
 mod rules;
 mod text_align;
 mod url_filter;
@@ -37,8 +34,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-pub(crate) use attribute_filter::AttributeFilter;
-pub(crate) use box_scope::BoxScope;
+use fumehood_gate::Gate;
+
+pub(crate) use attribute_filter::{AttributeFilter, Blocking, LIST_ITEMS_MAX, code_language};
 pub use builder::{PolicyBuilder, RelativeUrls};
 pub use context::{Context, ContextError};
 pub(crate) use element::{
@@ -74,6 +72,8 @@ pub struct Policy(Arc<Compiled>);
 struct Compiled {
     lists: Lists,
     rules: Rules,
+    gate: OnceLock<Gate>,
+    gate_for_stored: OnceLock<Gate>,
     /// Of the lists, so that a cache can compare policies for each request.
     digest: OnceLock<[u8; 32]>,
     variants: Variants,
@@ -161,6 +161,8 @@ impl Policy {
         Self(Arc::new(Compiled {
             rules: lists.rules(),
             lists,
+            gate: OnceLock::new(),
+            gate_for_stored: OnceLock::new(),
             digest: OnceLock::new(),
             variants: Variants::default(),
         }))
@@ -178,7 +180,18 @@ impl Policy {
         &self.0.rules
     }
 
+    pub(crate) fn gate(&self) -> &Gate {
+        self.0.gate.get_or_init(|| self.lists().gate())
+    }
+
+    pub(crate) fn gate_for_stored(&self) -> &Gate {
+        self.0
+            .gate_for_stored
+            .get_or_init(|| self.lists().gate_for_stored())
+    }
+
     /// Whether this is the default policy itself, for which the reference is ammonia as it comes.
+    #[cfg(feature = "ammonia")]
     pub(crate) fn is_default(&self) -> bool {
         Arc::ptr_eq(&self.0, &DEFAULT.0)
     }

@@ -32,7 +32,7 @@ pub enum PolicyOption {
     FormatPlainText,
     /// Makes links of the `http`, `https` and `www.` addresses in text, outside code.
     LinkBareUrls,
-    /// Removes the tags of elements that are more than 512 deep, and keeps their text.
+    /// Removes the tags of elements that are more than 480 deep, and keeps their text.
     FlattenDeepNesting,
     /// Writes URLs so that they mean the same on every page, and removes sources that would fetch
     /// the page itself or that no browser would pick.

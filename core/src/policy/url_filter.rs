@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 
+use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::attribute_filter::{Filtered, LIST_ITEMS_MAX};
@@ -19,7 +20,7 @@ const WORK_PER_URL: usize = 100;
 const WORK_PER_RESOLVED_BYTE: usize = 2;
 
 impl AttributeFilter<'_> {
-    pub(super) fn url<'v>(
+    pub(crate) fn url<'v>(
         &self,
         written: &'v str,
         purpose: UrlUse,
@@ -99,18 +100,42 @@ impl AttributeFilter<'_> {
                 _ => url,
             }));
         }
-        if !self.may_load(&url, purpose, meter) {
+        if !self.may_load(&url, purpose) {
             return Ok(None);
         }
         let url = match &self.lists.url_hook {
             Some(hook) => match self.ask(hook, written, url, purpose, meter)? {
                 Some(Asked::Kept(url)) if !is_stray => url,
-                Some(Asked::Replaced(url)) => url.into(),
+                Some(Asked::Replaced(url)) if self.may_load(&url, purpose) => url.into(),
                 _ => return Ok(None),
             },
             None => url,
         };
         self.proxied(url, purpose, meter)
+    }
+
+    /// The service's URL for the attachment that `cid:{id}` names.
+    ///
+    /// <https://www.rfc-editor.org/rfc/rfc2392#section-2>
+    fn attachment<'v>(&self, id: &str, purpose: UrlUse) -> Option<Cow<'v, str>> {
+        let id = urls::trim(id);
+        // Many programs do not encode a `%` in the id.
+        let url = (self
+            .context
+            .attachment(&percent_decode_str(id).decode_utf8_lossy()))
+        .or_else(|| self.context.attachment(id))?;
+        let suits_use = match purpose.role() {
+            UrlRole::Frame => false,
+            UrlRole::Image => true,
+            UrlRole::Link | UrlRole::Media => !url.starts_with("data:"),
+        };
+        suits_use.then(|| url.to_owned().into())
+    }
+
+    /// Whether the resolved `url` is a link, or may load.
+    fn may_load(&self, url: &str, purpose: UrlUse) -> bool {
+        purpose.role() == UrlRole::Link
+            || self.blocking.is_none_or(|blocking| (blocking.admit)(url))
     }
 
     /// Whether the hook says where an unresolved `url` leads. That is no way around the blocking.
@@ -260,7 +285,9 @@ impl AttributeFilter<'_> {
     /// The same for a URL in a style, where ammonia writes an absolute one in its normal form.
     pub(super) fn url_in_style(&self, written: &str, meter: &Meter<'_>) -> Result<UrlAnswer, Stop> {
         let url = match self.url(written, UrlUse::Image, meter)? {
-            Some(url) if urls::split_scheme(&url).is_some() => {
+            Some(url)
+                if urls::split_scheme(&url).is_some() && !self.context.is_attachment_url(&url) =>
+            {
                 urls::parse(&url, None, meter)?.map(String::from)
             }
             relative => relative.map(Cow::into_owned),

@@ -33,19 +33,15 @@ struct Account {
 }
 
 impl<'p> Configured<'p> {
-    pub(super) fn new(
-        policy: &Policy,
-        settings: &'p AttributeFilter<'p>,
-        meter: &Meter<'_>,
-    ) -> Self {
+    pub(super) fn new(settings: &'p AttributeFilter<'p>, meter: &Meter<'_>) -> Self {
         let account = Arc::new(Mutex::new(Account {
             budget: *meter.budget,
             deadline: thread_cpu_time().saturating_add(meter.remaining()),
             status: Ok(()),
         }));
-        let builder = (!policy.for_context(settings.context).is_default()).then(|| {
+        let builder = (!settings.policy.is_default()).then(|| {
             let (policy, context, account) = (
-                policy.clone(),
+                settings.policy.clone(),
                 settings.context.clone(),
                 Arc::clone(&account),
             );

@@ -4,11 +4,12 @@
 //! when its writer does, but nothing stops the walk. So its parser first has a [`trial`] run, into
 //! a [`sink`] that adds up the [`weight`] of the tree, and ammonia gets
 //! only a body whose tree is within bounds. [`chunks`] cuts the input so that the clock is looked
-//! at often, and [`builder`] turns a policy into ammonia's settings.
+//! at often, and [`builder`] turns a policy into ammonia's settings. Its output is
+//! [replayed](replay) to the gate.
 
 mod builder;
 mod chunks;
-mod frames;
+mod replay;
 mod sink;
 mod trial;
 mod weight;
@@ -19,25 +20,22 @@ use builder::Configured;
 use chunks::Chunks;
 
 use crate::budget::{Meter, Stop};
-use crate::policy::{AttributeFilter, Context, Policy, Rules, Settings};
+use crate::filter::{Gated, Mender};
+use crate::policy::{AttributeFilter, Rules, Settings};
 
 /// Between two writes, ammonia's serializer may search the whole of a text node.
 const WRITES_PER_CLOCK_CHECK: usize = 32;
 
-pub(crate) fn sanitize(
+pub(crate) fn sanitize<'a>(
     input: &str,
-    policy: &Policy,
-    context: &Context,
+    settings: &'a AttributeFilter<'a>,
+    mender: &mut Mender<'a, Gated<'a>>,
     meter: &Meter<'_>,
-) -> Result<String, Stop> {
-    let settings = AttributeFilter::new(policy, context);
-    let html = within_budget(input, settings.rules, &settings, meter, |reader| {
-        Configured::new(policy, &settings, meter).clean(reader)
+) -> Result<(), Stop> {
+    let html = within_budget(input, settings.rules, settings, meter, |reader| {
+        Configured::new(settings, meter).clean(reader)
     })?;
-    if policy.lists().frame_hosts.is_empty() {
-        return Ok(html);
-    }
-    Ok(frames::emptied(&html))
+    replay::replay(&html, settings, mender)
 }
 
 /// Gives `input` to `ammonia`, whose settings keep what `rules` do, and writes out its document.

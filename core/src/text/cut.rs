@@ -3,25 +3,16 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::characters::{has_no_width, is_ideograph, needs_dictionary, opens_bracket};
-use super::pieces::{Piece, Pieces};
 use super::plain::PlainText;
 
-/// The start of some markup and the end tags of what is open there. Together they are what the writer
-/// would have written for a tree that ended at that point.
-pub(crate) struct Cut<'a> {
-    pub(crate) kept: &'a str,
-    pub(crate) end_tags: String,
-}
-
-/// `None` if the whole text fits.
-pub(crate) fn cut(html: &str, max_chars: usize) -> Option<Cut<'_>> {
+/// How many bytes of `html` stay, or `None` if the whole text fits.
+pub(crate) fn cut(html: &str, max_chars: usize) -> Option<usize> {
     let text = overlong_opening(html, max_chars)?;
     let limit = text.char_indices().nth(max_chars)?.0;
-    let kept = &html[..markup_bytes(html, text[..word_end(&text, limit)].trim_end().len())];
-    Some(Cut {
-        kept,
-        end_tags: end_tags(kept),
-    })
+    Some(markup_bytes(
+        html,
+        text[..word_end(&text, limit)].trim_end().len(),
+    ))
 }
 
 /// The text up to a visible character past the first `max_chars`, if it has one.
@@ -94,19 +85,4 @@ fn markup_bytes(html: &str, text_bytes: usize) -> usize {
         }
     }
     outside_formula.unwrap_or(anywhere)
-}
-
-fn end_tags(html: &str) -> String {
-    let mut open = Vec::new();
-    for piece in Pieces::new(html).tags() {
-        match piece {
-            Piece::Start(tag) if !tag.is_void() => open.push(tag.name),
-            Piece::End(name) => _ = open.pop_if(|innermost| *innermost == name),
-            _ => {}
-        }
-    }
-    open.iter()
-        .rev()
-        .flat_map(|name| ["</", name, ">"])
-        .collect()
 }

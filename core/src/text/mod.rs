@@ -13,7 +13,7 @@ mod plain;
 mod snippet;
 
 pub(crate) use characters::is_emoji;
-pub(crate) use cut::{Cut, cut};
+pub(crate) use cut::cut;
 pub use lead_image::LeadImage;
 pub(crate) use lead_image::lead_image;
 pub(crate) use link_search::is_searchable;
@@ -30,8 +30,9 @@ mod tests {
         let html = format!("<div>{sheet}<p>one two</p></div>");
         assert_eq!(from_sanitized(&html), "one two");
         assert!(cut(&html, 7).is_none());
-        let Cut { kept, end_tags } = cut(&html, 6).unwrap();
-        assert_eq!(kept, format!("<div>{sheet}<p>one"));
-        assert_eq!(end_tags, "</p></div>");
+        assert_eq!(
+            html[..cut(&html, 6).unwrap()],
+            format!("<div>{sheet}<p>one")
+        );
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use url::Url;
 
@@ -11,7 +11,8 @@ use url::Url;
 pub type NameSet<'a> = HashSet<&'a str>;
 
 type AttributeFn = dyn for<'v> Fn(&str, &str, &'v str) -> Option<Cow<'v, str>> + Send + Sync;
-pub(super) type UrlFn<'a> = dyn Fn(&str) -> Option<Cow<'_, str>> + Send + Sync + 'a;
+/// A `UrlRelative::Custom`.
+pub type UrlFn<'a> = dyn Fn(&str) -> Option<Cow<'_, str>> + Send + Sync + 'a;
 
 /// A list that has a default is borrowed until it changes, since many programs make new settings for
 /// every body.
@@ -52,48 +53,6 @@ pub struct Callback<F: ?Sized>(pub Arc<F>);
 impl<F: ?Sized> fmt::Debug for Callback<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Callback")
-    }
-}
-
-struct DefaultLists {
-    tags: NameSet<'static>,
-    clean_content_tags: NameSet<'static>,
-    tag_attributes: HashMap<&'static str, NameSet<'static>>,
-    generic_attributes: NameSet<'static>,
-    url_schemes: NameSet<'static>,
-}
-
-static DEFAULT_LISTS: LazyLock<DefaultLists> = LazyLock::new(|| {
-    let ammonia = ammonia::Builder::default();
-    DefaultLists {
-        tags: ammonia.clone_tags(),
-        clean_content_tags: ammonia.clone_clean_content_tags(),
-        tag_attributes: ammonia.clone_tag_attributes(),
-        generic_attributes: ammonia.clone_generic_attributes(),
-        url_schemes: ammonia.clone_url_schemes(),
-    }
-});
-
-impl Default for Config<'_> {
-    fn default() -> Self {
-        let lists = &*DEFAULT_LISTS;
-        Self {
-            tags: Cow::Borrowed(&lists.tags),
-            clean_content_tags: Cow::Borrowed(&lists.clean_content_tags),
-            tag_attributes: Cow::Borrowed(&lists.tag_attributes),
-            tag_attribute_values: HashMap::new(),
-            set_tag_attribute_values: HashMap::new(),
-            generic_attributes: Cow::Borrowed(&lists.generic_attributes),
-            generic_attribute_prefixes: None,
-            url_schemes: Cow::Borrowed(&lists.url_schemes),
-            url_relative: Relative::PassThrough,
-            attribute_filter: None,
-            link_rel: Some("noopener noreferrer"),
-            allowed_classes: HashMap::new(),
-            strip_comments: true,
-            id_prefix: None,
-            style_properties: None,
-        }
     }
 }
 

@@ -5,12 +5,12 @@ use crate::budget::{Meter, Stop};
 use crate::html::{Namespace, RawName};
 use crate::policy::urls::Schemes;
 use crate::policy::{
-    AttributeRule, Check, Content, ElementRule, KeptAttribute, LinkRel, Rules, Settings, Treatment,
+    AttributeRule, Check, ElementRule, KeptAttribute, LinkRel, Rules, Settings, Treatment,
     UrlSyntax,
 };
 
 /// A [`Config`] with its [`Config::rules`].
-pub(super) struct Compiled<'c, 'a> {
+pub(super) struct ConfigWithRules<'c, 'a> {
     pub(super) config: &'c Config<'a>,
     pub(super) rules: &'c Rules,
 }
@@ -74,7 +74,7 @@ impl Config<'_> {
     }
 }
 
-impl Settings for Compiled<'_, '_> {
+impl Settings for ConfigWithRules<'_, '_> {
     fn element_rule(&self, name: &str) -> ElementRule {
         let config = self.config;
         if config.clean_content_tags.contains(name) {
@@ -84,12 +84,6 @@ impl Settings for Compiled<'_, '_> {
             return ElementRule::new(name, Treatment::Unwrap).finish();
         }
         let mut rule = ElementRule::new(name, Treatment::Keep);
-        if matches!(
-            name,
-            "iframe" | "noembed" | "noframes" | "noscript" | "script" | "style" | "xmp"
-        ) {
-            rule.content = Content::Verbatim;
-        }
         rule.attributes = config.attribute_rules(&rule);
         config.add_forced(&mut rule);
         rule.has_changes = config.attribute_filter.is_some()

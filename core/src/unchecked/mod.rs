@@ -5,28 +5,27 @@
 //! here makes a `Policy` or a `SanitizedHtml`.
 //!
 //! A [`Config`] becomes the filter's rules in `elements`, and `values` has ammonia's changes to each
-//! value. `removed` shows callbacks the elements that go. `fallback` hands ammonia the bodies that
-//! need what our parser does not keep.
+//! value. `filter` and `output` have what else differs from a policy. The module is built only with the
+//! feature `drop-in`.
 
 mod config;
 mod elements;
-mod fallback;
-mod removed;
+mod filter;
+mod output;
 mod svg_names;
 mod values;
 
 use std::fmt;
 use std::sync::OnceLock;
 
-pub use config::{Callback, Config, NameSet, Relative};
-use elements::Compiled;
-use removed::RemovalReporter;
+pub use config::{Callback, Config, NameSet, Relative, UrlFn};
+use elements::ConfigWithRules;
+use filter::DropInFilter;
 
 use crate::budget::{Budget, Meter, Refusal, Stop};
 use crate::html::{Dialect, FirstTry, Parser};
 use crate::policy::Rules;
 use crate::reference;
-use crate::sanitize::{Echo, Filter, is_unchanged};
 
 /// With no limit on output, the copies of formatting elements may come to this many times the input,
 /// and this many bytes more.
@@ -34,19 +33,21 @@ const GROWTH_MAX: usize = 16;
 const GROWTH_FREE_BYTES: usize = 64 << 10;
 
 /// A [`Config`], and what has been worked out from it since it last changed.
-#[derive(Default)]
-pub struct Cleaner<'a> {
+pub struct DropIn<'a> {
     config: Config<'a>,
-    prepared: OnceLock<Box<Prepared<'a>>>,
+    rules: OnceLock<Rules>,
 }
 
-struct Prepared<'a> {
-    rules: Rules,
-    gaps: fallback::Gaps,
-    ammonia: OnceLock<ammonia::Builder<'a>>,
-}
+impl<'a> DropIn<'a> {
+    /// Nothing is worked out until the first clean.
+    #[must_use]
+    pub fn new(config: Config<'a>) -> Self {
+        Self {
+            config,
+            rules: OnceLock::new(),
+        }
+    }
 
-impl<'a> Cleaner<'a> {
     /// The settings.
     #[must_use]
     pub fn config(&self) -> &Config<'a> {
@@ -55,23 +56,12 @@ impl<'a> Cleaner<'a> {
 
     /// The settings, to change.
     pub fn config_mut(&mut self) -> &mut Config<'a> {
-        self.prepared.take();
+        self.rules.take();
         &mut self.config
     }
 
-    /// Whether there is any body that would go to ammonia.
-    #[must_use]
-    pub fn may_use_ammonia(&self) -> bool {
-        fallback::Gaps::of(&self.config).any()
-    }
-
-    /// Whether `input` would go to ammonia.
-    #[must_use]
-    pub fn uses_ammonia(&self, input: &str) -> bool {
-        fallback::Gaps::of(&self.config).may_be_in(input)
-    }
-
-    /// ammonia's bytes for `input`. If `budget` does not limit the output, the growth is bounded
+    /// ammonia's bytes for `input`, with the mends that a policy makes. A body that needs what our parser
+    /// does not keep comes with an `ammonia` of the same settings, and goes to that. If `budget` does not limit the output, the growth is bounded
     /// instead: past a multiple of the input, formatting elements are no longer reopened.
     ///
     /// # Errors
@@ -81,8 +71,18 @@ impl<'a> Cleaner<'a> {
     /// # Panics
     ///
     /// If the settings have a [contradiction](Config::contradiction).
-    pub fn clean(&self, input: &str, budget: &Budget) -> Result<String, Refusal> {
-        let prepared = self.prepared.get_or_init(|| self.prepare());
+    pub fn clean(
+        &self,
+        input: &str,
+        budget: &Budget,
+        ammonia: Option<&ammonia::Builder<'_>>,
+    ) -> Result<String, Refusal> {
+        let rules = self
+            .rules
+            .get_or_init(|| match self.config.contradiction() {
+                Some(contradiction) => panic!("{contradiction}"),
+                None => self.config.rules(),
+            });
         let limit_bytes = budget.input_bytes;
         if input.len() > limit_bytes {
             return Err(Refusal::TooLarge { limit_bytes });
@@ -92,26 +92,23 @@ impl<'a> Cleaner<'a> {
             // With an allowance that cannot run out, it never reads the clock.
             meter = meter.with_allowance(usize::MAX);
         }
-        self.run(input, prepared, &meter).map_err(|stop| {
-            let limit = stop.limit(budget).expect("only a limit stops this meter");
-            Refusal::TooSlow { limit }
-        })
+        let settings = ConfigWithRules {
+            config: &self.config,
+            rules,
+        };
+        settings
+            .clean(input, ammonia, &meter)
+            .map_err(|stop| stop.refusal(budget).unwrap_or(Refusal::Bug))
     }
+}
 
-    fn prepare(&self) -> Box<Prepared<'a>> {
-        if let Some(contradiction) = self.config.contradiction() {
-            panic!("{contradiction}");
-        }
-        Box::new(Prepared {
-            rules: self.config.rules(),
-            gaps: fallback::Gaps::of(&self.config),
-            ammonia: OnceLock::new(),
-        })
-    }
-
-    fn run(&self, input: &str, prepared: &Prepared<'a>, meter: &Meter<'_>) -> Result<String, Stop> {
-        let (config, rules) = (&self.config, &prepared.rules);
-        let settings = Compiled { config, rules };
+impl ConfigWithRules<'_, '_> {
+    fn clean(
+        &self,
+        input: &str,
+        ammonia: Option<&ammonia::Builder<'_>>,
+        meter: &Meter<'_>,
+    ) -> Result<String, Stop> {
         let is_bounded = meter.budget.output_bytes().is_none();
         let copy_bytes_max =
             (input.len().saturating_mul(GROWTH_MAX)).saturating_add(GROWTH_FREE_BYTES);
@@ -125,32 +122,29 @@ impl<'a> Cleaner<'a> {
             meter,
         };
         // ammonia would make every copy, so a body with too many stays here, and loses what we cannot write.
-        if prepared.gaps.may_be_in(input) && (!is_bounded || parser.is_within_bound()?) {
-            let ammonia = prepared.ammonia.get_or_init(|| fallback::builder(config));
+        if let Some(ammonia) = ammonia
+            && (!is_bounded || parser.is_within_bound()?)
+        {
             if *meter.budget == Budget::UNLIMITED {
                 return Ok(ammonia.clean(input).into());
             }
-            return reference::within_budget(input, rules, &settings, meter, |reader| {
+            return reference::within_budget(input, self.rules, self, meter, |reader| {
                 ammonia.clean_from_reader(reader)
             });
         }
-        if !config.has_callback() && is_unchanged(input, rules, &settings, meter)? {
-            return Ok(input.to_owned());
-        }
-        let filter = || Filter::<Echo<'_>>::new(input, rules, &settings, meter);
-        let filter = if config.has_callback() {
-            // A callback may have state, and a linear pass that declined would call it twice.
-            let mut reporter = RemovalReporter::new(filter(), &settings, meter);
-            parser.parse_by_tree(&mut reporter)?;
-            reporter.into_filter()
+        // A callback may have state, and a linear pass that declined would call it twice.
+        let first_try = if self.config.has_callback() {
+            FirstTry::Tree
         } else {
-            parser.parse(FirstTry::LinearPass, filter)?
+            FirstTry::LinearPass
         };
-        Ok(filter.finish()?.into_owned())
+        parser
+            .parse(first_try, || DropInFilter::new(self, meter))?
+            .finish()
     }
 }
 
-impl fmt::Debug for Cleaner<'_> {
+impl fmt::Debug for DropIn<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.config.fmt(f)
     }

@@ -3,10 +3,10 @@
 
 use std::borrow::Cow;
 
-use super::elements::Compiled;
+use super::elements::ConfigWithRules;
 use super::{NameSet, Relative};
 use crate::budget::{Meter, Stop};
-use crate::css::{self, Fidelity, UrlAnswer};
+use crate::css::{self, UrlAnswer};
 use crate::html::Namespace;
 use crate::policy::{KeptAttribute, UrlSyntax, retain_swapping, srcset, urls};
 
@@ -15,7 +15,7 @@ const WORK_PER_PARSED_BYTE: usize = 8;
 /// No URL under 6 KiB can cost this much.
 const PATH_STEPS_MAX: usize = 1 << 20;
 
-impl Compiled<'_, '_> {
+impl ConfigWithRules<'_, '_> {
     pub(super) fn change_values(
         &self,
         tag: &str,
@@ -104,7 +104,7 @@ impl Compiled<'_, '_> {
         meter.work(WORK_PER_PARSED_BYTE * style.len())?;
         let (mut status, mut url_bytes) = (Ok(()), 0);
         let allows = |name: &str| properties.contains(name);
-        let style = css::filter_properties(style, Fidelity::Exact, allows, |url| {
+        let style = css::filter_properties(style, allows, |url| {
             let answer = status.and_then(|()| self.url_in_style(url, meter));
             if let Ok(UrlAnswer::Replace(url)) = &answer {
                 url_bytes += url.len();

@@ -9,7 +9,7 @@ const LAYERS: &[&[&str]] = &[
     &["html"],
     &["css"],
     &["policy"],
-    &["sanitize"],
+    &["filter"],
     &["text"],
     &["article", "mail", "reference"],
     &["unchecked"],

@@ -7,11 +7,12 @@ use percent_encoding::percent_decode_str;
 
 use super::bare_urls;
 use crate::article::draft::{Draft, Event};
-use crate::article::open_elements::{BARS_LINKS, DEPTH_MAX};
+use crate::article::open_elements::BARS_LINKS;
 use crate::article::store::Span;
 use crate::budget::{Meter, Stop};
 use crate::html::{StartTag, tag};
 use crate::policy::{AttributeFilter, Check, UrlUse};
+use fumehood_gate::limits::DEPTH_MAX;
 
 const HYPERLINK: Check = Check::Url(UrlUse::Hyperlink);
 

@@ -24,6 +24,7 @@ mod white_space;
 mod whole_page;
 mod write;
 
+use fumehood_gate::limits::DEPTH_MAX;
 use smallvec::SmallVec;
 
 use self::copies::Copies;
@@ -31,7 +32,6 @@ use super::draft::{Draft, Ending};
 use super::emphasis::Emphasis;
 use super::hidden;
 use super::inline_style::{Display, InlineStyle, WhiteSpace};
-use super::open_elements::DEPTH_MAX;
 use super::page::Page;
 use super::pairs::Pairs;
 use super::passes;
@@ -445,7 +445,7 @@ impl<'p> Repairer<'p> {
             self.scope.lacks_table && (tag.name == name::table || is_table_part(tag.name));
         if !written.element.is_allowed() || element.has_foreign_name || is_stranded {
             self.stand_in(tag, style)
-        } else if self.has_room(1) || tag.name.is_void() {
+        } else if self.has_room(1) || tag.name.shape().is_void() {
             self.write_styled(&written, style)
         } else {
             Ok(self.flatten(tag))

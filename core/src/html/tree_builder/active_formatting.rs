@@ -12,7 +12,7 @@ use std::ops::Range;
 use super::positions::{Positions, SCANNED_MAX, narrow};
 use crate::budget::{Meter, Stop};
 use crate::html::tokenizer::read_attributes;
-use crate::html::{Attribute, KNOWN_NAMES, Name, StartTag, escape_attribute, tag};
+use crate::html::{Attribute, KNOWN_NAMES, Name, StartTag, tag};
 use crate::large_vec::LargeVec;
 
 /// The "Noah's Ark clause": with this many equal entries, one more makes the earliest go.
@@ -295,7 +295,9 @@ fn copy_bytes(attributes: &[Attribute<'_>]) -> usize {
     for attribute in attributes {
         bytes += attribute.name.as_str().len() + " =''".len();
         let value = attribute.value();
-        escape_attribute(&value, |piece| bytes += piece.len());
+        let mut escaped = String::new();
+        fumehood_gate::escape_value(&value, &mut escaped);
+        bytes += escaped.len();
         if attribute.name.is_named("href") {
             // Resolving it may percent-encode these.
             let is_kept = |byte: &u8| byte.is_ascii_alphanumeric() || b"/.-_?=&%:".contains(byte);

@@ -90,11 +90,6 @@ impl Categories {
             .unwrap_or(ORDINARY)
     }
 
-    /// The same for a table that is made at compile time.
-    pub(super) const fn compute(name: Name) -> Self {
-        categories(name)
-    }
-
     pub(super) fn of_foreign(element: &StartTag<'_>) -> Self {
         let holds_html = || {
             element.get("encoding").is_some_and(|encoding| {

@@ -3,7 +3,6 @@
 //! This file sends each token to the rules of the insertion mode, which are in [`in_body`],
 //! [`in_table`], [`in_template`] and [`in_foreign_content`], with the [`adoption_agency`] on its own.
 //! They work through [`insertion`] on the [`open_elements`] and the [`active_formatting`] elements.
-//! [`nesting`] sums them up for markup that needs no repair.
 //!
 //! A fragment starts "in body" and has no `head`, `body` or `frameset`, so the modes before and after
 //! those never occur. Nor does quirks mode. Steps that only report an error are left out, and so is
@@ -19,13 +18,11 @@ mod in_foreign_content;
 mod in_table;
 mod in_template;
 mod insertion;
-mod nesting;
 mod open_elements;
 mod positions;
 
 use active_formatting::ActiveFormatting;
 use categories::Categories;
-pub(crate) use nesting::{BLOCKS, Nesting};
 use open_elements::OpenElements;
 
 use super::sink::{Location, TreeSink};

@@ -1,7 +1,8 @@
 //! Which elements stay.
 
 use super::{PolicyBuilder, lowercase};
-use crate::policy::forbidden::{self, Named};
+use crate::policy::forbidden;
+use fumehood_gate::NameKind;
 
 impl PolicyBuilder {
     /// Keeps these elements.
@@ -22,7 +23,7 @@ impl PolicyBuilder {
     /// the list of frame hosts.
     pub fn remove_tags(mut self, tags: impl IntoIterator<Item: AsRef<str>>) -> Self {
         for tag in lowercase(tags) {
-            self.note(forbidden::check_spelling(Named::Tag, &tag));
+            self.note(forbidden::check_spelling(NameKind::Tag, &tag));
             self.lists.tags.remove(&tag);
             if tag == "iframe" {
                 self.lists.frame_hosts.clear();

@@ -2,11 +2,12 @@
 
 use super::{PolicyBuilder, invalid, lowercase};
 use crate::policy::context::parse_base;
-use crate::policy::forbidden::{self, Named};
+use crate::policy::forbidden;
 use crate::policy::hook::UrlHook;
 use crate::policy::lists::Relative;
 use crate::policy::proxy::Proxy;
 use crate::policy::{FoundUrl, PolicyOption, UrlVerdict};
+use fumehood_gate::NameKind;
 
 /// What becomes of a URL that has no scheme, when the body's [`Context`](crate::Context) has no base.
 /// A base or a root is an `http` or `https` URL.
@@ -51,7 +52,7 @@ impl PolicyBuilder {
     /// policy removes its inline images.
     pub fn remove_url_schemes(mut self, schemes: impl IntoIterator<Item: AsRef<str>>) -> Self {
         for scheme in lowercase(schemes) {
-            self.note(forbidden::check_spelling(Named::Scheme, &scheme));
+            self.note(forbidden::check_spelling(NameKind::Scheme, &scheme));
             self.lists.schemes.remove(&scheme);
             if scheme == "data" {
                 self.lists.options.set(PolicyOption::InlineImages, false);

@@ -144,19 +144,7 @@ impl Candidate<'_> {
         if !set.is_empty() {
             set.push_str(", ");
         }
-        let has_space = find::<Blank>(url, 0) < url.len();
-        if !(has_space || url.starts_with(',') || url.ends_with(',')) {
-            set.push_str(url);
-            return self.append_size(set);
-        }
-        for (at, character) in url.char_indices() {
-            let is_edge_comma = character == ',' && (at == 0 || at == url.len() - 1);
-            if is_edge_comma || character.is_ascii_whitespace() {
-                _ = write!(set, "%{:02X}", u32::from(character));
-            } else {
-                set.push(character);
-            }
-        }
+        append_url(url, set);
         self.append_size(set);
     }
 
@@ -167,6 +155,22 @@ impl Candidate<'_> {
             Size::Width(width) => write!(set, " {width}w"),
             Size::Density(density) => write!(set, " {density}x"),
         };
+    }
+}
+
+/// Appends `url` with what would end it early encoded.
+pub(crate) fn append_url(url: &str, set: &mut String) {
+    let has_space = find::<Blank>(url, 0) < url.len();
+    if !(has_space || url.starts_with(',') || url.ends_with(',')) {
+        return set.push_str(url);
+    }
+    for (at, character) in url.char_indices() {
+        let is_edge_comma = character == ',' && (at == 0 || at == url.len() - 1);
+        if is_edge_comma || character.is_ascii_whitespace() {
+            _ = write!(set, "%{:02X}", u32::from(character));
+        } else {
+            set.push(character);
+        }
     }
 }
 

@@ -4,8 +4,9 @@ mod allowed;
 mod custom;
 mod same_settings;
 
-use fumehood_core::{Attempt, Budget, Context, Engine, Outcome, Policy, Sanitizer};
+use fumehood_core::{Attempt, Budget, Context, Engine, Outcome, Policy, SanitizedHtml, Sanitizer};
 use fumehood_fixtures::generated::Choices;
+use fumehood_fixtures::page;
 
 use allowed::Allowed;
 
@@ -16,18 +17,23 @@ pub(crate) enum Pass {
     Declined,
 }
 
-/// Every engine gives the bytes of `ammonia::clean`.
+/// Every engine gives the bytes of `ammonia::clean`, unless those need a mend.
 pub(crate) fn equals_ammonia(raw: &str) -> Pass {
     let (html, pass) = same_from_every_engine(raw, &Policy::default(), &Context::new());
-    assert_eq!(html, ammonia::clean(raw), "input: {raw:?}");
+    page::assert_equal_or_mended(
+        html.as_str(),
+        &ammonia::clean(raw),
+        html.is_simplified(),
+        raw,
+    );
     pass
 }
 
 /// Under the article policy, the engines agree on an output that holds only what is allowed.
 pub(crate) fn article_is_sound(raw: &str, context: &Context) -> (String, Pass) {
     let (html, pass) = same_from_every_engine(raw, &Policy::article(), context);
-    Allowed::article().assert_holds_in(&html, raw);
-    (html, pass)
+    Allowed::article().assert_holds_in(html.as_str(), raw);
+    (html.to_string(), pass)
 }
 
 /// The same under a policy drawn from `choices`, for the body that `body` draws next.
@@ -39,7 +45,7 @@ pub(crate) fn custom_is_sound(
     let context = context(choices);
     let raw = body(choices);
     let (html, pass) = same_from_every_engine(&raw, &policy, &context);
-    allowed.assert_holds_in(&html, &raw);
+    allowed.assert_holds_in(html.as_str(), &raw);
     pass
 }
 
@@ -51,7 +57,11 @@ pub(crate) fn custom_equals_ammonia(
     let (policy, ammonia, context) = same_settings::draw(choices);
     let raw = body(choices);
     let (html, pass) = same_from_every_engine(&raw, &policy, &context);
-    assert_eq!(html, ammonia.clean(&raw).to_string(), "{raw:?}\n{policy:?}");
+    let (theirs, input) = (
+        ammonia.clean(&raw).to_string(),
+        format!("{raw}\n{policy:?}"),
+    );
+    page::assert_equal_or_mended(html.as_str(), &theirs, html.is_simplified(), &input);
     pass
 }
 
@@ -66,6 +76,11 @@ pub(crate) fn context(choices: &mut Choices<'_>) -> Context {
 }
 
 pub(crate) fn clean(raw: &str, sanitizer: &Sanitizer, context: &Context) -> (String, Pass) {
+    let (html, pass) = sanitize(raw, sanitizer, context);
+    (html.to_string(), pass)
+}
+
+fn sanitize(raw: &str, sanitizer: &Sanitizer, context: &Context) -> (SanitizedHtml, Pass) {
     let report = sanitizer.attempt(raw, context, Attempt::new());
     let Outcome::Html(html) = report.outcome else {
         panic!("{:?} for {raw:?}", report.outcome);
@@ -75,7 +90,7 @@ pub(crate) fn clean(raw: &str, sanitizer: &Sanitizer, context: &Context) -> (Str
     } else {
         Pass::Accepted
     };
-    (html.to_string(), pass)
+    (html, pass)
 }
 
 /// Every counted limit, and no clock: a test must not depend on the machine's speed.
@@ -85,14 +100,24 @@ pub(crate) fn unhurried(policy: &Policy) -> Sanitizer {
         .with_budget(Budget::DEFAULT.with_cpu_time(None))
 }
 
-fn same_from_every_engine(raw: &str, policy: &Policy, context: &Context) -> (String, Pass) {
-    let (html, pass) = clean(raw, &unhurried(policy), context);
+/// The gate admits what each gives it, and a page reads that back as it was written.
+pub(crate) fn same_from_every_engine(
+    raw: &str,
+    policy: &Policy,
+    context: &Context,
+) -> (SanitizedHtml, Pass) {
+    let (html, pass) = sanitize(raw, &unhurried(policy), context);
     for engine in [Engine::Tree, Engine::Reference] {
-        let other = clean(raw, &unhurried(policy).with_engine(engine), context).0;
+        let other = sanitize(raw, &unhurried(policy).with_engine(engine), context).0;
         assert!(
             html == other,
             "the engines differ\ninput: {raw:?}\nAuto:  {html:?}\n{engine:?}: {other:?}\n{context:?}"
         );
     }
+    assert_eq!(
+        page::mutation(html.as_str()),
+        None,
+        "input: {raw:?}\n{html}\n{policy:?}"
+    );
     (html, pass)
 }

@@ -1,0 +1,199 @@
+//! Where tags and text go: under every policy, to the gate's writer.
+
+use fumehood_gate::{
+    Attributes, Element, Gate, Nesting, Rejection, Verified, Writer, escape_value,
+};
+
+use crate::html::{Attribute, Spelling, escaped_value_end};
+use crate::policy::{AttributeRule, ElementRule, KeptAttribute};
+
+/// The attributes of one start tag, as the policy has left them.
+#[derive(Clone, Copy)]
+pub(crate) enum Given<'g> {
+    /// With the values that their author wrote. The element's link `rel` comes after them.
+    AsWritten(&'g [(&'g AttributeRule, &'g Attribute<'g>)]),
+    Checked(&'g [KeptAttribute<'g>]),
+}
+
+impl Given<'_> {
+    pub(crate) const NONE: Self = Self::Checked(&[]);
+}
+
+/// Collects markup. What it turns down leaves it as it was.
+pub(crate) trait Output<'a> {
+    fn bytes(&self) -> usize;
+
+    /// How many elements are open.
+    fn depth(&self) -> usize;
+
+    fn nesting(&self) -> Nesting;
+
+    /// Writes a start tag, without any attribute that is past a limit.
+    fn open(&mut self, rule: &'a ElementRule, attributes: Given<'_>) -> Result<(), Rejection>;
+
+    fn text(&mut self, escaped: &str) -> Result<(), Rejection>;
+
+    /// Closes the innermost element.
+    fn close(&mut self);
+
+    /// Records that something was left out for what it would cost a browser.
+    fn note_simplified(&mut self);
+}
+
+/// A body that has passed the gate.
+pub(crate) struct Filtered {
+    pub(crate) html: Verified,
+    pub(crate) is_simplified: bool,
+}
+
+pub(crate) struct Gated<'a> {
+    pub(crate) writer: Writer<'a>,
+    pub(crate) values: Values<'a>,
+}
+
+/// Offers the gate attributes.
+pub(crate) struct Values<'a> {
+    gate: &'a Gate,
+    escaped: String,
+    pub(crate) is_simplified: bool,
+}
+
+impl<'a> Gated<'a> {
+    pub(crate) fn new(gate: &'a Gate, writer: Writer<'a>) -> Self {
+        let values = Values {
+            gate,
+            escaped: String::new(),
+            is_simplified: false,
+        };
+        Self { writer, values }
+    }
+
+    pub(crate) fn finish(self) -> Result<Filtered, Rejection> {
+        Ok(Filtered {
+            html: self.writer.finish()?,
+            is_simplified: self.values.is_simplified,
+        })
+    }
+}
+
+impl Values<'_> {
+    #[inline(never)]
+    fn add_as_written(
+        &mut self,
+        tag: &mut Attributes<'_, '_>,
+        rule: &ElementRule,
+        attributes: &[(&AttributeRule, &Attribute<'_>)],
+    ) -> Result<(), Rejection> {
+        for (rule, attribute) in attributes {
+            let (admitted, text) = (
+                rule.admitted.as_ref().ok_or(Rejection::Name)?,
+                attribute.text,
+            );
+            let is_escaped = attribute.spelling == Spelling::Plain
+                || escaped_value_end(text.as_bytes()) == text.len();
+            let escaped = if is_escaped {
+                text
+            } else {
+                self.escape(&attribute.value())
+            };
+            let added = tag.add(admitted, escaped);
+            self.note(added)?;
+        }
+        let Some(rel) = &rule.link_rel else {
+            return Ok(());
+        };
+        tag.add(rel.admitted.as_ref().ok_or(Rejection::Name)?, &rel.escaped)
+    }
+
+    #[inline(never)]
+    pub(crate) fn add_checked(
+        &mut self,
+        tag: &mut Attributes<'_, '_>,
+        element: &Element,
+        attributes: &[KeptAttribute<'_>],
+    ) -> Result<(), Rejection> {
+        for attribute in attributes {
+            let by_name;
+            let admitted = match attribute.rule.and_then(|rule| rule.admitted.as_ref()) {
+                Some(admitted) if attribute.prefix.is_empty() => admitted,
+                _ => {
+                    let name = [attribute.prefix, &attribute.name].concat();
+                    by_name = self.gate.attribute(element, &name).ok_or(Rejection::Name)?;
+                    &by_name
+                }
+            };
+            let added = if attribute.name == "style" && !attribute.value.is_empty() {
+                tag.add_style(admitted, &attribute.value)
+            } else {
+                tag.add(admitted, self.escape(&attribute.value))
+            };
+            self.note(added)?;
+        }
+        Ok(())
+    }
+
+    fn escape(&mut self, value: &str) -> &str {
+        self.escaped.clear();
+        escape_value(value, &mut self.escaped);
+        &self.escaped
+    }
+
+    /// An attribute that is past a limit is only left out. Any other rejection is our bug.
+    #[inline(always)]
+    fn note(&mut self, added: Result<(), Rejection>) -> Result<(), Rejection> {
+        if added == Err(Rejection::Limit) {
+            self.is_simplified = true;
+            return Ok(());
+        }
+        added
+    }
+}
+
+impl<'a> Output<'a> for Gated<'a> {
+    #[inline(always)]
+    fn bytes(&self) -> usize {
+        self.writer.markup().len()
+    }
+
+    #[inline(always)]
+    fn depth(&self) -> usize {
+        self.writer.depth()
+    }
+
+    fn nesting(&self) -> Nesting {
+        self.writer.nesting()
+    }
+
+    #[inline(always)]
+    fn open(&mut self, rule: &'a ElementRule, attributes: Given<'_>) -> Result<(), Rejection> {
+        let element = rule.admitted.as_ref().ok_or(Rejection::Name)?;
+        let mut tag = self.writer.start(element)?;
+        match attributes {
+            Given::Checked([]) => {}
+            Given::Checked(kept) => {
+                self.values
+                    .add_checked(&mut tag.attributes(), element, kept)?
+            }
+            Given::AsWritten(own) => {
+                self.values
+                    .add_as_written(&mut tag.attributes(), rule, own)?
+            }
+        }
+        tag.finish();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn text(&mut self, escaped: &str) -> Result<(), Rejection> {
+        self.writer.text(escaped)
+    }
+
+    #[inline(always)]
+    fn close(&mut self) {
+        self.writer.close();
+    }
+
+    fn note_simplified(&mut self) {
+        self.values.is_simplified = true;
+    }
+}

@@ -1,0 +1,256 @@
+//! The filter of a policy with [`StyledBox`](crate::PolicyOption::StyledBox). It keeps the style sheets
+//! and what `html` and `body` say, and hands them to the gate after the content. The gate writes the box.
+
+use std::borrow::Cow;
+
+use fumehood_gate::{MATCHES_ATTRIBUTE, PageTag, Writer};
+
+use super::BoxSettings;
+use super::matches::Matcher;
+use super::page::{self, PageAttributes};
+use crate::budget::{Meter, Stop};
+use crate::css::{AttributeTest, Sheet};
+use crate::filter::{AttributeChecker, Filtered, Gated, Given, Mender, Output, Written};
+use crate::html::{Namespace, RawText, StartTag, Visitor, tag};
+use crate::policy::{Content, ElementRule, KeptAttribute, Origin, Treatment};
+
+/// The first undoes the page's own rules, and leaves attributes such as `width` their effect.
+const FIRST_RULES: [(&str, &str); 2] = [
+    ("*", "all:revert-layer"),
+    (
+        ":where(fumehood-html,fumehood-body):where(:not([hidden]))",
+        "display:block",
+    ),
+];
+/// An image with an `alt` and no source shrinks to its text, as befits only one that is broken.
+const BLOCKED_IMAGES: (&str, &str) = (":where(img:not([src],[hidden]))", "display:inline-block");
+
+pub(crate) struct BoxFilter<'a> {
+    settings: &'a BoxSettings<'a>,
+    meter: &'a Meter<'a>,
+    checker: AttributeChecker<'a>,
+    mender: Mender<'a, Gated<'a>>,
+    sheet: Sheet,
+    matcher: Matcher,
+    /// Of `html` and of `body`.
+    pages: [PageAttributes; 2],
+    text: TextUse,
+    /// The `media` of the open `style` element.
+    media: String,
+    /// Where the content of the last `pre` starts.
+    preformatted_start: Option<usize>,
+    /// What went wrong where a visitor cannot say so.
+    status: Result<(), Stop>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum TextUse {
+    Content,
+    Sheet,
+    Dropped,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct OpenInBox {
+    written: Written,
+    hides_text: bool,
+}
+
+impl<'a> BoxFilter<'a> {
+    /// `tests` are those of an earlier pass; see [`missed_tests`](Self::missed_tests).
+    pub(crate) fn new(
+        settings: &'a BoxSettings<'a>,
+        meter: &'a Meter<'a>,
+        tests: &[AttributeTest],
+    ) -> Self {
+        let (rules, gate) = (settings.0.rules, settings.0.policy.gate());
+        let writer = Writer::for_mail_box(gate, settings.0.terms(), meter.input_bytes);
+        Self {
+            settings,
+            meter,
+            checker: AttributeChecker::new(rules, settings, meter),
+            mender: Mender::new(Gated::new(gate, writer), rules, settings, meter),
+            sheet: Sheet::with_tests(tests),
+            matcher: Matcher::default(),
+            pages: Default::default(),
+            text: TextUse::Content,
+            media: String::new(),
+            preformatted_start: None,
+            status: Ok(()),
+        }
+    }
+
+    /// If an attribute selector came after elements that it may match, the body has to be filtered
+    /// once more, with these.
+    pub(crate) fn missed_tests(&self) -> Option<Vec<AttributeTest>> {
+        let tests = self.sheet.attribute_tests();
+        (self.matcher.has_missed(tests) && !self.matcher.is_exhausted()).then(|| tests.to_vec())
+    }
+
+    /// `scope` is the [name](super::BoxScope) that no other box has.
+    pub(crate) fn finish(
+        mut self,
+        scope: &str,
+        has_blocked: impl FnOnce() -> bool,
+    ) -> Result<Filtered, Stop> {
+        self.status?;
+        let pages = std::mem::take(&mut self.pages);
+        let attributes = pages.each_ref().map(PageAttributes::all);
+        // What may stay on a `span` may stay on them.
+        let [html, body] = attributes
+            .each_ref()
+            .map(|all| StartTag::new(tag::span, all));
+        let rule = self.settings.0.element(&html);
+        for (page_tag, tag) in [(PageTag::Html, &html), (PageTag::Body, &body)] {
+            if let Some(element) = &rule.admitted {
+                let kept = self.attributes(tag, rule)?;
+                let Gated { writer, values } = &mut self.mender.output;
+                values.add_checked(&mut writer.page_attributes(page_tag), element, &kept)?;
+            }
+        }
+        let mut hints = Sheet::default();
+        (self.settings).add_sheet(&mut hints, &page::hints(&body), "", self.meter)?;
+
+        let Gated { writer, values } = self.mender.finish()?;
+        let mut sheet = writer.into_sheet(scope)?;
+        for (selector, declarations) in FIRST_RULES
+            .into_iter()
+            .chain(has_blocked().then_some(BLOCKED_IMAGES))
+        {
+            sheet.add_rule([selector].into_iter(), declarations);
+        }
+        hints.write(&mut sheet, true);
+        sheet.break_line();
+        let is_whole = self.sheet.write(&mut sheet, !self.matcher.is_exhausted());
+        let (html, is_sheet_simplified) = sheet.finish();
+        self.meter.check_output(html.as_str().len())?;
+        Ok(Filtered {
+            html,
+            is_simplified: values.is_simplified || is_sheet_simplified || !is_whole,
+        })
+    }
+
+    fn attributes<'t>(
+        &mut self,
+        tag: &StartTag<'t>,
+        rule: &'t ElementRule,
+    ) -> Result<Vec<KeptAttribute<'t>>, Stop> {
+        let mut kept = self.checker.check(tag, rule)?;
+        // A new tab would show the page again.
+        let leaves_page =
+            |link: &KeptAttribute<'_>| link.name == "href" && !link.value.starts_with('#');
+        let may_have_target = kept.iter().any(leaves_page);
+        kept.retain(|attribute| match &*attribute.name {
+            // It is the box's own, even where the policy allows every `data-` attribute.
+            MATCHES_ATTRIBUTE => false,
+            _ if !attribute.prefix.is_empty() => false,
+            // When a lazy image loads tells its sender how far the page has scrolled.
+            "loading" => attribute.origin == Origin::Policy,
+            "target" => may_have_target,
+            // A browser takes the name after any `#`, which in a whole URL has no prefix.
+            "usemap" => attribute.value.starts_with('#'),
+            _ => true,
+        });
+
+        // A link that has lost its URL still looks like one, and leads nowhere.
+        if tag.name == tag::a
+            && rule.attribute("href").is_some()
+            && kept.iter().all(|attribute| attribute.name != "href")
+            && tag.attributes.iter().any(|own| own.name.is_named("href"))
+        {
+            kept.push(rule.added("href", ["#", self.settings.0.id_prefix()].concat().into()));
+        }
+
+        let work = self.matcher.work;
+        let matches = self.matcher.matches(tag, self.sheet.attribute_tests());
+        self.meter.work(self.matcher.work - work)?;
+        if !matches.is_empty() {
+            kept.push(rule.added(MATCHES_ATTRIBUTE, matches.into()));
+        }
+        Ok(kept)
+    }
+}
+
+impl Visitor for BoxFilter<'_> {
+    type Open = OpenInBox;
+
+    fn open(&mut self, tag: &StartTag<'_>) -> Result<OpenInBox, Stop> {
+        self.status?;
+        let mut open = OpenInBox::default();
+        if self.text != TextUse::Content {
+            return Ok(open);
+        }
+        let (rule, is_html) = (
+            self.settings.0.element(tag),
+            tag.namespace == Namespace::Html,
+        );
+        if rule.treatment == Treatment::Drop || rule.content != Content::Filtered {
+            let is_css =
+                |kind: Cow<'_, str>| kind.is_empty() || kind.eq_ignore_ascii_case("text/css");
+            (self.text, open.hides_text) = (TextUse::Dropped, true);
+            if is_html && tag.name == tag::style && tag.get("type").is_none_or(is_css) {
+                self.text = TextUse::Sheet;
+                self.media = tag.get("media").unwrap_or_default().into_owned();
+            }
+        }
+        let is_mathml = tag.namespace == Namespace::MathMl && rule.has_mathml_name;
+        if !rule.is_allowed() || !(is_html || is_mathml) {
+            return Ok(open);
+        }
+        let kept = self.attributes(tag, rule)?;
+        if rule.is_complete(&kept) {
+            open.written = self.mender.open(rule, Given::Checked(&kept))?;
+        }
+        if matches!(tag.name, tag::listing | tag::pre) {
+            self.preformatted_start = Some(self.mender.output.bytes());
+        }
+        Ok(open)
+    }
+
+    fn close(&mut self, open: OpenInBox) {
+        if open.hides_text {
+            self.text = TextUse::Content;
+        }
+        self.mender.close(open.written);
+    }
+
+    fn text(&mut self, mut escaped: &str) {
+        if self.text != TextUse::Content {
+            return;
+        }
+        // A parser skips a line feed that comes first in these.
+        if self.preformatted_start == Some(self.mender.output.bytes())
+            && let Some(rest) = escaped.strip_prefix('\n')
+            && let line_break = self.settings.0.element(&StartTag::new(tag::br, &[]))
+            && line_break.is_allowed()
+        {
+            self.status = self
+                .status
+                .and_then(|()| self.mender.open_bare(line_break).map(drop));
+            escaped = rest;
+        }
+        self.mender.text(escaped);
+    }
+
+    fn raw_text(&mut self, text: RawText<'_>) {
+        match self.text {
+            TextUse::Content => text.escape(|escaped| self.text(escaped)),
+            TextUse::Sheet => {
+                let add = |()| {
+                    (self.settings).add_sheet(
+                        &mut self.sheet,
+                        &text.decoded(),
+                        &self.media,
+                        self.meter,
+                    )
+                };
+                self.status = self.status.and_then(add);
+            }
+            TextUse::Dropped => {}
+        }
+    }
+
+    fn page_tag(&mut self, tag: &StartTag<'_>) {
+        self.pages[usize::from(tag.name == tag::body)].merge(tag);
+    }
+}

@@ -1,0 +1,177 @@
+//! What one gate allows. An [`Element`] or an [`Attribute`] is the proof that its name passed the
+//! [bans](crate::bans), since only a [`Gate`] makes one.
+
+use std::borrow::Cow;
+
+use crate::spelling::{Literal, NAME_SLOTS, escape_value, name_slot};
+use crate::values::Kind;
+use crate::{Banned, NameKind, Shape};
+
+/// Every frame has this `sandbox`. It lets a player run and open its own site in a tab that works, but
+/// not navigate or submit from the page around it.
+pub const FRAME_SANDBOX: &str = "allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox allow-presentation";
+
+/// Lists of what may pass. A new one allows only text.
+#[derive(Clone, Debug)]
+pub struct Gate {
+    /// By the [slot](name_slot) of their names.
+    elements: Box<[Vec<Element>; NAME_SLOTS]>,
+    attribute_prefixes: Vec<String>,
+    pub(crate) schemes: Vec<String>,
+    pub(crate) properties: Vec<String>,
+    pub(crate) frame_hosts: Vec<String>,
+}
+
+/// An allowed element.
+#[derive(Clone, Debug)]
+pub struct Element {
+    /// `<name`
+    pub(crate) opener: Literal,
+    /// `>`, after any attribute that it always has.
+    pub(crate) closer: Literal,
+    /// `</name>`, or nothing for a void element.
+    pub(crate) end_tag: Literal,
+    pub(crate) shape: Shape,
+    /// Whether a parser drops a line feed after its start tag.
+    pub(crate) skips_newline: bool,
+    pub(crate) attributes: Vec<Attribute>,
+}
+
+/// An allowed attribute.
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    /// ` name="`
+    pub(crate) opener: Literal,
+    pub(crate) kind: Kind,
+}
+
+impl Default for Gate {
+    fn default() -> Self {
+        Self {
+            elements: Box::new([const { Vec::new() }; NAME_SLOTS]),
+            attribute_prefixes: Vec::new(),
+            schemes: Vec::new(),
+            properties: Vec::new(),
+            frame_hosts: Vec::new(),
+        }
+    }
+}
+
+#[expect(clippy::missing_errors_doc, reason = "each fails on a banned name")]
+impl Gate {
+    /// Allows the element `name` with these attributes. Of two calls for one name, the first counts.
+    pub fn allow_element<'n>(
+        &mut self,
+        name: &str,
+        attributes: impl IntoIterator<Item = &'n str>,
+    ) -> Result<&mut Element, Banned> {
+        NameKind::Tag.check(name)?;
+        let shape = Shape::of(name);
+        let sandbox = [" sandbox=\"", FRAME_SANDBOX, "\">"];
+        let end_tag = ["</", name, ">"];
+        let attributes = attributes.into_iter().map(|attribute| {
+            NameKind::check_attribute(name, attribute).map(|()| Attribute::new("", attribute))
+        });
+        let element = Element {
+            opener: Literal::new(&["<", name]),
+            closer: Literal::new(if name == "iframe" { &sandbox } else { &[">"] }),
+            end_tag: Literal::new(if shape.is_void() { &[] } else { &end_tag }),
+            shape,
+            skips_newline: matches!(name, "listing" | "pre"),
+            attributes: attributes.collect::<Result<_, _>>()?,
+        };
+        let alike = &mut self.elements[name_slot([name, ">"].concat().as_bytes())];
+        let place = alike.len();
+        alike.push(element);
+        Ok(&mut alike[place])
+    }
+
+    /// Allows every attribute that starts with `prefix`, on every element.
+    pub fn allow_attribute_prefix(&mut self, prefix: &str) -> Result<(), Banned> {
+        (NameKind::AttributePrefix.check(prefix))
+            .map(|()| self.attribute_prefixes.push(prefix.into()))
+    }
+
+    /// Allows a scheme beside `http` and `https`.
+    pub fn allow_scheme(&mut self, scheme: &str) -> Result<(), Banned> {
+        (NameKind::Scheme.check(scheme)).map(|()| self.schemes.push(scheme.into()))
+    }
+
+    /// Allows a property in `style` attributes. A mail box has a list of its own.
+    pub fn allow_property(&mut self, property: &str) -> Result<(), Banned> {
+        (NameKind::StyleProperty.check(property)).map(|()| self.properties.push(property.into()))
+    }
+
+    /// Lets an `iframe` load from `host`, over `https`.
+    pub fn allow_frame_host(&mut self, host: &str) {
+        self.frame_hosts.push(host.into());
+    }
+
+    /// The element `name`, if it is allowed.
+    #[must_use]
+    pub fn element(&self, name: &str) -> Option<&Element> {
+        let tag = ["<", name, ">"].concat();
+        let (element, rest) = self.strip_opener(tag.as_bytes())?;
+        (rest == b">").then_some(element)
+    }
+
+    /// If `source` starts with `<` and an allowed name, that element and what follows the name.
+    #[inline(always)]
+    pub(crate) fn strip_opener<'s>(&self, source: &'s [u8]) -> Option<(&Element, &'s [u8])> {
+        self.elements[name_slot(source.get(1..)?)]
+            .iter()
+            .find_map(|element| {
+                let rest = element.opener.strip_from(source)?;
+                matches!(rest, [b'>' | b' ', ..]).then_some((element, rest))
+            })
+    }
+
+    /// The attribute `name` of `element`, if it is allowed by name or by prefix. It is checked alike
+    /// with one of the namespaces that it can have in a formula.
+    #[must_use]
+    pub fn attribute<'e>(&self, element: &'e Element, name: &str) -> Option<Cow<'e, Attribute>> {
+        let (namespace, local) = (["xlink:", "xml:", "xmlns:", ""].into_iter())
+            .find_map(|namespace| Some((namespace, name.strip_prefix(namespace)?)))?;
+        let listed = element.attribute(local);
+        if let Some(listed) = listed.filter(|_| namespace.is_empty()) {
+            return Some(Cow::Borrowed(listed));
+        }
+        let is_odd = |c: char| c.is_control() || c.is_ascii_uppercase() || " \"'/<=>".contains(c);
+        let has_prefix = |name: &str| self.attribute_prefixes.iter().any(|p| name.starts_with(p));
+        let is_allowed = listed.is_some() || (has_prefix(local) && !local.contains(is_odd));
+        is_allowed.then(|| Cow::Owned(Attribute::new(namespace, local)))
+    }
+}
+
+impl Element {
+    /// Ends every start tag of this element with a `rel` that has this `value`.
+    pub fn require_rel(&mut self, value: &str) {
+        let mut rel = String::from(" rel=\"");
+        escape_value(value, &mut rel);
+        self.closer = Literal::new(&[&rel, "\"", self.closer.as_str()]);
+    }
+
+    /// One of the attributes that were allowed on it by name.
+    #[must_use]
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|known| known.name() == name)
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.opener.as_str()[1..]
+    }
+}
+
+impl Attribute {
+    fn new(namespace: &str, name: &str) -> Self {
+        Self {
+            opener: Literal::new(&[" ", namespace, name, "=\""]),
+            kind: Kind::of(name),
+        }
+    }
+
+    fn name(&self) -> &str {
+        let opener = self.opener.as_str();
+        &opener[1..opener.len() - 2]
+    }
+}

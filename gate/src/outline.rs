@@ -1,0 +1,180 @@
+//! The structure of a body so far: what is open, and what it costs a browser.
+
+use crate::css::pixels;
+use crate::grid::Grid;
+use crate::limits::{
+    COPIES_MAX, HEIGHTS_MAX, LENGTH_MAX, NUMBERED_MAX, PLAYERS_MAX, SLOTS_MAX, SPACING_MAX,
+};
+use crate::nesting::Role;
+use crate::rejection::{Check, require, spend};
+use crate::values::Kind;
+use crate::{Misfit, Nesting, Rejection, Shape};
+
+/// Admits each element that fits where it stands and keeps the page within its limits. What it turns
+/// down leaves it as it was.
+#[derive(Debug)]
+pub struct Outline {
+    nesting: Nesting,
+    /// Of the open tables, outermost first. Closed ones may follow.
+    grids: Vec<Grid>,
+    spare_slots: usize,
+    spare_formatting: usize,
+    spare_players: usize,
+    spare_numbered: usize,
+    spare_height: f32,
+}
+
+impl Outline {
+    /// For a body that stands at `root`, and is made from `input_bytes` of a stranger's markup.
+    #[must_use]
+    pub fn new(root: Nesting, input_bytes: usize) -> Self {
+        Self {
+            nesting: root,
+            grids: Vec::new(),
+            spare_slots: SLOTS_MAX,
+            spare_formatting: COPIES_MAX + input_bytes / "<b>".len(),
+            spare_players: PLAYERS_MAX,
+            spare_numbered: NUMBERED_MAX,
+            spare_height: HEIGHTS_MAX,
+        }
+    }
+
+    /// What the open elements mean for the next one.
+    #[inline(always)]
+    #[must_use]
+    pub fn nesting(&self) -> Nesting {
+        self.nesting
+    }
+
+    /// Opens an element, and returns the nesting outside it, for [`close`](Self::close).
+    ///
+    /// # Errors
+    ///
+    /// [`Rejection::Nesting`] or [`Rejection::Limit`].
+    #[inline(always)]
+    pub fn open(&mut self, shape: &Shape) -> Result<Nesting, Rejection> {
+        if let Some(misfit) = self.nesting.misfit(shape) {
+            return Err(Rejection::Nesting(misfit));
+        }
+        let inside = self.nesting.inside(shape);
+        let formatting = self
+            .spare_formatting
+            .checked_sub(shape.is_formatting.into());
+        let (Some(spare_formatting), false) = (formatting, inside.is_too_deep()) else {
+            return Err(Rejection::Limit);
+        };
+        if shape.role != Role::Plain {
+            self.count(shape.role)?;
+        }
+        self.spare_formatting = spare_formatting;
+        Ok(std::mem::replace(&mut self.nesting, inside))
+    }
+
+    /// Closes the innermost element.
+    #[inline(always)]
+    pub fn close(&mut self, outside: Nesting) {
+        self.nesting = outside;
+    }
+
+    /// Checks that `text` can stand here.
+    ///
+    /// # Errors
+    ///
+    /// [`Rejection::Nesting`], if it is more than white space and a browser would move it.
+    #[inline(always)]
+    pub fn check_text(&self, text: &[u8]) -> Result<(), Rejection> {
+        if self.nesting.takes_text() || text.trim_ascii_start().is_empty() {
+            return Ok(());
+        }
+        Err(Rejection::Nesting(
+            self.nesting.misfit(&Shape::TEXT).unwrap_or(Misfit::Stray),
+        ))
+    }
+
+    #[inline(never)]
+    fn count(&mut self, role: Role) -> Check {
+        match role {
+            Role::Table => {
+                self.grids.truncate(self.nesting.tables());
+                self.grids.push(Grid::default());
+                Ok(())
+            }
+            Role::Column => self.in_grid(|grid, spare| grid.declare_columns(1, spare)),
+            Role::Row => self.in_grid(Grid::add_row),
+            Role::Cell => self.in_grid(Grid::add_cell),
+            Role::Player | Role::Frame => spend(&mut self.spare_players, 1),
+            Role::Quotation => spend(&mut self.spare_numbered, 1),
+            Role::Item if self.nesting.is_in_reversed_list() => spend(&mut self.spare_numbered, 1),
+            Role::Item | Role::Plain => Ok(()),
+        }
+    }
+
+    fn in_grid(&mut self, change: impl FnOnce(&mut Grid, &mut usize) -> Check) -> Check {
+        let innermost = self.grids.get_mut(self.nesting.tables().wrapping_sub(1));
+        change(innermost.ok_or(Rejection::Limit)?, &mut self.spare_slots)
+    }
+
+    /// Counts the attribute `name` of the element that has just opened with this `shape`.
+    ///
+    /// # Errors
+    ///
+    /// [`Rejection::Limit`], if it is a span or a length that is too large.
+    pub fn measure(&mut self, shape: &Shape, name: &str, value: &str) -> Result<(), Rejection> {
+        self.measure_kind(shape.role, Kind::of(name), value)
+    }
+
+    /// Counts the innermost element as one that is laid out twice.
+    pub(crate) fn add_relayout(&mut self) -> Check {
+        let inside = self.nesting.with_relayout();
+        require(!inside.is_too_deep(), Rejection::Limit).map(|()| self.nesting = inside)
+    }
+
+    pub(crate) fn measure_kind(&mut self, role: Role, kind: Kind, value: &str) -> Check {
+        let more_columns = || integer(value).unwrap_or(1).clamp(1, 1000) - 1;
+        match (kind, role) {
+            (Kind::Columns, Role::Cell) => {
+                self.in_grid(|grid, spare| grid.span_columns(more_columns(), spare))
+            }
+            (Kind::Columns, Role::Column) => {
+                self.in_grid(|grid, spare| grid.declare_columns(more_columns(), spare))
+            }
+            // Zero means all the rows that follow.
+            (Kind::Rows, Role::Cell) => self.in_grid(|grid, _| {
+                grid.span_rows(integer(value).unwrap_or(1).wrapping_sub(1));
+                Ok(())
+            }),
+            (Kind::Reversed, _) => {
+                self.nesting = self.nesting.reversed();
+                Ok(())
+            }
+            // Each level below zero enlarges the text.
+            (Kind::ScriptLevel, _) => require(!value.contains('-'), Rejection::Limit),
+            (Kind::Height, _) if value.contains('%') => self.add_relayout(),
+            (Kind::Width | Kind::Height | Kind::Spacing, _) => {
+                let (length, is_in_formula) =
+                    (pixels(value.trim_ascii()), self.nesting.is_in_formula());
+                let length_max = if is_in_formula || kind == Kind::Spacing {
+                    SPACING_MAX
+                } else {
+                    LENGTH_MAX
+                };
+                let height = if kind == Kind::Width { 0.0 } else { length };
+                require(
+                    length <= length_max && height <= self.spare_height,
+                    Rejection::Limit,
+                )?;
+                self.spare_height -= height;
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The number that a browser reads from the start of `value`, or a larger one.
+fn integer(value: &str) -> Option<usize> {
+    let digits = value.bytes().skip_while(|byte| !byte.is_ascii_digit());
+    (digits.take_while(u8::is_ascii_digit))
+        .map(|digit| usize::from(digit - b'0'))
+        .reduce(|number, digit| number.saturating_mul(10).saturating_add(digit))
+}

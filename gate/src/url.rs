@@ -1,0 +1,89 @@
+//! Which URLs may be written. That depends only on the scheme, which needs no URL parser to find.
+//!
+//! <https://url.spec.whatwg.org/#scheme-start-state>
+
+use crate::rejection::{Check, require};
+use crate::{Gate, Rejection, Terms};
+
+/// Kinds of image that cannot hold script.
+const RASTER_FORMATS: [&str; 8] = ["apng", "avif", "bmp", "gif", "jpeg", "jpg", "png", "webp"];
+
+/// Whether `url` plainly has a scheme of the web, however the rest is escaped.
+#[inline(always)]
+pub(crate) fn is_web(url: &str) -> bool {
+    url.starts_with("https:") || url.starts_with("http:")
+}
+
+/// For a URL that loads only at a click.
+pub(crate) fn check_link(url: &str, gate: &Gate) -> Check {
+    let is_allowed =
+        |scheme: String| matches!(&*scheme, "http" | "https") || gate.schemes.contains(&scheme);
+    require(
+        is_web(url) || scheme(url).is_none_or(is_allowed),
+        Rejection::Url,
+    )
+}
+
+/// For one that loads by itself.
+pub(crate) fn check_load(url: &str, gate: &Gate, terms: &Terms<'_>) -> Check {
+    if is_raster_image(url) {
+        return Ok(());
+    }
+    require(terms.may_load(url), Rejection::Url)?;
+    check_link(url, gate)
+}
+
+/// For the source of an `iframe`.
+pub(crate) fn check_frame(url: &str, gate: &Gate, terms: &Terms<'_>) -> Check {
+    let host = (url.strip_prefix("https://")).and_then(|rest| rest.split(['/', '?', '#']).next());
+    let is_listed = (gate.frame_hosts.iter()).any(|listed| Some(&**listed) == host);
+    require(is_listed && terms.may_load(url), Rejection::Url)
+}
+
+/// For a `srcset`, as `url 2x, url 640w`. Whichever way a browser parts it, it loads no other URL.
+///
+/// <https://html.spec.whatwg.org/multipage/images.html#parsing-a-srcset-attribute>
+pub(crate) fn check_source_set(set: &str, gate: &Gate, terms: &Terms<'_>) -> Check {
+    let mut follows_url = false;
+    for word in set.split_ascii_whitespace() {
+        let unit = word.strip_suffix(',').unwrap_or(word);
+        if follows_url {
+            let is_size = unit
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
+            require(is_size, Rejection::Spelling)?;
+        } else {
+            require(
+                !unit.starts_with(',') && !unit.ends_with(','),
+                Rejection::Spelling,
+            )?;
+            check_load(unit, gate, terms)?;
+        }
+        follows_url = unit.len() == word.len();
+    }
+    Ok(())
+}
+
+/// In lower case, or `None` for a relative URL. A browser skips control characters and spaces at the
+/// start, and tabs and line breaks anywhere.
+fn scheme(url: &str) -> Option<String> {
+    let url = url.trim_start_matches(|c| c <= ' ');
+    let end = url.find(|c: char| !c.is_ascii_alphanumeric() && !"+-.\t\n\r".contains(c))?;
+    (url.starts_with(|c: char| c.is_ascii_alphabetic()) && url[end..].starts_with(':')).then(|| {
+        url[..end]
+            .replace(['\t', '\n', '\r'], "")
+            .to_ascii_lowercase()
+    })
+}
+
+fn is_raster_image(url: &str) -> bool {
+    let media_type = (url.strip_prefix("data:")).and_then(|rest| rest.split_once([';', ',']));
+    (media_type.and_then(|(media_type, _)| media_type.split_once('/'))).is_some_and(
+        |(kind, format)| {
+            kind.eq_ignore_ascii_case("image")
+                && RASTER_FORMATS
+                    .iter()
+                    .any(|known| known.eq_ignore_ascii_case(format))
+        },
+    )
+}

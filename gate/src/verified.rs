@@ -1,0 +1,56 @@
+//! [`Verified`], alone in its module so that nothing else can reach its field.
+
+use crate::Shape;
+
+/// Markup that has passed the gate, so a page may print it unescaped where the content of a `div`,
+/// an `article`, a `section`, an `li`, a `dd` or a `td` belongs.
+///
+/// Nothing outside this crate can make one, or change one.
+///
+/// ```compile_fail,E0423
+/// let forged = fumehood_gate::Verified("<script>".into());
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Verified(Box<str>);
+
+impl Verified {
+    pub(crate) fn new(markup: Box<str>) -> Self {
+        Self(markup)
+    }
+
+    /// The markup.
+    #[inline]
+    #[must_use]
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Its start, up to `length` bytes, and the end tags of what is open there. A tag or a sheet that
+    /// the cut falls in is left out. Every promise holds for a start if it does for the whole.
+    #[must_use]
+    pub fn cut(&self, mut length: usize) -> Self {
+        while !self.0.is_char_boundary(length) {
+            length = (length - 1).min(self.0.len());
+        }
+        let (mut kept, mut open) = (&self.0[..length], Vec::new());
+        // Every `<` starts a tag, and the next `>` ends it.
+        for (at, _) in kept.match_indices('<') {
+            let tag = self.0[at + 1..].split('>').next().unwrap_or_default();
+            let name = tag.split(' ').next().unwrap_or_default();
+            let whole = match name {
+                "style" => self.0[at..].find("</style>").unwrap_or_default() + "</style>".len(),
+                _ => tag.len() + "<>".len(),
+            };
+            if at + whole > length {
+                kept = &kept[..at];
+                break;
+            } else if name.starts_with('/') {
+                open.pop();
+            } else if !Shape::is_void_name(name) {
+                open.push(name);
+            }
+        }
+        let end_tags = open.iter().rev().flat_map(|name| ["</", name, ">"]);
+        Self([kept].into_iter().chain(end_tags).collect())
+    }
+}

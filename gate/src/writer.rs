@@ -1,0 +1,209 @@
+//! The door for an engine, which hands over one tag or piece of text at a time.
+//!
+//! The writer spells every tag itself. It takes text unread, and at the end counts the `<` in all that
+//! it holds: if there is one more than the tags that it has finished, nothing passes.
+
+use crate::css::Load;
+use crate::nesting::Role;
+use crate::rejection::{Check, require};
+use crate::spelling::{Literal, escape_value};
+use crate::values::{Body, Kind};
+use crate::{Attribute, Element, Gate, Nesting, Outline, Rejection, Terms, Verified, css};
+
+/// Collects markup that is safe at every step. What it turns down leaves it as it was, so that the
+/// caller can offer something else in its place.
+#[derive(Debug)]
+pub struct Writer<'a> {
+    pub(crate) body: Body<'a>,
+    markup: String,
+    /// The end tag of each open element, and the nesting outside it.
+    open: Vec<(&'a Literal, Nesting)>,
+    tags: usize,
+    /// The attributes of a mail box's stand-ins for `html` and `body`.
+    pub(crate) page_attributes: [String; 2],
+}
+
+#[expect(
+    clippy::missing_errors_doc,
+    reason = "each error is what it turns down"
+)]
+impl<'a> Writer<'a> {
+    /// For a body that is made from `input_bytes` of a stranger's markup.
+    #[must_use]
+    pub fn new(gate: &'a Gate, terms: Terms<'a>, input_bytes: usize) -> Self {
+        Self {
+            body: Body {
+                gate,
+                terms,
+                outline: Outline::new(Nesting::ROOT, input_bytes),
+                load: Load::default(),
+                census: None,
+            },
+            // Links gain a `rel`, so the output is often a little longer than the input.
+            markup: String::with_capacity(input_bytes + input_bytes / 4 + 64),
+            open: Vec::with_capacity(32),
+            tags: 0,
+            page_attributes: Default::default(),
+        }
+    }
+
+    /// What has been written so far, which is not yet verified.
+    #[inline(always)]
+    #[must_use]
+    pub fn markup(&self) -> &str {
+        &self.markup
+    }
+
+    /// How many elements are open.
+    #[inline(always)]
+    #[must_use]
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    /// What the open elements mean for the next one.
+    #[inline(always)]
+    #[must_use]
+    pub fn nesting(&self) -> Nesting {
+        self.body.outline.nesting()
+    }
+
+    /// Begins the start tag of `element`.
+    #[inline(always)]
+    pub fn start<'w>(&'w mut self, element: &'a Element) -> Result<StartTag<'w, 'a>, Rejection> {
+        let outside = self.body.outline.open(&element.shape)?;
+        if let Some(census) = &mut self.body.census {
+            census.count_element(element.name(), self.open.len());
+        }
+        element.opener.push_to(&mut self.markup);
+        Ok(StartTag {
+            writer: self,
+            element,
+            outside,
+        })
+    }
+
+    /// Writes text that has been escaped.
+    #[inline(always)]
+    pub fn text(&mut self, escaped: &str) -> Result<(), Rejection> {
+        self.body.outline.check_text(escaped.as_bytes())?;
+        self.markup.push_str(escaped);
+        Ok(())
+    }
+
+    /// Closes the innermost element, if any is open.
+    #[inline(always)]
+    pub fn close(&mut self) {
+        if let Some((end_tag, outside)) = self.open.pop() {
+            end_tag.push_to(&mut self.markup);
+            self.tags += 1;
+            self.body.outline.close(outside);
+        }
+    }
+
+    /// Closes what is still open. A mail box ends with its [sheet](Self::into_sheet) instead.
+    pub fn finish(mut self) -> Result<Verified, Rejection> {
+        require(self.body.census.is_none(), Rejection::Style)?;
+        self.take_markup()
+            .map(|markup| Verified::new(markup.into()))
+    }
+
+    pub(crate) fn take_markup(&mut self) -> Check<String> {
+        while !self.open.is_empty() {
+            self.close();
+        }
+        let brackets = memchr::memchr_iter(b'<', self.markup.as_bytes()).count();
+        require(brackets == self.tags, Rejection::Spelling)?;
+        Ok(std::mem::take(&mut self.markup))
+    }
+}
+
+/// A start tag that is being written. Unless it is [finished](Self::finish), nothing passes.
+#[derive(Debug)]
+#[must_use]
+pub struct StartTag<'w, 'a> {
+    writer: &'w mut Writer<'a>,
+    element: &'a Element,
+    outside: Nesting,
+}
+
+impl<'a> StartTag<'_, 'a> {
+    /// Where its attributes go.
+    #[inline(always)]
+    pub fn attributes(&mut self) -> Attributes<'_, 'a> {
+        Attributes {
+            body: &mut self.writer.body,
+            markup: &mut self.writer.markup,
+            role: self.element.shape.role,
+        }
+    }
+
+    /// Ends the tag. The element is then open, unless it is void.
+    #[inline(always)]
+    pub fn finish(self) {
+        let Self {
+            writer,
+            element,
+            outside,
+        } = self;
+        element.closer.push_to(&mut writer.markup);
+        writer.tags += 1;
+        if element.shape.is_void() {
+            writer.body.outline.close(outside);
+        } else {
+            writer.open.push((&element.end_tag, outside));
+        }
+    }
+}
+
+/// Takes the attributes of one start tag.
+#[derive(Debug)]
+pub struct Attributes<'w, 'a> {
+    pub(crate) body: &'w mut Body<'a>,
+    pub(crate) markup: &'w mut String,
+    pub(crate) role: Role,
+}
+
+impl Attributes<'_, '_> {
+    /// Adds an attribute with a value that has been [escaped](escape_value).
+    ///
+    /// # Errors
+    ///
+    /// If the value is not allowed. The attribute is then left out.
+    #[inline(always)]
+    pub fn add(&mut self, attribute: &Attribute, escaped: &str) -> Result<(), Rejection> {
+        let breaks_out = memchr::memchr3(b'"', b'<', b'>', escaped.as_bytes()).is_some();
+        require(!breaks_out, Rejection::Spelling)?;
+        self.body.check(self.role, attribute.kind, escaped)?;
+        attribute.opener.push_to(self.markup);
+        self.markup.push_str(escaped);
+        self.markup.push('"');
+        Ok(())
+    }
+
+    /// Adds the `style` attribute with those declarations of `style` that are allowed, which is not
+    /// escaped. If none of them is, the attribute is left out.
+    ///
+    /// # Errors
+    ///
+    /// [`Rejection::Limit`] if a declaration was left out for its cost, after adding the others.
+    pub fn add_style(&mut self, attribute: &Attribute, style: &str) -> Result<(), Rejection> {
+        require(attribute.kind == Kind::Style, Rejection::Name)?;
+        let (start, mut is_within_limits) = (self.markup.len(), true);
+        for declaration in css::declarations(style) {
+            match self.body.check_declaration(declaration) {
+                Ok(()) if self.markup.len() == start => attribute.opener.push_to(self.markup),
+                Ok(()) => self.markup.push(';'),
+                Err(rejection) => {
+                    is_within_limits &= rejection != Rejection::Limit;
+                    continue;
+                }
+            }
+            escape_value(declaration, self.markup);
+        }
+        if self.markup.len() > start {
+            self.markup.push('"');
+        }
+        require(is_within_limits, Rejection::Limit)
+    }
+}
