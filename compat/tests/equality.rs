@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 
 use differential::{Route, compare, equals_ammonia};
 use fumehood_ammonia::{Budget, Builder, Limit, Refusal, Url, UrlRelative};
-use fumehood_fixtures::{corpus, hostile, names, proptest_config};
+use fumehood_fixtures::{corpus, hostile, names, page, proptest_config};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
@@ -85,11 +85,12 @@ fn every_known_name_has_ammonias_rules_for_urls_in_every_namespace() {
             let body = format!("{parent}<{tag} {}>x", written.join(" "));
             // With `svg` among the tags, the body would go to ammonia.
             let tags = ["math", if tag == "svg" { "math" } else { tag }];
-            assert_eq!(
+            let (ours, theirs) = (
                 cleaned!(fumehood_ammonia, tags, attributes, &body),
                 cleaned!(ammonia, tags, attributes, &body),
-                "{body}"
             );
+            page::assert_equal_or_mended(&ours.0, &theirs.0, false, &body);
+            assert_eq!(ours.1, theirs.1, "{body}");
         }
     };
     let all: Vec<_> = names::all().iter().map(String::as_str).collect();

@@ -32,6 +32,13 @@
 //! [ammonia]: https://docs.rs/ammonia
 
 #![forbid(unsafe_code)]
+#![cfg_attr(
+    not(feature = "drop-in"),
+    allow(
+        dead_code,
+        reason = "only the drop-in or the reference uses some parts"
+    )
+)]
 #![expect(
     clippy::inline_always,
     reason = "each use is on the path of every tag, and shows in the `sanitizer` benchmark"

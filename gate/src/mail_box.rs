@@ -12,6 +12,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::css::{self, COUNTERS, Census};
 use crate::limits::{CSS_DEPTH_MAX, SHEET_PARTS_MAX, SHEET_STEPS_MAX};
 use crate::nesting::Role;
@@ -108,7 +110,7 @@ struct Rule {
     place: Range<usize>,
     steps: u64,
     /// The census counts what it matches in these. It has none if it can match nothing.
-    counters: Vec<usize>,
+    counters: SmallVec<[usize; 4]>,
     /// The places of the declarations that may have an element laid out twice.
     relayouts: Vec<Range<usize>>,
 }
@@ -145,7 +147,7 @@ impl SheetWriter<'_> {
     /// Adds a rule with those of the `selectors` and `declarations` that are allowed.
     pub fn add_rule<'s>(&mut self, selectors: impl Iterator<Item = &'s str>, declarations: &str) {
         let (start, mut reach) = (self.css.len(), css::Reach::default());
-        let (mut counters, mut relayouts) = (Vec::new(), Vec::new());
+        let (mut counters, mut relayouts) = (SmallVec::new(), Vec::new());
         for selector in selectors {
             let checked = css::check_selector(selector, &self.census).and_then(|own| {
                 require(

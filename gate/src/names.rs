@@ -3,9 +3,11 @@
 
 use std::borrow::Cow;
 
-use crate::spelling::{Literal, NAME_SLOTS, escape_value, name_slot};
+use foldhash::HashMap;
+
+use crate::spelling::{Literal, NAME_SLOTS, escape_value, name_slot, window};
 use crate::values::Kind;
-use crate::{Banned, NameKind, Shape};
+use crate::{Banned, NameKind, Shape, css};
 
 /// Every frame has this `sandbox`. It lets a player run and open its own site in a tab that works, but
 /// not navigate or submit from the page around it.
@@ -14,8 +16,10 @@ pub const FRAME_SANDBOX: &str = "allow-scripts allow-same-origin allow-popups al
 /// Lists of what may pass. A new one allows only text.
 #[derive(Clone, Debug)]
 pub struct Gate {
-    /// By the [slot](name_slot) of their names.
-    elements: Box<[Vec<Element>; NAME_SLOTS]>,
+    elements: Vec<Element>,
+    /// The place of each among them, and for each [slot](name_slot) a guess at that.
+    places: HashMap<Box<[u8]>, usize>,
+    guesses: Box<[u8; NAME_SLOTS]>,
     attribute_prefixes: Vec<String>,
     pub(crate) schemes: Vec<String>,
     pub(crate) properties: Vec<String>,
@@ -32,8 +36,12 @@ pub struct Element {
     /// `</name>`, or nothing for a void element.
     pub(crate) end_tag: Literal,
     pub(crate) shape: Shape,
+    /// What a census counts it under.
+    pub(crate) counter: usize,
     /// Whether a parser drops a line feed after its start tag.
     pub(crate) skips_newline: bool,
+    /// Whether its closer is `>`, it has content, and a parser drops none of that.
+    pub(crate) is_usual: bool,
     pub(crate) attributes: Vec<Attribute>,
 }
 
@@ -48,7 +56,9 @@ pub struct Attribute {
 impl Default for Gate {
     fn default() -> Self {
         Self {
-            elements: Box::new([const { Vec::new() }; NAME_SLOTS]),
+            elements: Vec::new(),
+            places: HashMap::default(),
+            guesses: Box::new([0; NAME_SLOTS]),
             attribute_prefixes: Vec::new(),
             schemes: Vec::new(),
             properties: Vec::new(),
@@ -59,14 +69,14 @@ impl Default for Gate {
 
 #[expect(clippy::missing_errors_doc, reason = "each fails on a banned name")]
 impl Gate {
-    /// Allows the element `name` with these attributes. Of two calls for one name, the first counts.
+    /// Allows the element `name` with these attributes. Of two calls for one name, the last counts.
     pub fn allow_element<'n>(
         &mut self,
         name: &str,
         attributes: impl IntoIterator<Item = &'n str>,
     ) -> Result<&mut Element, Banned> {
         NameKind::Tag.check(name)?;
-        let shape = Shape::of(name);
+        let (shape, skips_newline) = (Shape::of(name), matches!(name, "listing" | "pre"));
         let sandbox = [" sandbox=\"", FRAME_SANDBOX, "\">"];
         let end_tag = ["</", name, ">"];
         let attributes = attributes.into_iter().map(|attribute| {
@@ -77,13 +87,17 @@ impl Gate {
             closer: Literal::new(if name == "iframe" { &sandbox } else { &[">"] }),
             end_tag: Literal::new(if shape.is_void() { &[] } else { &end_tag }),
             shape,
-            skips_newline: matches!(name, "listing" | "pre"),
+            counter: css::counter(name),
+            skips_newline,
+            is_usual: !(name == "iframe" || shape.is_void() || skips_newline),
             attributes: attributes.collect::<Result<_, _>>()?,
         };
-        let alike = &mut self.elements[name_slot([name, ">"].concat().as_bytes())];
-        let place = alike.len();
-        alike.push(element);
-        Ok(&mut alike[place])
+        let place = self.elements.len();
+        self.elements.push(element);
+        self.places.insert(name.as_bytes().into(), place);
+        self.guesses[name_slot(window(["<", name, ">"].concat().as_bytes())).1] =
+            place.try_into().unwrap_or(0);
+        Ok(&mut self.elements[place])
     }
 
     /// Allows every attribute that starts with `prefix`, on every element.
@@ -110,20 +124,30 @@ impl Gate {
     /// The element `name`, if it is allowed.
     #[must_use]
     pub fn element(&self, name: &str) -> Option<&Element> {
-        let tag = ["<", name, ">"].concat();
-        let (element, rest) = self.strip_opener(tag.as_bytes())?;
-        (rest == b">").then_some(element)
+        self.elements.get(*self.places.get(name.as_bytes())?)
     }
 
     /// If `source` starts with `<` and an allowed name, that element and what follows the name.
     #[inline(always)]
     pub(crate) fn strip_opener<'s>(&self, source: &'s [u8]) -> Option<(&Element, &'s [u8])> {
-        self.elements[name_slot(source.get(1..)?)]
-            .iter()
-            .find_map(|element| {
-                let rest = element.opener.strip_from(source)?;
-                matches!(rest, [b'>' | b' ', ..]).then_some((element, rest))
-            })
+        // The length comes from the source, so that reading on need not wait for the tables.
+        if let Some(&start) = source.first_chunk()
+            && let (length, slot) = name_slot(start)
+            && let Some(guess) = self.elements.get(usize::from(self.guesses[slot]))
+            && guess.opener.starts(start, length)
+        {
+            return Some((guess, &source[length..]));
+        }
+        self.look_up_opener(source)
+    }
+
+    #[cold]
+    fn look_up_opener<'s>(&self, source: &'s [u8]) -> Option<(&Element, &'s [u8])> {
+        let (opener, rest) = source.split_at(source.iter().position(|byte| b"> ".contains(byte))?);
+        Some((
+            &self.elements[*self.places.get(opener.strip_prefix(b"<")?)?],
+            rest,
+        ))
     }
 
     /// The attribute `name` of `element`, if it is allowed by name or by prefix. It is checked alike
@@ -149,16 +173,13 @@ impl Element {
         let mut rel = String::from(" rel=\"");
         escape_value(value, &mut rel);
         self.closer = Literal::new(&[&rel, "\"", self.closer.as_str()]);
+        self.is_usual = false;
     }
 
     /// One of the attributes that were allowed on it by name.
     #[must_use]
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.attributes.iter().find(|known| known.name() == name)
-    }
-
-    pub(crate) fn name(&self) -> &str {
-        &self.opener.as_str()[1..]
     }
 }
 

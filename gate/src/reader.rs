@@ -1,10 +1,11 @@
 //! The door for finished markup, such as a body that was cleaned when it was stored.
 
-use crate::css::Load;
+use smallvec::SmallVec;
+
 use crate::rejection::{Check, require};
-use crate::spelling::escaped_bytes;
+use crate::spelling::{Literal, skip_escaped, unescape};
 use crate::values::{Body, Kind};
-use crate::{Element, Gate, Nesting, Outline, Rejection, Shape, Terms, Verified};
+use crate::{Element, Gate, Nesting, Rejection, Terms, Verified};
 
 impl Gate {
     /// Checks `markup`, which has to be just as a browser would write it out again. `keeps_url` is
@@ -19,13 +20,7 @@ impl Gate {
         terms: Terms<'_>,
         keeps_url: impl FnMut(&str) -> bool,
     ) -> Result<Verified, Rejection> {
-        let body = Body {
-            gate: self,
-            terms,
-            outline: Outline::new(Nesting::ROOT, markup.len()),
-            load: Load::default(),
-            census: None,
-        };
+        let body = Body::new(self, terms, markup.len());
         // A parser drops a byte order mark at the start.
         require(!markup.starts_with('\u{FEFF}'), Rejection::Spelling)?;
         Reader {
@@ -48,38 +43,33 @@ impl<'a, F: FnMut(&str) -> bool> Reader<'a, F> {
     fn read(&mut self) -> Check {
         let gate = self.body.gate;
         // The end tag of each open element, and the nesting outside it.
-        let mut open = Vec::with_capacity(32);
+        let mut open = SmallVec::<[(&Literal, Nesting); 32]>::new();
         let mut rest = self.markup.as_bytes();
         loop {
-            let text;
-            (text, rest) = rest.split_at(escaped_bytes::<false>(rest));
-            self.body.outline.check_text(text)?;
+            rest = if self.body.outline.nesting().takes_text() {
+                skip_escaped::<false>(rest)
+            } else {
+                skip_white_space(rest)
+            };
             match rest {
                 [b'<', b'/', ..] => {
-                    let (element, outside): (&Element, _) =
-                        open.pop().ok_or(Rejection::Spelling)?;
-                    rest = element
-                        .end_tag
-                        .strip_from(rest)
-                        .ok_or(Rejection::Spelling)?;
+                    let (end_tag, outside) = open.pop().ok_or(Rejection::Spelling)?;
+                    rest = end_tag.strip_from(rest).ok_or(Rejection::Spelling)?;
                     self.body.outline.close(outside);
                 }
                 [b'<', ..] => {
                     let (element, after_name) = gate.strip_opener(rest).ok_or(Rejection::Name)?;
                     let outside = self.body.outline.open(&element.shape)?;
-                    rest = match element.closer.strip_from(after_name) {
-                        Some(after_tag) => after_tag,
-                        None => self.attributes(element, after_name)?,
-                    };
-                    if element.shape.is_void() {
-                        self.body.outline.close(outside);
+                    if let ([b'>', after_tag @ ..], true) = (after_name, element.is_usual) {
+                        rest = after_tag;
                     } else {
-                        open.push((element, outside));
+                        rest = self.attributes(element, after_name)?;
+                        if element.shape.is_void() {
+                            self.body.outline.close(outside);
+                            continue;
+                        }
                     }
-                    require(
-                        !(element.skips_newline && rest.starts_with(b"\n")),
-                        Rejection::Spelling,
-                    )?;
+                    open.push((&element.end_tag, outside));
                 }
                 [] => return require(open.is_empty(), Rejection::Spelling),
                 _ => return Err(Rejection::Spelling),
@@ -87,40 +77,45 @@ impl<'a, F: FnMut(&str) -> bool> Reader<'a, F> {
         }
     }
 
-    /// Reads at least one attribute and the end of the tag, and returns what follows.
+    /// Reads from the end of a tag's name, and returns what follows the tag.
     #[inline(never)]
     fn attributes(&mut self, element: &Element, mut rest: &'a [u8]) -> Check<&'a [u8]> {
-        let mut seen = 0_u128;
+        let mut seen = 0_u64;
         loop {
-            let (bit, attribute, source) = (0..u128::BITS)
-                .zip(&element.attributes)
-                .find_map(|(bit, known)| Some((1 << bit, known, known.opener.strip_from(rest)?)))
+            if let Some(after_tag) = element.closer.strip_from(rest) {
+                let loses_newline = element.skips_newline && after_tag.starts_with(b"\n");
+                return require(!loses_newline, Rejection::Spelling).map(|()| after_tag);
+            }
+            let (place, attribute, source) = (element.attributes.iter().enumerate())
+                .find_map(|(place, known)| Some((place, known, known.opener.strip_from(rest)?)))
                 .ok_or(Rejection::Name)?;
             // A parser drops a repeat.
+            let bit = 1 << (place % u64::BITS as usize);
             require(seen & bit == 0, Rejection::Spelling)?;
             seen |= bit;
-            let length = escaped_bytes::<true>(source);
-            rest = source[length..]
-                .strip_prefix(b"\"")
-                .ok_or(Rejection::Spelling)?;
+            let after_value = skip_escaped::<true>(source);
+            rest = after_value.strip_prefix(b"\"").ok_or(Rejection::Spelling)?;
             if attribute.kind != Kind::Text {
-                let start = self.markup.len() - source.len();
-                self.check(
-                    &element.shape,
-                    attribute.kind,
-                    &self.markup[start..start + length],
-                )?;
-            }
-            if let Some(after_tag) = element.closer.strip_from(rest) {
-                return Ok(after_tag);
+                let escaped = &self.markup
+                    [self.markup.len() - source.len()..self.markup.len() - after_value.len()];
+                if !self
+                    .body
+                    .is_harmless(element.shape.role, attribute.kind, escaped)
+                {
+                    self.body
+                        .check(element.shape.role, attribute.kind, &unescape(escaped)?)?;
+                }
+                let is_url = matches!(attribute.kind, Kind::Link | Kind::Load);
+                require(!is_url || (self.keeps_url)(escaped), Rejection::Url)?;
             }
         }
     }
+}
 
-    #[inline(always)]
-    fn check(&mut self, shape: &Shape, kind: Kind, escaped: &str) -> Check {
-        self.body.check(shape.role, kind, escaped)?;
-        let is_url = matches!(kind, Kind::Link | Kind::Load);
-        require(!is_url || (self.keeps_url)(escaped), Rejection::Url)
+/// A carriage return would become a line feed.
+fn skip_white_space(mut rest: &[u8]) -> &[u8] {
+    while let [b' ' | b'\n' | b'\t' | b'\x0C', after @ ..] = rest {
+        rest = after;
     }
+    rest
 }

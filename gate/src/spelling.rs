@@ -19,13 +19,40 @@ const ESCAPES: [(&str, char); 5] = [
 
 /// The first byte of the no-break space, and of its 63 neighbours, which need no escape.
 const NBSP_LEAD: u8 = 0xC2;
+/// The bytes of a value that need no escape, and that a parser leaves as they are.
+const IS_PLAIN: [bool; 256] = {
+    let (mut table, mut others) = ([true; 256], b"\"&<>\r\0\xC2".as_slice());
+    while let [byte, rest @ ..] = others {
+        (table[*byte as usize], others) = (false, rest);
+    }
+    table
+};
 const WINDOW_BYTES: usize = 16;
-pub(crate) const NAME_SLOTS: usize = 512;
+pub(crate) const NAME_SLOTS: usize = 2048;
 
 /// Appends `value` to `out`, escaped for a place between double quotes.
-pub fn escape_value(mut value: &str, out: &mut String) {
+#[inline]
+pub fn escape_value(value: &str, out: &mut String) {
+    let (chunks, _) = value.as_bytes().as_chunks();
+    let is_plain = match value.as_bytes().last_chunk() {
+        Some(last) => {
+            chunks.iter().fold(stops::<true>(*last), |hits, chunk| {
+                hits | stops::<true>(*chunk)
+            }) == 0
+        }
+        None => value.bytes().all(|byte| IS_PLAIN[usize::from(byte)]),
+    };
+    if is_plain {
+        out.push_str(value)
+    } else {
+        escape_each(value, out)
+    }
+}
+
+fn escape_each(mut value: &str, out: &mut String) {
     loop {
-        let (plain, rest) = value.split_at(plain_bytes::<true>(value.as_bytes()));
+        let (plain, rest) =
+            value.split_at(value.len() - skip_plain::<true>(value.as_bytes()).len());
         out.push_str(plain);
         let mut characters = rest.chars();
         let Some(next) = characters.next() else {
@@ -61,87 +88,84 @@ pub fn unescape(escaped: &str) -> Result<Cow<'_, str>, Rejection> {
     Ok((value + rest).into())
 }
 
-/// The length of the escaped text, or the escaped value, that starts `source`.
+/// What follows the escaped text, or the escaped value, that starts `source`.
 #[inline(always)]
-pub(crate) fn escaped_bytes<const IS_VALUE: bool>(source: &[u8]) -> usize {
-    let mut end = 0;
+pub(crate) fn skip_escaped<const IS_VALUE: bool>(mut source: &[u8]) -> &[u8] {
     loop {
-        end += plain_bytes::<IS_VALUE>(&source[end..]);
-        end += match source[end..] {
-            // The usual ends, asked first.
-            [b'<' | b'"', ..] => return end,
-            [b'&', b'l' | b'g', b't', b';', ..] => 4,
-            [b'&', b'a', b'm', b'p', b';', ..] => 5,
-            [b'&', b'n', b'b', b's', b'p', b';', ..] => 6,
-            [b'&', b'q', b'u', b'o', b't', b';', ..] if IS_VALUE => 6,
-            [NBSP_LEAD, second, ..] if second != 0xA0 => 2,
-            _ => return end,
+        source = skip_plain::<IS_VALUE>(source);
+        source = match source {
+            // The usual end, asked first.
+            [end, ..] if *end == if IS_VALUE { b'"' } else { b'<' } => return source,
+            [b'&', b'l' | b'g', b't', b';', rest @ ..]
+            | [b'&', b'a', b'm', b'p', b';', rest @ ..]
+            | [b'&', b'n', b'b', b's', b'p', b';', rest @ ..] => rest,
+            [b'&', b'q', b'u', b'o', b't', b';', rest @ ..] if IS_VALUE => rest,
+            [NBSP_LEAD, second, rest @ ..] if *second != 0xA0 => rest,
+            _ => return source,
         };
     }
 }
 
-/// How many bytes come before the first that may need an escape, or that a parser would change.
+/// Skips to the first byte that may need an escape, or that a parser would change.
 #[inline(always)]
-fn plain_bytes<const IS_VALUE: bool>(source: &[u8]) -> usize {
-    let stops = |bytes: u8x16| {
-        let is = |byte| bytes.simd_eq(u8x16::splat(byte));
-        // `<` and `>` differ in one bit, as do `"` and `&`.
-        let is_either = |a: u8, b: u8| (bytes | u8x16::splat(a ^ b)).simd_eq(u8x16::splat(a | b));
-        let escaped = if IS_VALUE {
-            is_either(b'"', b'&')
-        } else {
-            is(b'&')
-        };
-        (escaped | is_either(b'<', b'>') | is(NBSP_LEAD) | is(b'\r') | is(0)).to_bitmask()
-    };
-    let mut rest = source;
-    loop {
-        let hits = match rest.as_chunks().0 {
-            [near, far, ..] => stops(u8x16::from(*near)) | stops(u8x16::from(*far)) << WINDOW_BYTES,
-            _ => {
-                stops(window(rest))
-                    | stops(window(rest.get(WINDOW_BYTES..).unwrap_or(&[]))) << WINDOW_BYTES
-            }
-        };
+fn skip_plain<const IS_VALUE: bool>(mut source: &[u8]) -> &[u8] {
+    while let Some((near, rest)) = source.split_first_chunk()
+        && let Some((far, rest)) = rest.split_first_chunk()
+    {
+        let hits = stops::<IS_VALUE>(*near) | stops::<IS_VALUE>(*far) << WINDOW_BYTES;
         if hits != 0 {
-            return source.len() - rest.len() + hits.trailing_zeros() as usize;
+            return &source[hits.trailing_zeros() as usize..];
         }
-        rest = &rest[2 * WINDOW_BYTES..];
+        source = rest;
     }
+    skip_plain_in_tail::<IS_VALUE>(source)
+}
+
+#[inline(never)]
+fn skip_plain_in_tail<const IS_VALUE: bool>(short: &[u8]) -> &[u8] {
+    let is_plain = |&&byte: &&u8| IS_PLAIN[usize::from(byte)] || (!IS_VALUE && byte == b'"');
+    &short[short.iter().take_while(is_plain).count()..]
+}
+
+/// A bit for each of the `bytes` that is not plain.
+#[inline(always)]
+fn stops<const IS_VALUE: bool>(bytes: [u8; WINDOW_BYTES]) -> u32 {
+    let bytes = u8x16::from_array(bytes);
+    let is = |byte| bytes.simd_eq(u8x16::splat(byte));
+    // `<` and `>` differ in one bit, as do `"` and `&`.
+    let is_either = |a: u8, b: u8| (bytes | u8x16::splat(a ^ b)).simd_eq(u8x16::splat(b));
+    let escaped = if IS_VALUE {
+        is_either(b'"', b'&')
+    } else {
+        is(b'&')
+    };
+    (escaped | is_either(b'<', b'>') | is(NBSP_LEAD) | is(b'\r') | is(0)).to_bitmask()
 }
 
 /// The start of `source`, with zeros after its end.
-#[inline(always)]
-fn window(source: &[u8]) -> u8x16 {
-    #[inline(never)]
-    fn padded(short: &[u8]) -> u8x16 {
-        let mut bytes = [0; WINDOW_BYTES];
-        bytes[..short.len()].copy_from_slice(short);
-        bytes.into()
-    }
-    (source.first_chunk()).map_or_else(|| padded(source), |&bytes| u8x16::from_array(bytes))
+pub(crate) fn window(source: &[u8]) -> [u8; WINDOW_BYTES] {
+    std::array::from_fn(|at| source.get(at).copied().unwrap_or(0))
 }
 
-/// A hash of the first letters of the tag name that starts `source`.
+/// For a `tag` that starts with these bytes, the length of its `<` and its name, and a hash of those.
 #[inline(always)]
-pub(crate) fn name_slot(source: &[u8]) -> usize {
-    let bytes = window(source);
-    let ends = bytes.simd_eq(u8x16::splat(b' ')) | bytes.simd_eq(u8x16::splat(b'>'));
-    let length = (ends.to_bitmask() | 1 << 7).trailing_zeros();
-    let start = bytes
-        .to_array()
+pub(crate) fn name_slot(tag: [u8; WINDOW_BYTES]) -> (usize, usize) {
+    let is = |byte| u8x16::from_array(tag).simd_eq(u8x16::splat(byte));
+    let length = ((is(b' ') | is(b'>')).to_bitmask() | 1 << WINDOW_BYTES).trailing_zeros();
+    let start = tag
         .first_chunk()
         .map_or(0, |&start| u64::from_le_bytes(start));
-    let letters = start & !(u64::MAX << (8 * length));
-    (letters.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 55) as usize
+    let letters = start & !(u64::MAX << (8 * length.min(7)));
+    (
+        length as usize,
+        (letters.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 53) as usize,
+    )
 }
 
 /// Fixed markup such as `</p>`, which is quick to compare and to copy.
 #[derive(Clone, Debug)]
 pub(crate) struct Literal {
-    /// With spaces after it, up to the length of a window.
-    padded: Box<str>,
-    length: usize,
+    text: Box<str>,
     start: u8x16,
     /// Ones in the lanes of `start` that it fills.
     mask: u8x16,
@@ -151,10 +175,9 @@ impl Literal {
     /// `pieces` joined. They hold no NUL.
     pub(crate) fn new(pieces: &[&str]) -> Self {
         let text = pieces.concat();
-        let start = window(text.as_bytes());
+        let start = u8x16::from_array(window(text.as_bytes()));
         Self {
-            padded: format!("{text}{:1$}", "", WINDOW_BYTES.saturating_sub(text.len())).into(),
-            length: text.len(),
+            text: text.into(),
             start,
             mask: !start.simd_eq(u8x16::ZERO),
         }
@@ -162,30 +185,34 @@ impl Literal {
 
     #[inline(always)]
     pub(crate) fn as_str(&self) -> &str {
-        &self.padded[..self.length]
+        &self.text
     }
 
     /// What follows it, if `source` starts with it.
     #[inline(always)]
     pub(crate) fn strip_from<'s>(&self, source: &'s [u8]) -> Option<&'s [u8]> {
-        if window(source) & self.mask != self.start {
-            None
-        } else if self.length <= WINDOW_BYTES {
-            source.get(self.length..)
-        } else {
-            source.strip_prefix(self.padded.as_bytes())
+        match source.first_chunk() {
+            Some(&start) if u8x16::from_array(start) & self.mask != self.start => None,
+            Some(_) if self.text.len() <= WINDOW_BYTES => Some(&source[self.text.len()..]),
+            _ => self.strip_bytewise(source),
         }
     }
 
-    /// A copy of a fixed length that is then cut needs no call, and no branch on the length.
+    /// Whether it is the first `length` bytes of `window`, given that it does not hold the next one.
+    #[inline(always)]
+    pub(crate) fn starts(&self, window: [u8; WINDOW_BYTES], length: usize) -> bool {
+        length < WINDOW_BYTES
+            && length <= self.text.len()
+            && u8x16::from_array(window) & self.mask == self.start
+    }
+
+    #[cold]
+    fn strip_bytewise<'s>(&self, source: &'s [u8]) -> Option<&'s [u8]> {
+        source.strip_prefix(self.as_str().as_bytes())
+    }
+
     #[inline(always)]
     pub(crate) fn push_to(&self, out: &mut String) {
-        if self.padded.len() == WINDOW_BYTES {
-            let end = out.len() + self.length;
-            out.push_str(&self.padded[..WINDOW_BYTES]);
-            out.truncate(end);
-        } else {
-            out.push_str(&self.padded);
-        }
+        out.push_str(&self.text);
     }
 }

@@ -1,12 +1,14 @@
 //! What the value of each attribute has to be.
 
+use std::borrow::Cow;
 use std::fmt;
+
+use foldhash::HashSet;
 
 use crate::css::{self, Census, Load};
 use crate::nesting::Role;
 use crate::rejection::{Check, require};
-use crate::spelling::unescape;
-use crate::{Gate, Outline, Rejection, SCOPE_ATTRIBUTE, url};
+use crate::{Gate, Nesting, Outline, Rejection, SCOPE_ATTRIBUTE, url};
 
 /// The one kind of class that needs no prefix, since a page's highlighter looks for it.
 const CODE_LANGUAGE: &str = "language-";
@@ -93,32 +95,47 @@ pub(crate) struct Body<'a> {
     pub(crate) load: Load,
     /// It has one if it is in a mail box.
     pub(crate) census: Option<Census>,
+    /// Mail repeats most of its styles. These have passed, and count toward no limit.
+    pub(crate) free_styles: Option<HashSet<String>>,
 }
 
-impl Body<'_> {
-    /// Checks the value of an attribute on an element with this `role`.
+impl<'a> Body<'a> {
+    pub(crate) fn new(gate: &'a Gate, terms: Terms<'a>, input_bytes: usize) -> Self {
+        Self {
+            gate,
+            terms,
+            outline: Outline::new(Nesting::ROOT, input_bytes),
+            load: Load::default(),
+            census: None,
+            free_styles: None,
+        }
+    }
+
+    /// Whether a `value`, escaped or not, is plainly allowed on an element with this `role`.
     #[inline(always)]
-    pub(crate) fn check(&mut self, role: Role, kind: Kind, escaped: &str) -> Check {
-        let is_harmless = match kind {
+    pub(crate) fn is_harmless(&self, role: Role, kind: Kind, value: &str) -> bool {
+        match kind {
             Kind::Text => true,
-            Kind::Link => url::is_web(escaped),
+            Kind::Link => url::is_web(value),
+            Kind::Load => {
+                url::is_web(value) && self.terms.only_loads.is_none() && role != Role::Frame
+            }
             _ => false,
-        };
-        if is_harmless {
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn check(&mut self, role: Role, kind: Kind, value: &str) -> Check {
+        if self.is_harmless(role, kind, value) {
             Ok(())
         } else {
-            self.check_closely(role, kind, escaped)
+            self.check_closely(role, kind, value)
         }
     }
 
     #[inline(never)]
-    fn check_closely(&mut self, role: Role, kind: Kind, escaped: &str) -> Check {
+    fn check_closely(&mut self, role: Role, kind: Kind, value: &str) -> Check {
         let (gate, terms) = (self.gate, &self.terms);
-        let may_load_any = terms.only_loads.is_none() && role != Role::Frame;
-        if kind == Kind::Load && may_load_any && url::is_web(escaped) {
-            return Ok(());
-        }
-        let value = &*unescape(escaped)?;
         let has_prefix = |name: &str| require(name.starts_with(terms.prefix), Rejection::Prefix);
         match (kind, &mut self.census) {
             (Kind::Link, _) => url::check_link(value, gate),
@@ -137,22 +154,49 @@ impl Body<'_> {
             // It would let in the sheet of a mail on the same page.
             (Kind::Scope, _) => Err(Rejection::Name),
             (Kind::Style, _) => {
-                css::declarations(value).try_for_each(|one| self.check_declaration(one))
+                css::declarations(value).try_for_each(|one| self.check_declaration(one).map(drop))
             }
             (Kind::Fonts, _) => self.load.add_fonts(value),
             _ => self.outline.measure_kind(role, kind, value),
         }
     }
 
-    /// Checks one declaration of a `style` attribute.
-    pub(crate) fn check_declaration(&mut self, declaration: &str) -> Check {
+    /// Checks one declaration of a `style` attribute, and tells whether it is free to repeat.
+    fn check_declaration(&mut self, declaration: &str) -> Check<bool> {
         let cost =
             css::check_declaration(declaration, self.gate, &self.terms, self.census.is_some())?;
         self.load.add(&cost, 1)?;
         if cost.is_relayout {
-            self.outline.add_relayout()
-        } else {
-            Ok(())
+            self.outline.add_relayout()?;
         }
+        Ok(cost.is_free_to_repeat())
+    }
+
+    /// The declarations of `style` that are allowed, and [`Rejection::Limit`] if one was past a limit.
+    pub(crate) fn trim_style<'s>(&mut self, style: &'s str) -> (Cow<'s, str>, Check) {
+        if self
+            .free_styles
+            .as_ref()
+            .is_some_and(|known| known.contains(style))
+        {
+            return (style.into(), Ok(()));
+        }
+        let (mut kept, mut verdict, mut is_free) =
+            (String::with_capacity(style.len() + 1), Ok(()), true);
+        for declaration in css::declarations(style) {
+            let checked = self.check_declaration(declaration);
+            is_free &= checked == Ok(true);
+            match checked {
+                Ok(_) => kept.extend([declaration, ";"]),
+                Err(Rejection::Limit) => verdict = Err(Rejection::Limit),
+                Err(_) => {}
+            }
+        }
+        kept.pop();
+        if is_free && kept == style {
+            self.free_styles.get_or_insert_default().insert(kept);
+            return (style.into(), verdict);
+        }
+        (kept.into(), verdict)
     }
 }

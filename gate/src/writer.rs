@@ -3,12 +3,13 @@
 //! The writer spells every tag itself. It takes text unread, and at the end counts the `<` in all that
 //! it holds: if there is one more than the tags that it has finished, nothing passes.
 
-use crate::css::Load;
+use smallvec::SmallVec;
+
 use crate::nesting::Role;
 use crate::rejection::{Check, require};
 use crate::spelling::{Literal, escape_value};
 use crate::values::{Body, Kind};
-use crate::{Attribute, Element, Gate, Nesting, Outline, Rejection, Terms, Verified, css};
+use crate::{Attribute, Element, Gate, Nesting, Rejection, Terms, Verified};
 
 /// Collects markup that is safe at every step. What it turns down leaves it as it was, so that the
 /// caller can offer something else in its place.
@@ -17,7 +18,7 @@ pub struct Writer<'a> {
     pub(crate) body: Body<'a>,
     markup: String,
     /// The end tag of each open element, and the nesting outside it.
-    open: Vec<(&'a Literal, Nesting)>,
+    open: SmallVec<[(&'a Literal, Nesting); 32]>,
     tags: usize,
     /// The attributes of a mail box's stand-ins for `html` and `body`.
     pub(crate) page_attributes: [String; 2],
@@ -32,16 +33,10 @@ impl<'a> Writer<'a> {
     #[must_use]
     pub fn new(gate: &'a Gate, terms: Terms<'a>, input_bytes: usize) -> Self {
         Self {
-            body: Body {
-                gate,
-                terms,
-                outline: Outline::new(Nesting::ROOT, input_bytes),
-                load: Load::default(),
-                census: None,
-            },
+            body: Body::new(gate, terms, input_bytes),
             // Links gain a `rel`, so the output is often a little longer than the input.
             markup: String::with_capacity(input_bytes + input_bytes / 4 + 64),
-            open: Vec::with_capacity(32),
+            open: SmallVec::new(),
             tags: 0,
             page_attributes: Default::default(),
         }
@@ -73,7 +68,7 @@ impl<'a> Writer<'a> {
     pub fn start<'w>(&'w mut self, element: &'a Element) -> Result<StartTag<'w, 'a>, Rejection> {
         let outside = self.body.outline.open(&element.shape)?;
         if let Some(census) = &mut self.body.census {
-            census.count_element(element.name(), self.open.len());
+            census.count_element(element.counter, self.open.len());
         }
         element.opener.push_to(&mut self.markup);
         Ok(StartTag {
@@ -165,45 +160,34 @@ pub struct Attributes<'w, 'a> {
 }
 
 impl Attributes<'_, '_> {
-    /// Adds an attribute with a value that has been [escaped](escape_value).
+    /// Adds an attribute, and escapes its `value`.
     ///
     /// # Errors
     ///
     /// If the value is not allowed. The attribute is then left out.
     #[inline(always)]
-    pub fn add(&mut self, attribute: &Attribute, escaped: &str) -> Result<(), Rejection> {
-        let breaks_out = memchr::memchr3(b'"', b'<', b'>', escaped.as_bytes()).is_some();
-        require(!breaks_out, Rejection::Spelling)?;
-        self.body.check(self.role, attribute.kind, escaped)?;
+    pub fn add(&mut self, attribute: &Attribute, value: &str) -> Result<(), Rejection> {
+        self.body.check(self.role, attribute.kind, value)?;
         attribute.opener.push_to(self.markup);
-        self.markup.push_str(escaped);
+        escape_value(value, self.markup);
         self.markup.push('"');
         Ok(())
     }
 
-    /// Adds the `style` attribute with those declarations of `style` that are allowed, which is not
-    /// escaped. If none of them is, the attribute is left out.
+    /// Adds the `style` attribute with those declarations of `style` that are allowed. If none of them
+    /// is, a mail box leaves the attribute out.
     ///
     /// # Errors
     ///
     /// [`Rejection::Limit`] if a declaration was left out for its cost, after adding the others.
     pub fn add_style(&mut self, attribute: &Attribute, style: &str) -> Result<(), Rejection> {
         require(attribute.kind == Kind::Style, Rejection::Name)?;
-        let (start, mut is_within_limits) = (self.markup.len(), true);
-        for declaration in css::declarations(style) {
-            match self.body.check_declaration(declaration) {
-                Ok(()) if self.markup.len() == start => attribute.opener.push_to(self.markup),
-                Ok(()) => self.markup.push(';'),
-                Err(rejection) => {
-                    is_within_limits &= rejection != Rejection::Limit;
-                    continue;
-                }
-            }
-            escape_value(declaration, self.markup);
-        }
-        if self.markup.len() > start {
+        let (kept, verdict) = self.body.trim_style(style);
+        if !kept.is_empty() || self.body.census.is_none() {
+            attribute.opener.push_to(self.markup);
+            escape_value(&kept, self.markup);
             self.markup.push('"');
         }
-        require(is_within_limits, Rejection::Limit)
+        verdict
     }
 }

@@ -9,6 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fumehood_ammonia::Budget;
 use fumehood_fixtures::generated::{Choices, article, misnesting, soup};
 use fumehood_fixtures::names;
+use fumehood_fixtures::page;
 use settings::{ATTRIBUTES, Calls, TAGS, VALUES};
 
 /// How a case ended.
@@ -79,14 +80,20 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     let take = |calls: &Calls| std::mem::take(&mut *calls.lock().unwrap());
     let expected = (expected, take(&their_calls));
     let found = (ours.clean(body).to_string(), take(&our_calls));
-    assert_eq!(found, expected, "{body:?} under {theirs:?}");
+    let input = format!("{body}\n{theirs:?}");
+    // The drop-in does not tell whether a limit has acted. These are the ones that a small body can pass.
+    let count = |tags: &[&str]| {
+        tags.iter()
+            .map(|tag| expected.0.matches(tag).count())
+            .sum::<usize>()
+    };
+    let is_past_limit = count(&["</"]) > 24 || count(&["<h1", "<h2", "<h3", "<big"]) > 4;
+    page::assert_equal_or_mended(&found.0, &expected.0, is_past_limit, &input);
+    assert_eq!(found.1, expected.1, "{input}");
 
     ours.budget(Budget::DEFAULT.with_cpu_time(None));
-    let found = (ours.try_clean(body).unwrap().to_string(), take(&our_calls));
-    assert_eq!(
-        found, expected,
-        "{body:?} within a budget, under {theirs:?}"
-    );
+    let within_budget = (ours.try_clean(body).unwrap().to_string(), take(&our_calls));
+    assert_eq!(within_budget, found, "within a budget: {input}");
     if ours.uses_ammonia(body) {
         Route::Ammonia
     } else {

@@ -79,7 +79,6 @@ pub(super) enum Ending {
     #[default]
     Nothing,
     WordBreak,
-    LineBreak,
     /// That of the element that opened at this place in the draft.
     Tag(u32),
 }

@@ -41,11 +41,6 @@ pub(super) fn is_block(name: Name) -> bool {
     BLOCKS.contains(name)
 }
 
-/// The same, or it is a row or a block of raw text.
-pub(super) fn takes_lines(name: Name) -> bool {
-    is_block(name) || matches!(name, tag::plaintext | tag::tr | tag::xmp)
-}
-
 #[inline]
 pub(super) const fn is_heading(name: Name) -> bool {
     matches!(

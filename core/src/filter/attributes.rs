@@ -26,7 +26,7 @@ pub(super) type AsWritten<'t> = SmallVec<[(&'t AttributeRule, &'t Attribute<'t>)
 pub(crate) struct AttributeChecker<'a> {
     pub(super) rules: &'a Rules,
     pub(super) settings: &'a dyn Settings,
-    meter: &'a Meter<'a>,
+    pub(super) meter: &'a Meter<'a>,
     /// What stays of the long attributes of copied elements, so that each is checked once. The key is
     /// the [place](Attribute::place) of the first, and their number.
     copies: RefCell<HashMap<(usize, usize), Vec<KeptAttribute<'static>>>>,
@@ -82,6 +82,9 @@ impl<'a> AttributeChecker<'a> {
         tag: &StartTag<'t>,
         element: &'t ElementRule,
     ) -> Result<Vec<KeptAttribute<'t>>, Stop> {
+        if tag.attributes.is_empty() && element.forced.is_empty() && element.link_rel.is_none() {
+            return self.meter.work(WORK_PER_CHECK).map(|()| Vec::new());
+        }
         let key = self.key_of_copy(tag);
         if let Some(kept) = key.and_then(|key| self.copies.borrow().get(&key).cloned()) {
             self.meter.work(WORK_PER_CHECK * (1 + kept.len()))?;

@@ -37,14 +37,9 @@ enum Parent {
 pub(crate) struct Open {
     pub(crate) written: Written,
     outside: Scope,
-    #[cfg_attr(
-        not(feature = "drop-in"),
-        expect(dead_code, reason = "only the drop-in asks")
-    )]
     is_kept: bool,
 }
 
-#[cfg(feature = "drop-in")]
 impl Open {
     /// Whether the element's tags went for its own sake, and not with an element around it.
     pub(crate) fn is_removed(self) -> bool {
@@ -84,7 +79,7 @@ impl<'a, O: Output<'a>> Filter<'a, O> {
         if rule.treatment == Treatment::Keep {
             let kept = self.attributes.check(tag, rule)?;
             if rule.is_complete(&kept) {
-                written = Some(self.mender.open(rule, Given::Checked(&kept))?);
+                written = Some(self.mender.open_checked(rule, &kept)?);
             }
             self.scope.in_select |= tag.name == tag::select;
             self.scope.parent = Parent::of(tag, &kept);
@@ -104,10 +99,15 @@ impl<'a, O: Output<'a>> Filter<'a, O> {
     ) -> Result<Written, Stop> {
         let mut own = AsWritten::new();
         if self.attributes.keep_as_written(tag, rule, &mut own)? {
-            return self.mender.open(rule, Given::AsWritten(&own));
+            let written = self.mender.open(rule, Given::AsWritten(&own))?;
+            return self
+                .attributes
+                .meter
+                .check_output(self.mender.output.bytes())
+                .map(|()| written);
         }
         self.mender
-            .open(rule, Given::Checked(&self.attributes.check(tag, rule)?))
+            .open_checked(rule, &self.attributes.check(tag, rule)?)
     }
 
     /// ammonia's check that an element's namespace fits its kept parent. If a browser gave it
@@ -163,7 +163,7 @@ impl<'a, O: Output<'a>> Visitor for Filter<'a, O> {
             if !is_ordinary {
                 written = self.open_with_care(tag, rule)?;
             } else if rule.may_be_bare && rule.has_none_of(tag.attributes) {
-                written = Some(self.mender.open_bare(rule)?);
+                written = Some(self.mender.open(rule, Given::NONE)?);
             } else if rule.treatment == Treatment::Keep {
                 written = Some(self.open_with_attributes(tag, rule)?);
             }

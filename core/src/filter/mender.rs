@@ -16,7 +16,7 @@ use fumehood_gate::{Misfit, Rejection};
 use super::{Given, Output};
 use crate::budget::{Meter, Stop};
 use crate::html::{Name, tag};
-use crate::policy::{ElementRule, Rules, Settings};
+use crate::policy::{ElementRule, KeptAttribute, Rules, Settings};
 
 pub(crate) struct Mender<'a, O> {
     pub(crate) output: O,
@@ -86,18 +86,38 @@ impl<'a, O: Output<'a>> Mender<'a, O> {
         Ok(self.output)
     }
 
-    /// The same as [`open`](Self::open), inlined for the commonest case.
     #[inline(always)]
-    pub(crate) fn open_bare(&mut self, rule: &'a ElementRule) -> Result<Written, Stop> {
+    pub(crate) fn open(
+        &mut self,
+        rule: &'a ElementRule,
+        attributes: Given<'_>,
+    ) -> Result<Written, Stop> {
         let depth = self.output.depth();
-        if !self.needs_care && self.output.open(rule, Given::NONE).is_ok() {
-            return Ok(Written::at(depth));
+        if !self.needs_care {
+            match self.output.open(rule, attributes) {
+                Ok(()) => return Ok(Written::at(depth)),
+                Err(Rejection::Nesting(_) | Rejection::Limit) => {}
+                Err(bug) => return Err(bug.into()),
+            }
         }
-        self.open(rule, Given::NONE)
+        self.open_with_care(rule, attributes)
+    }
+
+    /// The same for attributes that may have grown, as the input does not bound those.
+    #[inline(never)]
+    pub(crate) fn open_checked(
+        &mut self,
+        rule: &'a ElementRule,
+        attributes: &[KeptAttribute<'_>],
+    ) -> Result<Written, Stop> {
+        let written = self.open(rule, Given::Checked(attributes))?;
+        self.meter
+            .check_output(self.output.bytes())
+            .map(|()| written)
     }
 
     #[inline(never)]
-    pub(crate) fn open(
+    fn open_with_care(
         &mut self,
         rule: &'a ElementRule,
         attributes: Given<'_>,
@@ -109,10 +129,7 @@ impl<'a, O: Output<'a>> Mender<'a, O> {
             let depth = self.output.depth();
             let Err(rejection) = self.output.open(rule, attributes) else {
                 self.owes_break &= !rule.shape.is_block();
-                return self
-                    .meter
-                    .check_output(self.output.bytes())
-                    .map(|()| Written::at(depth));
+                return Ok(Written::at(depth));
             };
             if let Next::LeaveOut = self.make_way(rule.known_name, rejection)? {
                 if !(rule.shape.is_block() || rule.shape.is_table_part()) {
@@ -126,13 +143,21 @@ impl<'a, O: Output<'a>> Mender<'a, O> {
 
     #[inline(always)]
     pub(crate) fn close(&mut self, written: Written) {
+        if usize::from(written.0) + 1 == self.output.depth() && !self.needs_care {
+            self.output.close();
+        } else if written != Written::NOTHING {
+            self.close_with_care(written);
+        }
+    }
+
+    #[inline(never)]
+    fn close_with_care(&mut self, written: Written) {
         if written == Written::LOST_BLOCK {
             self.owe_break();
         }
         self.close_to(written.0.into());
     }
 
-    #[inline(always)]
     fn close_to(&mut self, depth: usize) {
         while self.output.depth() > depth {
             self.output.close();

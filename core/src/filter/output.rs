@@ -1,10 +1,8 @@
 //! Where tags and text go: under every policy, to the gate's writer.
 
-use fumehood_gate::{
-    Attributes, Element, Gate, Nesting, Rejection, Verified, Writer, escape_value,
-};
+use fumehood_gate::{Attributes, Element, Gate, Nesting, Rejection, Verified, Writer};
 
-use crate::html::{Attribute, Spelling, escaped_value_end};
+use crate::html::Attribute;
 use crate::policy::{AttributeRule, ElementRule, KeptAttribute};
 
 /// The attributes of one start tag, as the policy has left them.
@@ -54,7 +52,6 @@ pub(crate) struct Gated<'a> {
 /// Offers the gate attributes.
 pub(crate) struct Values<'a> {
     gate: &'a Gate,
-    escaped: String,
     pub(crate) is_simplified: bool,
 }
 
@@ -62,7 +59,6 @@ impl<'a> Gated<'a> {
     pub(crate) fn new(gate: &'a Gate, writer: Writer<'a>) -> Self {
         let values = Values {
             gate,
-            escaped: String::new(),
             is_simplified: false,
         };
         Self { writer, values }
@@ -77,32 +73,19 @@ impl<'a> Gated<'a> {
 }
 
 impl Values<'_> {
-    #[inline(never)]
+    #[inline(always)]
     fn add_as_written(
         &mut self,
         tag: &mut Attributes<'_, '_>,
-        rule: &ElementRule,
         attributes: &[(&AttributeRule, &Attribute<'_>)],
     ) -> Result<(), Rejection> {
         for (rule, attribute) in attributes {
-            let (admitted, text) = (
+            self.note(tag.add(
                 rule.admitted.as_ref().ok_or(Rejection::Name)?,
-                attribute.text,
-            );
-            let is_escaped = attribute.spelling == Spelling::Plain
-                || escaped_value_end(text.as_bytes()) == text.len();
-            let escaped = if is_escaped {
-                text
-            } else {
-                self.escape(&attribute.value())
-            };
-            let added = tag.add(admitted, escaped);
-            self.note(added)?;
+                &attribute.value(),
+            ))?;
         }
-        let Some(rel) = &rule.link_rel else {
-            return Ok(());
-        };
-        tag.add(rel.admitted.as_ref().ok_or(Rejection::Name)?, &rel.escaped)
+        Ok(())
     }
 
     #[inline(never)]
@@ -125,17 +108,11 @@ impl Values<'_> {
             let added = if attribute.name == "style" && !attribute.value.is_empty() {
                 tag.add_style(admitted, &attribute.value)
             } else {
-                tag.add(admitted, self.escape(&attribute.value))
+                tag.add(admitted, &attribute.value)
             };
             self.note(added)?;
         }
         Ok(())
-    }
-
-    fn escape(&mut self, value: &str) -> &str {
-        self.escaped.clear();
-        escape_value(value, &mut self.escaped);
-        &self.escaped
     }
 
     /// An attribute that is past a limit is only left out. Any other rejection is our bug.
@@ -166,7 +143,11 @@ impl<'a> Output<'a> for Gated<'a> {
 
     #[inline(always)]
     fn open(&mut self, rule: &'a ElementRule, attributes: Given<'_>) -> Result<(), Rejection> {
-        let element = rule.admitted.as_ref().ok_or(Rejection::Name)?;
+        let element = match (attributes, &rule.link_rel) {
+            (Given::AsWritten(_), Some(rel)) => &rel.admitted,
+            _ => &rule.admitted,
+        };
+        let element = element.as_ref().ok_or(Rejection::Name)?;
         let mut tag = self.writer.start(element)?;
         match attributes {
             Given::Checked([]) => {}
@@ -174,10 +155,7 @@ impl<'a> Output<'a> for Gated<'a> {
                 self.values
                     .add_checked(&mut tag.attributes(), element, kept)?
             }
-            Given::AsWritten(own) => {
-                self.values
-                    .add_as_written(&mut tag.attributes(), rule, own)?
-            }
+            Given::AsWritten(own) => self.values.add_as_written(&mut tag.attributes(), own)?,
         }
         tag.finish();
         Ok(())

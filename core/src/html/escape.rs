@@ -1,6 +1,6 @@
 //! From characters to markup, in html5ever's spelling.
 
-use super::search::{NBSP_LEAD, TextEnd, ValueEnd, find, find_far};
+use super::search::{NBSP_LEAD, TextEnd, find, find_far};
 
 /// Where the longest start of `source` ends that [`escape_text`] could have written, and that a parser
 /// would read back unchanged.
@@ -12,23 +12,6 @@ pub(crate) fn escaped_text_end(source: &[u8]) -> usize {
         end += match source[end..] {
             // The usual end, asked first.
             [b'<', ..] => return end,
-            ref rest => match escape_length(rest) {
-                Some(length) => length,
-                None => return end,
-            },
-        };
-    }
-}
-
-/// The same for a value between double quotes.
-#[inline(always)]
-pub(crate) fn escaped_value_end(source: &[u8]) -> usize {
-    let mut end = 0;
-    loop {
-        end = find_far::<ValueEnd>(source, end);
-        end += match source[end..] {
-            [b'"', ..] => return end,
-            [b'&', b'q', b'u', b'o', b't', b';', ..] => 6,
             ref rest => match escape_length(rest) {
                 Some(length) => length,
                 None => return end,

@@ -40,7 +40,7 @@ pub(crate) use attribute::{Attribute, Spelling};
 pub(crate) use decoding_work::decoding_work;
 pub(crate) use dialect::Dialect;
 pub(crate) use entities::{TextKind, decode};
-pub(crate) use escape::{escape_text, escaped_text_end, escaped_value_end};
+pub(crate) use escape::{escape_text, escaped_text_end};
 pub(crate) use keywords::Keywords;
 pub(crate) use name::{KNOWN_NAMES, Name, tag};
 pub(crate) use name_set::NameSet;

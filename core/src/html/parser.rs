@@ -93,6 +93,7 @@ impl<'i> Parser<'i> {
         self.build(Tree::new(self.input, self.meter))
     }
 
+    #[inline(never)]
     fn build<S: TreeSink>(&self, sink: S) -> Result<Built<'i, S>, S::Error> {
         self.meter.work_on_bytes(self.input.len())?;
         let mut tokenizer = Tokenizer::new(self.input, self.meter);

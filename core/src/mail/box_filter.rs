@@ -10,7 +10,7 @@ use super::matches::Matcher;
 use super::page::{self, PageAttributes};
 use crate::budget::{Meter, Stop};
 use crate::css::{AttributeTest, Sheet};
-use crate::filter::{AttributeChecker, Filtered, Gated, Given, Mender, Output, Written};
+use crate::filter::{AttributeChecker, Filtered, Gated, Mender, Output, Written};
 use crate::html::{Namespace, RawText, StartTag, Visitor, tag};
 use crate::policy::{Content, ElementRule, KeptAttribute, Origin, Treatment};
 
@@ -152,6 +152,13 @@ impl<'a> BoxFilter<'a> {
             _ => true,
         });
 
+        for attribute in kept
+            .iter_mut()
+            .filter(|kept| matches!(kept.value, Cow::Owned(_)) && kept.name != "style")
+        {
+            attribute.value = without_returns(std::mem::take(&mut attribute.value));
+        }
+
         // A link that has lost its URL still looks like one, and leads nowhere.
         if tag.name == tag::a
             && rule.attribute("href").is_some()
@@ -199,7 +206,7 @@ impl Visitor for BoxFilter<'_> {
         }
         let kept = self.attributes(tag, rule)?;
         if rule.is_complete(&kept) {
-            open.written = self.mender.open(rule, Given::Checked(&kept))?;
+            open.written = self.mender.open_checked(rule, &kept)?;
         }
         if matches!(tag.name, tag::listing | tag::pre) {
             self.preformatted_start = Some(self.mender.output.bytes());
@@ -226,10 +233,10 @@ impl Visitor for BoxFilter<'_> {
         {
             self.status = self
                 .status
-                .and_then(|()| self.mender.open_bare(line_break).map(drop));
+                .and_then(|()| self.mender.open_checked(line_break, &[]).map(drop));
             escaped = rest;
         }
-        self.mender.text(escaped);
+        self.mender.text(&without_returns(escaped.into()));
     }
 
     fn raw_text(&mut self, text: RawText<'_>) {
@@ -252,5 +259,14 @@ impl Visitor for BoxFilter<'_> {
 
     fn page_tag(&mut self, tag: &StartTag<'_>) {
         self.pages[usize::from(tag.name == tag::body)].merge(tag);
+    }
+}
+
+/// A parser would make a line feed of a carriage return. To CSS it is a space.
+#[inline]
+fn without_returns(text: Cow<'_, str>) -> Cow<'_, str> {
+    match memchr::memchr(b'\r', text.as_bytes()) {
+        Some(_) => text.replace('\r', " ").into(),
+        None => text,
     }
 }

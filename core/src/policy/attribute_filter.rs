@@ -130,7 +130,24 @@ impl<'a> AttributeFilter<'a> {
 
     /// Makes final an attribute that has passed the allow-list and the URL check. Returns whether it
     /// stays.
+    #[inline]
     pub(crate) fn apply(
+        &self,
+        element: &ElementRule,
+        attribute: &mut KeptAttribute<'_>,
+        meter: &Meter<'_>,
+    ) -> Result<bool, Stop> {
+        let is_final = attribute.rule.is_some_and(AttributeRule::is_plain_text)
+            && element.forced.is_empty()
+            && self.lists.attribute_hook.is_none();
+        if is_final {
+            Ok(true)
+        } else {
+            self.apply_in_full(element, attribute, meter)
+        }
+    }
+
+    fn apply_in_full(
         &self,
         element: &ElementRule,
         attribute: &mut KeptAttribute<'_>,

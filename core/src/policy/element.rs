@@ -69,8 +69,8 @@ pub(crate) struct AttributeRule {
 
 pub(crate) struct LinkRel {
     pub(crate) value: Box<str>,
-    pub(crate) escaped: String,
-    pub(crate) admitted: Option<gate::Attribute>,
+    /// The link, as an element whose start tag always ends with it.
+    pub(crate) admitted: Option<gate::Element>,
 }
 
 /// How ammonia finds URLs in a value, whose schemes it then checks.
@@ -198,7 +198,10 @@ impl ElementRule {
             rule.admitted = admitted(&rule.name);
         }
         if let Some(rel) = &mut self.link_rel {
-            rel.admitted = admitted("rel");
+            rel.admitted = element.cloned();
+            rel.admitted
+                .iter_mut()
+                .for_each(|link| link.require_rel(&rel.value));
         }
         self.admitted = element.cloned();
         self
@@ -300,11 +303,8 @@ impl AttributeRule {
 
 impl LinkRel {
     pub(crate) fn new(value: &str) -> Self {
-        let mut escaped = String::new();
-        gate::escape_value(value, &mut escaped);
         Self {
             value: value.into(),
-            escaped,
             admitted: None,
         }
     }

@@ -9,7 +9,8 @@ use super::urls::{self, srcset};
 use super::{AttributeFilter, Check, ElementRule, PolicyOption, UrlUse};
 
 /// With the repairs, the options whose effect is known here. Any other turns the shortcut off.
-const UNDERSTOOD: [PolicyOption; 7] = [
+const UNDERSTOOD: [PolicyOption; 8] = [
+    PolicyOption::FlattenDeepNesting,
     PolicyOption::CodeLanguages,
     PolicyOption::DropRelativeUrls,
     PolicyOption::InlineImages,

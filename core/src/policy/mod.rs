@@ -39,9 +39,11 @@ use fumehood_gate::Gate;
 pub(crate) use attribute_filter::{AttributeFilter, Blocking, LIST_ITEMS_MAX, code_language};
 pub use builder::{PolicyBuilder, RelativeUrls};
 pub use context::{Context, ContextError};
+#[cfg(feature = "drop-in")]
+pub(crate) use element::LinkRel;
 pub(crate) use element::{
-    AttributeRule, Check, Content, ElementRule, KeptAttribute, LinkRel, Origin, Treatment,
-    UrlSyntax, UrlUse, retain_swapping,
+    AttributeRule, Check, Content, ElementRule, KeptAttribute, Origin, Treatment, UrlSyntax,
+    UrlUse, retain_swapping,
 };
 pub use error::PolicyError;
 #[cfg(feature = "serde")]

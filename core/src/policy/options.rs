@@ -32,7 +32,7 @@ pub enum PolicyOption {
     FormatPlainText,
     /// Makes links of the `http`, `https` and `www.` addresses in text, outside code.
     LinkBareUrls,
-    /// Removes the tags of elements that are more than 480 deep, and keeps their text.
+    /// Changes nothing, since the gate limits depth under every policy. Policy files may name it.
     FlattenDeepNesting,
     /// Writes URLs so that they mean the same on every page, and removes sources that would fetch
     /// the page itself or that no browser would pick.
@@ -71,7 +71,7 @@ pub enum PolicyOption {
 
 impl PolicyOption {
     /// The options that need a body to go through the repairs before it is filtered.
-    pub(super) const REPAIRS: [Self; 13] = [
+    pub(super) const REPAIRS: [Self; 12] = [
         Self::RemoveHiddenContent,
         Self::RevealHiddenBody,
         Self::RemoveTrackingPixels,
@@ -84,7 +84,6 @@ impl PolicyOption {
         Self::RemoveClutter,
         Self::FormatPlainText,
         Self::LinkBareUrls,
-        Self::FlattenDeepNesting,
     ];
 
     /// Every option.

@@ -85,7 +85,8 @@ const ARTICLE_FORCED: [(&str, &str, &str); 4] = [
 ];
 
 /// Beside all the repairs.
-const ARTICLE_OPTIONS: [PolicyOption; 7] = [
+const ARTICLE_OPTIONS: [PolicyOption; 8] = [
+    PolicyOption::FlattenDeepNesting,
     PolicyOption::DropRelativeUrls,
     PolicyOption::NormalizeUrls,
     PolicyOption::RemoveTrackingParameters,

@@ -6,7 +6,7 @@
 use fumehood_gate::{Rejection, unescape};
 
 use crate::budget::Stop;
-use crate::filter::{Gated, Given, Mender};
+use crate::filter::{Gated, Mender};
 use crate::policy::AttributeFilter;
 
 pub(super) fn replay<'a>(
@@ -31,7 +31,7 @@ pub(super) fn replay<'a>(
         }
         let written = rule
             .is_complete(&kept)
-            .then(|| mender.open(rule, Given::Checked(&kept)));
+            .then(|| mender.open_checked(rule, &kept));
         let written = written.transpose()?.unwrap_or_default();
         if name == "iframe" {
             html = &html[html.find("</iframe>").ok_or(Rejection::Spelling)?..];

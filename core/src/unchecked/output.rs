@@ -78,7 +78,7 @@ impl<'a> Output<'a> for Unchecked<'a> {
                     self.attribute(rule, ["", &listed.name], &attribute.value(), is_plain);
                 }
                 if let Some(rel) = &rule.link_rel {
-                    self.markup.extend([" rel=\"", &rel.escaped, "\""]);
+                    self.attribute(rule, ["", "rel"], &rel.value, false);
                 }
             }
             Given::Checked(kept) => {

@@ -64,6 +64,6 @@ fn the_patterns_fail_the_default_policy() {
             .filter(|case| case["text"] != true)
             .filter(passes)
             .count(),
-        1
+        2
     );
 }

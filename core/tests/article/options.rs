@@ -29,11 +29,9 @@ fn shows(policy: &Policy, html: &str, sign: &str) -> bool {
 
 #[test]
 fn each_option_acts_alone_and_no_other_does_its_work() {
-    let deep = format!("{}<b>a", "<div>".repeat(512));
-    let signs = SIGNS.into_iter().chain([
-        (Option::LinkBareUrls, "https://example.net/", "href="),
-        (Option::FlattenDeepNesting, deep.as_str(), "<div>a"),
-    ]);
+    let signs = SIGNS
+        .into_iter()
+        .chain([(Option::LinkBareUrls, "https://example.net/", "href=")]);
     for (option, html, sign) in signs {
         let alone = Policy::default().into_builder().enable([option]);
         assert!(shows(&alone.build().unwrap(), html, sign), "{option:?}");

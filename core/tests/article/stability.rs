@@ -27,15 +27,18 @@ fn bodies_that_once_changed_on_a_second_clean_do_not() {
 #[test]
 fn deep_nesting_is_flattened_with_all_its_text() {
     let sanitizer = Sanitizer::new().with_policy(Policy::article());
-    for (unit, levels) in [
-        ("<div>a ", 100_000),
-        ("<span><b>a ", 1000),
-        ("<table><tr><td>a ", 1000),
+    for (unit, levels, depth) in [
+        ("<div>a ", 100_000, 480),
+        ("<span><b>a ", 1000, 24),
+        ("<table><tr><td>a ", 1000, 400),
     ] {
         let html = sanitizer.clean(&unit.repeat(levels)).unwrap();
         assert_eq!(html.to_text().split_whitespace().count(), levels, "{unit}");
-        assert_eq!(html.as_str().matches("</").count(), 512, "{unit}");
-        assert!(sanitizer.clean(html.as_str()).unwrap() == html, "{unit}");
+        assert_eq!(html.as_str().matches("</").count(), depth, "{unit}");
+        assert!(
+            sanitizer.clean(html.as_str()).unwrap().as_str() == html.as_str(),
+            "{unit}"
+        );
     }
 }
 

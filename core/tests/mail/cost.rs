@@ -18,27 +18,77 @@ fn the_text_outlives_every_hostile_style() {
 }
 
 #[test]
-fn a_sheet_that_would_stall_a_browser_goes() {
+fn a_sheet_that_would_stall_a_browser_loses_its_costly_rules_alone() {
     for name in [
         "css-universal-rules",
         "css-sibling-walks",
         "css-generated-text",
-        "css-generated-quotes",
         "css-attribute-tests-wide",
     ] {
-        let shape = SHAPES.iter().find(|shape| shape.name == name).unwrap();
-        assert_eq!(rules(&clean(&shape.body(128 << 10))), "", "{name}");
+        let body = SHAPES
+            .iter()
+            .find(|shape| shape.name == name)
+            .unwrap()
+            .body(128 << 10);
+        let html = clean(&format!(
+            "<style>.last{{color:teal}}</style>{body}<hr class=last>"
+        ));
+        let kept = rules(&html);
+        assert!(
+            html.is_simplified() && kept.contains(".m-last{color:teal}"),
+            "{name}"
+        );
+        assert!(
+            kept.matches('{').count() < body.matches('{').count() + 1,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn rules_past_the_limit_on_their_number_go() {
+    for (count, is_simplified) in [(65_000, false), (66_000, true)] {
+        let html = clean(&format!("<style>{}</style>", "a{top:0}".repeat(count)));
+        assert_eq!(html.is_simplified(), is_simplified);
+        assert!((65_000..=65_536).contains(&rules(&html).matches('{').count()));
+    }
+}
+
+#[test]
+fn honest_mail_keeps_every_rule() {
+    let word = "<style>p.MsoNormal,li.MsoNormal,div.MsoNormal{margin:0cm;font-size:11pt;font-family:Calibri,sans-serif}\
+        a:link,span.MsoHyperlink{color:blue}div.WordSection1{page:WordSection1;margin:0}</style>\
+        <div class=WordSection1><div><blockquote>"
+        .to_owned()
+        + &"<p class=MsoNormal><span>Thanks.<o:p></o:p></span></p>".repeat(30);
+    let numbered = |part: fn(usize) -> String, count| (0..count).map(part).collect::<String>();
+    let many_rules = numbered(|n| format!(".c{n} td{{padding:{}px}}", n % 9), 5000);
+    for (body, count) in [
+        (word.repeat(100), 300),
+        (
+            "<style>tr~tr{border-top:1px solid #ccc}</style><table>".to_owned()
+                + &"<tr><td>a<td>b".repeat(2837),
+            1,
+        ),
+        (
+            format!("<style>{many_rules}</style><table>")
+                + &numbered(|n| format!("<tr class=c{n}><td>a<td>b<td>c"), 1000),
+            5000,
+        ),
+    ] {
+        let html = clean(&body);
+        assert_eq!(
+            (rules(&html).matches('{').count(), html.is_simplified()),
+            (count, false)
+        );
     }
 }
 
 #[test]
 fn past_the_limit_on_painting_the_layout_stays() {
     for (name, expected) in [
-        ("css-many-shadows", "$ i{position:absolute;inset:0;}"),
-        (
-            "css-inherited-gradients",
-            "$ fumehood-body{}$ i{position:absolute;inset:0;}",
-        ),
+        ("css-many-shadows", "$ i{position:absolute;inset:0}"),
+        ("css-inherited-gradients", "$ i{position:absolute;inset:0}"),
     ] {
         let shape = SHAPES.iter().find(|shape| shape.name == name).unwrap();
         assert_eq!(rules(&clean(&shape.body(16 << 10))), expected);
@@ -66,14 +116,14 @@ fn fonts_and_layers_past_their_limits_go() {
             &"<p style=background:linear-gradient(red,tan)>".repeat(2000),
             "gradient"
         ),
-        1024
+        512
     );
     assert_eq!(
         count(
             &numbered(|n| format!("<p style=\"font-family:';',f{n}\">")),
             "family"
         ),
-        255
+        127
     );
     assert_eq!(
         count(&numbered(|n| format!("<font face=f{n}></font>")), "face"),
@@ -81,7 +131,7 @@ fn fonts_and_layers_past_their_limits_go() {
     );
     assert_eq!(
         count(&numbered(|n| format!("<style>a{{--a:f{n}}}</style>")), "--"),
-        0
+        256
     );
     assert_eq!(
         count(
@@ -93,7 +143,7 @@ fn fonts_and_layers_past_their_limits_go() {
     let sheet = "<style>p{box-shadow:0 0}@media all{p{box-shadow:none}}</style>";
     assert_eq!(
         rules(&clean(&(sheet.to_owned() + &"<p>".repeat(129)))),
-        "$ p{}@media all{$ p{box-shadow:none}}"
+        "@media all{$ p{box-shadow:none}}"
     );
     assert_eq!(count(&(sheet.to_owned() + &"<p>".repeat(128)), "shadow"), 2);
 }

@@ -82,14 +82,8 @@ fn old_and_foreign_markup_keeps_its_look() {
 #[test]
 fn nothing_is_written_that_a_parser_would_move() {
     assert_contents(&[
-        (
-            "<li><div><object><li>a",
-            "<li><div><fumehood-block>a</fumehood-block></div></li>",
-        ),
-        (
-            "<p><object><hr>",
-            "<p><fumehood-block></fumehood-block></p>",
-        ),
+        ("<li><div><object><li>a", "<li><div></div></li><li>a</li>"),
+        ("<p><object><hr>", "<p></p><hr>"),
         ("<ul><li><ul><li>a", "<ul><li><ul><li>a</li></ul></li></ul>"),
         ("<pre>\n\na&#13;b", "<pre><br>a b</pre>"),
     ]);

@@ -75,7 +75,7 @@ fn in_any_order(html: &SanitizedHtml) -> Vec<BTreeSet<&str>> {
 fn a_repair_with_nothing_to_do_leaves_the_corpus_as_it_was() {
     let repairing = Policy::mail()
         .into_builder()
-        .enable([PolicyOption::FlattenDeepNesting]);
+        .enable([PolicyOption::RevealHiddenBody]);
     let repairing = Sanitizer::new().with_policy(repairing.build().unwrap());
     let context = context().with_remote_content(true);
     for mail in corpus::mails() {

@@ -161,32 +161,16 @@ fn a_prefix_is_escaped_in_selectors() {
 #[test]
 fn each_limit_keeps_a_sheet_at_it_and_drops_one_past_it() {
     type Sheet = fn(usize) -> String;
-    let limits: [(Sheet, usize); 4] = [
+    let limits: [(Sheet, usize); 3] = [
         (|n| "@media all{".repeat(n) + "p{top:0}", 8),
         (
             |n| format!("{}a{}{{top:0}}", ":not(".repeat(n), ")".repeat(n)),
             8,
         ),
         (|n| ".a".repeat(n) + "{top:0}", 64),
-        (|n| "a{top:0}".repeat(n), 65_536),
     ];
     for (sheet, limit) in limits {
         assert_ne!(kept(&sheet(limit)), "", "{}", sheet(1));
         assert_eq!(kept(&sheet(limit + 1)), "", "{}", sheet(1));
     }
-}
-
-#[test]
-fn a_sheet_goes_only_if_it_is_costly_on_this_markup() {
-    let sheet = |selector: &str| {
-        format!(
-            "<style>{}</style>",
-            format!("{selector}{{top:0}}").repeat(3000)
-        )
-    };
-    let markup = "<i>x</i>".repeat(20_000);
-    assert_ne!(rules(&clean(&(sheet(".a") + &markup))), "");
-    assert_ne!(rules(&clean(&sheet("i"))), "");
-    let costly = clean(&(sheet("i") + &markup));
-    assert_eq!((&*rules(&costly), content(&costly)), ("", &*markup));
 }

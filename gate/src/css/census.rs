@@ -51,18 +51,18 @@ impl Census {
     pub(crate) fn new() -> Self {
         let mut census = Self {
             counters: vec![Sums::default(); COUNTERS],
-            log: Vec::new(),
+            log: Vec::with_capacity(1024),
             current: Sums::default(),
             trail: Vec::new(),
         };
         for name in [crate::HTML_STAND_IN, crate::BODY_STAND_IN] {
-            census.count_element(name, 0);
+            census.count_element(counter(name), 0);
         }
         census
     }
 
     /// Counts an element that is inside `depth` others of the content.
-    pub(crate) fn count_element(&mut self, name: &str, depth: usize) {
+    pub(crate) fn count_element(&mut self, counter: usize, depth: usize) {
         // It follows its last sibling, or else its parent.
         let before = self.trail.get(depth).or(self.trail.last());
         let predecessors = before.map_or(BOX_DEPTH, |before| before + 1);
@@ -74,10 +74,10 @@ impl Census {
             predecessors,
         };
         self.count(EVERY_ELEMENT);
-        self.count_name(name);
+        self.count(counter);
     }
 
-    /// Counts a tag name, a class or an id of the last element.
+    /// Counts a class or an id of the last element.
     pub(crate) fn count_name(&mut self, name: &str) {
         self.count(counter(name));
     }
@@ -112,13 +112,13 @@ impl Census {
 
 /// From the last letters and digits, since the first are a prefix. A page with no doctype matches names
 /// in any case.
-pub(super) fn counter(name: &str) -> usize {
+pub(crate) fn counter(name: &str) -> usize {
     let letters = name
         .bytes()
         .rev()
         .filter(u8::is_ascii_alphanumeric)
         .take(12);
-    letters.fold(0, |hash, byte| {
-        (hash * 31 + usize::from(byte | 0x20)) % EVERY_ELEMENT
-    })
+    letters.fold(0_usize, |hash, byte| {
+        hash.wrapping_mul(31).wrapping_add((byte | 0x20).into())
+    }) % EVERY_ELEMENT
 }

@@ -22,6 +22,12 @@ pub(crate) struct Cost<'a> {
     pub(crate) is_relayout: bool,
 }
 
+impl Cost<'_> {
+    pub(crate) fn is_free_to_repeat(&self) -> bool {
+        self.paint == 0 && !self.is_table_part && !self.is_relayout
+    }
+}
+
 /// The same for all the declarations of a body so far.
 #[derive(Debug)]
 pub(crate) struct Load {

@@ -8,7 +8,7 @@ mod number;
 mod selector;
 mod vocabulary;
 
-pub(crate) use census::{COUNTERS, Census};
+pub(crate) use census::{COUNTERS, Census, counter};
 pub(crate) use declaration::{check_declaration, declarations};
 pub(crate) use load::Load;
 pub(crate) use number::pixels;

@@ -12,7 +12,6 @@ use crate::article::store::Span;
 use crate::budget::{Meter, Stop};
 use crate::html::{StartTag, tag};
 use crate::policy::{AttributeFilter, Check, UrlUse};
-use fumehood_gate::limits::DEPTH_MAX;
 
 const HYPERLINK: Check = Check::Url(UrlUse::Hyperlink);
 
@@ -32,9 +31,7 @@ pub(in crate::article) fn link_bare_urls<'p>(
         match *event {
             Event::Open(element) => {
                 depth += 1;
-                barred_at = barred_at
-                    .or((depth >= DEPTH_MAX || BARS_LINKS.contains(element.name()))
-                        .then_some(depth));
+                barred_at = barred_at.or(BARS_LINKS.contains(element.name()).then_some(depth));
             }
             Event::Close => {
                 barred_at = barred_at.filter(|&barred| barred < depth);

@@ -65,7 +65,7 @@ impl<'p> Repairer<'p> {
             element: self.rule(tag::a),
         };
         let stays = self.keeps_frame(embed, url)?;
-        if !(stays || link.element.is_allowed()) || !self.has_room(1) {
+        if !(stays || link.element.is_allowed()) {
             return Ok(());
         }
         let start = self.draft.events.len();

@@ -62,10 +62,7 @@ impl<'p> Repairer<'p> {
         }
         let mut count = 0;
         for (emphasis, name) in TAGS {
-            if self.scope.wanted.has(emphasis)
-                && !self.scope.given.has(emphasis)
-                && self.has_room(1)
-            {
+            if self.scope.wanted.has(emphasis) && !self.scope.given.has(emphasis) {
                 let rule = self.rule(name);
                 if rule.is_allowed() && self.pays_for_element() {
                     self.draft.open_bare(rule);

@@ -188,7 +188,7 @@ impl<'p> Repairer<'p> {
         if self.scope.is_invisible {
             self.scope.region = Region::Nowhere;
         }
-        if self.scope.is_invisible || !(self.has_room(1) || tag.name.shape().is_void()) {
+        if self.scope.is_invisible {
             return Ok(Ending::Nothing);
         }
         let source = self.choose(tag, Slot::Source)?;

@@ -24,7 +24,6 @@ mod white_space;
 mod whole_page;
 mod write;
 
-use fumehood_gate::limits::DEPTH_MAX;
 use smallvec::SmallVec;
 
 use self::copies::Copies;
@@ -36,7 +35,7 @@ use super::page::Page;
 use super::pairs::Pairs;
 use super::passes;
 use super::revealable::Revealable;
-use super::tag::{CELLS, Tag, is_block, is_heading, is_table_part, starts_a_line, takes_lines};
+use super::tag::{CELLS, Tag, is_block, is_heading, is_table_part, starts_a_line};
 use super::watch::{Question, Watch};
 use super::words::has_value;
 use crate::budget::{Meter, Stop};
@@ -230,12 +229,6 @@ impl<'p> Repairer<'p> {
         self.filter.element(&StartTag::new(name, &[]))
     }
 
-    /// Whether `levels` more elements can be open.
-    #[inline]
-    fn has_room(&self, levels: usize) -> bool {
-        self.draft.open.depth() + levels <= DEPTH_MAX || !self.has(PolicyOption::FlattenDeepNesting)
-    }
-
     #[inline(never)]
     fn open_with_care(&mut self, tag: &StartTag<'_>) -> Result<Opened, Stop> {
         if self.scope.region == Region::Nowhere {
@@ -378,7 +371,7 @@ impl<'p> Repairer<'p> {
     fn start_in_formula(&mut self, tag: &Tag<'p, '_>) -> Result<Ending, Stop> {
         let element = tag.element;
         let has_root = self.scope.region == Region::Formula || tag.name == name::math;
-        if !(has_root && element.is_allowed() && element.has_mathml_name && self.has_room(1)) {
+        if !(has_root && element.is_allowed() && element.has_mathml_name) {
             return Ok(Ending::Nothing);
         }
         self.has_formula = true;
@@ -413,8 +406,7 @@ impl<'p> Repairer<'p> {
                 return Ok(Ending::Nothing);
             }
             name::table => {
-                // A row group, a row and a cell have to fit inside.
-                self.scope.lacks_table = !(element.is_allowed() && self.has_room(4));
+                self.scope.lacks_table = !element.is_allowed();
                 self.has_table = true;
             }
             other if CELLS.contains(other) => self.pairs.separate(),
@@ -445,17 +437,14 @@ impl<'p> Repairer<'p> {
             self.scope.lacks_table && (tag.name == name::table || is_table_part(tag.name));
         if !written.element.is_allowed() || element.has_foreign_name || is_stranded {
             self.stand_in(tag, style)
-        } else if self.has_room(1) || tag.name.shape().is_void() {
-            self.write_styled(&written, style)
         } else {
-            Ok(self.flatten(tag))
+            self.write_styled(&written, style)
         }
     }
 
     /// Keeps the words of an element that is not allowed from running into their neighbours.
     fn stand_in(&mut self, tag: &Tag<'p, '_>, style: &InlineStyle) -> Result<Ending, Stop> {
         let stand_in = match tag.name {
-            _ if !self.has_room(4) && takes_lines(tag.name) => return Ok(self.flatten(tag)),
             _ if !self.has(PolicyOption::KeepWordsApart) => return Ok(Ending::Nothing),
             // A parser leaves an empty `form` between the rows of a table.
             _ if self.draft.open.is_in_table_frame() => None,
@@ -482,22 +471,11 @@ impl<'p> Repairer<'p> {
         Ok(Ending::WordBreak)
     }
 
-    /// Of an element that is too deep, only the line breaks around it stay.
-    fn flatten(&mut self, tag: &Tag<'p, '_>) -> Ending {
-        if !starts_a_line(tag.name) && !takes_lines(tag.name) {
-            return Ending::Nothing;
-        }
-        self.end(Ending::LineBreak);
-        Ending::LineBreak
-    }
-
     #[inline(never)]
     fn end(&mut self, ending: Ending) {
         match ending {
             Ending::Nothing => {}
             Ending::WordBreak => self.draft.part_words(),
-            Ending::LineBreak if self.draft.is_at_line_start() => {}
-            Ending::LineBreak => self.break_line(),
             Ending::Tag(index) => self.draft.close(index as usize),
         }
     }

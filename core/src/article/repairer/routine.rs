@@ -65,7 +65,7 @@ impl<'p> Repairer<'p> {
             | scope.in_flex_or_grid
             | scope.in_noscript
             | scope.lacks_table;
-        !is_unusual && self.has_room(1)
+        !is_unusual
     }
 
     #[inline(always)]

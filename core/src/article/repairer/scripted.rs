@@ -128,7 +128,7 @@ impl<'p> Repairer<'p> {
         }
         (self.scope.region, self.scope.own_text) = (Region::Tex, OwnText::Shown);
         let code = self.rule(tag::code);
-        if !(code.is_allowed() && self.has_room(1)) {
+        if !code.is_allowed() {
             return Ending::Nothing;
         }
         Ending::Tag(narrow(self.draft.open_bare(code)))

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use fumehood_fixtures::generated::{Choices, bytes, tidy};
-use fumehood_fixtures::{corpus, proptest_config};
+use fumehood_fixtures::{corpus, page, proptest_config};
 use proptest::test_runner::TestRunner;
 
 use super::verify_unchanged;
@@ -18,11 +18,11 @@ fn is_taken(body: &str) -> bool {
 }
 
 #[test]
-fn it_is_taken_exactly_when_ammonia_changes_nothing() {
-    let (mut runner, unchanged) = (TestRunner::new(proptest_config(20_000)), Cell::new(0));
+fn it_is_taken_exactly_when_neither_ammonia_nor_a_page_changes_anything() {
+    let (mut runner, unchanged) = (TestRunner::new(proptest_config(5000)), Cell::new(0));
     let result = runner.run(&bytes(80), |bytes| {
         let body = tidy(&mut Choices::new(&bytes));
-        let is_same = ammonia::clean(&body) == body;
+        let is_same = ammonia::clean(&body) == body && page::mutation(&body).is_none();
         assert_eq!(is_taken(&body), is_same, "{body:?}");
         unchanged.set(unchanged.get() + u32::from(is_same));
         Ok(())

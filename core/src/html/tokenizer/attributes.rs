@@ -91,7 +91,8 @@ fn read_remaining<'i>(
     meter: &Meter<'_>,
 ) -> Result<(usize, Option<TagEnd>), Stop> {
     let (after, end) = read(input, at, attributes, |held| pay_for_long_tag(held, meter))?;
-    let nuls = memchr_iter(0, &input.as_bytes()[at..after]).count();
+    let source = &input.as_bytes()[at..after];
+    let nuls = memchr(0, source).map_or(0, |_| memchr_iter(0, source).count());
     meter.work(WORK_PER_NUL.saturating_mul(nuls))?;
     pay_for_values(attributes, meter)?;
     Ok((after, end))
@@ -136,7 +137,9 @@ fn read<'i, E>(
                 [b'/', b'>', ..] => break (2, Some(TagEnd::SelfClosing)),
                 [] => break (0, None),
                 [byte, ..] if *byte == b'/' || byte.is_ascii_whitespace() => {
-                    rest = &rest[1..];
+                    // The last space of a run may start a plain attribute.
+                    let run = rest.len() - rest.trim_ascii_start().len();
+                    rest = &rest[run.saturating_sub(1).max(1)..];
                     continue;
                 }
                 _ => {
