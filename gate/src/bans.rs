@@ -65,10 +65,6 @@ const STYLE_PROPERTIES: Bans = &[
 
 impl NameKind {
     /// Whether `name` can be allowed.
-    ///
-    /// # Errors
-    ///
-    /// If it cannot.
     pub fn check(self, name: &str) -> Result<(), Banned> {
         let (punctuation, bans) = match self {
             Self::Tag => ("-", TAGS),
@@ -98,10 +94,6 @@ impl NameKind {
     }
 
     /// The same for an attribute on `tag`.
-    ///
-    /// # Errors
-    ///
-    /// If it cannot be allowed there.
     pub fn check_attribute(tag: &str, attribute: &str) -> Result<(), Banned> {
         match (tag, attribute) {
             // On `mo` it is typography. On a control, it joins that to one of the page's forms.

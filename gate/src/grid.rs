@@ -1,12 +1,12 @@
 //! Counts the slots of a table, which are its columns times its rows. A browser may keep a record for
 //! each, whether or not a cell is in it.
 
-use crate::Rejection;
+use crate::Rejection::Limit;
 use crate::limits::{SLOTS_PER_CELL, SPANNED_COLUMNS_MAX};
 use crate::rejection::{Check, require, spend};
 
 /// One open table. Each method takes the slots that it adds from `spare`, or changes nothing.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Grid {
     columns: usize,
     rows: usize,
@@ -49,7 +49,7 @@ impl Grid {
     pub(crate) fn span_columns(&mut self, more: usize, spare: &mut usize) -> Check {
         require(
             more == 0 || self.filled + more <= SPANNED_COLUMNS_MAX,
-            Rejection::Limit,
+            Limit,
         )?;
         self.reach(self.filled + more, spare)?;
         self.filled += more;
@@ -63,10 +63,7 @@ impl Grid {
     }
 
     pub(crate) fn declare_columns(&mut self, more: usize, spare: &mut usize) -> Check {
-        require(
-            self.declared + more <= SPANNED_COLUMNS_MAX,
-            Rejection::Limit,
-        )?;
+        require(self.declared + more <= SPANNED_COLUMNS_MAX, Limit)?;
         self.reach(self.declared + more, spare)?;
         self.declared += more;
         Ok(())

@@ -25,21 +25,30 @@
 //! | No script | Every name is one that was allowed, and none that runs code can be. | `names`, `bans`, `url`, `css` |
 //! | No mutation | A browser reads back the tags that were written, and closes nothing of the page. | `nesting` |
 //! | No reach | Ids, classes, selectors and loads keep to the [`Terms`]. | `values`, `url`, `css`, `mail_box` |
-//! | A bounded page | What costs a browser time or memory is within [`limits`]. | `outline`, `grid`, `css` |
+//! | A bounded page | What costs a browser time or memory is within [`limits`]. | `outline`, `grid`, `long_runs`, `css` |
 //!
 //! Markup comes in by one of two doors, which apply the same checks. [`Gate::verify`] reads finished
 //! markup. A [`Writer`] is given one tag at a time, which saves reading it all again.
 
 #![forbid(unsafe_code)]
+// Each is on the path of every tag, and shows in the `sanitizer` benchmark.
+#![expect(clippy::inline_always)]
+// Every error is a `Rejection` or a `Banned` of what was offered.
+#![expect(clippy::missing_errors_doc, clippy::must_use_candidate)]
+// What is cast is a count within its limit, or an estimate.
 #![expect(
-    clippy::inline_always,
-    reason = "each use is on the path of every tag, and shows in the `sanitizer` benchmark"
+    clippy::cast_possible_truncation,
+    clippy::cast_precision_loss,
+    clippy::cast_sign_loss
 )]
+// A writer holds a stranger's text, which belongs in no log.
+#![expect(missing_debug_implementations, clippy::return_self_not_must_use)]
 
 mod bans;
 mod css;
 mod grid;
 pub mod limits;
+mod long_runs;
 mod mail_box;
 mod names;
 mod nesting;
@@ -58,7 +67,7 @@ pub use mail_box::{BODY_STAND_IN, HTML_STAND_IN, PageTag, SCOPE_ATTRIBUTE, Sheet
 pub use names::{Attribute, Element, FRAME_SANDBOX, Gate};
 pub use nesting::{Misfit, Nesting, Shape};
 pub use outline::Outline;
-pub use rejection::Rejection;
+pub use rejection::{Check, Rejection};
 pub use spelling::{escape_value, unescape};
 pub use values::Terms;
 pub use verified::Verified;

@@ -7,11 +7,13 @@ pub const DEPTH_MAX: usize = 480;
 pub const INLINE_DEPTH_MAX: usize = 24;
 /// Open tables.
 pub const TABLE_DEPTH_MAX: usize = 100;
-/// Open elements that enlarge their content, such as headings, since their effects multiply.
-pub const ENLARGING_DEPTH_MAX: usize = 4;
+/// Open elements that enlarge their content, since their effects multiply. An `h1` counts twice.
+pub const ENLARGING_DEPTH_MAX: usize = 3;
+/// Open elements of a formula.
+pub const FORMULA_DEPTH_MAX: usize = 40;
 /// Open elements that a browser may lay out twice, and all inside them as often again: those with a
 /// height in percent, those that clip or scroll, and their like. A sheet has as many again.
-pub const RELAYOUT_DEPTH_MAX: usize = 6;
+pub const RELAYOUT_DEPTH_MAX: usize = 4;
 
 /// Columns times rows, over all tables, beside those that [`SLOTS_PER_CELL`] adds.
 pub const SLOTS_MAX: usize = 500_000;
@@ -35,22 +37,21 @@ pub const LENGTH_MAX: f32 = 100_000.0;
 /// is built of pieces up to that height.
 pub const SPACING_MAX: f32 = 500.0;
 /// The heights that attributes state, in sum, in pixels.
-pub const HEIGHTS_MAX: f32 = 500_000.0;
+pub const HEIGHTS_MAX: usize = 500_000;
+
+/// Letters with no space among them, in a script that is shaped. A longer run may gain a space.
+pub const RUN_BYTES: usize = 1024;
 
 /// Functions and brackets within one another, and `@media` within `@media`.
 pub const CSS_DEPTH_MAX: usize = 8;
-/// One value, without its URLs.
-pub const VALUE_MAX_BYTES: usize = 2048;
-/// A custom property's value, which every use of it copies.
-pub const VARIABLE_MAX_BYTES: usize = 256;
 /// The simple selectors and combinators of one selector.
 pub const SELECTOR_PARTS_MAX: u64 = 64;
 /// The same in a whole sheet, which bounds its rules.
 pub const SHEET_PARTS_MAX: u64 = 65_536;
-/// The steps that a browser may need to apply a sheet. One is about a test of one element.
-pub const SHEET_STEPS_MAX: u64 = 300_000_000;
-/// Layers to paint over others. A linear gradient, a translucent colour or a transform counts 2, and
-/// another gradient or a shadow 8 or more.
+/// The steps that a browser may need to apply a sheet, of about 3 nanoseconds each.
+pub const SHEET_STEPS_MAX: u64 = 480_000_000;
+/// Layers to paint over others. A translucent colour, a linear gradient, a transform, a wide border or
+/// a large radius counts 2, an image 4, and another gradient or a shadow 8 or more.
 pub const PAINT_MAX: u64 = 1024;
 /// Different names, sizes and weights of fonts. A browser asks the system for each.
 pub const FONTS_MAX: usize = 256;

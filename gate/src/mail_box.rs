@@ -14,11 +14,11 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::css::{self, COUNTERS, Census};
+use crate::Rejection::{Limit, Spelling, Style};
+use crate::css::{self, Census};
 use crate::limits::{CSS_DEPTH_MAX, SHEET_PARTS_MAX, SHEET_STEPS_MAX};
 use crate::nesting::Role;
 use crate::rejection::{Check, require, spend};
-use crate::values::Body;
 use crate::{Attributes, Gate, Nesting, Outline, Rejection, Terms, Verified, Writer};
 
 /// The attribute whose value tells one box from all others.
@@ -45,13 +45,8 @@ pub enum PageTag {
     Body,
 }
 
-#[expect(
-    clippy::missing_errors_doc,
-    reason = "each error is what it turns down"
-)]
 impl<'a> Writer<'a> {
     /// The same as [`new`](Self::new), for the content of a mail box.
-    #[must_use]
     pub fn for_mail_box(gate: &'a Gate, terms: Terms<'a>, input_bytes: usize) -> Self {
         let mut writer = Self::new(gate, terms, input_bytes);
         writer.body.outline = Outline::new(Nesting::IN_SECTION, input_bytes);
@@ -59,8 +54,12 @@ impl<'a> Writer<'a> {
         writer
     }
 
-    /// Where the attributes of a stand-in go. A parser can meet them after all the content.
+    /// Where the attributes of a stand-in go. They come after all the content, since a parser
+    /// can meet them there.
     pub fn page_attributes(&mut self, tag: PageTag) -> Attributes<'_, 'a> {
+        if let Some(census) = &mut self.body.census {
+            census.count_stand_in([HTML_STAND_IN, BODY_STAND_IN][tag as usize]);
+        }
         Attributes {
             body: &mut self.body,
             markup: &mut self.page_attributes[tag as usize],
@@ -72,40 +71,38 @@ impl<'a> Writer<'a> {
     /// No other box may have this `scope`, which is letters, digits, `-`, `_`, `.` and `:`.
     pub fn into_sheet(mut self, scope: &str) -> Result<SheetWriter<'a>, Rejection> {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte);
-        require(scope.bytes().all(is_plain), Rejection::Spelling)?;
+        require(scope.bytes().all(is_plain), Spelling)?;
+        for tag in [PageTag::Html, PageTag::Body] {
+            self.page_attributes(tag);
+        }
         let content = self.take_markup()?;
+        self.body.census.as_mut().ok_or(Style)?.finish();
         Ok(SheetWriter {
-            census: self.body.census.take().ok_or(Rejection::Style)?,
-            body: self.body,
+            writer: self,
             content,
-            page_attributes: self.page_attributes,
             scope: format!("{SCOPE_ATTRIBUTE}=\"{scope}\""),
             css: String::new(),
             groups: Vec::new(),
             rules: Vec::new(),
-            parts: 0,
+            spare_parts: SHEET_PARTS_MAX,
             is_simplified: false,
         })
     }
 }
 
 /// Writes the sheet of a mail box, and leaves out whatever is not allowed or costs too much.
-#[derive(Debug)]
 pub struct SheetWriter<'a> {
-    body: Body<'a>,
-    census: Census,
+    writer: Writer<'a>,
     content: String,
-    page_attributes: [String; 2],
     scope: String,
     css: String,
     /// The head of each open `@media` or `@supports`.
     groups: Vec<Range<usize>>,
     rules: Vec<Rule>,
-    parts: u64,
+    spare_parts: u64,
     is_simplified: bool,
 }
 
-#[derive(Debug)]
 struct Rule {
     place: Range<usize>,
     steps: u64,
@@ -121,8 +118,8 @@ impl SheetWriter<'_> {
     /// # Errors
     ///
     /// If that is not allowed. The caller then leaves out the rules of the group.
-    pub fn open_group(&mut self, head: &str) -> Result<(), Rejection> {
-        require(self.groups.len() < CSS_DEPTH_MAX, Rejection::Limit)?;
+    pub fn open_group(&mut self, head: &str) -> Check {
+        require(self.groups.len() < CSS_DEPTH_MAX, Limit)?;
         css::check_group(head)?;
         let start = self.css.len();
         self.css.extend([head, "{"]);
@@ -149,16 +146,9 @@ impl SheetWriter<'_> {
         let (start, mut reach) = (self.css.len(), css::Reach::default());
         let (mut counters, mut relayouts) = (SmallVec::new(), Vec::new());
         for selector in selectors {
-            let checked = css::check_selector(selector, &self.census).and_then(|own| {
-                require(
-                    self.parts + own.0.parts <= SHEET_PARTS_MAX,
-                    Rejection::Limit,
-                )
-                .map(|()| own)
-            });
+            let checked = self.check_selector(selector);
             if let Some((own, counter)) = self.note(checked) {
                 counters.extend((own.matches > 0).then_some(counter));
-                self.parts += own.parts;
                 reach.add(&own);
                 self.css.extend(["[", &self.scope, "] ", selector, ","]);
             }
@@ -169,17 +159,15 @@ impl SheetWriter<'_> {
         self.css.pop();
         let (mut steps, mut separator) = (reach.steps, '{');
         for declaration in css::declarations(declarations) {
-            let body = &mut self.body;
-            let checked = css::check_declaration(declaration, body.gate, &body.terms, true)
+            let body = &mut self.writer.body;
+            let checked = css::check_declaration(declaration, body)
                 .and_then(|cost| body.load.add(&cost, reach.matches).map(|()| cost));
             if let Some(cost) = self.note(checked) {
                 steps = steps.saturating_add(reach.steps_to_apply(&cost));
                 self.css.push(std::mem::replace(&mut separator, ';'));
-                relayouts.extend(
-                    cost.is_relayout
-                        .then_some(self.css.len()..self.css.len() + declaration.len()),
-                );
+                let from = self.css.len();
                 self.css.push_str(declaration);
+                relayouts.extend(cost.is_relayout.then_some(from..self.css.len()));
             }
         }
         if separator == '{' {
@@ -194,13 +182,18 @@ impl SheetWriter<'_> {
         });
     }
 
+    fn check_selector(&mut self, selector: &str) -> Check<(css::Reach, usize)> {
+        let census = self.writer.body.census.as_ref().ok_or(Style)?;
+        let (reach, counter) = css::check_selector(selector, census)?;
+        spend(&mut self.spare_parts, reach.parts).map(|()| (reach, counter))
+    }
+
     fn note<T>(&mut self, checked: Check<T>) -> Option<T> {
-        self.is_simplified |= matches!(checked, Err(Rejection::Limit));
+        self.is_simplified |= matches!(checked, Err(Limit));
         checked.ok()
     }
 
     /// The whole box, and whether anything of the sheet was left out for its cost.
-    #[must_use]
     pub fn finish(mut self) -> (Verified, bool) {
         while !self.groups.is_empty() {
             self.close_group();
@@ -213,7 +206,7 @@ impl SheetWriter<'_> {
             markup.push_str(&self.css[from..place.start]);
             from = place.end;
         }
-        let [html, body] = &self.page_attributes;
+        let [html, body] = &self.writer.page_attributes;
         #[rustfmt::skip]
         markup.extend([
             &self.css[from..], "</style><section ", &self.scope, r#" style="all:unset;display:block">"#,
@@ -226,13 +219,11 @@ impl SheetWriter<'_> {
     /// The places, in order, of what has to go for the rest to be within the limits. Of the rules,
     /// those that can match nothing go first, and then the costliest.
     fn costly_places(&mut self) -> Vec<Range<usize>> {
-        let mut lays_out_twice = [false; COUNTERS];
-        for rule in self.rules.iter().filter(|rule| !rule.relayouts.is_empty()) {
-            rule.counters
-                .iter()
-                .for_each(|&counter| lays_out_twice[counter] = true);
-        }
-        let too_deep = self.census.nested_too_deep(&lays_out_twice);
+        let with_relayouts = self.rules.iter().filter(|rule| !rule.relayouts.is_empty());
+        let counters = with_relayouts.flat_map(|rule| rule.counters.iter().copied());
+        let too_deep =
+            (self.writer.body.census.as_ref()).map(|census| census.nested_too_deep(counters));
+        let is_too_deep = |&counter: &usize| too_deep.as_ref().is_some_and(|all| all[counter]);
         let (mut spare_steps, mut costly) = (SHEET_STEPS_MAX, Vec::new());
         self.rules
             .sort_by_key(|rule| (rule.counters.is_empty(), rule.steps));
@@ -240,7 +231,7 @@ impl SheetWriter<'_> {
             if spend(&mut spare_steps, rule.steps).is_err() {
                 self.is_simplified |= !rule.counters.is_empty();
                 costly.push(rule.place.clone());
-            } else if rule.counters.iter().any(|&counter| too_deep[counter]) {
+            } else if rule.counters.iter().any(is_too_deep) {
                 self.is_simplified |= !rule.relayouts.is_empty();
                 costly.append(&mut rule.relayouts);
             }

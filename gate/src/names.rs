@@ -67,7 +67,6 @@ impl Default for Gate {
     }
 }
 
-#[expect(clippy::missing_errors_doc, reason = "each fails on a banned name")]
 impl Gate {
     /// Allows the element `name` with these attributes. Of two calls for one name, the last counts.
     pub fn allow_element<'n>(
@@ -122,7 +121,6 @@ impl Gate {
     }
 
     /// The element `name`, if it is allowed.
-    #[must_use]
     pub fn element(&self, name: &str) -> Option<&Element> {
         self.elements.get(*self.places.get(name.as_bytes())?)
     }
@@ -152,7 +150,6 @@ impl Gate {
 
     /// The attribute `name` of `element`, if it is allowed by name or by prefix. It is checked alike
     /// with one of the namespaces that it can have in a formula.
-    #[must_use]
     pub fn attribute<'e>(&self, element: &'e Element, name: &str) -> Option<Cow<'e, Attribute>> {
         let (namespace, local) = (["xlink:", "xml:", "xmlns:", ""].into_iter())
             .find_map(|namespace| Some((namespace, name.strip_prefix(namespace)?)))?;
@@ -177,7 +174,6 @@ impl Element {
     }
 
     /// One of the attributes that were allowed on it by name.
-    #[must_use]
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.attributes.iter().find(|known| known.name() == name)
     }

@@ -7,7 +7,8 @@
 //! [parser]: https://html.spec.whatwg.org/multipage/parsing.html#parsing-main-inbody
 
 use crate::limits::{
-    DEPTH_MAX, ENLARGING_DEPTH_MAX, INLINE_DEPTH_MAX, RELAYOUT_DEPTH_MAX, TABLE_DEPTH_MAX,
+    DEPTH_MAX, ENLARGING_DEPTH_MAX, FORMULA_DEPTH_MAX, INLINE_DEPTH_MAX, RELAYOUT_DEPTH_MAX,
+    TABLE_DEPTH_MAX,
 };
 
 // An element hands these on to its children, unless it ends their scope.
@@ -51,12 +52,14 @@ const CHILDREN: u64 = (1 << 25) - CONTENT;
 // high that passing its limit sets its top bit. So one addition and one test serve them all.
 const DEPTH: u64 = 1 << 25;
 const INLINE_DEPTH: u64 = 1 << 35;
-const ENLARGING_DEPTH: u64 = 1 << 42;
-const RELAYOUT_DEPTH: u64 = 1 << 47;
-const TABLE_DEPTH: u64 = 1 << 52;
-const END: u64 = 1 << 60;
+const ENLARGING_DEPTH: u64 = 1 << 41;
+const RELAYOUT_DEPTH: u64 = 1 << 44;
+const FORMULA_DEPTH: u64 = 1 << 48;
+const TABLE_DEPTH: u64 = 1 << 55;
+const END: u64 = 1 << 63;
 const COUNTS: u64 = END - DEPTH;
-const TOO_DEEP: u64 = (INLINE_DEPTH + ENLARGING_DEPTH + RELAYOUT_DEPTH + TABLE_DEPTH + END) / 2;
+const TOO_DEEP: u64 =
+    (INLINE_DEPTH + ENLARGING_DEPTH + RELAYOUT_DEPTH + FORMULA_DEPTH + TABLE_DEPTH + END) / 2;
 
 /// The first value of the count whose bits are from `count` up to `next`.
 const fn start(count: u64, next: u64, limit: usize) -> u64 {
@@ -99,13 +102,13 @@ impl Nesting {
             | start(DEPTH, INLINE_DEPTH, DEPTH_MAX)
             | start(INLINE_DEPTH, ENLARGING_DEPTH, INLINE_DEPTH_MAX)
             | start(ENLARGING_DEPTH, RELAYOUT_DEPTH, ENLARGING_DEPTH_MAX)
-            | start(RELAYOUT_DEPTH, TABLE_DEPTH, RELAYOUT_DEPTH_MAX)
+            | start(RELAYOUT_DEPTH, FORMULA_DEPTH, RELAYOUT_DEPTH_MAX)
+            | start(FORMULA_DEPTH, TABLE_DEPTH, FORMULA_DEPTH_MAX)
             | start(TABLE_DEPTH, END, TABLE_DEPTH_MAX),
     );
 
     /// Why an element of this `shape` would not stay here, if it would not.
     #[inline(always)]
-    #[must_use]
     pub fn misfit(self, shape: &Shape) -> Option<Misfit> {
         if self.0 & shape.barred == 0 {
             return None;
@@ -134,27 +137,23 @@ impl Nesting {
 
     /// The nesting inside a new element.
     #[inline(always)]
-    #[must_use]
     pub fn inside(self, shape: &Shape) -> Self {
         Self((self.0 & shape.keeps | shape.sets).wrapping_add(shape.adds))
     }
 
     /// Whether it is past a limit on depth.
     #[inline(always)]
-    #[must_use]
     pub fn is_too_deep(self) -> bool {
         self.0 & TOO_DEEP != 0
     }
 
     /// If not, only white space may stand between the tags here.
     #[inline(always)]
-    #[must_use]
     pub fn takes_text(self) -> bool {
         self.0 & Shape::TEXT.barred == 0
     }
 
     /// Whether a `p` is open, which a block would close.
-    #[must_use]
     pub fn is_in_paragraph(self) -> bool {
         self.0 & IN_PARAGRAPH != 0
     }
@@ -241,7 +240,6 @@ impl Shape {
     };
 
     /// The shape of the element `name`. One that the parser has no rule for is an inline element.
-    #[must_use]
     #[rustfmt::skip]
     pub fn of(name: &str) -> Self {
         let is_in = |names: &str| names.split(' ').any(|listed| listed == name);
@@ -302,11 +300,14 @@ impl Shape {
         };
         let adds = match name {
             // A table pays for its section, row and cell, so that those always fit.
-            "table" | "mtable" => 4 * DEPTH + TABLE_DEPTH,
+            "table" => 4 * DEPTH + TABLE_DEPTH,
+            "mtable" => 4 * DEPTH + TABLE_DEPTH + FORMULA_DEPTH,
             _ if is_void || parents & CONTENT == 0 => 0,
-            "big" | "h1" | "h2" | "h3" | "menclose" => DEPTH + ENLARGING_DEPTH,
+            "h1" => DEPTH + 2 * ENLARGING_DEPTH,
+            "big" | "h2" | "h3" | "menclose" => DEPTH + ENLARGING_DEPTH,
+            _ if is_in(FORMULA) => DEPTH + FORMULA_DEPTH,
             // A link cannot hold a link, so it need not be lost for the fonts around it.
-            _ if is_block || is_in(FORMULA) || name == "a" => DEPTH,
+            _ if is_block || name == "a" => DEPTH,
             _ => DEPTH + INLINE_DEPTH,
         };
         Self {
@@ -322,7 +323,6 @@ impl Shape {
 
     /// Whether it has no content and no end tag.
     #[inline(always)]
-    #[must_use]
     pub fn is_void(&self) -> bool {
         self.adds == 0 && self.sets & NOTHING != 0
     }
@@ -332,13 +332,11 @@ impl Shape {
     }
 
     /// Whether it is one of the parts that only a table takes.
-    #[must_use]
     pub fn is_table_part(&self) -> bool {
         self.barred & CONTENT != 0
     }
 
     /// Whether it closes a paragraph.
-    #[must_use]
     pub fn is_block(&self) -> bool {
         self.barred & IN_PARAGRAPH != 0
     }

@@ -1,5 +1,6 @@
 //! The structure of a body so far: what is open, and what it costs a browser.
 
+use crate::Rejection::Limit;
 use crate::css::pixels;
 use crate::grid::Grid;
 use crate::limits::{
@@ -8,11 +9,10 @@ use crate::limits::{
 use crate::nesting::Role;
 use crate::rejection::{Check, require, spend};
 use crate::values::Kind;
-use crate::{Misfit, Nesting, Rejection, Shape};
+use crate::{Nesting, Rejection, Shape};
 
 /// Admits each element that fits where it stands and keeps the page within its limits. What it turns
 /// down leaves it as it was.
-#[derive(Debug)]
 pub struct Outline {
     nesting: Nesting,
     /// Of the open tables, outermost first. Closed ones may follow.
@@ -21,12 +21,11 @@ pub struct Outline {
     spare_formatting: usize,
     spare_players: usize,
     spare_numbered: usize,
-    spare_height: f32,
+    spare_height: usize,
 }
 
 impl Outline {
     /// For a body that stands at `root`, and is made from `input_bytes` of a stranger's markup.
-    #[must_use]
     pub fn new(root: Nesting, input_bytes: usize) -> Self {
         Self {
             nesting: root,
@@ -41,7 +40,6 @@ impl Outline {
 
     /// What the open elements mean for the next one.
     #[inline(always)]
-    #[must_use]
     pub fn nesting(&self) -> Nesting {
         self.nesting
     }
@@ -57,16 +55,12 @@ impl Outline {
             return Err(Rejection::Nesting(misfit));
         }
         let inside = self.nesting.inside(shape);
-        let formatting = self
-            .spare_formatting
-            .checked_sub(shape.is_formatting.into());
-        let (Some(spare_formatting), false) = (formatting, inside.is_too_deep()) else {
-            return Err(Rejection::Limit);
-        };
+        let formatting = usize::from(shape.is_formatting);
+        require(!inside.is_too_deep(), Limit)?;
+        spend(&mut self.spare_formatting, formatting)?;
         if shape.role != Role::Plain {
             self.count(shape.role)?;
         }
-        self.spare_formatting = spare_formatting;
         Ok(std::mem::replace(&mut self.nesting, inside))
     }
 
@@ -82,13 +76,12 @@ impl Outline {
     ///
     /// [`Rejection::Nesting`], if it is more than white space and a browser would move it.
     #[inline(always)]
-    pub fn check_text(&self, text: &[u8]) -> Result<(), Rejection> {
+    pub fn check_text(&self, text: &[u8]) -> Check {
         if self.nesting.takes_text() || text.trim_ascii_start().is_empty() {
             return Ok(());
         }
-        Err(Rejection::Nesting(
-            self.nesting.misfit(&Shape::TEXT).unwrap_or(Misfit::Stray),
-        ))
+        let misfit = self.nesting.misfit(&Shape::TEXT);
+        misfit.map_or(Ok(()), |misfit| Err(Rejection::Nesting(misfit)))
     }
 
     #[inline(never)]
@@ -111,7 +104,7 @@ impl Outline {
 
     fn in_grid(&mut self, change: impl FnOnce(&mut Grid, &mut usize) -> Check) -> Check {
         let innermost = self.grids.get_mut(self.nesting.tables().wrapping_sub(1));
-        change(innermost.ok_or(Rejection::Limit)?, &mut self.spare_slots)
+        change(innermost.ok_or(Limit)?, &mut self.spare_slots)
     }
 
     /// Counts the attribute `name` of the element that has just opened with this `shape`.
@@ -119,14 +112,14 @@ impl Outline {
     /// # Errors
     ///
     /// [`Rejection::Limit`], if it is a span or a length that is too large.
-    pub fn measure(&mut self, shape: &Shape, name: &str, value: &str) -> Result<(), Rejection> {
+    pub fn measure(&mut self, shape: &Shape, name: &str, value: &str) -> Check {
         self.measure_kind(shape.role, Kind::of(name), value)
     }
 
     /// Counts the innermost element as one that is laid out twice.
     pub(crate) fn add_relayout(&mut self) -> Check {
         let inside = self.nesting.with_relayout();
-        require(!inside.is_too_deep(), Rejection::Limit).map(|()| self.nesting = inside)
+        require(!inside.is_too_deep(), Limit).map(|()| self.nesting = inside)
     }
 
     pub(crate) fn measure_kind(&mut self, role: Role, kind: Kind, value: &str) -> Check {
@@ -148,23 +141,21 @@ impl Outline {
                 Ok(())
             }
             // Each level below zero enlarges the text.
-            (Kind::ScriptLevel, _) => require(!value.contains('-'), Rejection::Limit),
+            (Kind::ScriptLevel, _) => require(!value.contains('-'), Limit),
             (Kind::Height, _) if value.contains('%') => self.add_relayout(),
             (Kind::Width | Kind::Height | Kind::Spacing, _) => {
-                let (length, is_in_formula) =
-                    (pixels(value.trim_ascii()), self.nesting.is_in_formula());
-                let length_max = if is_in_formula || kind == Kind::Spacing {
-                    SPACING_MAX
-                } else {
-                    LENGTH_MAX
-                };
-                let height = if kind == Kind::Width { 0.0 } else { length };
+                let length = pixels(value);
+                let is_gap = kind == Kind::Spacing || self.nesting.is_in_formula();
                 require(
-                    length <= length_max && height <= self.spare_height,
-                    Rejection::Limit,
+                    length <= if is_gap { SPACING_MAX } else { LENGTH_MAX },
+                    Limit,
                 )?;
-                self.spare_height -= height;
-                Ok(())
+                // A player's height follows its width.
+                let is_height = kind != Kind::Width || role == Role::Player;
+                spend(
+                    &mut self.spare_height,
+                    usize::from(is_height) * length as usize,
+                )
             }
             _ => Ok(()),
         }
@@ -172,7 +163,7 @@ impl Outline {
 }
 
 /// The number that a browser reads from the start of `value`, or a larger one.
-fn integer(value: &str) -> Option<usize> {
+pub(crate) fn integer(value: &str) -> Option<usize> {
     let digits = value.bytes().skip_while(|byte| !byte.is_ascii_digit());
     (digits.take_while(u8::is_ascii_digit))
         .map(|digit| usize::from(digit - b'0'))

@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
+use crate::Rejection::{Limit, Name, Spelling, Url};
 use crate::rejection::{Check, require};
 use crate::spelling::{Literal, skip_escaped, unescape};
 use crate::values::{Body, Kind};
-use crate::{Element, Gate, Nesting, Rejection, Terms, Verified};
+use crate::{Element, Gate, Nesting, Rejection, Terms, Verified, long_runs};
 
 impl Gate {
     /// Checks `markup`, which has to be just as a browser would write it out again. `keeps_url` is
@@ -22,13 +23,14 @@ impl Gate {
     ) -> Result<Verified, Rejection> {
         let body = Body::new(self, terms, markup.len());
         // A parser drops a byte order mark at the start.
-        require(!markup.starts_with('\u{FEFF}'), Rejection::Spelling)?;
+        require(!markup.starts_with('\u{FEFF}'), Spelling)?;
         Reader {
             markup,
             body,
             keeps_url,
         }
         .read()?;
+        require(long_runs::places_for_spaces(markup).next().is_none(), Limit)?;
         Ok(Verified::new(markup.into()))
     }
 }
@@ -53,12 +55,12 @@ impl<'a, F: FnMut(&str) -> bool> Reader<'a, F> {
             };
             match rest {
                 [b'<', b'/', ..] => {
-                    let (end_tag, outside) = open.pop().ok_or(Rejection::Spelling)?;
-                    rest = end_tag.strip_from(rest).ok_or(Rejection::Spelling)?;
+                    let (end_tag, outside) = open.pop().ok_or(Spelling)?;
+                    rest = end_tag.strip_from(rest).ok_or(Spelling)?;
                     self.body.outline.close(outside);
                 }
                 [b'<', ..] => {
-                    let (element, after_name) = gate.strip_opener(rest).ok_or(Rejection::Name)?;
+                    let (element, after_name) = gate.strip_opener(rest).ok_or(Name)?;
                     let outside = self.body.outline.open(&element.shape)?;
                     if let ([b'>', after_tag @ ..], true) = (after_name, element.is_usual) {
                         rest = after_tag;
@@ -71,8 +73,8 @@ impl<'a, F: FnMut(&str) -> bool> Reader<'a, F> {
                     }
                     open.push((&element.end_tag, outside));
                 }
-                [] => return require(open.is_empty(), Rejection::Spelling),
-                _ => return Err(Rejection::Spelling),
+                [] => return require(open.is_empty(), Spelling),
+                _ => return Err(Spelling),
             }
         }
     }
@@ -84,17 +86,17 @@ impl<'a, F: FnMut(&str) -> bool> Reader<'a, F> {
         loop {
             if let Some(after_tag) = element.closer.strip_from(rest) {
                 let loses_newline = element.skips_newline && after_tag.starts_with(b"\n");
-                return require(!loses_newline, Rejection::Spelling).map(|()| after_tag);
+                return require(!loses_newline, Spelling).map(|()| after_tag);
             }
             let (place, attribute, source) = (element.attributes.iter().enumerate())
                 .find_map(|(place, known)| Some((place, known, known.opener.strip_from(rest)?)))
-                .ok_or(Rejection::Name)?;
+                .ok_or(Name)?;
             // A parser drops a repeat.
             let bit = 1 << (place % u64::BITS as usize);
-            require(seen & bit == 0, Rejection::Spelling)?;
+            require(seen & bit == 0, Spelling)?;
             seen |= bit;
             let after_value = skip_escaped::<true>(source);
-            rest = after_value.strip_prefix(b"\"").ok_or(Rejection::Spelling)?;
+            rest = after_value.strip_prefix(b"\"").ok_or(Spelling)?;
             if attribute.kind != Kind::Text {
                 let escaped = &self.markup
                     [self.markup.len() - source.len()..self.markup.len() - after_value.len()];
@@ -106,7 +108,7 @@ impl<'a, F: FnMut(&str) -> bool> Reader<'a, F> {
                         .check(element.shape.role, attribute.kind, &unescape(escaped)?)?;
                 }
                 let is_url = matches!(attribute.kind, Kind::Link | Kind::Load);
-                require(!is_url || (self.keeps_url)(escaped), Rejection::Url)?;
+                require(!is_url || (self.keeps_url)(escaped), Url)?;
             }
         }
     }

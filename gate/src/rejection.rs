@@ -31,7 +31,8 @@ pub enum Rejection {
     Limit,
 }
 
-pub(crate) type Check<T = ()> = Result<T, Rejection>;
+/// A check that has passed, or why it has not.
+pub type Check<T = ()> = Result<T, Rejection>;
 
 #[inline(always)]
 pub(crate) fn require(holds: bool, otherwise: Rejection) -> Check {

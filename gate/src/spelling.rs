@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use wide::u8x16;
 
 use crate::Rejection;
+use crate::Rejection::Spelling;
 
 const ESCAPES: [(&str, char); 5] = [
     ("&amp;", '&'),
@@ -43,9 +44,9 @@ pub fn escape_value(value: &str, out: &mut String) {
         None => value.bytes().all(|byte| IS_PLAIN[usize::from(byte)]),
     };
     if is_plain {
-        out.push_str(value)
+        out.push_str(value);
     } else {
-        escape_each(value, out)
+        escape_each(value, out);
     }
 }
 
@@ -81,7 +82,7 @@ pub fn unescape(escaped: &str) -> Result<Cow<'_, str>, Rejection> {
         value.push_str(&rest[..at]);
         let strip =
             |&(escape, character)| Some((rest[at..].strip_prefix::<&str>(escape)?, character));
-        let (after, character) = ESCAPES.iter().find_map(strip).ok_or(Rejection::Spelling)?;
+        let (after, character) = ESCAPES.iter().find_map(strip).ok_or(Spelling)?;
         value.push(character);
         rest = after;
     }

@@ -2,8 +2,9 @@
 //!
 //! <https://url.spec.whatwg.org/#scheme-start-state>
 
+use crate::Rejection::{Spelling, Url};
 use crate::rejection::{Check, require};
-use crate::{Gate, Rejection, Terms};
+use crate::{Gate, Terms};
 
 /// Kinds of image that cannot hold script.
 const RASTER_FORMATS: [&str; 8] = ["apng", "avif", "bmp", "gif", "jpeg", "jpg", "png", "webp"];
@@ -18,10 +19,7 @@ pub(crate) fn is_web(url: &str) -> bool {
 pub(crate) fn check_link(url: &str, gate: &Gate) -> Check {
     let is_allowed =
         |scheme: String| matches!(&*scheme, "http" | "https") || gate.schemes.contains(&scheme);
-    require(
-        is_web(url) || scheme(url).is_none_or(is_allowed),
-        Rejection::Url,
-    )
+    require(is_web(url) || scheme(url).is_none_or(is_allowed), Url)
 }
 
 /// For one that loads by itself.
@@ -29,7 +27,7 @@ pub(crate) fn check_load(url: &str, gate: &Gate, terms: &Terms<'_>) -> Check {
     if is_raster_image(url) {
         return Ok(());
     }
-    require(terms.may_load(url), Rejection::Url)?;
+    require(terms.may_load(url), Url)?;
     check_link(url, gate)
 }
 
@@ -37,7 +35,7 @@ pub(crate) fn check_load(url: &str, gate: &Gate, terms: &Terms<'_>) -> Check {
 pub(crate) fn check_frame(url: &str, gate: &Gate, terms: &Terms<'_>) -> Check {
     let host = (url.strip_prefix("https://")).and_then(|rest| rest.split(['/', '?', '#']).next());
     let is_listed = (gate.frame_hosts.iter()).any(|listed| Some(&**listed) == host);
-    require(is_listed && terms.may_load(url), Rejection::Url)
+    require(is_listed && terms.may_load(url), Url)
 }
 
 /// For a `srcset`, as `url 2x, url 640w`. Whichever way a browser parts it, it loads no other URL.
@@ -51,12 +49,9 @@ pub(crate) fn check_source_set(set: &str, gate: &Gate, terms: &Terms<'_>) -> Che
             let is_size = unit
                 .bytes()
                 .all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
-            require(is_size, Rejection::Spelling)?;
+            require(is_size, Spelling)?;
         } else {
-            require(
-                !unit.starts_with(',') && !unit.ends_with(','),
-                Rejection::Spelling,
-            )?;
+            require(!unit.starts_with(',') && !unit.ends_with(','), Spelling)?;
             check_load(unit, gate, terms)?;
         }
         follows_url = unit.len() == word.len();

@@ -1,10 +1,10 @@
 //! What the value of each attribute has to be.
 
 use std::borrow::Cow;
-use std::fmt;
 
 use foldhash::HashSet;
 
+use crate::Rejection::{Limit, Prefix};
 use crate::css::{self, Census, Load};
 use crate::nesting::Role;
 use crate::rejection::{Check, require};
@@ -28,12 +28,6 @@ impl Terms<'_> {
     #[inline(always)]
     pub(crate) fn may_load(&self, url: &str) -> bool {
         self.only_loads.is_none_or(|accepts| accepts(url))
-    }
-}
-
-impl fmt::Debug for Terms<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("Terms").field("prefix", &self.prefix)).finish_non_exhaustive()
     }
 }
 
@@ -77,8 +71,9 @@ impl Kind {
             "rowspan" => Self::Rows,
             "width" => Self::Width,
             "height" => Self::Height,
-            "border" | "cellpadding" | "cellspacing" | "depth" | "hspace" | "linethickness"
-            | "lspace" | "minsize" | "rspace" | "size" | "voffset" | "vspace" => Self::Spacing,
+            "border" | "cellpadding" | "cellspacing" | "columnspacing" | "rowspacing" | "depth"
+            | "hspace" | "linethickness" | "lspace" | "minsize" | "rspace" | "size" | "voffset"
+            | "vspace" => Self::Spacing,
             "reversed" => Self::Reversed,
             "scriptlevel" => Self::ScriptLevel,
             _ => Self::Text,
@@ -87,7 +82,6 @@ impl Kind {
 }
 
 /// All that is known of one body, whichever door it comes in by.
-#[derive(Debug)]
 pub(crate) struct Body<'a> {
     pub(crate) gate: &'a Gate,
     pub(crate) terms: Terms<'a>,
@@ -96,7 +90,7 @@ pub(crate) struct Body<'a> {
     /// It has one if it is in a mail box.
     pub(crate) census: Option<Census>,
     /// Mail repeats most of its styles. These have passed, and count toward no limit.
-    pub(crate) free_styles: Option<HashSet<String>>,
+    pub(crate) free_styles: HashSet<String>,
 }
 
 impl<'a> Body<'a> {
@@ -107,7 +101,7 @@ impl<'a> Body<'a> {
             outline: Outline::new(Nesting::ROOT, input_bytes),
             load: Load::default(),
             census: None,
-            free_styles: None,
+            free_styles: HashSet::default(),
         }
     }
 
@@ -124,19 +118,9 @@ impl<'a> Body<'a> {
         }
     }
 
-    #[inline(always)]
     pub(crate) fn check(&mut self, role: Role, kind: Kind, value: &str) -> Check {
-        if self.is_harmless(role, kind, value) {
-            Ok(())
-        } else {
-            self.check_closely(role, kind, value)
-        }
-    }
-
-    #[inline(never)]
-    fn check_closely(&mut self, role: Role, kind: Kind, value: &str) -> Check {
         let (gate, terms) = (self.gate, &self.terms);
-        let has_prefix = |name: &str| require(name.starts_with(terms.prefix), Rejection::Prefix);
+        let has_prefix = |name: &str| require(name.starts_with(terms.prefix), Prefix);
         match (kind, &mut self.census) {
             (Kind::Link, _) => url::check_link(value, gate),
             (Kind::Load, _) if role == Role::Frame => url::check_frame(value, gate, terms),
@@ -147,10 +131,14 @@ impl<'a> Body<'a> {
             (Kind::Id, None) => has_prefix(value),
             (Kind::Id, Some(census)) => has_prefix(value).map(|()| census.count_name(value)),
             (Kind::Name, _) if terms.prefixes_names => has_prefix(value),
-            (Kind::Class, Some(census)) => value.split_ascii_whitespace().try_for_each(|class| {
-                census.count_name(class);
-                has_prefix(class).or(require(class.starts_with(CODE_LANGUAGE), Rejection::Prefix))
-            }),
+            (Kind::Class, Some(census)) => {
+                census.count_classes(value);
+                let is_own = |class: &&str| !class.starts_with(CODE_LANGUAGE);
+                value
+                    .split_ascii_whitespace()
+                    .filter(is_own)
+                    .try_for_each(has_prefix)
+            }
             // It would let in the sheet of a mail on the same page.
             (Kind::Scope, _) => Err(Rejection::Name),
             (Kind::Style, _) => {
@@ -163,8 +151,7 @@ impl<'a> Body<'a> {
 
     /// Checks one declaration of a `style` attribute, and tells whether it is free to repeat.
     fn check_declaration(&mut self, declaration: &str) -> Check<bool> {
-        let cost =
-            css::check_declaration(declaration, self.gate, &self.terms, self.census.is_some())?;
+        let cost = css::check_declaration(declaration, self)?;
         self.load.add(&cost, 1)?;
         if cost.is_relayout {
             self.outline.add_relayout()?;
@@ -174,11 +161,7 @@ impl<'a> Body<'a> {
 
     /// The declarations of `style` that are allowed, and [`Rejection::Limit`] if one was past a limit.
     pub(crate) fn trim_style<'s>(&mut self, style: &'s str) -> (Cow<'s, str>, Check) {
-        if self
-            .free_styles
-            .as_ref()
-            .is_some_and(|known| known.contains(style))
-        {
+        if self.free_styles.contains(style) {
             return (style.into(), Ok(()));
         }
         let (mut kept, mut verdict, mut is_free) =
@@ -188,13 +171,13 @@ impl<'a> Body<'a> {
             is_free &= checked == Ok(true);
             match checked {
                 Ok(_) => kept.extend([declaration, ";"]),
-                Err(Rejection::Limit) => verdict = Err(Rejection::Limit),
+                Err(Limit) => verdict = Err(Limit),
                 Err(_) => {}
             }
         }
         kept.pop();
         if is_free && kept == style {
-            self.free_styles.get_or_insert_default().insert(kept);
+            self.free_styles.insert(kept);
             return (style.into(), verdict);
         }
         (kept.into(), verdict)

@@ -20,14 +20,12 @@ impl Verified {
 
     /// The markup.
     #[inline]
-    #[must_use]
     pub fn as_str(&self) -> &str {
         &self.0
     }
 
     /// Its start, up to `length` bytes, and the end tags of what is open there. A tag or a sheet that
     /// the cut falls in is left out. Every promise holds for a start if it does for the whole.
-    #[must_use]
     pub fn cut(&self, mut length: usize) -> Self {
         while !self.0.is_char_boundary(length) {
             length = (length - 1).min(self.0.len());

@@ -5,15 +5,15 @@
 
 use smallvec::SmallVec;
 
+use crate::Rejection::{Name, Spelling, Style};
 use crate::nesting::Role;
 use crate::rejection::{Check, require};
 use crate::spelling::{Literal, escape_value};
 use crate::values::{Body, Kind};
-use crate::{Attribute, Element, Gate, Nesting, Rejection, Terms, Verified};
+use crate::{Attribute, Element, Gate, Nesting, Rejection, Terms, Verified, long_runs};
 
 /// Collects markup that is safe at every step. What it turns down leaves it as it was, so that the
 /// caller can offer something else in its place.
-#[derive(Debug)]
 pub struct Writer<'a> {
     pub(crate) body: Body<'a>,
     markup: String,
@@ -24,13 +24,8 @@ pub struct Writer<'a> {
     pub(crate) page_attributes: [String; 2],
 }
 
-#[expect(
-    clippy::missing_errors_doc,
-    reason = "each error is what it turns down"
-)]
 impl<'a> Writer<'a> {
     /// For a body that is made from `input_bytes` of a stranger's markup.
-    #[must_use]
     pub fn new(gate: &'a Gate, terms: Terms<'a>, input_bytes: usize) -> Self {
         Self {
             body: Body::new(gate, terms, input_bytes),
@@ -44,21 +39,18 @@ impl<'a> Writer<'a> {
 
     /// What has been written so far, which is not yet verified.
     #[inline(always)]
-    #[must_use]
     pub fn markup(&self) -> &str {
         &self.markup
     }
 
     /// How many elements are open.
     #[inline(always)]
-    #[must_use]
     pub fn depth(&self) -> usize {
         self.open.len()
     }
 
     /// What the open elements mean for the next one.
     #[inline(always)]
-    #[must_use]
     pub fn nesting(&self) -> Nesting {
         self.body.outline.nesting()
     }
@@ -80,7 +72,7 @@ impl<'a> Writer<'a> {
 
     /// Writes text that has been escaped.
     #[inline(always)]
-    pub fn text(&mut self, escaped: &str) -> Result<(), Rejection> {
+    pub fn text(&mut self, escaped: &str) -> Check {
         self.body.outline.check_text(escaped.as_bytes())?;
         self.markup.push_str(escaped);
         Ok(())
@@ -98,7 +90,7 @@ impl<'a> Writer<'a> {
 
     /// Closes what is still open. A mail box ends with its [sheet](Self::into_sheet) instead.
     pub fn finish(mut self) -> Result<Verified, Rejection> {
-        require(self.body.census.is_none(), Rejection::Style)?;
+        require(self.body.census.is_none(), Style)?;
         self.take_markup()
             .map(|markup| Verified::new(markup.into()))
     }
@@ -108,13 +100,12 @@ impl<'a> Writer<'a> {
             self.close();
         }
         let brackets = memchr::memchr_iter(b'<', self.markup.as_bytes()).count();
-        require(brackets == self.tags, Rejection::Spelling)?;
-        Ok(std::mem::take(&mut self.markup))
+        require(brackets == self.tags, Spelling)?;
+        Ok(long_runs::with_spaces(std::mem::take(&mut self.markup)))
     }
 }
 
 /// A start tag that is being written. Unless it is [finished](Self::finish), nothing passes.
-#[derive(Debug)]
 #[must_use]
 pub struct StartTag<'w, 'a> {
     writer: &'w mut Writer<'a>,
@@ -136,11 +127,7 @@ impl<'a> StartTag<'_, 'a> {
     /// Ends the tag. The element is then open, unless it is void.
     #[inline(always)]
     pub fn finish(self) {
-        let Self {
-            writer,
-            element,
-            outside,
-        } = self;
+        let (writer, element, outside) = (self.writer, self.element, self.outside);
         element.closer.push_to(&mut writer.markup);
         writer.tags += 1;
         if element.shape.is_void() {
@@ -152,7 +139,6 @@ impl<'a> StartTag<'_, 'a> {
 }
 
 /// Takes the attributes of one start tag.
-#[derive(Debug)]
 pub struct Attributes<'w, 'a> {
     pub(crate) body: &'w mut Body<'a>,
     pub(crate) markup: &'w mut String,
@@ -166,8 +152,10 @@ impl Attributes<'_, '_> {
     ///
     /// If the value is not allowed. The attribute is then left out.
     #[inline(always)]
-    pub fn add(&mut self, attribute: &Attribute, value: &str) -> Result<(), Rejection> {
-        self.body.check(self.role, attribute.kind, value)?;
+    pub fn add(&mut self, attribute: &Attribute, value: &str) -> Check {
+        if !self.body.is_harmless(self.role, attribute.kind, value) {
+            self.body.check(self.role, attribute.kind, value)?;
+        }
         attribute.opener.push_to(self.markup);
         escape_value(value, self.markup);
         self.markup.push('"');
@@ -180,8 +168,8 @@ impl Attributes<'_, '_> {
     /// # Errors
     ///
     /// [`Rejection::Limit`] if a declaration was left out for its cost, after adding the others.
-    pub fn add_style(&mut self, attribute: &Attribute, style: &str) -> Result<(), Rejection> {
-        require(attribute.kind == Kind::Style, Rejection::Name)?;
+    pub fn add_style(&mut self, attribute: &Attribute, style: &str) -> Check {
+        require(attribute.kind == Kind::Style, Name)?;
         let (kept, verdict) = self.body.trim_style(style);
         if !kept.is_empty() || self.body.census.is_none() {
             attribute.opener.push_to(self.markup);

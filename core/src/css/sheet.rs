@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use cssparser::{Parser, Token};
+use foldhash::HashSet;
 use fumehood_gate::limits::{CSS_DEPTH_MAX, SHEET_PARTS_MAX};
 use fumehood_gate::{MATCHES_ATTRIBUTE, SheetWriter};
 
@@ -15,12 +16,16 @@ use super::{AttributeTest, StyleWriter};
 
 /// Ends each selector. No token is written with this character.
 const SELECTOR_END: char = '\0';
+/// With no more `style` elements than this, a search for repeats would cost more than it saves.
+const FEW_TEXTS: usize = 8;
 
 #[derive(Debug, Default)]
 pub(crate) struct Sheet {
     css: String,
     items: Vec<Item>,
     tests: Vec<AttributeTest>,
+    /// How many `style` elements it is made of.
+    texts: usize,
     parts: u64,
     is_past_limit: bool,
 }
@@ -53,6 +58,7 @@ impl Sheet {
         prefix: &str,
         style: &mut StyleWriter<'_>,
     ) {
+        self.texts += 1;
         let mut parser = Parser::new(media);
         let (Ok(media), true) = (condition(&mut parser, 0), parser.is_exhausted()) else {
             return;
@@ -83,7 +89,8 @@ impl Sheet {
     pub(crate) fn write(&self, writer: &mut SheetWriter<'_>, were_tried: bool) -> bool {
         // How many of the open groups are left out.
         let mut skipped = 0_usize;
-        for item in &self.items {
+        let repeated = self.repeated_rules();
+        for (place, item) in self.items.iter().enumerate() {
             match item {
                 Item::GroupStart(_) if skipped > 0 => skipped += 1,
                 Item::GroupStart(head) => {
@@ -91,7 +98,7 @@ impl Sheet {
                 }
                 Item::GroupEnd if skipped > 0 => skipped -= 1,
                 Item::GroupEnd => writer.close_group(),
-                Item::Rule { .. } if skipped > 0 => {}
+                Item::Rule { .. } if skipped > 0 || repeated.contains(&place) => {}
                 Item::Rule {
                     selectors,
                     declarations,
@@ -104,6 +111,33 @@ impl Sheet {
             }
         }
         were_tried && !self.is_past_limit && self.parts <= SHEET_PARTS_MAX
+    }
+
+    /// The places of the rules that come again later outside any group, which makes them void. Each
+    /// reply in a long chain brings the same sheet.
+    fn repeated_rules(&self) -> HashSet<usize> {
+        let (mut later, mut repeated, mut depth) = (HashSet::default(), HashSet::default(), 0);
+        for (place, item) in self
+            .items
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|_| self.texts > FEW_TEXTS)
+        {
+            match item {
+                Item::GroupEnd => depth += 1,
+                Item::GroupStart(_) => depth -= 1,
+                Item::Rule {
+                    selectors,
+                    declarations,
+                } => {
+                    if depth == 0 && !later.insert(&self.css[selectors.start..declarations.end]) {
+                        repeated.insert(place);
+                    }
+                }
+            }
+        }
+        repeated
     }
 }
 

@@ -121,7 +121,7 @@ fn every_element_is_stable_at_the_limit_of_depth() {
         if shallow(name) == shallow("x-y") {
             continue;
         }
-        for depth in [509, 511, 512] {
+        for depth in [477, 479, 480] {
             let html = format!("{}a<{name}>x", "<div>".repeat(depth));
             settled(&Policy::article(), &context(), &html);
         }

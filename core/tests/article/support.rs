@@ -30,7 +30,11 @@ pub(crate) fn clean(policy: &Policy, context: &Context, html: &str) -> Sanitized
 pub(crate) fn settled(policy: &Policy, context: &Context, html: &str) -> SanitizedHtml {
     let once = clean(policy, context, html);
     let twice = clean(policy, context, once.as_str());
-    assert_eq!(once, twice, "a second clean changes {html}");
+    assert_eq!(
+        once.as_str(),
+        twice.as_str(),
+        "a second clean changes {html}"
+    );
     once
 }
 

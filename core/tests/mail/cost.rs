@@ -64,7 +64,7 @@ fn honest_mail_keeps_every_rule() {
     let numbered = |part: fn(usize) -> String, count| (0..count).map(part).collect::<String>();
     let many_rules = numbered(|n| format!(".c{n} td{{padding:{}px}}", n % 9), 5000);
     for (body, count) in [
-        (word.repeat(100), 300),
+        (word.repeat(100), 3),
         (
             "<style>tr~tr{border-top:1px solid #ccc}</style><table>".to_owned()
                 + &"<tr><td>a<td>b".repeat(2837),
@@ -88,7 +88,10 @@ fn honest_mail_keeps_every_rule() {
 fn past_the_limit_on_painting_the_layout_stays() {
     for (name, expected) in [
         ("css-many-shadows", "$ i{position:absolute;inset:0}"),
-        ("css-inherited-gradients", "$ i{position:absolute;inset:0}"),
+        (
+            "css-inherited-gradients",
+            "$ fumehood-body{background:conic-gradient(red,tan)}$ i{position:absolute;inset:0}",
+        ),
     ] {
         let shape = SHAPES.iter().find(|shape| shape.name == name).unwrap();
         assert_eq!(rules(&clean(&shape.body(16 << 10))), expected);

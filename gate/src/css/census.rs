@@ -3,10 +3,12 @@
 use crate::limits::RELAYOUT_DEPTH_MAX;
 
 /// Names share counters, which can only raise a count. The last counts every element.
-pub(crate) const COUNTERS: usize = 1024;
-pub(super) const EVERY_ELEMENT: usize = COUNTERS - 1;
+const COUNTERS: usize = 1024;
+pub(super) const EVERY_ELEMENT: usize = NEXT_ELEMENT as usize;
+const NEXT_ELEMENT: u16 = 1023;
 /// The two stand-ins and the scope, which are around all content.
 const BOX_DEPTH: u64 = 3;
+const CROWDED_NAMES: usize = 300;
 
 /// Sums over some elements.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +18,8 @@ pub(super) struct Sums {
     pub(super) ancestors: u64,
     /// Those, and the earlier siblings of each element and of each ancestor.
     pub(super) predecessors: u64,
+    /// What is inside them, once the census is [finished](Census::finish).
+    pub(super) descendants: u64,
 }
 
 impl Sums {
@@ -23,6 +27,7 @@ impl Sums {
         self.elements += more.elements;
         self.ancestors += more.ancestors;
         self.predecessors += more.predecessors;
+        self.descendants += more.descendants;
     }
 
     /// For the elements that are among both.
@@ -31,15 +36,21 @@ impl Sums {
             elements: self.elements.min(other.elements),
             ancestors: self.ancestors.min(other.ancestors),
             predecessors: self.predecessors.min(other.predecessors),
+            descendants: self.descendants.min(other.descendants),
         }
     }
 }
 
-#[derive(Debug)]
+#[derive(Default)]
 pub(crate) struct Census {
     pub(super) counters: Vec<Sums>,
     /// In order, each element's depth with each of its counters. [`EVERY_ELEMENT`] comes first.
     log: Vec<[u16; 2]>,
+    pub(super) depth_max: u64,
+    /// On one element.
+    pub(super) classes_max: u64,
+    /// Whether an element's ancestors have so many names that a browser's filter of them is of no use.
+    pub(super) is_crowded: bool,
     /// The element that the next class or id belongs to.
     current: Sums,
     /// At each depth down to the last element, the predecessors of the last one there.
@@ -47,18 +58,38 @@ pub(crate) struct Census {
 }
 
 impl Census {
-    /// It counts the stand-ins for `html` and `body` from the start.
     pub(crate) fn new() -> Self {
-        let mut census = Self {
-            counters: vec![Sums::default(); COUNTERS],
-            log: Vec::with_capacity(1024),
-            current: Sums::default(),
-            trail: Vec::new(),
-        };
-        for name in [crate::HTML_STAND_IN, crate::BODY_STAND_IN] {
-            census.count_element(counter(name), 0);
+        let counters = vec![Sums::default(); COUNTERS];
+        Self {
+            counters,
+            ..Self::default()
         }
-        census
+    }
+
+    /// Makes the names that follow count as those of `stand_in`, which is around all the content.
+    pub(crate) fn count_stand_in(&mut self, stand_in: &str) {
+        self.trail.clear();
+        self.count_element(counter(stand_in), 0);
+        self.current.descendants = self.counters[EVERY_ELEMENT].elements;
+        self.count_name(stand_in);
+    }
+
+    /// Counts the descendants, which only now are known.
+    pub(crate) fn finish(&mut self) {
+        // Each open element's depth and counters, with the number of elements up to it.
+        let (mut open, mut elements) = (Vec::<([u16; 2], u64)>::new(), 0);
+        for &[depth, counter] in self.log.iter().chain([&[0, NEXT_ELEMENT]]) {
+            if counter == NEXT_ELEMENT {
+                while let Some(([_, closed], before)) =
+                    open.pop_if(|([other, _], _)| *other >= depth)
+                {
+                    self.counters[usize::from(closed)].descendants += elements - before;
+                }
+                elements += 1;
+            }
+            open.push(([depth, counter], elements));
+            self.is_crowded |= open.len() > CROWDED_NAMES;
+        }
     }
 
     /// Counts an element that is inside `depth` others of the content.
@@ -72,9 +103,19 @@ impl Census {
             elements: 1,
             ancestors: BOX_DEPTH + depth as u64,
             predecessors,
+            descendants: 0,
         };
+        self.depth_max = self.depth_max.max(self.current.ancestors);
         self.count(EVERY_ELEMENT);
         self.count(counter);
+    }
+
+    /// Counts the classes of the last element.
+    pub(crate) fn count_classes(&mut self, classes: &str) {
+        for (class, count) in classes.split_ascii_whitespace().zip(1..) {
+            self.classes_max = self.classes_max.max(count);
+            self.count_name(class);
+        }
     }
 
     /// Counts a class or an id of the last element.
@@ -82,25 +123,25 @@ impl Census {
         self.count(counter(name));
     }
 
-    #[expect(
-        clippy::cast_possible_truncation,
-        reason = "both are within their limits"
-    )]
     fn count(&mut self, counter: usize) {
         self.counters[counter].add(self.current);
         self.log.push([self.trail.len() as u16, counter as u16]);
     }
 
-    /// Of the counters whose elements a sheet `lays_out_twice`, those with one that is inside too many.
-    pub(crate) fn nested_too_deep(&self, lays_out_twice: &[bool; COUNTERS]) -> [bool; COUNTERS] {
+    /// Of the `counters` whose elements a sheet lays out twice, those with one that is inside too many.
+    pub(crate) fn nested_too_deep(
+        &self,
+        counters: impl Iterator<Item = usize>,
+    ) -> [bool; COUNTERS] {
+        let mut lays_out_twice = [false; COUNTERS];
+        counters.for_each(|counter| lays_out_twice[counter] = true);
         // The depths of the open elements that it lays out twice.
         let (mut open, mut too_deep) = (Vec::new(), [false; COUNTERS]);
         for &[depth, counter] in &self.log {
             let counter = usize::from(counter);
-            while open
-                .pop_if(|other| counter == EVERY_ELEMENT && *other >= depth)
-                .is_some()
-            {}
+            if counter == EVERY_ELEMENT {
+                open.truncate(open.partition_point(|&other| other < depth));
+            }
             if lays_out_twice[counter] {
                 open.extend(Some(depth).filter(|depth| open.last() != Some(depth)));
                 too_deep[counter] |= open.len() > RELAYOUT_DEPTH_MAX;
@@ -113,12 +154,7 @@ impl Census {
 /// From the last letters and digits, since the first are a prefix. A page with no doctype matches names
 /// in any case.
 pub(crate) fn counter(name: &str) -> usize {
-    let letters = name
-        .bytes()
-        .rev()
-        .filter(u8::is_ascii_alphanumeric)
-        .take(12);
-    letters.fold(0_usize, |hash, byte| {
-        hash.wrapping_mul(31).wrapping_add((byte | 0x20).into())
-    }) % EVERY_ELEMENT
+    let letters = name.bytes().rev().filter(u8::is_ascii_alphanumeric);
+    let step = |hash: usize, byte: u8| hash.wrapping_mul(31).wrapping_add((byte | 0x20).into());
+    letters.take(12).fold(0, step) % EVERY_ELEMENT
 }

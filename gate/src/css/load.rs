@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use crate::Rejection;
+use crate::Rejection::Limit;
 use crate::limits::{FONTS_MAX, PAINT_MAX, STYLED_TABLE_PARTS_MAX};
-use crate::rejection::{Check, require, spend};
+use crate::rejection::{Check, require};
 
 /// What one declaration costs on one element.
 #[derive(Debug, Default)]
@@ -29,46 +29,35 @@ impl Cost<'_> {
 }
 
 /// The same for all the declarations of a body so far.
-#[derive(Debug)]
+#[derive(Default)]
 pub(crate) struct Load {
-    spare_paint: u64,
-    spare_table_parts: u64,
-    /// Each font and each list of them. It is made when the first comes, since most bodies have none.
-    fonts: Option<HashSet<Box<str>>>,
-}
-
-impl Default for Load {
-    fn default() -> Self {
-        Self {
-            spare_paint: PAINT_MAX,
-            spare_table_parts: STYLED_TABLE_PARTS_MAX,
-            fonts: None,
-        }
-    }
+    paint: u64,
+    table_parts: u64,
+    /// Each font, and each list of them.
+    fonts: HashSet<Box<str>>,
 }
 
 impl Load {
     /// Counts a declaration that applies to so many `elements`.
     pub(crate) fn add(&mut self, cost: &Cost<'_>, elements: u64) -> Check {
-        spend(&mut self.spare_paint, cost.paint.saturating_mul(elements))?;
-        spend(
-            &mut self.spare_table_parts,
-            u64::from(cost.is_table_part) * elements,
-        )?;
+        let paint = self.paint + cost.paint * elements;
+        let parts = self.table_parts + u64::from(cost.is_table_part) * elements;
+        require(paint <= PAINT_MAX && parts <= STYLED_TABLE_PARTS_MAX, Limit)?;
+        (self.paint, self.table_parts) = (paint, parts);
         cost.fonts.map_or(Ok(()), |list| self.add_fonts(list))
     }
 
     /// Counts a list of fonts with commas. Mail repeats one list hundreds of times.
     pub(crate) fn add_fonts(&mut self, list: &str) -> Check {
-        let fonts = self.fonts.get_or_insert_default();
-        if fonts.contains(list) {
+        if self.fonts.contains(list) {
             return Ok(());
         }
         for font in list.split(',').chain([list]) {
-            if !fonts.contains(font) {
-                require(fonts.len() < FONTS_MAX, Rejection::Limit)?;
-                fonts.insert(font.into());
-            }
+            require(
+                self.fonts.len() < FONTS_MAX || self.fonts.contains(font),
+                Limit,
+            )?;
+            self.fonts.insert(font.into());
         }
         Ok(())
     }

@@ -6,9 +6,10 @@ mod declaration;
 mod load;
 mod number;
 mod selector;
+mod value;
 mod vocabulary;
 
-pub(crate) use census::{COUNTERS, Census, counter};
+pub(crate) use census::{Census, counter};
 pub(crate) use declaration::{check_declaration, declarations};
 pub(crate) use load::Load;
 pub(crate) use number::pixels;
@@ -19,25 +20,15 @@ pub use vocabulary::{VARIABLE_PREFIX, is_pseudo, takes_images};
 /// Whether `byte` is part of a name with no escape.
 #[inline(always)]
 fn is_in_name(byte: u8) -> bool {
-    const IN_NAME: [bool; 256] = {
-        let (mut table, mut byte) = ([true; 256], 0_u8);
-        while byte.is_ascii() {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
-            byte += 1;
-        }
-        table
-    };
-    IN_NAME[usize::from(byte)]
+    !byte.is_ascii() || byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_')
 }
 
-/// The start of `text` whose bytes all `belong`, and the rest.
+/// Takes from `text` its start whose bytes all `belong`.
 #[inline(always)]
-fn split_while(text: &str, belongs: impl Fn(u8) -> bool) -> (&str, &str) {
-    text.split_at(
-        text.bytes()
-            .position(|byte| !belongs(byte))
-            .unwrap_or(text.len()),
-    )
+fn take_while<'t>(text: &mut &'t str, belongs: impl Fn(u8) -> bool) -> &'t str {
+    let start;
+    (start, *text) = text.split_at(text.bytes().take_while(|&byte| belongs(byte)).count());
+    start
 }
 
 /// What is between the quotes of the string that starts `text`, and what follows it.

@@ -7,23 +7,30 @@
 //! Limits on a sheet alone cannot bound its cost: a thousand rules are nothing for a thousand elements,
 //! and a minute for half a million. A browser files each selector under a class, an id or the tag of its
 //! last compound, and tries it on the elements that have that name. Where the compound matches, it
-//! walks the ancestors, and for `~` their earlier siblings too.
+//! walks the ancestors, and for `~` their earlier siblings too. It spares itself most walks for an
+//! ancestor's name that is not there, by a filter that a sender could defeat only in part.
 
 use std::borrow::Cow;
 
 use super::census::{Census, EVERY_ELEMENT, Sums, counter};
 use super::load::Cost;
-use super::{is_in_name, is_pseudo, split_string, split_while};
-use crate::Rejection;
+use super::{is_in_name, is_pseudo, split_string, take_while};
+use crate::Rejection::{Limit, Style};
 use crate::limits::{CSS_DEPTH_MAX, SELECTOR_PARTS_MAX};
 use crate::rejection::{Check, require};
 
 /// Lists the attribute selectors that an element matched, by number, as it was sent.
 pub const MATCHES_ATTRIBUTE: &str = "data-fumehood-matches";
 
+/// To test one simple selector on one element.
+const STEPS_PER_TEST: u64 = 16;
+/// To find that one ancestor is not the scope.
+const STEPS_PER_ANCESTOR: u64 = 4;
+/// A test counts once more for each so many classes that an element may have.
+const CLASSES_PER_TEST: u64 = 64;
 /// A pseudo-element is a box to lay out, and its `content` is text to shape.
-const STEPS_PER_PSEUDO_ELEMENT: u64 = 3000;
-const STEPS_PER_CONTENT_BYTE: u64 = 600;
+const STEPS_PER_PSEUDO_ELEMENT: u64 = 20_000;
+const STEPS_PER_CONTENT_BYTE: u64 = 1200;
 
 /// Upper bounds for one selector, or for those of one rule together.
 #[derive(Debug, Default)]
@@ -50,156 +57,125 @@ impl Reach {
 }
 
 /// Also returns a counter of the census that has every element that it matches.
-pub(crate) fn check_selector(selector: &str, census: &Census) -> Check<(Reach, usize)> {
+pub(crate) fn check_selector(rest: &str, census: &Census) -> Check<(Reach, usize)> {
     let mut reader = SelectorReader {
-        rest: selector,
+        rest,
         census,
         parts: 0,
+        tests: 0,
         has_pseudo_element: false,
     };
-    let (mut walks_siblings, mut can_match, mut earlier_parts) = (false, true, 0);
-    let last = loop {
-        let compound = reader.compound(0)?;
-        can_match &= compound.matches.elements > 0;
+    // How many elements can be inside the ancestors that it names.
+    let (mut inside, mut walks_siblings, mut earlier_tests) = (u64::MAX, false, 0);
+    let (tries, last, counter) = loop {
+        let (tries, sums, counter) = reader.compound(0)?;
         match reader.rest.as_bytes() {
-            [] => break compound,
+            [] => break (tries, sums, counter),
+            [b' ' | b'>', ..] if counter != EVERY_ELEMENT => inside = inside.min(sums.descendants),
             [sign @ (b' ' | b'>' | b'+' | b'~'), ..] => walks_siblings |= *sign == b'~',
-            _ => return Err(Rejection::Style),
+            _ => return Err(Style),
         }
-        (reader.rest, earlier_parts) = (&reader.rest[1..], reader.parts);
+        (reader.rest, earlier_tests) = (&reader.rest[1..], reader.tests);
     };
-    let walk = if walks_siblings {
-        last.matches.predecessors
-    } else {
-        last.matches.ancestors
-    };
-    let matches = if can_match { last.matches.elements } else { 0 };
-    let pseudo_elements = if reader.has_pseudo_element {
-        matches
-    } else {
-        0
-    };
-    let reach = Reach {
-        parts: reader.parts,
-        matches,
-        pseudo_elements,
-        steps: (walk.saturating_mul(earlier_parts.max(1)))
-            .saturating_add(last.tries * (reader.parts - earlier_parts))
-            .saturating_add(pseudo_elements * STEPS_PER_PSEUDO_ELEMENT),
-    };
-    Ok((reach, last.counter))
-}
-
-/// The elements that a compound is tried on, and those that it may match.
-struct Compound {
-    tries: u64,
-    matches: Sums,
-    counter: usize,
+    let mut reach = Reach::default();
+    (reach.parts, reach.matches) = (reader.parts, last.elements.min(inside));
+    reach.pseudo_elements = reach.matches * u64::from(reader.has_pseudo_element);
+    let mut walked = last.ancestors;
+    if !census.is_crowded {
+        walked = walked.min(reach.matches * census.depth_max);
+    }
+    let siblings = u64::from(walks_siblings) * last.predecessors / 2;
+    let tests = (walked + siblings).saturating_mul(earlier_tests);
+    let tests = tests.saturating_add(tries * (reader.tests - earlier_tests));
+    let per_test = STEPS_PER_TEST * (1 + census.classes_max / CLASSES_PER_TEST);
+    let others = walked * STEPS_PER_ANCESTOR + reach.pseudo_elements * STEPS_PER_PSEUDO_ELEMENT;
+    reach.steps = (tests.saturating_mul(per_test)).saturating_add(last.ancestors + others);
+    Ok((reach, counter))
 }
 
 struct SelectorReader<'a> {
     rest: &'a str,
     census: &'a Census,
     parts: u64,
+    tests: u64,
     has_pseudo_element: bool,
 }
 
-impl<'a> SelectorReader<'a> {
-    fn compound(&mut self, depth: usize) -> Check<Compound> {
-        require(depth <= CSS_DEPTH_MAX, Rejection::Limit)?;
+impl SelectorReader<'_> {
+    /// Returns how many elements it is tried on, those that it may match, and a counter that has those.
+    fn compound(&mut self, depth: usize) -> Check<(u64, Sums, usize)> {
+        require(depth <= CSS_DEPTH_MAX, Limit)?;
         let (parts_before, sums) = (self.parts, &self.census.counters);
         let (mut matches, mut own, mut by_name) = (sums[EVERY_ELEMENT], EVERY_ELEMENT, None);
         loop {
-            let is_first = self.parts == parts_before;
-            match self.rest.as_bytes().first() {
-                Some(b'.' | b'#') => {
-                    self.rest = &self.rest[1..];
-                    own = counter(&self.name()?);
-                    by_name = by_name.max(Some(sums[own].elements));
-                }
-                Some(b'[') => self.attribute()?,
-                Some(b':') => self.pseudo(depth)?,
-                Some(b'*') if is_first => self.rest = &self.rest[1..],
-                _ if is_first => own = counter(&self.name()?),
-                _ => {
-                    return Ok(Compound {
-                        tries: by_name.unwrap_or(matches.elements),
-                        matches,
-                        counter: own,
-                    });
-                }
+            if self.skip(".") || self.skip("#") {
+                own = self.name()?;
+                by_name = by_name.max(Some(sums[own].elements));
+            } else if self.skip("[") {
+                self.attribute()?;
+            } else if self.rest.starts_with(':') {
+                self.pseudo(depth)?;
+            } else if self.parts > parts_before {
+                return Ok((by_name.unwrap_or(matches.elements), matches, own));
+            } else if !self.skip("*") {
+                own = self.name()?;
             }
             matches = matches.least(sums[own]);
-            self.parts += 1;
-            require(self.parts <= SELECTOR_PARTS_MAX, Rejection::Limit)?;
+            (self.parts, self.tests) = (self.parts + 1, self.tests + 1);
+            require(self.parts <= SELECTOR_PARTS_MAX, Limit)?;
         }
     }
 
-    /// Reads a name, and resolves its escapes.
-    fn name(&mut self) -> Check<Cow<'a, str>> {
-        let (plain, mut rest) = split_while(self.rest, is_in_name);
-        let mut name = Cow::Borrowed(plain);
-        while let Some(escape) = rest.strip_prefix('\\') {
-            let (character, after) = match split_while(escape, |byte| byte.is_ascii_hexdigit()) {
-                ("", _) => (
-                    escape
-                        .chars()
-                        .next()
-                        .filter(|&c| c.is_ascii() && c >= ' ' && c != '<'),
-                    escape.get(1..),
-                ),
-                (hex, after) => {
-                    let code = u8::from_str_radix(hex, 16).ok().filter(|_| hex.len() <= 2);
-                    (code.map(char::from), after.strip_prefix(' '))
-                }
+    /// Reads a name, and returns its counter in the census. Punctuation does not count there, so only
+    /// an escaped digit or letter has to be resolved.
+    fn name(&mut self) -> Check<usize> {
+        let mut name = Cow::Borrowed(take_while(&mut self.rest, is_in_name));
+        while self.skip("\\") {
+            let hex = take_while(&mut self.rest, |byte| byte.is_ascii_hexdigit());
+            let escaped = match (hex.len(), self.rest.as_bytes()) {
+                (0, [sign @ (b' '..=b';' | b'='..=b'~'), ..]) => *sign,
+                (1 | 2, [b' ', ..]) => u8::from_str_radix(hex, 16).map_err(|_| Style)?,
+                _ => return Err(Style),
             };
-            let plain;
-            (plain, rest) = split_while(after.ok_or(Rejection::Style)?, is_in_name);
-            name.to_mut().push(character.ok_or(Rejection::Style)?);
-            name.to_mut().push_str(plain);
+            self.rest = &self.rest[1..];
+            name.to_mut().push(escaped.into());
+            name += take_while(&mut self.rest, is_in_name);
         }
-        self.rest = rest;
-        require(!name.is_empty(), Rejection::Style).map(|()| name)
+        require(!name.is_empty(), Style).map(|()| counter(&name))
     }
 
-    /// Reads `[name]`, `[name="…"]` or `[name~="…"]`.
+    /// Reads what follows the `[` of `[name]`, `[name="…"]` or `[name~="…"]`.
     fn attribute(&mut self) -> Check {
-        let (name, mut rest) = split_while(&self.rest[1..], is_in_name);
-        if let Some(value) = rest.strip_prefix("~=").or(rest.strip_prefix('=')) {
-            require(
-                matches!(name, "class" | "id" | MATCHES_ATTRIBUTE),
-                Rejection::Style,
-            )?;
-            let names;
-            (names, rest) = split_string(value).ok_or(Rejection::Style)?;
-            self.parts += names.matches(' ').count() as u64;
+        let name = take_while(&mut self.rest, is_in_name);
+        if self.skip("~=") || self.skip("=") {
+            require(matches!(name, "class" | "id" | MATCHES_ATTRIBUTE), Style)?;
+            self.rest = split_string(self.rest).ok_or(Style)?.1;
+            // It is a search in the text of all the classes.
+            self.tests += 1 + self.census.classes_max;
         }
-        self.rest = rest.strip_prefix(']').ok_or(Rejection::Style)?;
-        Ok(())
+        require(self.skip("]"), Style)
     }
 
     fn pseudo(&mut self, depth: usize) -> Check {
-        let length = split_while(self.rest, |byte| byte == b':').0.len();
-        let after = split_while(&self.rest[length..], is_in_name).1;
-        let after = after.strip_prefix('(').unwrap_or(after);
-        let name = &self.rest[..self.rest.len() - after.len()];
-        require(is_pseudo(name), Rejection::Style)?;
+        let start = self.rest;
+        take_while(&mut self.rest, |byte| byte == b':');
+        take_while(&mut self.rest, is_in_name);
+        let is_function = self.skip("(");
+        let name = &start[..start.len() - self.rest.len()];
+        require(is_pseudo(name), Style)?;
         self.has_pseudo_element |= name.starts_with("::");
-        self.rest = after;
-        if !name.ends_with('(') {
-            return Ok(());
-        }
         if name.starts_with(":nth-") {
-            self.rest = split_while(after, |byte| b"0123456789n+-".contains(&byte)).1;
-        } else {
-            self.compound(depth + 1)?;
-            while let Some(next) = self.rest.strip_prefix(',') {
-                self.rest = next;
-                self.compound(depth + 1)?;
-            }
+            take_while(&mut self.rest, |byte| b"0123456789n+-".contains(&byte));
+        } else if is_function {
+            while self.compound(depth + 1).map(|_| self.skip(","))? {}
         }
-        self.rest = self.rest.strip_prefix(')').ok_or(Rejection::Style)?;
-        Ok(())
+        require(!is_function || self.skip(")"), Style)
+    }
+
+    /// Whether `text` comes next. If it does, it has been read.
+    fn skip(&mut self, text: &str) -> bool {
+        let rest = self.rest.strip_prefix(text);
+        rest.inspect(|rest| self.rest = rest).is_some()
     }
 }
 
@@ -210,14 +186,14 @@ pub(crate) fn check_group(head: &str) -> Check {
         .strip_prefix("@media ")
         .or(head.strip_prefix("@supports "));
     let (mut depth, mut last) = (0_usize, b' ');
-    for byte in condition.ok_or(Rejection::Style)?.bytes() {
+    for byte in condition.ok_or(Style)?.bytes() {
         depth = match byte {
             b'(' if !is_in_name(last) && depth < CSS_DEPTH_MAX => depth + 1,
             b')' if depth > 0 => depth - 1,
             _ if is_in_name(byte) || b" %+,./:=>".contains(&byte) => depth,
-            _ => return Err(Rejection::Style),
+            _ => return Err(Style),
         };
         last = byte;
     }
-    require(depth == 0, Rejection::Style)
+    require(depth == 0, Style)
 }
