@@ -5,7 +5,7 @@ use crate::Rejection::Limit;
 use crate::limits::{SLOTS_PER_CELL, SPANNED_COLUMNS_MAX};
 use crate::rejection::{Check, require, spend};
 
-/// One open table. Each method takes the slots that it adds from `spare`, or changes nothing.
+/// One open table. Each method takes the slots that it adds from `spare`.
 #[derive(Default)]
 pub(crate) struct Grid {
     columns: usize,
@@ -23,6 +23,8 @@ pub(crate) struct Grid {
 struct Cell {
     columns: usize,
     last_row: usize,
+    /// The later rows that it names by number. A browser may make their slots at once.
+    more_rows: usize,
 }
 
 impl Grid {
@@ -51,15 +53,21 @@ impl Grid {
             more == 0 || self.filled + more <= SPANNED_COLUMNS_MAX,
             Limit,
         )?;
+        spend(spare, more * self.cell.more_rows)?;
         self.reach(self.filled + more, spare)?;
         self.filled += more;
         self.cell.columns += more;
         Ok(())
     }
 
-    /// Gives the last cell `more` rows. They cost nothing until they come.
-    pub(crate) fn span_rows(&mut self, more: usize) {
-        self.cell.last_row = self.cell.last_row.max(self.rows.saturating_add(more));
+    /// Gives the last cell so many `rows`. Zero means all that follow.
+    pub(crate) fn span_rows(&mut self, rows: usize, spare: &mut usize) -> Check {
+        let more = rows.clamp(1, 65_534) - 1;
+        spend(spare, more * self.cell.columns)?;
+        let last_row = self.rows.saturating_add(rows.wrapping_sub(1));
+        self.cell.last_row = self.cell.last_row.max(last_row);
+        self.cell.more_rows += more;
+        Ok(())
     }
 
     pub(crate) fn declare_columns(&mut self, more: usize, spare: &mut usize) -> Check {

@@ -36,8 +36,8 @@ pub const LENGTH_MAX: f32 = 100_000.0;
 /// The same for an attribute that gives a border or a gap, and for any in a formula, where a bracket
 /// is built of pieces up to that height.
 pub const SPACING_MAX: f32 = 500.0;
-/// The heights that attributes state, in sum, in pixels.
-pub const HEIGHTS_MAX: usize = 500_000;
+/// The heights that attributes state and the widths of images and players, in sum, in pixels.
+pub const HEIGHTS_MAX: usize = 1_000_000;
 
 /// Letters with no space among them, in a script that is shaped. A longer run may gain a space.
 pub const RUN_BYTES: usize = 1024;

@@ -162,8 +162,9 @@ impl Nesting {
         self.0 & IN_FORMULA != 0
     }
 
-    pub(crate) fn is_in_reversed_list(self) -> bool {
-        self.0 & IN_REVERSED_LIST != 0
+    #[inline(always)]
+    pub(crate) fn counts(self, shape: &Shape) -> bool {
+        self.0 & shape.counted != 0
     }
 
     /// The same once the innermost element has turned out to be a `reversed` list.
@@ -190,23 +191,27 @@ pub struct Shape {
     keeps: u64,
     sets: u64,
     adds: u64,
+    /// The flags under which it has to be counted for its role.
+    counted: u64,
     pub(crate) role: Role,
     /// Whether a parser opens it again in each block, for as long as it has no end tag.
     pub(crate) is_formatting: bool,
 }
 
 /// What an element counts as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
 pub(crate) enum Role {
     Plain,
+    Image,
+    /// It counts in a reversed list, and those that follow count anywhere.
+    Item,
+    Quotation,
+    Player,
+    Frame,
     Table,
     Column,
     Row,
     Cell,
-    Player,
-    Frame,
-    Item,
-    Quotation,
 }
 
 /// These close a paragraph, and end the search for an open list item.
@@ -235,6 +240,7 @@ impl Shape {
         keeps: u64::MAX,
         sets: 0,
         adds: 0,
+        counted: 0,
         role: Role::Plain,
         is_formatting: false,
     };
@@ -292,6 +298,7 @@ impl Shape {
             "col" | "colgroup" => Role::Column,
             "tr" | "mlabeledtr" | "mtr" => Role::Row,
             "td" | "th" | "mtd" => Role::Cell,
+            "img" => Role::Image,
             "audio" | "video" => Role::Player,
             "iframe" => Role::Frame,
             "li" => Role::Item,
@@ -316,6 +323,7 @@ impl Shape {
             keeps: COUNTS | IN_REVERSED_LIST | INHERITED & !ends,
             sets,
             adds,
+            counted: if role == Role::Item { IN_REVERSED_LIST } else { when(role > Role::Item, CHILDREN) },
             role,
             is_formatting: is_in(FORMATTING),
         }

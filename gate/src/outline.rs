@@ -58,7 +58,7 @@ impl Outline {
         let formatting = usize::from(shape.is_formatting);
         require(!inside.is_too_deep(), Limit)?;
         spend(&mut self.spare_formatting, formatting)?;
-        if shape.role != Role::Plain {
+        if self.nesting.counts(shape) {
             self.count(shape.role)?;
         }
         Ok(std::mem::replace(&mut self.nesting, inside))
@@ -96,9 +96,7 @@ impl Outline {
             Role::Row => self.in_grid(Grid::add_row),
             Role::Cell => self.in_grid(Grid::add_cell),
             Role::Player | Role::Frame => spend(&mut self.spare_players, 1),
-            Role::Quotation => spend(&mut self.spare_numbered, 1),
-            Role::Item if self.nesting.is_in_reversed_list() => spend(&mut self.spare_numbered, 1),
-            Role::Item | Role::Plain => Ok(()),
+            _ => spend(&mut self.spare_numbered, 1),
         }
     }
 
@@ -131,11 +129,9 @@ impl Outline {
             (Kind::Columns, Role::Column) => {
                 self.in_grid(|grid, spare| grid.declare_columns(more_columns(), spare))
             }
-            // Zero means all the rows that follow.
-            (Kind::Rows, Role::Cell) => self.in_grid(|grid, _| {
-                grid.span_rows(integer(value).unwrap_or(1).wrapping_sub(1));
-                Ok(())
-            }),
+            (Kind::Rows, Role::Cell) => {
+                self.in_grid(|grid, spare| grid.span_rows(integer(value).unwrap_or(1), spare))
+            }
             (Kind::Reversed, _) => {
                 self.nesting = self.nesting.reversed();
                 Ok(())
@@ -150,8 +146,8 @@ impl Outline {
                     length <= if is_gap { SPACING_MAX } else { LENGTH_MAX },
                     Limit,
                 )?;
-                // A player's height follows its width.
-                let is_height = kind != Kind::Width || role == Role::Player;
+                // The height of an image or a player may follow its width.
+                let is_height = kind != Kind::Width || matches!(role, Role::Image | Role::Player);
                 spend(
                     &mut self.spare_height,
                     usize::from(is_height) * length as usize,

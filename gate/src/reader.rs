@@ -1,7 +1,5 @@
 //! The door for finished markup, such as a body that was cleaned when it was stored.
 
-use smallvec::SmallVec;
-
 use crate::Rejection::{Limit, Name, Spelling, Url};
 use crate::rejection::{Check, require};
 use crate::spelling::{Literal, skip_escaped, unescape};
@@ -42,10 +40,11 @@ struct Reader<'a, F> {
 }
 
 impl<'a, F: FnMut(&str) -> bool> Reader<'a, F> {
+    #[inline(never)]
     fn read(&mut self) -> Check {
         let gate = self.body.gate;
         // The end tag of each open element, and the nesting outside it.
-        let mut open = SmallVec::<[(&Literal, Nesting); 32]>::new();
+        let mut open = Vec::<(&Literal, Nesting)>::with_capacity(32);
         let mut rest = self.markup.as_bytes();
         loop {
             rest = if self.body.outline.nesting().takes_text() {

@@ -3,8 +3,6 @@
 //! The writer spells every tag itself. It takes text unread, and at the end counts the `<` in all that
 //! it holds: if there is one more than the tags that it has finished, nothing passes.
 
-use smallvec::SmallVec;
-
 use crate::Rejection::{Name, Spelling, Style};
 use crate::nesting::Role;
 use crate::rejection::{Check, require};
@@ -18,7 +16,7 @@ pub struct Writer<'a> {
     pub(crate) body: Body<'a>,
     markup: String,
     /// The end tag of each open element, and the nesting outside it.
-    open: SmallVec<[(&'a Literal, Nesting); 32]>,
+    open: Vec<(&'a Literal, Nesting)>,
     tags: usize,
     /// The attributes of a mail box's stand-ins for `html` and `body`.
     pub(crate) page_attributes: [String; 2],
@@ -31,7 +29,7 @@ impl<'a> Writer<'a> {
             body: Body::new(gate, terms, input_bytes),
             // Links gain a `rel`, so the output is often a little longer than the input.
             markup: String::with_capacity(input_bytes + input_bytes / 4 + 64),
-            open: SmallVec::new(),
+            open: Vec::with_capacity(32),
             tags: 0,
             page_attributes: Default::default(),
         }
@@ -128,13 +126,16 @@ impl<'a> StartTag<'_, 'a> {
     #[inline(always)]
     pub fn finish(self) {
         let (writer, element, outside) = (self.writer, self.element, self.outside);
-        element.closer.push_to(&mut writer.markup);
         writer.tags += 1;
-        if element.shape.is_void() {
-            writer.body.outline.close(outside);
+        if element.is_usual {
+            writer.markup.push('>');
         } else {
-            writer.open.push((&element.end_tag, outside));
+            element.closer.push_to(&mut writer.markup);
+            if element.shape.is_void() {
+                return writer.body.outline.close(outside);
+            }
         }
+        writer.open.push((&element.end_tag, outside));
     }
 }
 

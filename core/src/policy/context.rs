@@ -117,7 +117,9 @@ impl Context {
         let url = urls::trim(url);
         let is_safe = match urls::split_scheme(url) {
             None => !url.is_empty(),
-            Some((scheme, _)) => matches!(&*scheme, "http" | "https") || urls::is_raster_image(url),
+            Some((scheme, _)) => {
+                matches!(&*scheme, "http" | "https") || urls::inline_image::is_raster_image(url)
+            }
         };
         if !is_safe {
             return Err(ContextError::AttachmentUrl);

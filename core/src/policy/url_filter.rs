@@ -10,7 +10,7 @@ use super::attribute_filter::{Filtered, LIST_ITEMS_MAX};
 use super::hook::{FoundUrl, UrlHook, UrlVerdict};
 use super::lists::Relative;
 use super::proxy::Proxy;
-use super::urls::{self, srcset, tracking};
+use super::urls::{self, inline_image, srcset, tracking};
 use super::{AttributeFilter, Check, ElementRule, PolicyOption, UrlRole, UrlUse};
 use crate::budget::{Meter, Stop};
 use crate::css::UrlAnswer;
@@ -88,6 +88,7 @@ impl AttributeFilter<'_> {
             && !is_within_body
             && urls::is_unresolved(&url);
         if !self.fits(&url, purpose)
+            || (url.starts_with("data:") && inline_image::is_inflated(&url, meter)?)
             || (is_stray && !self.is_placed(written, &url, purpose, meter)?)
         {
             return Ok(None);
@@ -241,7 +242,7 @@ impl AttributeFilter<'_> {
             (UrlUse::Frame, _) => {
                 urls::https_authority(url).is_some_and(|host| self.lists.frame_hosts.contains(host))
             }
-            (_, Some("data")) => purpose == UrlUse::ImgSource && urls::is_raster_image(url),
+            (_, Some("data")) => purpose == UrlUse::ImgSource && inline_image::is_raster_image(url),
             _ => true,
         };
         suits_use && scheme.is_none_or(|scheme| self.rules.schemes.contains(&scheme))

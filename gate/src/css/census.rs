@@ -36,7 +36,7 @@ impl Sums {
             elements: self.elements.min(other.elements),
             ancestors: self.ancestors.min(other.ancestors),
             predecessors: self.predecessors.min(other.predecessors),
-            descendants: self.descendants.min(other.descendants),
+            ..other
         }
     }
 }

@@ -71,7 +71,9 @@ pub(crate) fn check_selector(rest: &str, census: &Census) -> Check<(Reach, usize
         let (tries, sums, counter) = reader.compound(0)?;
         match reader.rest.as_bytes() {
             [] => break (tries, sums, counter),
-            [b' ' | b'>', ..] if counter != EVERY_ELEMENT => inside = inside.min(sums.descendants),
+            [b' ' | b'>', ..] if counter != EVERY_ELEMENT => {
+                inside = inside.min(census.counters[counter].descendants)
+            }
             [sign @ (b' ' | b'>' | b'+' | b'~'), ..] => walks_siblings |= *sign == b'~',
             _ => return Err(Style),
         }

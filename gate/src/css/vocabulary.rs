@@ -229,7 +229,7 @@ static PROPERTIES: LazyLock<HashMap<String, Property>> = LazyLock::new(|| {
         let others = ["margin{}", "inset{}", "border{}-color", "border{}-style"];
         properties.extend(others.map(|name| (name.replace("{}", side), plain)));
         // That of an inline element is painted over other lines.
-        properties.insert(format!("padding{side}"), Property { percent_max: 100.0, ..up_to(256.0) });
+        properties.insert(format!("padding{side}"), Property { percent_max: 100.0, ..up_to(200.0) });
         properties.extend(["", "-width"].map(|part| (format!("border{side}{part}"), with(Effect::Edge, plain))));
     }
     properties

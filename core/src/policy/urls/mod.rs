@@ -4,6 +4,7 @@
 //! [URL standard]: https://url.spec.whatwg.org/#concept-basic-url-parser
 
 pub(crate) mod cost;
+pub(crate) mod inline_image;
 mod plain;
 mod schemes;
 pub(crate) mod srcset;
@@ -237,22 +238,6 @@ pub(super) fn normalize<'u>(
         None => return Ok(Some(Cow::Borrowed(trim(url)))),
     };
     Ok(parsed.map(|url| Cow::Owned(url.into())))
-}
-
-/// For a resolved `data:` URL, whether it holds a kind of image that cannot hold script.
-pub(super) fn is_raster_image(url: &str) -> bool {
-    const FORMATS: [&str; 8] = ["apng", "avif", "bmp", "gif", "jpeg", "jpg", "png", "webp"];
-    let header = url
-        .strip_prefix("data:")
-        .and_then(|rest| rest.split_once([';', ',']));
-    header
-        .and_then(|(media_type, _)| media_type.split_once('/'))
-        .is_some_and(|(kind, format)| {
-            kind.eq_ignore_ascii_case("image")
-                && FORMATS
-                    .iter()
-                    .any(|known| known.eq_ignore_ascii_case(format))
-        })
 }
 
 /// For a resolved `https` URL, its host with any user name and port.

@@ -7,16 +7,24 @@ use super::allowed::{Allowed, FRAME_HOST};
 
 const TAGS: &str = "a b p div span li ul pre br img table tbody tr td tfoot caption colgroup \
     section font nobr button input label select option marquee listing dialog video source math \
-    mi mtext mrow x-y ruby rb keygen";
+    mi mtext mrow x-y ruby rb keygen th dl optgroup mtable mtr";
 const ATTRIBUTES: &str = "id name class title lang href src srcset cite poster hidden type width \
     color headers data-src value dir";
 const SCHEMES: &str = "http https mailto gemini";
 
 pub(super) fn policy(choices: &mut Choices<'_>) -> (Policy, Allowed) {
-    let (preset, mut allowed) = match choices.below(2) {
+    let (preset, allowed) = match choices.below(2) {
         0 => (Policy::default(), Allowed::ammonia()),
         _ => (Policy::article(), Allowed::article().clone()),
     };
+    changed(choices, preset, allowed)
+}
+
+pub(super) fn changed(
+    choices: &mut Choices<'_>,
+    preset: Policy,
+    mut allowed: Allowed,
+) -> (Policy, Allowed) {
     let mut builder = preset.into_builder();
     for _ in 0..choices.below(10) {
         let (tag, attribute) = (choices.word(TAGS), choices.word(ATTRIBUTES));

@@ -65,6 +65,16 @@ pub(crate) fn custom_equals_ammonia(
     pass
 }
 
+/// A policy of either generator. With a `preset`, the first changes that instead of its own.
+#[cfg_attr(fuzzing, expect(dead_code, reason = "only a property test draws one"))]
+pub(crate) fn any_policy(choices: &mut Choices<'_>, preset: Option<Policy>) -> Policy {
+    match preset {
+        Some(preset) => custom::changed(choices, preset, Allowed::article().clone()).0,
+        None if choices.below(2) == 0 => custom::policy(choices).0,
+        None => same_settings::draw(choices).0,
+    }
+}
+
 pub(crate) fn context(choices: &mut Choices<'_>) -> Context {
     match choices.below(3) {
         0 => Context::new().with_base("https://example.org/blog/post/"),

@@ -1,0 +1,46 @@
+//! Images in `data:` URLs.
+
+use data_url::DataUrl;
+
+use crate::budget::{Meter, Stop};
+
+/// A browser keeps four bytes for each pixel that an image declares, and a hundred bytes can declare
+/// millions. Real pictures have a few dozen for each byte.
+const PIXELS_FREE: usize = 1 << 18;
+const PIXELS_PER_BYTE: usize = 500;
+/// The size is within this start of the URL.
+const HEADER_MAX_BYTES: usize = 96 << 10;
+const WORK_PER_BYTE: usize = 4;
+
+/// For a resolved `data:` URL, whether it holds a kind of image that cannot hold script.
+pub(crate) fn is_raster_image(url: &str) -> bool {
+    const FORMATS: [&str; 8] = ["apng", "avif", "bmp", "gif", "jpeg", "jpg", "png", "webp"];
+    let header = url
+        .strip_prefix("data:")
+        .and_then(|rest| rest.split_once([';', ',']));
+    header
+        .and_then(|(media_type, _)| media_type.split_once('/'))
+        .is_some_and(|(kind, format)| {
+            kind.eq_ignore_ascii_case("image")
+                && FORMATS
+                    .iter()
+                    .any(|known| known.eq_ignore_ascii_case(format))
+        })
+}
+
+/// Whether the image in `url` declares far more pixels than its bytes could describe.
+pub(crate) fn is_inflated(url: &str, meter: &Meter<'_>) -> Result<bool, Stop> {
+    let start = url.get(..HEADER_MAX_BYTES).unwrap_or(url);
+    meter.work_per_byte(WORK_PER_BYTE, start.len())?;
+    let mut bytes = Vec::new();
+    if let Ok(data) = DataUrl::process(start) {
+        // What came before an error is what a browser would start on.
+        _ = data.decode(|piece| {
+            bytes.extend_from_slice(piece);
+            Ok::<_, ()>(())
+        });
+    }
+    let pixels =
+        imagesize::blob_size(&bytes).map_or(0, |size| size.width.saturating_mul(size.height));
+    Ok(pixels > PIXELS_FREE + PIXELS_PER_BYTE.saturating_mul(url.len()))
+}

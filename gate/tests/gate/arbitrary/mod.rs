@@ -1,0 +1,163 @@
+//! Gives a gate that allows all it can any markup at all, by each door. The fuzz target uses this too.
+
+mod harmless;
+
+use std::sync::LazyLock;
+
+use fumehood_fixtures::generated::Choices;
+use fumehood_gate::{Attributes, Element, Gate, PageTag, Terms, Verified, Writer};
+
+const TAGS: &str = "a p b div li ul dd dl table tbody tr td caption colgroup col img br pre h1 h2 \
+    button nobr marquee select option optgroup input ruby rt rb rtc math mi mrow mtable mtr mtd \
+    iframe video source span section dialog listing hr x-y script style svg form object template \
+    textarea noscript image mglyph body";
+const ATTRIBUTES: &str = "href src srcset style id class name title poster background cite colspan \
+    sandbox srcdoc onclick formaction data-x data-fumehood-scope xlink:href";
+const PROPERTIES: &str = "color background width position content cursor behavior";
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "x", "p-x", " ", "\n", "\t", "\r", "\0", "\u{1}", "\u{a0}", "é", "<", ">", "\"", "'", "&", "&amp;", "&quot;",
+    "&lt;", "&#106;", "&colon;", "/", "\\", ":", ";", ",", ", ", " 2x", "=", "</div>", "</style>", "<!--",
+    "java", "script:", "javascript:", "JavaScript:x", "data:", "data:image/png,x", "data:image/svg+xml,x",
+    "data:text/html,x", "https://", "frame.test", "https://frame.test/", "@", "//a.test", "/own",
+    "color:red", "color:", "background:", "content:", "position:", "fixed", "--fumehood-a:", "--a", "url(",
+    "url(\"", "\")", "url(\"/own\")", "URL(", "u\\72l(", "image-set(", "type(", "var(", "var(--fumehood-a)",
+    "attr(", "rgb(", "calc(", "(", ")", "[", "]", "{", "}", "/*", "*/", "!important", "1px", "#fff", "*", "+", "-",
+    "p", ".p-x", "#", "~", ":not(", ":is(", ":has(", ":visited", ":root", "::before", "[src", "[class=", "^=",
+    "\\3c ", "@media ", "@import ", "@supports ", "print",
+];
+
+static GATE: LazyLock<Gate> = LazyLock::new(|| {
+    let mut gate = Gate::default();
+    let allows = |attribute: &&str| Gate::default().allow_element("p", [*attribute]).is_ok();
+    let attributes: Vec<_> = ATTRIBUTES.split(' ').filter(allows).collect();
+    for tag in TAGS.split(' ') {
+        _ = gate.allow_element(tag, attributes.iter().copied());
+    }
+    for name in PROPERTIES.split(' ') {
+        _ = gate.allow_property(name);
+    }
+    for name in ["mailto", "javascript", "data"] {
+        _ = gate.allow_scheme(name);
+    }
+    for name in ["data-", "on", "src"] {
+        _ = gate.allow_attribute_prefix(name);
+    }
+    gate.allow_frame_host(harmless::FRAME_HOST);
+    gate
+});
+
+/// Returns whether it admitted any tag.
+pub(crate) fn admits_only_the_harmless(input: &[u8]) -> bool {
+    let choices = &mut Choices::new(input);
+    let (door, blocks_loads) = (choices.below(4), choices.below(2) == 1);
+    let terms = Terms {
+        prefix: harmless::PREFIX,
+        prefixes_names: true,
+        only_loads: blocks_loads.then_some(&|url| url == harmless::OWN_URL),
+    };
+    let admitted = match door {
+        0 => GATE
+            .verify(&String::from_utf8_lossy(choices.rest()), terms, |_| true)
+            .ok(),
+        1 => GATE.verify(&markup(choices), terms, |_| true).ok(),
+        2 => write(Writer::new(&GATE, terms, input.len()), choices)
+            .finish()
+            .ok(),
+        _ => write_box(Writer::for_mail_box(&GATE, terms, input.len()), choices),
+    };
+    admitted.is_some_and(|whole| {
+        for html in [whole.cut(input.len() * 7), whole.clone()] {
+            harmless::assert_harmless(html.as_str(), door == 3, blocks_loads);
+        }
+        whole.as_str().contains('<')
+    })
+}
+
+/// A few pieces, or bytes as they come.
+fn text(choices: &mut Choices<'_>) -> String {
+    let piece = |_| match choices.below(256) {
+        byte @ 0x80.. => String::from(char::from(u8::try_from(byte - 0x80).unwrap())),
+        index => PIECES[index % PIECES.len()].to_owned(),
+    };
+    let mut pieces = (0..).map(piece);
+    let count = pieces.next().map_or(0, |first| first.len() % 7);
+    pieces.take(count).collect()
+}
+
+fn markup(choices: &mut Choices<'_>) -> String {
+    let (mut markup, mut open) = (String::new(), Vec::new());
+    for _ in 0..choices.below(8) {
+        match choices.below(8) {
+            0 => markup += &text(choices),
+            1 => markup.extend(open.pop()),
+            kind => {
+                let tag = choices.word(TAGS);
+                markup.extend(["<", tag]);
+                if kind > 5 {
+                    markup.extend([" ", choices.word(ATTRIBUTES), "=\"", &text(choices), "\""]);
+                }
+                markup.push('>');
+                open.push(format!("</{tag}>"));
+            }
+        }
+    }
+    open.into_iter()
+        .rev()
+        .fold(markup, |markup, end_tag| markup + &end_tag)
+}
+
+fn write<'a>(mut writer: Writer<'a>, choices: &mut Choices<'_>) -> Writer<'a> {
+    for _ in 0..choices.below(12) {
+        match choices.below(8) {
+            0 => _ = writer.text(&text(choices)),
+            1 => writer.close(),
+            _ => {
+                let Some(element) = GATE.element(choices.word(TAGS)) else {
+                    continue;
+                };
+                if let Ok(mut tag) = writer.start(element) {
+                    add(&mut tag.attributes(), element, choices);
+                    if choices.below(64) != 1 {
+                        tag.finish();
+                    }
+                }
+            }
+        }
+    }
+    writer
+}
+
+fn add(attributes: &mut Attributes<'_, '_>, element: &Element, choices: &mut Choices<'_>) {
+    let name = match choices.below(8) {
+        0 => return,
+        1 => ["data-", &text(choices)].concat(),
+        _ => choices.word(ATTRIBUTES).to_owned(),
+    };
+    if let Some(attribute) = GATE.attribute(element, &name) {
+        _ = match choices.below(2) {
+            0 => attributes.add(&attribute, &text(choices)),
+            _ => attributes.add_style(&attribute, &text(choices)),
+        };
+    }
+}
+
+fn write_box(writer: Writer<'_>, choices: &mut Choices<'_>) -> Option<Verified> {
+    let mut writer = write(writer, choices);
+    add(
+        &mut writer.page_attributes(PageTag::Body),
+        GATE.element("iframe")?,
+        choices,
+    );
+    let mut sheet = writer.into_sheet(harmless::SCOPE).ok()?;
+    while !choices.rest().is_empty() {
+        match choices.below(6) {
+            0 => _ = sheet.open_group(&text(choices)),
+            1 => sheet.close_group(),
+            2 => sheet.add_rule(["p"].into_iter(), &text(choices)),
+            _ => sheet.add_rule([&*text(choices), "b"].into_iter(), "color:red"),
+        }
+    }
+    Some(sheet.finish().0)
+}
