@@ -20,14 +20,15 @@ impl Gate {
         keeps_url: impl FnMut(&str) -> bool,
     ) -> Result<Verified, Rejection> {
         let body = Body::new(self, terms, markup.len());
-        // A parser drops a byte order mark at the start.
-        require(!markup.starts_with('\u{FEFF}'), Spelling)?;
         Reader {
             markup,
             body,
             keeps_url,
         }
         .read()?;
+        // A parser respells these two, and drops a byte order mark at the start.
+        let is_respelled = memchr::memchr2(b'\r', 0, markup.as_bytes()).is_some();
+        require(!is_respelled && !markup.starts_with('\u{FEFF}'), Spelling)?;
         require(long_runs::places_for_spaces(markup).next().is_none(), Limit)?;
         Ok(Verified::new(markup.into()))
     }
@@ -50,7 +51,7 @@ impl<'a, F: FnMut(&str) -> bool> Reader<'a, F> {
             rest = if self.body.outline.nesting().takes_text() {
                 skip_escaped::<false>(rest)
             } else {
-                skip_white_space(rest)
+                rest.trim_ascii_start()
             };
             match rest {
                 [b'<', b'/', ..] => {
@@ -111,12 +112,4 @@ impl<'a, F: FnMut(&str) -> bool> Reader<'a, F> {
             }
         }
     }
-}
-
-/// A carriage return would become a line feed.
-fn skip_white_space(mut rest: &[u8]) -> &[u8] {
-    while let [b' ' | b'\n' | b'\t' | b'\x0C', after @ ..] = rest {
-        rest = after;
-    }
-    rest
 }

@@ -20,16 +20,16 @@ const ESCAPES: [(&str, char); 5] = [
 
 /// The first byte of the no-break space, and of its 63 neighbours, which need no escape.
 const NBSP_LEAD: u8 = 0xC2;
-/// The bytes of a value that need no escape, and that a parser leaves as they are.
+/// The bytes of a value that need no escape.
 const IS_PLAIN: [bool; 256] = {
-    let (mut table, mut others) = ([true; 256], b"\"&<>\r\0\xC2".as_slice());
+    let (mut table, mut others) = ([true; 256], b"\"&<>\xC2".as_slice());
     while let [byte, rest @ ..] = others {
         (table[*byte as usize], others) = (false, rest);
     }
     table
 };
 const WINDOW_BYTES: usize = 16;
-pub(crate) const NAME_SLOTS: usize = 2048;
+pub(crate) const NAME_SLOTS: usize = 8192;
 
 /// Appends `value` to `out`, escaped for a place between double quotes.
 #[inline]
@@ -107,7 +107,7 @@ pub(crate) fn skip_escaped<const IS_VALUE: bool>(mut source: &[u8]) -> &[u8] {
     }
 }
 
-/// Skips to the first byte that may need an escape, or that a parser would change.
+/// Skips to the first byte that may need an escape.
 #[inline(always)]
 fn skip_plain<const IS_VALUE: bool>(mut source: &[u8]) -> &[u8] {
     while let Some((near, rest)) = source.split_first_chunk()
@@ -140,7 +140,7 @@ fn stops<const IS_VALUE: bool>(bytes: [u8; WINDOW_BYTES]) -> u32 {
     } else {
         is(b'&')
     };
-    (escaped | is_either(b'<', b'>') | is(NBSP_LEAD) | is(b'\r') | is(0)).to_bitmask()
+    (escaped | is_either(b'<', b'>') | is(NBSP_LEAD)).to_bitmask()
 }
 
 /// The start of `source`, with zeros after its end.
@@ -148,19 +148,14 @@ pub(crate) fn window(source: &[u8]) -> [u8; WINDOW_BYTES] {
     std::array::from_fn(|at| source.get(at).copied().unwrap_or(0))
 }
 
-/// For a `tag` that starts with these bytes, the length of its `<` and its name, and a hash of those.
+/// For a `tag` that starts with these bytes, the length of its `<` and its name, and a hash of that
+/// with two letters. Few common names share one.
 #[inline(always)]
 pub(crate) fn name_slot(tag: [u8; WINDOW_BYTES]) -> (usize, usize) {
     let is = |byte| u8x16::from_array(tag).simd_eq(u8x16::splat(byte));
-    let length = ((is(b' ') | is(b'>')).to_bitmask() | 1 << WINDOW_BYTES).trailing_zeros();
-    let start = tag
-        .first_chunk()
-        .map_or(0, |&start| u64::from_le_bytes(start));
-    let letters = start & !(u64::MAX << (8 * length.min(7)));
-    (
-        length as usize,
-        (letters.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 53) as usize,
-    )
+    let length = (is(b' ') | is(b'>')).to_bitmask().trailing_zeros() as usize;
+    let letters = usize::from(tag[1]) * 256 + usize::from(tag[2]) * 8;
+    (length, (letters + length) % NAME_SLOTS)
 }
 
 /// Fixed markup such as `</p>`, which is quick to compare and to copy.

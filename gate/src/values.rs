@@ -1,8 +1,9 @@
 //! What the value of each attribute has to be.
 
-use std::borrow::Cow;
+use std::rc::Rc;
 
-use foldhash::HashSet;
+use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use crate::Rejection::{Limit, Prefix};
 use crate::css::{self, Census, Load};
@@ -89,8 +90,8 @@ pub(crate) struct Body<'a> {
     pub(crate) load: Load,
     /// It has one if it is in a mail box.
     pub(crate) census: Option<Census>,
-    /// Mail repeats most of its styles. These have passed, and count toward no limit.
-    pub(crate) free_styles: HashSet<String>,
+    /// Mail repeats most of its styles. These count toward no limit, and each has what stays of it.
+    pub(crate) free_styles: HashMap<Rc<str>, Rc<str>>,
 }
 
 impl<'a> Body<'a> {
@@ -101,7 +102,7 @@ impl<'a> Body<'a> {
             outline: Outline::new(Nesting::ROOT, input_bytes),
             load: Load::default(),
             census: None,
-            free_styles: HashSet::default(),
+            free_styles: HashMap::default(),
         }
     }
 
@@ -160,26 +161,32 @@ impl<'a> Body<'a> {
     }
 
     /// The declarations of `style` that are allowed, and [`Rejection::Limit`] if one was past a limit.
-    pub(crate) fn trim_style<'s>(&mut self, style: &'s str) -> (Cow<'s, str>, Check) {
-        if self.free_styles.contains(style) {
-            return (style.into(), Ok(()));
+    pub(crate) fn trim_style(&mut self, style: &str) -> (Rc<str>, Check) {
+        if let Some(kept) = self.free_styles.get(style) {
+            return (Rc::clone(kept), Ok(()));
         }
-        let (mut kept, mut verdict, mut is_free) =
-            (String::with_capacity(style.len() + 1), Ok(()), true);
+        let (mut kept, mut verdict, mut is_free) = (SmallVec::<[_; 16]>::new(), Ok(()), true);
+        let mut is_whole = !style.ends_with(';');
         for declaration in css::declarations(style) {
             let checked = self.check_declaration(declaration);
-            is_free &= checked == Ok(true);
-            match checked {
-                Ok(_) => kept.extend([declaration, ";"]),
-                Err(Limit) => verdict = Err(Limit),
-                Err(_) => {}
-            }
+            kept.extend(checked.ok().map(|_| declaration));
+            is_whole &= checked.is_ok();
+            is_free &= !matches!(checked, Ok(false) | Err(Limit));
+            verdict = if checked == Err(Limit) {
+                Err(Limit)
+            } else {
+                verdict
+            };
         }
-        kept.pop();
-        if is_free && kept == style {
-            self.free_styles.insert(kept);
-            return (style.into(), verdict);
+        let style = Rc::from(style);
+        let kept = if is_whole {
+            Rc::clone(&style)
+        } else {
+            kept.join(";").into()
+        };
+        if is_free {
+            self.free_styles.insert(style, Rc::clone(&kept));
         }
-        (kept.into(), verdict)
+        (kept, verdict)
     }
 }

@@ -77,6 +77,10 @@ class SanitizedHtml(str):
         """How many URLs `clean_mail` left out because they would have loaded remote content."""
         return self._body.blocked_resources()
 
+    def is_simplified(self) -> bool:
+        """Whether a style, an attribute or a tag was left out for what it would cost a browser."""
+        return self._body.is_simplified()
+
 
 def from_body(body: Body) -> SanitizedHtml:
     html = str.__new__(SanitizedHtml, body.html())

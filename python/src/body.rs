@@ -40,6 +40,10 @@ impl Body {
         self.0.blocked_resources()
     }
 
+    fn is_simplified(&self) -> bool {
+        self.0.is_simplified()
+    }
+
     /// The excerpt's markup, its text, and whether anything was left off.
     fn excerpt(&self, py: Python<'_>, max_chars: usize) -> PyResult<(Self, String, bool)> {
         let excerpt = self.read(py, |html| html.excerpt(max_chars))?;

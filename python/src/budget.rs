@@ -40,7 +40,10 @@ pub(crate) fn refused(py: Python<'_>, refusal: Refusal) -> PyErr {
         },
         _ => "other",
     };
-    let error = RefusedError::new_err(format!("{refusal} (Budget.{name})"));
+    let error = RefusedError::new_err(match name {
+        "other" => refusal.to_string(),
+        _ => format!("{refusal} (Budget.{name})"),
+    });
     error
         .value(py)
         .setattr("limit", name)

@@ -58,11 +58,11 @@ self_cell::self_cell!(
 ///
 /// Raises:
 ///     ValueError: If the settings contradict each other.
-#[pyclass(module = "fumehood", frozen)]
-pub(crate) struct Cleaner(Configured);
+#[pyclass(module = "fumehood", name = "Cleaner", frozen)]
+pub(crate) struct Nh3Cleaner(Configured);
 
 #[pymethods]
-impl Cleaner {
+impl Nh3Cleaner {
     #[new]
     #[pyo3(signature = (
         tags = None,
@@ -184,7 +184,7 @@ pub(crate) fn clean<'py>(
     id_prefix: Option<String>,
     budget: Option<Budget>,
 ) -> PyResult<Text<'py>> {
-    Cleaner::new(
+    Nh3Cleaner::new(
         tags,
         clean_content_tags,
         attributes,

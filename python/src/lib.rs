@@ -29,7 +29,7 @@ fn native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let py = module.py();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
 
-    module.add_class::<cleaner::Cleaner>()?;
+    module.add_class::<cleaner::Nh3Cleaner>()?;
     module.add_function(wrap_pyfunction!(cleaner::clean, module)?)?;
     module.add_function(wrap_pyfunction!(cleaner::clean_text, module)?)?;
     module.add_function(wrap_pyfunction!(cleaner::escape, module)?)?;

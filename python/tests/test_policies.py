@@ -140,3 +140,8 @@ def test_whatever_is_made_from_it_is_a_plain_str(body):
 def test_only_cleaning_makes_one():
     with pytest.raises(TypeError, match="only cleaning"):
         SanitizedHtml("<script>")
+
+
+def test_the_result_tells_when_a_limit_has_acted() -> None:
+    usual, huge = clean_mail("<p style=height:9px>"), clean_mail("<p style=height:1e9px>")
+    assert (usual.is_simplified(), huge.is_simplified()) == (False, True)

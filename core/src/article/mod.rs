@@ -1,5 +1,5 @@
 //! The repairs, which need to see a whole element or its neighbours. No safety rests on them: the
-//! filter comes afterwards and checks everything again.
+//! filter and the gate come afterwards.
 //!
 //! 1. The [`repairer`] takes the parser's events, decides what becomes of each element, and writes a
 //!    [`draft`], with its [`attributes`], its [`open_elements`] and a [`store`] of its strings.
@@ -19,10 +19,11 @@
 //! | [`pairs`], [`trackers`] | The images in `noscript` |
 //! | [`watch`], [`clutter`] | Elements whose fate depends on what they turn out to hold |
 //! | [`page`] | What a whole page says about its content |
-//! | [`url_signs`] | Whether text may hold an address |
+//! | [`url_signs`], [`blanks`] | Whether text may hold an address, or too much blank space |
 //! | [`mod@tag`], [`words`] | Start tags, and the words in their attributes |
 
 mod attributes;
+mod blanks;
 mod clutter;
 mod draft;
 mod emphasis;

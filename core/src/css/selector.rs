@@ -44,12 +44,13 @@ pub(super) struct SelectorWriter<'a> {
 }
 
 impl<'a> SelectorWriter<'a> {
-    pub(super) fn new(prefix: &'a str, tests: &'a mut Vec<AttributeTest>) -> Self {
+    /// `css` is empty, and is given only for its memory.
+    pub(super) fn new(prefix: &'a str, tests: &'a mut Vec<AttributeTest>, css: String) -> Self {
         Self {
             prefix,
             tests,
             selector: Selector {
-                css: String::with_capacity(96),
+                css,
                 is_allowed: true,
                 is_past_limit: false,
                 parts: 0,
@@ -120,8 +121,10 @@ impl<'a> SelectorWriter<'a> {
 
     fn name(&mut self, sign: char, name: &str) {
         self.selector.css.push(sign);
-        let name = prefixed(self.prefix, name, sign == '#');
-        push_identifier(&mut self.selector.css, &name);
+        push_identifier(
+            &mut self.selector.css,
+            &prefixed(self.prefix, name, sign == '#'),
+        );
     }
 
     fn attribute(&mut self, test: AttributeTest) {

@@ -67,6 +67,7 @@ impl Sheet {
             sheet: self,
             prefix,
             style,
+            selector: String::new(),
         };
         if media.is_empty() {
             reader.rules(text, 0);
@@ -94,7 +95,7 @@ impl Sheet {
             match item {
                 Item::GroupStart(_) if skipped > 0 => skipped += 1,
                 Item::GroupStart(head) => {
-                    skipped = writer.open_group(&self.css[head.clone()]).is_err().into()
+                    skipped = writer.open_group(&self.css[head.clone()]).is_err().into();
                 }
                 Item::GroupEnd if skipped > 0 => skipped -= 1,
                 Item::GroupEnd => writer.close_group(),
@@ -145,6 +146,8 @@ struct SheetReader<'w, 'a> {
     sheet: &'w mut Sheet,
     prefix: &'w str,
     style: &'w mut StyleWriter<'a>,
+    /// Keeps its memory from one selector to the next.
+    selector: String,
 }
 
 /// What stands before a rule's block.
@@ -235,7 +238,8 @@ impl SheetReader<'_, '_> {
         let sheet = &mut *self.sheet;
         let start = sheet.css.len();
         loop {
-            let selector = SelectorWriter::new(self.prefix, &mut sheet.tests).write(parser)?;
+            let css = std::mem::take(&mut self.selector);
+            let selector = SelectorWriter::new(self.prefix, &mut sheet.tests, css).write(parser)?;
             sheet.parts += selector.parts;
             sheet.is_past_limit |= selector.is_past_limit;
             require(sheet.parts <= SHEET_PARTS_MAX)?;
@@ -243,6 +247,8 @@ impl SheetReader<'_, '_> {
                 sheet.css.push_str(&selector.css);
                 sheet.css.push(SELECTOR_END);
             }
+            self.selector = selector.css;
+            self.selector.clear();
             if parser.try_parse(Parser::expect_comma).is_err() {
                 return require(sheet.css.len() > start).map(|()| Prelude::Selectors(start));
             }

@@ -153,7 +153,7 @@ impl<'a> Output<'a> for Gated<'a> {
             Given::Checked([]) => {}
             Given::Checked(kept) => {
                 self.values
-                    .add_checked(&mut tag.attributes(), element, kept)?
+                    .add_checked(&mut tag.attributes(), element, kept)?;
             }
             Given::AsWritten(own) => self.values.add_as_written(&mut tag.attributes(), own)?,
         }

@@ -132,6 +132,10 @@ class! {
     Encoded = [b'&', b'\r', b'\0']
 }
 class! {
+    /// A carriage return, which only a character reference can bring past the tokenizer.
+    Return = [b'\r']
+}
+class! {
     /// The end of a tag or attribute name, or an oddity in one.
     NameEnd = [b'/', b'>', b'='] + [b'\0', b' ']
 }
@@ -218,6 +222,7 @@ mod tests {
         agrees_with_a_scalar_search::<TextEnd>('x');
         agrees_with_a_scalar_search::<ValueEnd>('x');
         agrees_with_a_scalar_search::<Encoded>('x');
+        agrees_with_a_scalar_search::<Return>('x');
         agrees_with_a_scalar_search::<NameEnd>('x');
         agrees_with_a_scalar_search::<PlainHostEnd>('x');
         agrees_with_a_scalar_search::<Blank>('x');

@@ -11,6 +11,7 @@ use super::page::{self, PageAttributes};
 use crate::budget::{Meter, Stop};
 use crate::css::{AttributeTest, Sheet};
 use crate::filter::{AttributeChecker, Filtered, Gated, Mender, Output, Written};
+use crate::html::search::{Return, find};
 use crate::html::{Namespace, RawText, StartTag, Visitor, tag};
 use crate::policy::{Content, ElementRule, KeptAttribute, Origin, Treatment};
 
@@ -136,28 +137,30 @@ impl<'a> BoxFilter<'a> {
         rule: &'t ElementRule,
     ) -> Result<Vec<KeptAttribute<'t>>, Stop> {
         let mut kept = self.checker.check(tag, rule)?;
+        if tag.attributes.is_empty() && kept.is_empty() {
+            return Ok(kept);
+        }
         // A new tab would show the page again.
         let leaves_page =
             |link: &KeptAttribute<'_>| link.name == "href" && !link.value.starts_with('#');
         let may_have_target = kept.iter().any(leaves_page);
-        kept.retain(|attribute| match &*attribute.name {
-            // It is the box's own, even where the policy allows every `data-` attribute.
-            MATCHES_ATTRIBUTE => false,
-            _ if !attribute.prefix.is_empty() => false,
-            // When a lazy image loads tells its sender how far the page has scrolled.
-            "loading" => attribute.origin == Origin::Policy,
-            "target" => may_have_target,
-            // A browser takes the name after any `#`, which in a whole URL has no prefix.
-            "usemap" => attribute.value.starts_with('#'),
-            _ => true,
+        kept.retain_mut(|attribute| {
+            if let Cow::Owned(value) = &mut attribute.value
+                && has_return(value)
+            {
+                *value = value.replace('\r', " ");
+            }
+            match &*attribute.name {
+                // It is the box's own, even where the policy allows every `data-` attribute.
+                MATCHES_ATTRIBUTE => false,
+                // When a lazy image loads tells its sender how far the page has scrolled.
+                "loading" => attribute.origin == Origin::Policy,
+                "target" => may_have_target,
+                // A browser takes the name after any `#`, which in a whole URL has no prefix.
+                "usemap" => attribute.value.starts_with('#'),
+                _ => attribute.prefix.is_empty(),
+            }
         });
-
-        for attribute in kept
-            .iter_mut()
-            .filter(|kept| matches!(kept.value, Cow::Owned(_)) && kept.name != "style")
-        {
-            attribute.value = without_returns(std::mem::take(&mut attribute.value));
-        }
 
         // A link that has lost its URL still looks like one, and leads nowhere.
         if tag.name == tag::a
@@ -236,7 +239,10 @@ impl Visitor for BoxFilter<'_> {
                 .and_then(|()| self.mender.open_checked(line_break, &[]).map(drop));
             escaped = rest;
         }
-        self.mender.text(&without_returns(escaped.into()));
+        if has_return(escaped) {
+            return self.mender.text(&escaped.replace('\r', " "));
+        }
+        self.mender.text(escaped);
     }
 
     fn raw_text(&mut self, text: RawText<'_>) {
@@ -262,11 +268,8 @@ impl Visitor for BoxFilter<'_> {
     }
 }
 
-/// A parser would make a line feed of a carriage return. To CSS it is a space.
-#[inline]
-fn without_returns(text: Cow<'_, str>) -> Cow<'_, str> {
-    match memchr::memchr(b'\r', text.as_bytes()) {
-        Some(_) => text.replace('\r', " ").into(),
-        None => text,
-    }
+/// A parser would make a line feed of a carriage return, so it becomes the space that it is to CSS.
+#[inline(always)]
+fn has_return(text: &str) -> bool {
+    find::<Return>(text, 0) < text.len()
 }

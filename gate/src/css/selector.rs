@@ -72,7 +72,7 @@ pub(crate) fn check_selector(rest: &str, census: &Census) -> Check<(Reach, usize
         match reader.rest.as_bytes() {
             [] => break (tries, sums, counter),
             [b' ' | b'>', ..] if counter != EVERY_ELEMENT => {
-                inside = inside.min(census.counters[counter].descendants)
+                inside = inside.min(census.counters[counter].descendants);
             }
             [sign @ (b' ' | b'>' | b'+' | b'~'), ..] => walks_siblings |= *sign == b'~',
             _ => return Err(Style),

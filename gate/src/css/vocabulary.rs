@@ -217,13 +217,7 @@ static PROPERTIES: LazyLock<HashMap<String, Property>> = LazyLock::new(|| {
     ];
     let mut properties = HashMap::default();
     for (names, property) in listed {
-        for name in names.split(' ') {
-            properties.insert(name.to_owned(), property);
-            // Browsers still take many of these, and ignore the rest.
-            if !name.starts_with('-') {
-                properties.insert(format!("-webkit-{name}"), property);
-            }
-        }
+        properties.extend(names.split(' ').map(|name| (name.to_owned(), property)));
     }
     for side in SIDES.split(' ') {
         let others = ["margin{}", "inset{}", "border{}-color", "border{}-style"];
@@ -236,7 +230,8 @@ static PROPERTIES: LazyLock<HashMap<String, Property>> = LazyLock::new(|| {
 });
 
 pub(super) fn property(name: &str) -> Option<&'static Property> {
-    PROPERTIES.get(name)
+    // Browsers still take many with this prefix, and ignore the rest.
+    (PROPERTIES.get(name)).or_else(|| PROPERTIES.get(name.strip_prefix("-webkit-")?))
 }
 
 /// Whether the property `name` can have an image in a mail box.

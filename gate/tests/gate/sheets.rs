@@ -7,7 +7,7 @@ use crate::support::{GATE, mail_box, sheet, write};
 
 fn rule(outline: &str, selector: &str, declarations: &str) -> (String, bool) {
     sheet(outline, |sheet| {
-        sheet.add_rule(selector.split('|'), declarations)
+        sheet.add_rule(selector.split('|'), declarations);
     })
 }
 
@@ -124,7 +124,7 @@ fn a_selector_and_a_sheet_have_limits_on_their_parts() {
             (false, (String::new(), true))
         );
     }
-    let (css, is_simplified) = rule("", &[&*".a".repeat(64); 1025].join("|"), "top:0");
+    let (css, is_simplified) = rule("", &vec![".a".repeat(64); 1025].join("|"), "top:0");
     assert_eq!(
         (css.matches(".a").count() as u64, is_simplified),
         (SHEET_PARTS_MAX, true)
@@ -187,7 +187,7 @@ fn a_rule_costs_what_a_browser_may_do_for_it() {
             &paragraphs,
             "b~p",
             "top:0",
-            N * (own + APPLY + 3 * TEST) + (3 * N + N * (N - 1) / 2) / 2 * TEST,
+            N * (own + APPLY + 3 * TEST) + (3 * N + N * (N - 1) / 2) * TEST / 2,
         ),
         (&paragraphs, "b+p", "top:0", N * (own + APPLY + 3 * TEST)),
         (

@@ -4,10 +4,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::article::blanks::{is_content, may_be_blank_block};
 use crate::article::draft::{Draft, Element, Event};
-use crate::article::tag::is_heading;
 use crate::article::words::is_blank;
-use crate::html::{KNOWN_NAMES, Name, tag};
+use crate::html::tag;
 
 const BREAKS_MAX: usize = 2;
 
@@ -16,58 +16,6 @@ const BREAKS_MAX: usize = 2;
 struct Run {
     breaks: usize,
     has_blank_block: bool,
-}
-
-/// Counts toward a run that is too long while a draft is written, since most bodies have none and can
-/// do without the pass. It may count too many.
-#[derive(Clone, Copy, Default)]
-pub(in crate::article) struct Blanks(u8);
-
-impl Blanks {
-    const TOO_MANY: u8 = 3;
-
-    #[inline(always)]
-    pub(in crate::article) fn after_start_tag(self, name: Name) -> Self {
-        static COUNTS: [[u8; 4]; KNOWN_NAMES + 1] = {
-            let (mut counts, mut index) = ([[0, 1, 2, 3]; KNOWN_NAMES + 1], 0);
-            while index < KNOWN_NAMES {
-                match Name::from_index(index) {
-                    tag::br => counts[index] = [1, 2, 3, 3],
-                    // After any blank, the next one may make this the second blank block.
-                    name if may_be_blank_block(name) => counts[index] = [0, 2, 2, 3],
-                    name if is_content(name) => counts[index] = [0; 4],
-                    _ => {}
-                }
-                index += 1;
-            }
-            counts
-        };
-        Self(COUNTS[name.table_index()][usize::from(self.0 % 4)])
-    }
-
-    pub(in crate::article) fn after_blank_text(self) -> Self {
-        Self(Self::TOO_MANY.min(self.0 + 1))
-    }
-
-    #[inline(always)]
-    pub(in crate::article) fn may_be_too_many(self) -> bool {
-        self.0 == Self::TOO_MANY
-    }
-}
-
-const fn may_be_blank_block(name: Name) -> bool {
-    matches!(name, tag::div | tag::p) || is_heading(name)
-}
-
-/// Whether an element ends a run, whatever it holds.
-#[rustfmt::skip]
-const fn is_content(name: Name) -> bool {
-    let is_only_a_look = matches!(
-        name,
-        tag::b | tag::big | tag::em | tag::font | tag::i | tag::s | tag::small | tag::span | tag::strong
-            | tag::sub | tag::sup | tag::u
-    );
-    !(is_only_a_look || matches!(name, tag::br) || may_be_blank_block(name))
 }
 
 /// An open block that has had no content yet.

@@ -1,5 +1,9 @@
 //! The repaired body: a flat list of elements and text, which passes can edit before the filter sees it.
 
+mod event;
+mod mark;
+mod text;
+
 use std::borrow::Cow;
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -7,15 +11,15 @@ use std::ops::Range;
 use fumehood_gate::Misfit;
 use smallvec::SmallVec;
 
+pub(super) use self::event::{Element, Ending, Event};
+pub(super) use self::mark::Mark;
 use super::attributes::Attributes;
+use super::blanks::Blanks;
 use super::open_elements::OpenElements;
-use super::passes::blanks::Blanks;
 use super::store::{Span, Store, narrow};
 use super::tag::starts_a_line;
-use super::url_signs::{OVERHANG, has_sign};
-use super::words::{is_blank, is_space, starts_with_word};
+use super::url_signs::has_sign;
 use crate::budget::{Meter, Stop};
-use crate::html::search::{NotSpace, find};
 use crate::html::{KNOWN_NAMES, Name, NameSet, Namespace, tag};
 use crate::large_vec::LargeVec;
 use crate::policy::ElementRule;
@@ -38,51 +42,6 @@ static LANDMARKS: NameSet = NameSet::of(&[
     tag::h1, tag::h2, tag::h3, tag::h4, tag::h5, tag::h6, tag::listing, tag::pre, tag::tr,
 ]);
 
-#[derive(Clone, Copy)]
-pub(super) enum Event {
-    Open(Element),
-    Close,
-    /// Escaped, and not empty until the draft is finished.
-    Text(Span),
-    /// What a pass has removed.
-    Gone,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Element {
-    /// The index of a known name. The [other names](Draft::other_names) count on from there.
-    name: u16,
-    pub(super) namespace: Namespace,
-    pub(super) attributes: Span,
-    /// How many events further on it closes, until the draft is [compacted](Draft::compact).
-    extent: u32,
-}
-
-// A body of 2 MiB can have over two million.
-const _: () = assert!(size_of::<Event>() == 16);
-
-impl Element {
-    #[inline]
-    pub(super) fn name(self) -> Name {
-        Name::from_index(self.name.into())
-    }
-
-    /// Where it closes, if it opens at `index`.
-    pub(super) fn end(self, index: usize) -> usize {
-        index + self.extent as usize
-    }
-}
-
-/// What stands for the end of an element.
-#[derive(Clone, Copy, Default)]
-pub(super) enum Ending {
-    #[default]
-    Nothing,
-    WordBreak,
-    /// That of the element that opened at this place in the draft.
-    Tag(u32),
-}
-
 /// What the next text comes after.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum After {
@@ -100,17 +59,6 @@ struct Tally {
     pictures: usize,
     blanks: Blanks,
     after: After,
-}
-
-/// A point in the draft, to look back to or return to.
-#[derive(Clone, Copy)]
-pub(super) struct Mark {
-    pub(super) events: usize,
-    /// How long the last event was, if it was text.
-    last_text_bytes: usize,
-    store_end: usize,
-    early_closes: usize,
-    tally: Tally,
 }
 
 #[expect(
@@ -334,170 +282,6 @@ impl<'p> Draft<'p> {
             self.close_innermost();
         }
         self.text.replace_returns();
-    }
-
-    #[inline(always)]
-    pub(super) fn write_text(&mut self, escaped: &str) {
-        let Some(last) = escaped.as_bytes().last() else {
-            return;
-        };
-        if self.tally.after == After::LostGap {
-            self.fill_gap_before(escaped);
-        }
-        let span = self.append(escaped);
-        if starts_with_word(escaped) {
-            self.note_words(*last, Blanks::default());
-        } else if (escaped.len() == 1) & is_space(*last) {
-            self.note_space();
-            return;
-        } else {
-            self.note_other_text(escaped, *last);
-        }
-        if !(self.has_bare_url | self.open.bars_links()) {
-            let Range { start, end } = span.range();
-            let start = start.max(end.saturating_sub(escaped.len() + OVERHANG));
-            self.has_bare_url = self.has_url_sign(Span::new(start..end));
-        }
-    }
-
-    #[inline(always)]
-    fn note_words(&mut self, last: u8, blanks: Blanks) {
-        self.tally.after = select_unpredictable(is_space(last), After::Space, After::Word);
-        self.needs_parser |= self.open.is_in_table_frame();
-        self.note_blanks(blanks);
-    }
-
-    #[inline(always)]
-    fn note_space(&mut self) {
-        self.tally.after =
-            select_unpredictable(self.is_at_line_start(), After::LineStart, After::Space);
-    }
-
-    #[inline(never)]
-    fn note_other_text(&mut self, escaped: &str, last: u8) {
-        match &escaped[find::<NotSpace>(escaped, 0)..] {
-            "" => self.note_space(),
-            words if is_blank(words) => self.note_words(last, self.tally.blanks.after_blank_text()),
-            _ => self.note_words(last, Blanks::default()),
-        }
-    }
-
-    #[cold]
-    fn fill_gap_before(&mut self, escaped: &str) {
-        if !escaped.starts_with(|first: char| first.is_ascii_whitespace()) {
-            self.append("\n");
-        }
-    }
-
-    #[inline(always)]
-    fn append(&mut self, escaped: &str) -> Span {
-        self.tally.text_bytes += escaped.len();
-        if let Some(Event::Text(span)) = self.events.last_mut() {
-            *span = self.text.extend(*span, escaped);
-            return *span;
-        }
-        let span = self.text.put(escaped);
-        self.events.push_large(Event::Text(span));
-        span
-    }
-
-    pub(super) fn is_at_line_start(&self) -> bool {
-        self.tally.after == After::LineStart
-    }
-
-    pub(super) fn is_in_sentence(&self) -> bool {
-        self.open.nesting().is_in_paragraph() && !self.is_at_line_start()
-    }
-
-    /// Writes blanks after which the line has still not begun.
-    pub(super) fn indent(&mut self, escaped: &str) {
-        self.write_text(escaped);
-        self.tally.after = After::LineStart;
-    }
-
-    /// Keeps the next word apart from the last, if nothing else does.
-    pub(super) fn part_words(&mut self) {
-        if self.tally.after == After::Word {
-            self.tally.after = After::LostGap;
-        }
-    }
-
-    /// The same, for a word that is sure to come.
-    pub(super) fn part_words_now(&mut self) {
-        if matches!(self.tally.after, After::Word | After::LostGap) {
-            self.write_text("\n");
-        }
-    }
-
-    pub(super) fn mark(&self) -> Mark {
-        Mark {
-            events: self.events.len(),
-            last_text_bytes: match self.events.last() {
-                Some(Event::Text(span)) => span.range().len(),
-                _ => 0,
-            },
-            store_end: self.text.end(),
-            early_closes: self.early_closes,
-            tally: self.tally,
-        }
-    }
-
-    /// The pieces of text among `events`.
-    fn texts(
-        &self,
-        events: impl std::slice::SliceIndex<[Event], Output = [Event]>,
-    ) -> impl Iterator<Item = &str> {
-        self.events[events].iter().filter_map(|event| match *event {
-            Event::Text(span) => Some(self.text.get(span)),
-            _ => None,
-        })
-    }
-
-    pub(super) fn all_text(&self) -> impl Iterator<Item = &str> {
-        self.texts(..)
-    }
-
-    pub(super) fn text_since(&self, mark: Mark) -> String {
-        let extended = self.texts(mark.events.saturating_sub(1)..mark.events);
-        let extension = extended.filter_map(|text| text.get(mark.last_text_bytes..));
-        extension.chain(self.texts(mark.events..)).collect()
-    }
-
-    /// About how many nanoseconds it takes to read what was written since `mark`.
-    pub(super) fn work_since(&self, mark: Mark) -> usize {
-        let events = self.events.len().saturating_sub(mark.events);
-        let bytes = self.tally.text_bytes.saturating_sub(mark.tally.text_bytes);
-        events.saturating_mul(2).saturating_add(bytes / 2)
-    }
-
-    pub(super) fn has_text_since(&self, mark: Mark) -> bool {
-        self.tally.text_bytes > mark.tally.text_bytes
-    }
-
-    pub(super) fn has_picture_since(&self, mark: Mark) -> bool {
-        self.tally.pictures > mark.tally.pictures
-    }
-
-    /// Takes back the whole elements and the text written since `mark`. It cannot, and returns false,
-    /// if an element from before that may have closed.
-    pub(super) fn take_back(&mut self, mark: Mark) -> bool {
-        if self.early_closes != mark.early_closes {
-            return false;
-        }
-        self.events.truncate(mark.events);
-        while (self.landmarks.last()).is_some_and(|&index| index as usize >= mark.events) {
-            self.landmarks.pop();
-        }
-        let mut store_end = mark.store_end;
-        if let Some(Event::Text(span)) = self.events.last_mut() {
-            // If extending it made a copy, that stays, or it could be made again and again.
-            let start = span.range().start;
-            *span = Span::new(start..start + mark.last_text_bytes);
-            store_end = store_end.max(span.range().end);
-        }
-        self.text.truncate(store_end);
-        self.tally = mark.tally;
-        true
     }
 
     #[inline(always)]

@@ -1,0 +1,107 @@
+//! Writes text, and keeps words apart where what parted them is gone.
+
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use super::{After, Draft, Event};
+use crate::article::blanks::Blanks;
+use crate::article::store::Span;
+use crate::article::url_signs::OVERHANG;
+use crate::article::words::{is_blank, is_space, starts_with_word};
+use crate::html::search::{NotSpace, find};
+use crate::large_vec::LargeVec;
+
+impl Draft<'_> {
+    #[inline(always)]
+    pub(in crate::article) fn write_text(&mut self, escaped: &str) {
+        let Some(last) = escaped.as_bytes().last() else {
+            return;
+        };
+        if self.tally.after == After::LostGap {
+            self.fill_gap_before(escaped);
+        }
+        let span = self.append(escaped);
+        if starts_with_word(escaped) {
+            self.note_words(*last, Blanks::default());
+        } else if (escaped.len() == 1) & is_space(*last) {
+            self.note_space();
+            return;
+        } else {
+            self.note_other_text(escaped, *last);
+        }
+        if !(self.has_bare_url | self.open.bars_links()) {
+            let Range { start, end } = span.range();
+            let start = start.max(end.saturating_sub(escaped.len() + OVERHANG));
+            self.has_bare_url = self.has_url_sign(Span::new(start..end));
+        }
+    }
+
+    #[inline(always)]
+    fn note_words(&mut self, last: u8, blanks: Blanks) {
+        self.tally.after = select_unpredictable(is_space(last), After::Space, After::Word);
+        self.needs_parser |= self.open.is_in_table_frame();
+        self.note_blanks(blanks);
+    }
+
+    #[inline(always)]
+    fn note_space(&mut self) {
+        self.tally.after =
+            select_unpredictable(self.is_at_line_start(), After::LineStart, After::Space);
+    }
+
+    #[inline(never)]
+    fn note_other_text(&mut self, escaped: &str, last: u8) {
+        match &escaped[find::<NotSpace>(escaped, 0)..] {
+            "" => self.note_space(),
+            words if is_blank(words) => self.note_words(last, self.tally.blanks.after_blank_text()),
+            _ => self.note_words(last, Blanks::default()),
+        }
+    }
+
+    #[cold]
+    fn fill_gap_before(&mut self, escaped: &str) {
+        if !escaped.starts_with(|first: char| first.is_ascii_whitespace()) {
+            self.append("\n");
+        }
+    }
+
+    #[inline(always)]
+    fn append(&mut self, escaped: &str) -> Span {
+        self.tally.text_bytes += escaped.len();
+        if let Some(Event::Text(span)) = self.events.last_mut() {
+            *span = self.text.extend(*span, escaped);
+            return *span;
+        }
+        let span = self.text.put(escaped);
+        self.events.push_large(Event::Text(span));
+        span
+    }
+
+    pub(in crate::article) fn is_at_line_start(&self) -> bool {
+        self.tally.after == After::LineStart
+    }
+
+    pub(in crate::article) fn is_in_sentence(&self) -> bool {
+        self.open.nesting().is_in_paragraph() && !self.is_at_line_start()
+    }
+
+    /// Writes blanks after which the line has still not begun.
+    pub(in crate::article) fn indent(&mut self, escaped: &str) {
+        self.write_text(escaped);
+        self.tally.after = After::LineStart;
+    }
+
+    /// Keeps the next word apart from the last, if nothing else does.
+    pub(in crate::article) fn part_words(&mut self) {
+        if self.tally.after == After::Word {
+            self.tally.after = After::LostGap;
+        }
+    }
+
+    /// The same, for a word that is sure to come.
+    pub(in crate::article) fn part_words_now(&mut self) {
+        if matches!(self.tally.after, After::Word | After::LostGap) {
+            self.write_text("\n");
+        }
+    }
+}
