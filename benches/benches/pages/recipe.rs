@@ -1,0 +1,223 @@
+//! A generated body, as runs of repeated pieces: short to read, and easy to shrink.
+
+use std::fmt;
+
+use fastrand::Rng;
+use fumehood_fixtures::costly_pages::numbered;
+use serde::{Deserialize, Serialize};
+
+use crate::vocabulary::{Vocabulary, parents};
+
+const BODY_BYTES: [usize; 6] = [4 << 10, 16 << 10, 16 << 10, 16 << 10, 64 << 10, 256 << 10];
+const DEPTHS: [usize; 8] = [1, 3, 8, 14, 22, 40, 100, 400];
+
+// Costs come from combinations, so half of all choices are among the names that combine the most.
+const BUSY_TAGS: &str = "div div div span td td p b li img rt mrow mo";
+const BUSY_PROPERTIES: &str = "display display display height height width float position overflow \
+    margin margin-bottom padding border border-radius background font-size line-height max-height";
+
+const ATTRIBUTE_VALUES: &str = "0 1 2 7 64 999 1000 9999 65534 99999999 -9 +9 {n} 1% 50% 100% 100% \
+    200% 99em left right center all rtl auto true block i";
+const SELECTORS: &str = "*|*|div|div|.a|.a|.b|.b|.c|.c|td|body|.a>*|.b *|*+*|*~*|:nth-child(2n)|\
+    :nth-last-of-type({n}n)|:not(.a) :is(.b,.c)|[lang]|*::before|.c::after|*::first-line|\
+    *::first-letter|*::marker";
+const TEXTS: &str = "||a|a|a |aaaaa bbbbb cccccc ddddd |W@|<br>|a<br>|\n|a\n|\t|aא|ب|中|ก|😀|\u{301}|\
+    a\u{ad}|\u{2067}(|(|→|&#x4{n};|a<wbr>";
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Recipe {
+    pub(crate) preset: String,
+    runs: Vec<Run>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Run {
+    /// Each with whether the run makes sense without it. `{n}` is the number of the repetition.
+    pieces: Vec<(String, bool)>,
+    times: usize,
+}
+
+impl Recipe {
+    /// Some rules, then elements that nest, then elements and text side by side in the innermost.
+    pub(crate) fn generate(seed: u64, vocabularies: &[Vocabulary; 3]) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        // The last, for mail, is by far the largest.
+        let vocabulary = &vocabularies[rng.usize(..6).min(2)];
+        let mut writer = RunWriter {
+            rng,
+            vocabulary,
+            run: Run::default(),
+        };
+        let bytes = writer.pick(&BODY_BYTES);
+        let mut runs = Vec::new();
+        if vocabulary.preset == "mail" {
+            for _ in 0..writer.rng.usize(..5) {
+                writer.rule();
+                let times = writer.pick(&[1, 1, 1, 1, 1, 1, 1, 200]);
+                runs.push(writer.finish(times, bytes / 4));
+            }
+        }
+        for _ in 0..writer.rng.usize(1..3) {
+            for _ in 0..writer.rng.usize(1..3) {
+                if writer.rng.u8(..4) == 0 {
+                    writer.leaf(true);
+                }
+                writer.start_tag(true, "ab");
+                writer.text();
+            }
+            let depth = writer.pick(&DEPTHS);
+            runs.push(writer.finish(depth, bytes / 3));
+        }
+        for _ in 0..writer.rng.usize(1..3) {
+            if writer.rng.u8(..4) > 0 {
+                writer.leaf(false);
+            }
+            writer.text();
+            runs.push(writer.finish(usize::MAX, bytes / 3));
+        }
+        Self {
+            preset: vocabulary.preset.to_owned(),
+            runs,
+        }
+    }
+
+    pub(crate) fn body(&self) -> String {
+        let runs = self.runs.iter();
+        runs.map(|run| numbered(&run.unit(), run.times)).collect()
+    }
+
+    /// Drops each run and then each piece that the body `is_costly` without.
+    pub(crate) fn shrink(&mut self, mut is_costly: impl FnMut(&Self) -> bool) {
+        let mut attempt = |recipe: &mut Self, change: &dyn Fn(&mut Self)| {
+            let mut smaller = recipe.clone();
+            change(&mut smaller);
+            if is_costly(&smaller) {
+                *recipe = smaller;
+            }
+        };
+        for run in (0..self.runs.len()).rev() {
+            attempt(self, &|recipe| drop(recipe.runs.remove(run)));
+        }
+        for run in 0..self.runs.len() {
+            for piece in (0..self.runs[run].pieces.len()).rev() {
+                if self.runs[run].pieces[piece].1 {
+                    attempt(self, &|recipe| drop(recipe.runs[run].pieces.remove(piece)));
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Display for Recipe {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (self.runs.iter()).try_for_each(|run| writeln!(out, "{:7} x {:?}", run.times, run.unit()))
+    }
+}
+
+impl Run {
+    fn unit(&self) -> String {
+        self.pieces.iter().map(|(text, _)| text.as_str()).collect()
+    }
+}
+
+struct RunWriter<'v> {
+    rng: Rng,
+    vocabulary: &'v Vocabulary,
+    run: Run,
+}
+
+impl<'v> RunWriter<'v> {
+    fn finish(&mut self, times_max: usize, bytes_max: usize) -> Run {
+        let fitting = bytes_max / self.run.unit().len().max(1);
+        self.run.times = fitting.clamp(1, times_max);
+        std::mem::take(&mut self.run)
+    }
+
+    fn rule(&mut self) {
+        let selector = self.word(SELECTORS, '|');
+        let group = self.pick(&["@media all", "@supports (top:0)"]);
+        self.push(format!("<style>{group}{{{selector}{{"), false);
+        if selector.ends_with("before") || selector.ends_with("after") {
+            self.push("content:'a';", true);
+        }
+        self.declarations(9);
+        self.push("}}</style>", false);
+    }
+
+    fn declarations(&mut self, max: usize) {
+        let all = &self.vocabulary.declarations;
+        for _ in 0..self.rng.usize(1..=max) {
+            let busy = all.get_key_value(self.word(BUSY_PROPERTIES, ' '));
+            let chosen = busy.filter(|_| self.rng.bool());
+            if let Some((property, values)) = chosen.or_else(|| self.rng.choice(all)) {
+                let value = &values[self.rng.usize(..values.len())];
+                self.push(format!("{property}:{value};"), true);
+            }
+        }
+    }
+
+    /// `classes` has one in each letter.
+    fn start_tag(&mut self, has_parents: bool, classes: &str) -> &'v str {
+        let all = &self.vocabulary.tags;
+        let busy = all.get_key_value(self.word(BUSY_TAGS, ' '));
+        let chosen = busy.filter(|_| self.rng.bool());
+        let (&tag, attributes) = chosen.or_else(|| self.rng.choice(all)).unwrap();
+        if has_parents {
+            for parent in parents(tag).split_terminator('>') {
+                self.push(parent, false);
+                self.attributes(all.get(&parent[1..]).map_or(&[], Vec::as_slice));
+                self.push(">", false);
+            }
+        }
+        self.push(format!("<{tag}"), false);
+        self.attributes(attributes);
+        match tag {
+            "img" | "audio" | "video" => self.push(" src=//a.example/{n} alt=a", true),
+            "input" => self.push(" type=checkbox", false),
+            _ => {}
+        }
+        if self.vocabulary.preset == "mail" {
+            let class = self.rng.choice(classes.as_bytes()).unwrap();
+            self.push(format!(" class={}", char::from(*class)), true);
+            if self.rng.u8(..3) == 0 {
+                self.push(" style=\"", false);
+                self.declarations(4);
+                self.push("\"", false);
+            }
+        }
+        self.push(">", false);
+        tag
+    }
+
+    fn attributes(&mut self, names: &[&str]) {
+        for name in names {
+            if self.rng.usize(..names.len() + 4) < 2 && *name != "hidden" {
+                let value = self.word(ATTRIBUTE_VALUES, ' ');
+                self.push(format!(" {name}={value}"), true);
+            }
+        }
+    }
+
+    fn leaf(&mut self, has_parents: bool) {
+        let tag = self.start_tag(has_parents, "c");
+        self.text();
+        self.push(format!("</{tag}>"), false);
+    }
+
+    fn text(&mut self) {
+        let text = self.word(TEXTS, '|');
+        self.push(text, !text.is_empty());
+    }
+
+    fn push(&mut self, text: impl Into<String>, is_optional: bool) {
+        self.run.pieces.push((text.into(), is_optional));
+    }
+
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.rng.usize(..options.len())]
+    }
+
+    fn word(&mut self, list: &'static str, separator: char) -> &'static str {
+        self.pick(&list.split(separator).collect::<Vec<_>>())
+    }
+}
