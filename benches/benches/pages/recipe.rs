@@ -86,25 +86,32 @@ impl Recipe {
         runs.map(|run| numbered(&run.unit(), run.times)).collect()
     }
 
-    /// Drops each run and then each piece that the body `is_costly` without.
+    /// Drops the pieces and the runs that the body `is_costly` without. A costly try takes far longer
+    /// than a cheap one, so many pieces go at once.
     pub(crate) fn shrink(&mut self, mut is_costly: impl FnMut(&Self) -> bool) {
         let mut attempt = |recipe: &mut Self, change: &dyn Fn(&mut Self)| {
             let mut smaller = recipe.clone();
             change(&mut smaller);
-            if is_costly(&smaller) {
+            if smaller.body() != recipe.body() && is_costly(&smaller) {
                 *recipe = smaller;
             }
         };
         for run in (0..self.runs.len()).rev() {
             attempt(self, &|recipe| drop(recipe.runs.remove(run)));
         }
-        for run in 0..self.runs.len() {
-            for piece in (0..self.runs[run].pieces.len()).rev() {
-                if self.runs[run].pieces[piece].1 {
-                    attempt(self, &|recipe| drop(recipe.runs[run].pieces.remove(piece)));
-                }
+        for batch in [16, 4, 1] {
+            for start in (0..self.optional_pieces().count()).step_by(batch) {
+                attempt(self, &|recipe| {
+                    let pieces = recipe.optional_pieces().skip(start);
+                    pieces.take(batch).for_each(String::clear);
+                });
             }
         }
+    }
+
+    fn optional_pieces(&mut self) -> impl Iterator<Item = &mut String> {
+        let pieces = self.runs.iter_mut().flat_map(|run| &mut run.pieces);
+        pieces.filter_map(|(text, is_optional)| is_optional.then_some(text))
     }
 }
 
