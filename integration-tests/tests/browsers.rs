@@ -9,23 +9,11 @@ use std::time::Duration;
 use fumehood_core::{Policy, Sanitizer};
 use fumehood_fixtures::browser::{Brand, Browser};
 use fumehood_fixtures::generated::{self, Choices};
+use fumehood_fixtures::page::WRAPPERS;
 use serde_json::json;
 
 const BODIES_PER_GENERATOR: usize = 24;
 const CPU_MAX: Duration = Duration::from_secs(120);
-
-/// The page's tags before and after a body.
-const WRAPPERS: [(&str, &str); 6] = [
-    ("<div>", "</div>"),
-    ("<article>", "</article>"),
-    ("<section>", "</section>"),
-    ("<ul><li>", "</li><li>next</li></ul>"),
-    ("<dl><dd>", "</dd><dd>next</dd></dl>"),
-    (
-        "<table><tbody><tr><td>",
-        "</td><td>next</td></tr></tbody></table>",
-    ),
-];
 
 /// Each would close a wrapper if only its forbidden tags were taken away.
 const ESCAPES: [&str; 4] = [

@@ -9,6 +9,9 @@ use fumehood_fixtures::browser::{Brand, Browser, Showing};
 pub(crate) const PRESETS: [&str; 3] = ["default", "article", "mail"];
 
 const MIB_MAX: u64 = 2048;
+/// The footer is out of reach below this, unless the body is long enough to have that many lines.
+const HEIGHT_MAX_PIXELS: u64 = 1_000_000;
+const LINE_PIXELS: u64 = 20;
 /// Past its allowance a page runs this much longer, which is more than an empty page takes.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -89,11 +92,12 @@ impl Trial {
     }
 
     fn fault(&self, showing: &Showing) -> Option<String> {
+        let height_max = HEIGHT_MAX_PIXELS.max(self.body_bytes as u64 * LINE_PIXELS);
         match &showing.report {
             Err(failure) => Some(format!("{failure:?}")),
             Ok(_) if showing.cpu > self.allowance => Some("Slow".into()),
             Ok(_) if showing.peak_mib > MIB_MAX => Some("Large".into()),
-            Ok(page) => (!page.is_footer_in_reach)
+            Ok(page) => (!page.is_footer_in_reach || page.footer_top_pixels > height_max)
                 .then(|| format!("Footer at {:.0e}", page.footer_top_pixels)),
         }
     }
