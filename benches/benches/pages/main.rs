@@ -42,7 +42,12 @@ enum Mode {
     /// Shows the known costly pages, or those with one of PARTS in their name (the default)
     Named { parts: Vec<String> },
     /// Shows generated bodies, one for each seed from SEED up, and saves the costly ones
-    Search { seed: u64 },
+    Search {
+        seed: u64,
+        /// The largest body, roughly
+        #[arg(long, default_value_t = 256)]
+        kib: usize,
+    },
     /// Takes from a saved find whatever it stays costly without
     Shrink { find: PathBuf },
 }
@@ -53,7 +58,7 @@ fn main() -> ExitCode {
     let deadline = Instant::now() + Duration::from_secs(arguments.seconds);
     let costly = match arguments.mode.unwrap_or(Mode::Named { parts: Vec::new() }) {
         Mode::Named { parts } => show_named(&parts, allowance),
-        Mode::Search { seed } => search(seed, allowance, deadline),
+        Mode::Search { seed, kib } => search(seed, kib << 10, allowance, deadline),
         Mode::Shrink { find } => shrink(&find, allowance, deadline),
     };
     ExitCode::from(u8::from(costly > 0))
@@ -75,13 +80,13 @@ fn show_named(parts: &[String], allowance: Duration) -> usize {
     costly
 }
 
-fn search(first_seed: u64, allowance: Duration, deadline: Instant) -> usize {
+fn search(first_seed: u64, bytes_max: usize, allowance: Duration, deadline: Instant) -> usize {
     let mut stage = Stage::new(&BOTH, allowance);
     let declarations = vocabulary::declarations(&mut stage.browsers[0].0);
     let vocabularies = PRESETS.map(|preset| Vocabulary::probe(preset, &declarations));
     let (mut seed, mut finds) = (first_seed, 0);
     while Instant::now() < deadline {
-        let recipe = Recipe::generate(seed, &vocabularies);
+        let recipe = Recipe::generate(seed, bytes_max, &vocabularies);
         let trial = stage.try_body(&recipe.preset, &recipe.body());
         if let Some(brand) = trial.costly_in() {
             let name = format!("page-{seed}-{brand:?}.json");

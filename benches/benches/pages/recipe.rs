@@ -39,7 +39,7 @@ struct Run {
 
 impl Recipe {
     /// Some rules, then elements that nest, then elements and text side by side in the innermost.
-    pub(crate) fn generate(seed: u64, vocabularies: &[Vocabulary; 3]) -> Self {
+    pub(crate) fn generate(seed: u64, bytes_max: usize, vocabularies: &[Vocabulary; 3]) -> Self {
         let mut rng = Rng::with_seed(seed);
         // The last, for mail, is by far the largest.
         let vocabulary = &vocabularies[rng.usize(..6).min(2)];
@@ -48,7 +48,7 @@ impl Recipe {
             vocabulary,
             run: Run::default(),
         };
-        let bytes = writer.pick(&BODY_BYTES);
+        let bytes = writer.pick(&BODY_BYTES).min(bytes_max);
         let mut runs = Vec::new();
         if vocabulary.preset == "mail" {
             for _ in 0..writer.rng.usize(..5) {
