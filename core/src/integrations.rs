@@ -9,6 +9,18 @@ use crate::SanitizedHtml;
 #[cfg(feature = "askama")]
 impl askama::filters::HtmlSafe for SanitizedHtml {}
 
+/// `{{ body.folded("Quoted text") }}` prints the markup unescaped.
+#[cfg(feature = "askama")]
+impl askama::filters::HtmlSafe for crate::Folded<'_> {}
+
+/// `(body.folded("Quoted text"))` prints the markup unescaped.
+#[cfg(feature = "maud")]
+impl maud::Render for crate::Folded<'_> {
+    fn render_to(&self, buffer: &mut String) {
+        buffer.push_str(&self.to_string());
+    }
+}
+
 /// `(body)` prints the markup unescaped. Use it between tags, never as an attribute's value.
 #[cfg(feature = "maud")]
 impl maud::Render for SanitizedHtml {

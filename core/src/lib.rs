@@ -27,7 +27,7 @@
 //! | `text` | Plain text, excerpts and the lead image, from sanitized markup |
 //! | `article`, `mail`, `reference` | Repairs; a mail's box and its remote content; ammonia under a budget |
 //! | `unchecked` | ammonia's settings, unsafe ones too, for `fumehood-ammonia`. It makes no [`SanitizedHtml`]. |
-//! | `sanitizer`, `pipeline`, `attempt`, `sanitized`, `excerpt` | The way in, the choice of engine, and the result |
+//! | `sanitizer`, `pipeline`, `attempt`, `sanitized`, `excerpt`, `fold` | The way in, the choice of engine, and the result |
 //!
 //! [ammonia]: https://docs.rs/ammonia
 
@@ -50,6 +50,7 @@ mod budget;
 mod css;
 mod excerpt;
 mod filter;
+mod fold;
 mod html;
 #[cfg(any(feature = "askama", feature = "maud", feature = "serde"))]
 mod integrations;
@@ -71,6 +72,7 @@ pub use attempt::Report;
 pub use attempt::{Attempt, Outcome};
 pub use budget::{Budget, Limit, Refusal};
 pub use excerpt::Excerpt;
+pub use fold::Folded;
 pub use mail::{TextFormat, plain_text_to_html};
 pub use pipeline::Engine;
 #[cfg(feature = "serde")]

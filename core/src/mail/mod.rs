@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`repairs`], [`quotes`], [`markers`] | Stages before the filter |
+//! | [`images`], [`wingdings`] | What the repairs know of pictures, and of Outlook's smileys |
 //! | [`head`] | Sets sheets aside while the article's repairs run |
 //! | [`box_filter`] | The filter for a box, with its [`scope`], [`styles`], [`page`] and [`matches`](mod@matches) |
 //! | [`remote`] | Blocks and counts what would load |
@@ -12,6 +13,7 @@
 
 mod box_filter;
 mod head;
+mod images;
 mod markers;
 mod matches;
 mod page;
@@ -21,6 +23,7 @@ mod remote;
 mod repairs;
 mod scope;
 mod styles;
+mod wingdings;
 
 pub(crate) use box_filter::BoxFilter;
 pub(crate) use head::HeadKeeper;

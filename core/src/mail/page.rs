@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use cssparser::color::parse_named_color;
+
 use crate::css::push_string;
 use crate::html::{Attribute, RawName, Spelling, StartTag};
 
@@ -45,13 +47,8 @@ pub(super) fn hints(body: &StartTag<'_>) -> String {
     ];
     let mut sheet = String::new();
     for (attribute, selector, property) in COLORS {
-        let value = body.get(attribute).unwrap_or_default();
-        let value = value.trim_ascii();
-        let color = value.trim_start_matches('#');
-        if !color.is_empty() && color.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-            let is_hex = color.bytes().all(|byte| byte.is_ascii_hexdigit());
-            let hash = if is_hex { "#" } else { "" };
-            _ = write!(sheet, ":where({selector}){{{property}:{hash}{color}}}");
+        if let Some(color) = body.get(attribute).as_deref().and_then(legacy_color) {
+            _ = write!(sheet, ":where({selector}){{{property}:{color}}}");
         }
     }
     if let Some(url) = body.get("background") {
@@ -60,4 +57,35 @@ pub(super) fn hints(body: &StartTag<'_>) -> String {
         sheet.push_str(")}");
     }
     sheet
+}
+
+/// The colour, in CSS, that a browser makes of any text in an attribute such as `bgcolor`.
+///
+/// <https://html.spec.whatwg.org/multipage/common-microsyntaxes.html#rules-for-parsing-a-legacy-colour-value>
+fn legacy_color(written: &str) -> Option<String> {
+    let value = written.trim_ascii();
+    if written.is_empty() || value.eq_ignore_ascii_case("transparent") {
+        return None;
+    }
+    let is_short = |hex: &str| hex.len() == 3 && hex.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if parse_named_color(value).is_ok() || value.strip_prefix('#').is_some_and(is_short) {
+        return Some(value.to_owned());
+    }
+    let units = value.encode_utf16().take(128);
+    let mut digits: Vec<_> = (units.skip(value.starts_with('#').into()))
+        .map(|unit| u8::try_from(unit).ok().filter(u8::is_ascii_hexdigit))
+        .map(|digit| char::from(digit.unwrap_or(b'0')))
+        .collect();
+    let length = digits.len().div_ceil(3).max(1);
+    digits.resize(3 * length, '0');
+    let mut first = length.saturating_sub(8);
+    while length - first > 2 && digits.chunks(length).all(|part| part[first] == '0') {
+        first += 1;
+    }
+    let mut color = String::from('#');
+    for part in digits.chunks(length) {
+        color.extend((length == 1).then_some('0'));
+        color.extend(part[first..].iter().take(2));
+    }
+    Some(color)
 }

@@ -1,7 +1,10 @@
-//! Keeps the look of elements that no policy allows, and takes out Outlook's settings.
+//! Keeps the look of elements that no policy allows, takes out Outlook's settings, and repairs
+//! [images](super::images) and [smileys](super::wingdings).
 
+use super::images::{self, Image};
+use super::wingdings;
 use crate::budget::Stop;
-use crate::html::{Name, Namespace, RawText, StartTag, Visitor, tag};
+use crate::html::{Attribute, Name, Namespace, RawName, RawText, Spelling, StartTag, Visitor, tag};
 use crate::policy::{AttributeFilter, PolicyOption, Treatment};
 
 pub(crate) struct MailRepairer<'a, V> {
@@ -10,12 +13,14 @@ pub(crate) struct MailRepairer<'a, V> {
     is_on: bool,
     /// Whether text here is a setting of Outlook's, like the 96 in `<xml><o:PixelsPerInch>96`.
     is_in_settings: bool,
+    is_in_wingdings: bool,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct OpenRepair<Next> {
     next: Next,
     was_in_settings: bool,
+    was_in_wingdings: bool,
 }
 
 impl<'a, V: Visitor> MailRepairer<'a, V> {
@@ -26,6 +31,7 @@ impl<'a, V: Visitor> MailRepairer<'a, V> {
             settings,
             is_on,
             is_in_settings: false,
+            is_in_wingdings: false,
         }
     }
 
@@ -62,30 +68,62 @@ impl<'a, V: Visitor> MailRepairer<'a, V> {
             _ => None,
         }
     }
+
+    fn open_image(&mut self, image: &StartTag<'_>) -> Result<V::Open, Stop> {
+        let others = image.attributes.iter().copied();
+        let style;
+        let attributes: Vec<_> = match images::kind(image) {
+            // Until then it is blocked, and counted, like any other.
+            Image::Tracker if self.settings.context.loads_remote_content() => {
+                let others = others.filter(|own| !own.name.is_named("src"));
+                others.filter(|own| !own.name.is_named("srcset")).collect()
+            }
+            Image::Wide { width, height } if self.settings.has(PolicyOption::StyledBox) => {
+                style = images::keeping_shape(image, width, height);
+                let style = Attribute {
+                    name: RawName::new("style"),
+                    text: &style,
+                    spelling: Spelling::Source,
+                };
+                let others = others.filter(|own| !own.name.is_named("style"));
+                others.chain([style]).collect()
+            }
+            _ => return self.next.open(image),
+        };
+        self.next.open(&image.with_attributes(&attributes))
+    }
 }
 
 impl<V: Visitor> Visitor for MailRepairer<'_, V> {
     type Open = OpenRepair<V::Open>;
 
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop> {
-        let was_in_settings = self.is_in_settings;
+        let (was_in_settings, was_in_wingdings) = (self.is_in_settings, self.is_in_wingdings);
+        if self.is_on && !tag.is_copy {
+            self.is_in_wingdings = wingdings::is_font_of(tag);
+        }
         let next = match self.is_on.then(|| self.repair(tag)).flatten() {
             Some(name) => self.next.open(&StartTag::new(name, tag.attributes))?,
+            None if self.is_on && tag.name == tag::img => self.open_image(tag)?,
             None => self.next.open(tag)?,
         };
         Ok(OpenRepair {
             next,
             was_in_settings,
+            was_in_wingdings,
         })
     }
 
     fn close(&mut self, open: Self::Open) {
         self.is_in_settings = open.was_in_settings;
+        self.is_in_wingdings = open.was_in_wingdings;
         self.next.close(open.next);
     }
 
     fn text(&mut self, escaped: &str) {
-        if !self.is_in_settings {
+        if self.is_in_wingdings {
+            self.next.text(&wingdings::to_unicode(escaped));
+        } else if !self.is_in_settings {
             self.next.text(escaped);
         }
     }

@@ -7,9 +7,11 @@ mod characters;
 mod cut;
 mod lead_image;
 mod link_search;
+mod looks;
 mod numbering;
 mod pieces;
 mod plain;
+mod signature;
 mod snippet;
 
 pub(crate) use characters::is_emoji;
@@ -17,7 +19,7 @@ pub(crate) use cut::cut;
 pub use lead_image::LeadImage;
 pub(crate) use lead_image::lead_image;
 pub(crate) use link_search::is_searchable;
-pub(crate) use plain::from_sanitized;
+pub(crate) use plain::{from_sanitized, has_quote, new_text};
 pub(crate) use snippet::snippet;
 
 #[cfg(test)]

@@ -34,6 +34,10 @@ impl<'a> WrittenTag<'a> {
         Some(characters.collect())
     }
 
+    pub(super) fn has_attributes(self) -> bool {
+        !self.attributes.is_empty()
+    }
+
     /// The digits that the attribute starts with, which is all that a browser reads of `3rd` or `16px`.
     pub(super) fn integer(self, name: &str) -> Option<i32> {
         let value = self.get(name)?;

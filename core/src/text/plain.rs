@@ -1,13 +1,42 @@
 //! Plain text from sanitized markup.
 
 use super::characters::{has_no_width, is_emoji, is_space};
+use super::looks::{Hidden, Spacing};
 use super::numbering::{Numbering, is_list};
 use super::pieces::{Piece, Pieces, WrittenTag};
+use super::signature::{before_signature, is_signature};
+use crate::policy::QUOTE_ATTRIBUTE;
 
 pub(crate) fn from_sanitized(html: &str) -> String {
-    let mut plain = PlainText::new(html);
-    while plain.advance() {}
-    plain.into_string()
+    PlainText::new(html).read_all()
+}
+
+/// The text without quotes and signature.
+pub(crate) fn new_text(html: &str) -> String {
+    let without = |leaves_out| {
+        let plain = PlainText {
+            leaves_out,
+            ..PlainText::new(html)
+        };
+        plain.read_all()
+    };
+    let mut text = without(|tag| is_quote(tag) || is_signature(tag));
+    // People do write their whole mail in the place of the signature.
+    if text.is_empty() {
+        text = without(is_quote);
+    }
+    text.truncate(before_signature(&text).len());
+    text
+}
+
+pub(crate) fn has_quote(html: &str) -> bool {
+    let mut tags = Pieces::new(html).tags();
+    html.contains(QUOTE_ATTRIBUTE)
+        && tags.any(|piece| matches!(piece, Piece::Start(tag) if is_quote(tag)))
+}
+
+fn is_quote(tag: WrittenTag<'_>) -> bool {
+    tag.get(QUOTE_ATTRIBUTE).is_some()
 }
 
 pub(super) fn parts_words(element: &str) -> bool {
@@ -60,7 +89,15 @@ pub(super) struct PlainText<'a> {
     numbering: Numbering<'a>,
     /// The numbers of the open list items that have had no word yet.
     numbers: Vec<String>,
-    open_pres: usize,
+    hidden: Hidden<'a>,
+    /// Tells the elements whose text is not wanted, though it shows.
+    leaves_out: fn(WrittenTag<'_>) -> bool,
+    depth: usize,
+    /// The depth at which the element that is being left out began.
+    left_out: Option<usize>,
+    spacing: Spacing,
+    /// The depth of each open element that has a spacing of its own, and the spacing outside it.
+    outer_spacings: Vec<(usize, Spacing)>,
     /// Ruby readings and their brackets, which would break up the words that they annotate.
     open_readings: usize,
     open_formulas: usize,
@@ -78,7 +115,12 @@ impl<'a> PlainText<'a> {
             gap: Gap::None,
             numbering: Numbering::new(html),
             numbers: Vec::new(),
-            open_pres: 0,
+            hidden: Hidden::in_markup(html),
+            leaves_out: |_| false,
+            depth: 0,
+            left_out: None,
+            spacing: Spacing::Collapsed,
+            outer_spacings: Vec::new(),
             open_readings: 0,
             open_formulas: 0,
             is_after_token: false,
@@ -116,9 +158,38 @@ impl<'a> PlainText<'a> {
         self.text
     }
 
+    fn read_all(mut self) -> String {
+        while self.advance() {}
+        self.into_string()
+    }
+
+    /// Takes in what the styles of an element say, until its end.
+    fn enter(&mut self, tag: WrittenTag<'_>) {
+        if self.left_out.is_none() && (tag.has_attributes() || tag.name == "pre") {
+            let style = tag.get("style").unwrap_or_default();
+            if self.hidden.contains(tag, &style) || (self.leaves_out)(tag) {
+                self.left_out = Some(self.depth);
+            } else if let Some(spacing) = Spacing::of(tag.name, &style) {
+                let outer = std::mem::replace(&mut self.spacing, spacing);
+                self.outer_spacings.push((self.depth, outer));
+            }
+        }
+        self.depth += 1;
+    }
+
+    fn leave(&mut self) {
+        self.depth = self.depth.saturating_sub(1);
+        self.left_out.take_if(|start| *start == self.depth);
+        if let Some((_, outer)) = self.outer_spacings.pop_if(|own| own.0 == self.depth) {
+            self.spacing = outer;
+        }
+    }
+
     fn start(&mut self, tag: WrittenTag<'_>) {
+        if !tag.is_void() {
+            self.enter(tag);
+        }
         match tag.name {
-            "pre" => self.open_pres += 1,
             "rp" | "rt" | "rtc" => self.open_readings += 1,
             "math" => self.open_formulas += 1,
             // Without its layout, a half would read as twelve.
@@ -133,8 +204,7 @@ impl<'a> PlainText<'a> {
                     return (emoji.trim().chars()).for_each(|part| self.character(part));
                 }
             }
-            // Two line breaks are how many authors write a paragraph.
-            "br" if self.gap == Gap::Line => self.widen_gap(Gap::Block),
+            "br" => self.break_line(),
             "li" => self.numbers.extend(self.numbering.number(tag)),
             name if is_list(name) => self.numbering.open_list(tag),
             _ => {}
@@ -143,8 +213,8 @@ impl<'a> PlainText<'a> {
     }
 
     fn end(&mut self, name: &str) {
+        self.leave();
         match name {
-            "pre" => self.open_pres = self.open_pres.saturating_sub(1),
             "rp" | "rt" | "rtc" => self.open_readings = self.open_readings.saturating_sub(1),
             "math" => {
                 self.open_formulas = self.open_formulas.saturating_sub(1);
@@ -165,13 +235,24 @@ impl<'a> PlainText<'a> {
 
     #[inline]
     fn character(&mut self, character: char) {
-        match (self.open_readings, self.open_pres) {
-            (1.., _) => {}
-            (0, 1..) if character == '\u{a0}' => self.write(' '),
-            (0, 0) if is_space(character) => self.widen_gap(Gap::Space),
-            (0, 0) if has_no_width(character) => self.no_width(character),
-            (0, _) => self.write(character),
+        match (self.spacing, character) {
+            _ if self.open_readings > 0 || self.left_out.is_some() => {}
+            (Spacing::Kept, '\u{a0}') => self.write(' '),
+            (Spacing::Kept, _) => self.write(character),
+            (Spacing::Lines, '\n') => self.break_line(),
+            _ if is_space(character) => self.widen_gap(Gap::Space),
+            _ if has_no_width(character) => self.no_width(character),
+            _ => self.write(character),
         }
+    }
+
+    fn break_line(&mut self) {
+        // Two line breaks are how many authors write a paragraph.
+        self.widen_gap(if self.gap == Gap::Line {
+            Gap::Block
+        } else {
+            Gap::Line
+        });
     }
 
     /// Keeps `character` if it follows a letter and turns out to be the only one before the next.

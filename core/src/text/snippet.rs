@@ -2,16 +2,16 @@
 
 use super::characters::{has_no_width, is_space};
 use super::cut::word_end;
-use super::pieces::{Piece, Pieces, WrittenTag};
+use super::looks::Hidden;
+use super::pieces::{Piece, Pieces};
 use super::plain::parts_words;
-use crate::css::{Value, winners};
 use crate::policy::QUOTE_ATTRIBUTE;
 
 const SNIPPET_MAX_CHARS: usize = 200;
 
 /// A preheader is hidden text before the first visible word. Any later hidden text is left out.
 pub(crate) fn snippet(html: &str) -> String {
-    let mut line = Line::default();
+    let (mut line, hidden) = (Line::default(), Hidden::in_markup(html));
     let mut has_visible_word = false;
     // The depths at which the open preheader and the element being left out began.
     let (mut depth, mut preheader, mut left_out) = (0_usize, None, None);
@@ -23,7 +23,7 @@ pub(crate) fn snippet(html: &str) -> String {
                     continue;
                 }
                 if left_out.is_none() {
-                    let is_hidden = is_hidden(tag);
+                    let is_hidden = hidden.contains(tag, &tag.get("style").unwrap_or_default());
                     if tag.get(QUOTE_ATTRIBUTE).is_some() || (is_hidden && has_visible_word) {
                         left_out = Some(depth);
                     } else if is_hidden {
@@ -51,22 +51,6 @@ pub(crate) fn snippet(html: &str) -> String {
         line.text.truncate(word_end(&line.text, limit));
     }
     line.text
-}
-
-fn is_hidden(tag: WrittenTag<'_>) -> bool {
-    const PROPERTIES: [&str; 5] = ["display", "visibility", "overflow", "opacity", "max-height"];
-    let style = tag.get("style").unwrap_or_default();
-    let [display, visibility, overflow, opacity, max_height] = winners(&style, |found| {
-        PROPERTIES.iter().position(|name| found.name == *name)
-    });
-    let is =
-        |value: Option<Value<'_>>, keyword| value.is_some_and(|value| value.has_keyword(keyword));
-    let is_zero = |value: Option<Value<'_>>| value.and_then(Value::pixels) == Some(0.0);
-    tag.get("hidden").is_some()
-        || is(display, "none")
-        || is(visibility, "hidden")
-        || is_zero(opacity)
-        || (is_zero(max_height) && is(overflow, "hidden"))
 }
 
 /// Words with one space between them, and no padding.

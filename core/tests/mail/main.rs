@@ -6,6 +6,7 @@ mod markup;
 mod options;
 mod plain_text;
 mod properties;
+mod reading;
 mod remote;
 mod replies;
 mod scope;

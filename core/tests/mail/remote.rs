@@ -113,3 +113,24 @@ fn an_attachment_cannot_be_script() {
         assert!(matches!(result, Err(ContextError::AttachmentUrl)), "{url}");
     }
 }
+
+#[test]
+fn a_tracking_pixel_stays_blocked_when_images_are_allowed() {
+    for (attributes, loads) in [
+        ("width=1 height=1", false),
+        ("WIDTH=0", false),
+        ("height=1px srcset='https://a.example/2 2x'", false),
+        ("width=600 style='width:1px !important;height:1px'", false),
+        ("style=display:none", false),
+        ("style=display:none class=phone", true),
+        ("width=600 height=1", true),
+        ("width=1 height=1 style=width:100%", true),
+        ("width=16 height=16", true),
+        ("", true),
+    ] {
+        let raw = format!("<img src=https://a.example/ {attributes}>");
+        let html = clean_with(&raw, &context().with_remote_content(true));
+        assert_eq!(html.as_str().contains("a.example"), loads, "{html}");
+        assert_eq!(html.blocked_resources(), 0);
+    }
+}
