@@ -73,6 +73,8 @@ pub use attempt::{Attempt, Outcome};
 pub use budget::{Budget, Limit, Refusal};
 pub use excerpt::Excerpt;
 pub use fold::Folded;
+#[doc(hidden)]
+pub use mail::is_inflated_image;
 pub use mail::{TextFormat, plain_text_to_html};
 pub use pipeline::Engine;
 #[cfg(feature = "serde")]

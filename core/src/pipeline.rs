@@ -12,7 +12,7 @@ use crate::budget::{Meter, Stop};
 use crate::filter::{Filter, Filtered, Gated, verify_unchanged};
 use crate::html::{Dialect, FirstTry, Parser, Visitor};
 use crate::mail::{
-    BoxFilter, BoxScope, BoxSettings, HeadKeeper, MailRepairer, QuoteMarker, RemoteContent,
+    BoxFilter, BoxScope, BoxSettings, HeadKeeper, MailRepairer, Marker, Marking, RemoteContent,
 };
 use crate::policy::{AttributeFilter, Blocking, Context, Policy, PolicyOption};
 
@@ -75,7 +75,12 @@ impl Pipeline<'_> {
         } = *self;
         let (own, head) = (AttributeFilter::new(policy, context), RefCell::default());
         let read_mail = |parser: &Parser<'_>, repairer: &mut Repairer<'_>| {
-            let mut stages = HeadKeeper::new(&own, mail_stages(&own, Markup::Raw, repairer));
+            // The repairs cannot start again, so the survey has a pass of its own.
+            let mut survey = mail_stages(&own, meter, Marking::Survey, ());
+            parser.parse_by_tree(&mut survey)?;
+            let (_, marks) = survey.next.finish();
+            let stages = mail_stages(&own, meter, Marking::Apply(&marks), repairer);
+            let mut stages = HeadKeeper::new(&own, stages);
             parser.parse_by_tree(&mut stages)?;
             stages.next.next.finish();
             head.replace(stages.markup);
@@ -186,43 +191,58 @@ impl Pipeline<'_> {
             dialect,
             meter,
         };
+        let first = match markup {
+            Markup::Raw => Marking::Survey,
+            Markup::Repaired => Marking::Off,
+        };
         let filtered = if let Some(scope) = scope {
             let box_settings = BoxSettings(*settings);
-            let pass = |first_try, tests: &[_]| {
+            let pass = |first_try, marking: Marking<'_>, tests: &[_]| {
                 let stages = || {
                     remote.blocked.set(0);
-                    mail_stages(
-                        settings,
-                        markup,
-                        BoxFilter::new(&box_settings, meter, tests),
-                    )
+                    let filter = BoxFilter::new(&box_settings, meter, tests);
+                    mail_stages(settings, meter, marking, filter)
                 };
                 Ok::<_, Stop>(parser.parse(first_try, stages)?.next.finish())
             };
-            let mut filter = pass(self.first_try(), &[])?;
-            if let Some(tests) = filter.missed_tests() {
+            let (mut filter, marks) = pass(self.first_try(), first, &[])?;
+            let tests = filter.missed_tests();
+            if tests.is_some() || !marks.is_empty() {
                 drop(filter);
-                filter = pass(self.first_try().again(meter), &tests)?;
+                let (first_try, tests) = (self.first_try().again(meter), tests.unwrap_or_default());
+                filter = pass(first_try, first.then(&marks), &tests)?.0;
             }
             filter.finish(scope, || remote.blocked.get() > 0)?
         } else {
-            let stages = || {
-                remote.blocked.set(0);
-                mail_stages(settings, markup, self.new_filter(settings))
+            let pass = |first_try, marking: Marking<'_>| {
+                let stages = || {
+                    remote.blocked.set(0);
+                    mail_stages(settings, meter, marking, self.new_filter(settings))
+                };
+                Ok::<_, Stop>(parser.parse(first_try, stages)?.next.finish())
             };
-            let filter = parser.parse(self.first_try(), stages)?.next.finish();
+            let (mut filter, marks) = pass(self.first_try(), first)?;
+            if !marks.is_empty() {
+                drop(filter);
+                filter = pass(self.first_try().again(meter), first.then(&marks))?.0;
+            }
             filter.mender.finish()?.finish()?
         };
         Ok(SanitizedHtml::new(filtered, remote.blocked.get()))
     }
 }
 
+/// Markup whose `marking` is off has been through them already.
 fn mail_stages<'a, V: Visitor>(
     settings: &'a AttributeFilter<'a>,
-    markup: Markup,
+    meter: &'a Meter<'a>,
+    marking: Marking<'a>,
     next: V,
-) -> MailRepairer<'a, QuoteMarker<'a, V>> {
-    let is_on = |option| markup == Markup::Raw && settings.has(option);
-    let marker = QuoteMarker::new(settings, is_on(PolicyOption::MarkQuotes), next);
-    MailRepairer::new(settings, is_on(PolicyOption::RepairMail), marker)
+) -> MailRepairer<'a, Marker<'a, V>> {
+    let repairs = !matches!(marking, Marking::Off) && settings.has(PolicyOption::RepairMail);
+    MailRepairer::new(
+        settings,
+        repairs,
+        Marker::new(settings, meter, marking, next),
+    )
 }

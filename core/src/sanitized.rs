@@ -75,7 +75,7 @@ impl SanitizedHtml {
     /// The words without the markup, for previews and search.
     ///
     /// A blank line parts blocks, a line break parts list items and table rows, and a tab parts
-    /// cells. White space collapses as in a browser, except inside `pre`. Items of an `ol` have their
+    /// cells. White space collapses as in a browser, and what a style hides is left out. Items of an `ol` have their
     /// numbers, and an image of an emoji gives its `alt`. Ruby readings and runs of invisible
     /// characters are left out. The result is plain text and may hold `<`, so a page has to escape it.
     ///
@@ -95,6 +95,17 @@ impl SanitizedHtml {
             html: Arc::new(self.html.cut(text::cut(self.as_str(), max_chars)?)),
             ..*self
         })
+    }
+
+    /// For `fumehood-mail`, which keeps the bytes of pictures out of the sanitizer: the same markup, with
+    /// other Base64 in each `data:` image for whose own `data` has any.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_image_data<D: AsRef<str>>(&self, data: impl FnMut(&str) -> Option<D>) -> Self {
+        Self {
+            html: Arc::new(self.html.with_image_data(data)),
+            ..*self
+        }
     }
 
     /// The first image or video poster that is not an emoji, an icon, an avatar or a counter.

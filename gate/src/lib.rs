@@ -62,7 +62,7 @@ mod verified;
 mod writer;
 
 pub use bans::{Banned, NameKind};
-pub use css::{MATCHES_ATTRIBUTE, VARIABLE_PREFIX, is_pseudo, takes_images};
+pub use css::{MATCHES_ATTRIBUTE, NO_REFERRER, VARIABLE_PREFIX, is_pseudo, takes_images};
 pub use mail_box::{BODY_STAND_IN, HTML_STAND_IN, PageTag, SCOPE_ATTRIBUTE, SheetWriter};
 pub use names::{Attribute, Element, FRAME_SANDBOX, Gate};
 pub use nesting::{Misfit, Nesting, Shape};

@@ -33,7 +33,7 @@ pub const BODY_STAND_IN: &str = "fumehood-body";
 const BOX_START: &str = concat!(
     r#"<div class="fumehood-mail" style="contain:layout paint style;"#,
     r#"contain:inline-size layout paint style;box-sizing:border-box;width:100%;max-height:100000px;"#,
-    r#"overflow:auto"><style>"#,
+    r#"overflow:auto;container-type:inline-size;color-scheme:light;background:#fff;color:#000"><style>"#,
 );
 
 /// One of the two elements around the content of a box.
@@ -77,11 +77,15 @@ impl<'a> Writer<'a> {
         }
         let content = self.take_markup()?;
         self.body.census.as_mut().ok_or(Style)?.finish();
+        let scope = format!("{SCOPE_ATTRIBUTE}=\"{scope}\"");
         Ok(SheetWriter {
             writer: self,
             content,
-            scope: format!("{SCOPE_ATTRIBUTE}=\"{scope}\""),
-            css: String::new(),
+            // It keeps the page's rules out. Since it makes no box, it need not count as a mail's would.
+            css: format!(
+                "[{scope}] ::before,[{scope}] ::after,[{scope}] ::marker{{all:revert-layer}}"
+            ),
+            scope,
             groups: Vec::new(),
             rules: Vec::new(),
             spare_parts: SHEET_PARTS_MAX,

@@ -24,6 +24,36 @@ impl Verified {
         &self.0
     }
 
+    /// The same with other Base64 in each inline image for whose own `data` has any.
+    ///
+    /// What comes before the Base64 opens an attribute or a `url()`, or is text. In none of them can
+    /// its digits be markup, or change a URL's scheme or type.
+    #[must_use]
+    pub fn with_image_data<D: AsRef<str>>(&self, mut data: impl FnMut(&str) -> Option<D>) -> Self {
+        let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
+        let (mut markup, mut from) = (String::new(), 0);
+        for (at, _) in self.0.match_indices(";base64,") {
+            let (before, start) = (self.0[..at].trim_end_matches(char::is_alphabetic), at + 8);
+            let opening = before.strip_suffix("data:image/").unwrap_or_default();
+            let end = start
+                + self.0[start..]
+                    .bytes()
+                    .take_while(|&it| is_digit(it))
+                    .count();
+            if ["=\"", "url(\"", "url(&quot;"]
+                .iter()
+                .any(|own| opening.ends_with(own))
+                && let Some(digits) = data(&self.0[start..end])
+                && let digits = digits.as_ref()
+                && digits.bytes().all(is_digit)
+            {
+                markup.extend([&self.0[from..start], digits]);
+                from = end;
+            }
+        }
+        Self((markup + &self.0[from..]).into())
+    }
+
     /// Its start, up to `length` bytes, and the end tags of what is open there. A tag or a sheet that
     /// the cut falls in is left out. Every promise holds for a start if it does for the whole.
     pub fn cut(&self, mut length: usize) -> Self {

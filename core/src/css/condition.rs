@@ -7,7 +7,34 @@ use super::escape::{push_identifier, push_number};
 use super::selector::SELECTOR_MAX_BYTES;
 use super::style_writer::{Rejected, inside, require};
 
-/// Words, numbers, brackets and comparisons; no function, string or URL. It reads up to a rule's block.
+/// The queries of a list, in lower case. As in a browser, one that cannot stay does not cost the others.
+pub(super) fn queries(parser: &mut Parser<'_>) -> Result<Vec<String>, Rejected> {
+    let (mut queries, start) = (Vec::new(), parser.position());
+    loop {
+        let before = parser.state();
+        match condition(parser, 0) {
+            Ok(query) => queries.push(query.to_ascii_lowercase()),
+            Err(Rejected) => parser.reset(&before),
+        }
+        loop {
+            require(parser.slice_from(start).len() <= SELECTOR_MAX_BYTES)?;
+            let before = parser.state();
+            match parser.next() {
+                Ok(Token::Comma) => break,
+                Ok(Token::Semicolon | Token::CloseCurlyBracket) => return Err(Rejected),
+                Ok(Token::CurlyBracketBlock) | Err(_) => {
+                    parser.reset(&before);
+                    return Ok(queries);
+                }
+                // Or the state before the next token would be within its block.
+                Ok(_) => parser.skip_whitespace(),
+            }
+        }
+    }
+}
+
+/// Words, numbers, brackets and comparisons; no function, string or URL. It reads up to a comma or a
+/// rule's block.
 pub(super) fn condition(parser: &mut Parser<'_>, depth: usize) -> Result<String, Rejected> {
     require(depth <= CSS_DEPTH_MAX)?;
     let mut out = String::new();
@@ -18,14 +45,14 @@ pub(super) fn condition(parser: &mut Parser<'_>, depth: usize) -> Result<String,
         let before = parser.state();
         let start = parser.position();
         let token = match parser.next() {
-            Ok(Token::CurlyBracketBlock) | Err(_) => {
+            Ok(Token::CurlyBracketBlock | Token::Comma) | Err(_) => {
                 parser.reset(&before);
                 return Ok(out + &reversed);
             }
             Ok(token) => token.clone(),
         };
         let source = parser.slice_from(start);
-        if !out.is_empty() && !matches!(token, Token::Colon | Token::Comma) {
+        if !out.is_empty() && token != Token::Colon {
             out.push(' ');
         }
         match token {
@@ -34,7 +61,6 @@ pub(super) fn condition(parser: &mut Parser<'_>, depth: usize) -> Result<String,
             Token::Percentage { .. } => require(push_number(&mut out, source, "%"))?,
             Token::Dimension { unit, .. } => require(push_number(&mut out, source, &unit))?,
             Token::Colon => out.push(':'),
-            Token::Comma => out.push(','),
             Token::Delim(sign @ ('/' | '=')) => out.push(sign),
             Token::Delim(sign @ ('<' | '>')) => {
                 let or_equal = parser.try_parse(|next| next.expect_delim('=')).is_ok();

@@ -12,6 +12,7 @@ mod declarations;
 mod escape;
 #[cfg(test)]
 mod generated;
+mod media;
 mod plain;
 mod property_filter;
 mod selector;

@@ -1,6 +1,6 @@
 //! Reads a body's style sheets as one list of rules, for the gate to confine to a scope.
 //!
-//! Only style rules, `@media` and `@supports` stay.
+//! Only style rules, `@media` and `@supports` stay. A query for a width becomes `@container`.
 
 use std::ops::Range;
 
@@ -9,7 +9,8 @@ use foldhash::HashSet;
 use fumehood_gate::limits::{CSS_DEPTH_MAX, SHEET_PARTS_MAX};
 use fumehood_gate::{MATCHES_ATTRIBUTE, SheetWriter};
 
-use super::condition::condition;
+use super::condition::{condition, queries};
+use super::media::{COLOR_SCHEME, Conditions, conditions};
 use super::selector::SelectorWriter;
 use super::style_writer::{Rejected, lower_case, require, split_block};
 use super::{AttributeTest, StyleWriter};
@@ -28,6 +29,8 @@ pub(crate) struct Sheet {
     texts: usize,
     parts: u64,
     is_past_limit: bool,
+    may_be_dark: bool,
+    has_dark_rules: bool,
 }
 
 /// With places in the text of its sheet.
@@ -42,9 +45,11 @@ enum Item {
 }
 
 impl Sheet {
-    /// A sheet with no rules, in which these attribute selectors have their numbers already.
-    pub(crate) fn with_tests(tests: &[AttributeTest]) -> Self {
+    /// A sheet with no rules, in which these attribute selectors have their numbers already. Unless
+    /// it `may_be_dark`, rules for a dark scheme are left out.
+    pub(crate) fn new(tests: &[AttributeTest], may_be_dark: bool) -> Self {
         Self {
+            may_be_dark,
             tests: tests.to_vec(),
             ..Self::default()
         }
@@ -60,7 +65,7 @@ impl Sheet {
     ) {
         self.texts += 1;
         let mut parser = Parser::new(media);
-        let (Ok(media), true) = (condition(&mut parser, 0), parser.is_exhausted()) else {
+        let (Ok(heads), true) = (self.media_heads(&mut parser), parser.is_exhausted()) else {
             return;
         };
         let mut reader = SheetReader {
@@ -69,11 +74,40 @@ impl Sheet {
             style,
             selector: String::new(),
         };
-        if media.is_empty() {
-            reader.rules(text, 0);
-        } else {
-            reader.group("media", &media, text, 0);
+        reader.groups(&heads, text, 0);
+    }
+
+    /// The heads of the groups, one within the other, that stand for a list of media queries.
+    fn media_heads(&mut self, parser: &mut Parser<'_>) -> Result<Vec<String>, Rejected> {
+        if parser.is_exhausted() {
+            return Ok(Vec::new());
         }
+        let found = conditions(&queries(parser)?, self.may_be_dark);
+        let Conditions { media, container } = found.ok_or(Rejected)?;
+        self.has_dark_rules |= media.contains(COLOR_SCHEME) && media.contains("dark");
+        let heads = [("@media", media), ("@container", container)].into_iter();
+        let stated = heads.filter(|(_, condition)| !condition.is_empty());
+        Ok(stated
+            .map(|(name, condition)| format!("{name} {condition}"))
+            .collect())
+    }
+
+    fn at_rule(
+        &mut self,
+        name: &str,
+        parser: &mut Parser<'_>,
+        depth: usize,
+    ) -> Result<Prelude, Rejected> {
+        require(depth < CSS_DEPTH_MAX)?;
+        Ok(Prelude::Groups(match &*lower_case(name) {
+            "media" => self.media_heads(parser)?,
+            "supports" => vec![format!("@supports {}", condition(parser, 0)?)],
+            _ => return Err(Rejected),
+        }))
+    }
+
+    pub(crate) fn has_dark_rules(&self) -> bool {
+        self.has_dark_rules
     }
 
     /// The attribute selectors so far. A selector's number is its place here.
@@ -154,8 +188,8 @@ struct SheetReader<'w, 'a> {
 enum Prelude {
     /// Where they start in the text of the sheet.
     Selectors(usize),
-    /// An at-rule's name and condition.
-    Group(&'static str, String),
+    /// The names and conditions of the groups that an at-rule becomes.
+    Groups(Vec<String>),
 }
 
 impl SheetReader<'_, '_> {
@@ -176,7 +210,7 @@ impl SheetReader<'_, '_> {
                     text = after(&parser);
                     continue;
                 }
-                Ok(Token::AtKeyword(name)) => (at_rule(&name, &mut parser, depth), true),
+                Ok(Token::AtKeyword(name)) => (self.sheet.at_rule(&name, &mut parser, depth), true),
                 Ok(_) => {
                     parser.reset(&start);
                     (self.read_selectors(&mut parser), false)
@@ -199,21 +233,22 @@ impl SheetReader<'_, '_> {
             text = match prelude {
                 _ if !has_block => rest,
                 Ok(Prelude::Selectors(start)) => self.style_rule(start, rest),
-                Ok(Prelude::Group(name, condition)) => {
-                    self.group(name, &condition, rest, depth + 1)
-                }
+                Ok(Prelude::Groups(heads)) => self.groups(&heads, rest, depth + 1),
                 Err(Rejected) => split_block(rest).1,
             };
         }
         ""
     }
 
-    fn group<'t>(&mut self, name: &str, condition: &str, text: &'t str, depth: usize) -> &'t str {
+    fn groups<'t>(&mut self, heads: &[String], text: &'t str, depth: usize) -> &'t str {
+        let [head, inner @ ..] = heads else {
+            return self.rules(text, depth);
+        };
         let Sheet { css, items, .. } = &mut *self.sheet;
         let (start, items_before) = (css.len(), items.len());
-        css.extend(["@", name, " ", condition]);
+        css.push_str(head);
         items.push(Item::GroupStart(start..css.len()));
-        let rest = self.rules(text, depth);
+        let rest = self.groups(inner, text, depth);
         if self.sheet.items.len() == items_before + 1 {
             self.sheet.items.pop();
         } else {
@@ -254,14 +289,4 @@ impl SheetReader<'_, '_> {
             }
         }
     }
-}
-
-fn at_rule(name: &str, parser: &mut Parser<'_>, depth: usize) -> Result<Prelude, Rejected> {
-    require(depth < CSS_DEPTH_MAX)?;
-    let name = match &*lower_case(name) {
-        "media" => "media",
-        "supports" => "supports",
-        _ => return Err(Rejected),
-    };
-    condition(parser, 0).map(|text| Prelude::Group(name, text))
 }

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use cssparser::{ParseError, Parser, Token};
 use fumehood_gate::limits::CSS_DEPTH_MAX;
-use fumehood_gate::{VARIABLE_PREFIX, takes_images};
+use fumehood_gate::{NO_REFERRER, VARIABLE_PREFIX, takes_images};
 
 use super::escape::{push_identifier, push_number, push_string};
 use super::value::string_argument;
@@ -126,7 +126,7 @@ impl StyleWriter<'_> {
         parser: &mut Parser<'_>,
         out: &mut String,
     ) -> Result<(), Rejected> {
-        let property = &*lower_case(name);
+        let (property, start) = (&*lower_case(name), out.len());
         if name.starts_with("--") {
             push_variable(out, name)?;
         } else {
@@ -138,10 +138,23 @@ impl StyleWriter<'_> {
             style: self,
             property,
             out,
+            remote_urls: Vec::new(),
         };
         let (components, is_important) = value.components(parser, 0)?;
+        let remote_urls = value.remote_urls;
         require(components > 0)?;
         out.push_str(if is_important { "!important;" } else { ";" });
+        // For an image in a style, Chromium ignores the page's `Referrer-Policy`, but not the URL's own.
+        // A browser that does not know that skips the second declaration, and keeps the first.
+        if !remote_urls.is_empty() {
+            let (mut from, end) = (start, out.len());
+            for url_end in remote_urls {
+                out.extend_from_within(from..url_end);
+                out.push_str(NO_REFERRER);
+                from = url_end;
+            }
+            out.extend_from_within(from..end);
+        }
         Ok(())
     }
 }
@@ -162,6 +175,8 @@ struct ValueWriter<'w, 'a> {
     style: &'w mut StyleWriter<'a>,
     property: &'w str,
     out: &'w mut String,
+    /// Where in `out` the string of each ends.
+    remote_urls: Vec<usize>,
 }
 
 impl ValueWriter<'_, '_> {
@@ -293,6 +308,7 @@ impl ValueWriter<'_, '_> {
         let start = self.out.len();
         if !write(self)? {
             self.out.truncate(start);
+            while self.remote_urls.pop_if(|end| *end > start).is_some() {}
             self.out.push_str("none");
         }
         Ok(())
@@ -308,6 +324,8 @@ impl ValueWriter<'_, '_> {
         };
         self.out.push_str("url(");
         push_string(self.out, url);
+        let is_remote = !url.starts_with("data:") && (url.starts_with("//") || url.contains("://"));
+        self.remote_urls.extend(is_remote.then_some(self.out.len()));
         self.out.push(')');
         true
     }

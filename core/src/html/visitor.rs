@@ -27,6 +27,19 @@ pub(crate) trait Visitor {
     fn page_tag(&mut self, _: &StartTag<'_>) {}
 }
 
+/// For a pass whose earlier stages only look.
+impl Visitor for () {
+    type Open = ();
+
+    fn open(&mut self, _: &StartTag<'_>) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    fn close(&mut self, (): ()) {}
+
+    fn text(&mut self, _: &str) {}
+}
+
 impl<V: Visitor> Visitor for &mut V {
     type Open = V::Open;
 

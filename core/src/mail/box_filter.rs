@@ -16,13 +16,24 @@ use crate::html::{Namespace, RawText, StartTag, Visitor, tag};
 use crate::policy::{Content, ElementRule, KeptAttribute, Origin, Treatment};
 
 /// The first undoes the page's own rules, and leaves attributes such as `width` their effect.
-const FIRST_RULES: [(&str, &str); 2] = [
-    ("*", "all:revert-layer"),
+/// With a `color-scheme` of its own, a mail could have white text on the white of its box.
+///
+/// In a table, a width in percent would let a column squeeze its picture to nothing.
+const FIRST_RULES: [(&str, &str); 4] = [
+    ("*", "all:revert-layer;color-scheme:inherit!important"),
+    (":where(img,video)", "max-width:100%"),
+    (":where(table) :where(img,video)", "max-width:100cqw"),
     (
         ":where(fumehood-html,fumehood-body):where(:not([hidden]))",
         "display:block",
     ),
 ];
+/// The dark page that a mail's rules for a dark scheme expect.
+const DARK_GROUP: &str = "@media (prefers-color-scheme: dark)";
+const DARK_PAGE: (&str, &str) = (
+    ":where(fumehood-html)",
+    "color-scheme:dark!important;background:Canvas;color:CanvasText;display:flow-root",
+);
 /// An image with an `alt` and no source shrinks to its text, as befits only one that is broken.
 const BLOCKED_IMAGES: (&str, &str) = (":where(img:not([src],[hidden]))", "display:inline-block");
 
@@ -71,7 +82,7 @@ impl<'a> BoxFilter<'a> {
             meter,
             checker: AttributeChecker::new(rules, settings, meter),
             mender: Mender::new(Gated::new(gate, writer), rules, settings, meter),
-            sheet: Sheet::with_tests(tests),
+            sheet: Sheet::new(tests, settings.0.context.follows_dark_scheme()),
             matcher: Matcher::default(),
             pages: Default::default(),
             text: TextUse::Content,
@@ -119,6 +130,11 @@ impl<'a> BoxFilter<'a> {
             .chain(has_blocked().then_some(BLOCKED_IMAGES))
         {
             sheet.add_rule([selector].into_iter(), declarations);
+        }
+        if self.sheet.has_dark_rules() {
+            sheet.open_group(DARK_GROUP)?;
+            sheet.add_rule([DARK_PAGE.0].into_iter(), DARK_PAGE.1);
+            sheet.close_group();
         }
         hints.write(&mut sheet, true);
         sheet.break_line();

@@ -2,6 +2,7 @@
 
 use fumehood_gate::escape_value;
 
+use crate::budget::{Budget, Meter};
 use crate::css::{Value, winners};
 use crate::html::StartTag;
 use crate::policy::urls;
@@ -51,6 +52,15 @@ pub(super) fn kind(image: &StartTag<'_>) -> Image {
         }
         _ => Image::Other,
     }
+}
+
+/// For `fumehood-mail`, whose pictures the filter does not see: whether one declares far more pixels
+/// than its bytes could describe.
+#[must_use]
+pub fn is_inflated_image(base64: &str) -> bool {
+    let url = ["data:image/png;base64,", base64].concat();
+    let meter = Meter::new(&Budget::UNLIMITED, 0);
+    urls::inline_image::is_inflated(&url, &meter).unwrap_or(true)
 }
 
 fn is_remote(image: &StartTag<'_>) -> bool {

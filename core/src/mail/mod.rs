@@ -2,7 +2,9 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`repairs`], [`quotes`], [`markers`] | Stages before the filter |
+//! | [`repairs`], [`marker`] | Stages before the filter |
+//! | [`lines`], [`markers`], [`phrases`], [`quotes`] | A body's lines, the signs that programs leave in them, and which are quoted |
+//! | [`links`] | Links whose text misleads |
 //! | [`images`], [`wingdings`] | What the repairs know of pictures, and of Outlook's smileys |
 //! | [`head`] | Sets sheets aside while the article's repairs run |
 //! | [`box_filter`] | The filter for a box, with its [`scope`], [`styles`], [`page`] and [`matches`](mod@matches) |
@@ -14,9 +16,13 @@
 mod box_filter;
 mod head;
 mod images;
+mod lines;
+mod links;
+mod marker;
 mod markers;
 mod matches;
 mod page;
+mod phrases;
 mod plain_text;
 mod quotes;
 mod remote;
@@ -27,8 +33,9 @@ mod wingdings;
 
 pub(crate) use box_filter::BoxFilter;
 pub(crate) use head::HeadKeeper;
+pub use images::is_inflated_image;
+pub(crate) use marker::{Marker, Marking};
 pub use plain_text::{TextFormat, plain_text_to_html};
-pub(crate) use quotes::QuoteMarker;
 pub(crate) use remote::RemoteContent;
 pub(crate) use repairs::MailRepairer;
 pub(crate) use scope::BoxScope;

@@ -1,137 +1,155 @@
-//! Puts one marker on every quote, whichever program wrote it.
+//! Decides which lines of a mail are quoted.
+//!
+//! A page hides those, so when in doubt a line is its sender's. Nothing is quoted from a forward on, or
+//! in a mail that would have no words left.
 
-use super::markers::{Quote, quote};
-use crate::budget::Stop;
-use crate::html::{Attribute, RawName, RawText, Spelling, StartTag, Visitor, tag};
-use crate::policy::{AttributeFilter, QUOTE_ATTRIBUTE};
+use std::ops::Range;
 
-/// No attribute with a marker is longer.
-const MARKER_MAX_BYTES: usize = 512;
+use super::markers::Container;
+use super::phrases::{self, Field, Phrase};
 
-pub(crate) struct QuoteMarker<'a, V: Visitor> {
-    next: V,
-    settings: &'a AttributeFilter<'a>,
-    is_on: bool,
-    is_in_quote: bool,
-    /// Whether the rest of the mail is quoted. Each outermost element in it is marked.
-    has_rest_begun: bool,
-    /// The `span` that marks bare text in that rest. It stays open, since a text comes in any
-    /// number of pieces.
-    span: Option<V::Open>,
+/// A field's value may go on for so many lines.
+const CONTINUED_LINES_MAX: u32 = 3;
+/// No header of a mail program has more lines.
+const HEADER_LINES_MAX: usize = 16;
+
+/// A line that shows something, or several in a row that are alike.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Line {
+    /// Its [position](super::marker), after any blank lines.
+    pub(super) start: usize,
+    /// Where the line before it ended.
+    pub(super) gap_start: usize,
+    pub(super) count: u32,
+    pub(super) phrase: Phrase,
+    pub(super) container: Container,
+    pub(super) above: Above,
+    pub(super) has_visible_words: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(crate) struct OpenQuote<Next> {
-    next: Next,
-    was_in_quote: bool,
+/// What stands between a line and the one before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Above {
+    #[default]
+    Nothing,
+    Rule,
+    /// A program's marker for the start of the earlier mail, which nothing ends.
+    History,
+    Forward,
 }
 
-fn marker() -> Attribute<'static> {
-    Attribute {
-        name: RawName::new(QUOTE_ATTRIBUTE),
-        text: "",
-        spelling: Spelling::Plain,
-    }
-}
-
-fn is_marker(attribute: &Attribute<'_>) -> bool {
-    attribute
-        .name
-        .as_str()
-        .eq_ignore_ascii_case(QUOTE_ATTRIBUTE)
-}
-
-fn quote_of(tag: &StartTag<'_>) -> Option<Quote> {
-    let short = tag
-        .attributes
-        .iter()
-        .filter(|attribute| attribute.text.len() <= MARKER_MAX_BYTES);
-    short
-        .filter_map(|attribute| quote(tag.name, attribute))
-        .max()
-}
-
-impl<'a, V: Visitor> QuoteMarker<'a, V> {
-    /// Unless it `is_on`, it passes everything on as it is.
-    pub(crate) fn new(settings: &'a AttributeFilter<'a>, is_on: bool, next: V) -> Self {
-        Self {
-            next,
-            settings,
-            is_on,
-            is_in_quote: false,
-            has_rest_begun: false,
-            span: None,
-        }
-    }
-
-    /// Gives back the next stage.
-    pub(crate) fn finish(mut self) -> V {
-        self.close_span();
-        self.next
-    }
-
-    fn close_span(&mut self) {
-        if let Some(span) = self.span.take() {
-            self.next.close(span);
-        }
-    }
-}
-
-impl<V: Visitor> Visitor for QuoteMarker<'_, V> {
-    type Open = OpenQuote<V::Open>;
-
-    fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop> {
-        self.close_span();
-        let was_in_quote = self.is_in_quote;
-        if !self.is_on {
-            return Ok(OpenQuote {
-                next: self.next.open(tag)?,
-                was_in_quote,
-            });
-        }
-        let quote = if tag.is_copy { None } else { quote_of(tag) };
-        self.has_rest_begun |= quote == Some(Quote::RestOfMail) && !was_in_quote;
-        // A marker on an element that is unwrapped would be lost, so its children get one.
-        let is_marked = (quote == Some(Quote::Element) || (self.has_rest_begun && !was_in_quote))
-            && self.settings.element(tag).is_allowed();
-        self.is_in_quote |= is_marked;
-        let next = if is_marked || tag.attributes.iter().any(is_marker) {
-            let others = tag
-                .attributes
-                .iter()
-                .filter(|attribute| !is_marker(attribute));
-            let attributes: Vec<_> = others.copied().chain(is_marked.then(marker)).collect();
-            self.next.open(&tag.with_attributes(&attributes))?
-        } else {
-            self.next.open(tag)?
+/// The positions that are quoted, in order. `opening` is the start of the sender's text.
+pub(super) fn quoted(lines: &[Line], opening: &str) -> Vec<Range<usize>> {
+    let mut found: Vec<Range<usize>> = Vec::new();
+    // Beside a quote, or under an attribution, the text in a wrapper is an answer.
+    let may_be_wrapped = (lines.iter())
+        .all(|line| line.container < Container::Blockquote && line.phrase != Phrase::Attribution);
+    let (mut at, mut has_own_words) = (0, false);
+    while let Some(line) = lines.get(at) {
+        let rest = &lines[at..];
+        let length = match history(rest) {
+            _ if starts_forward(line) => None,
+            _ if line.container == Container::Quote => Some(within(rest, Container::Quote)),
+            Some(_) if line.container == Container::Blockquote => {
+                Some(within(rest, line.container))
+            }
+            Some(header) => match quote_after(rest, header, Container::Quote) {
+                // The quote shows where it ends, and the sender may go on below it.
+                Some(length) => Some(length),
+                None => (!phrases::points_below(opening)).then_some(rest.len()),
+            },
+            None => Some(introduced(rest).unwrap_or_else(|| unintroduced(rest, may_be_wrapped))),
         };
-        Ok(OpenQuote { next, was_in_quote })
-    }
-
-    fn close(&mut self, open: Self::Open) {
-        self.close_span();
-        self.is_in_quote = open.was_in_quote;
-        self.next.close(open.next);
-    }
-
-    fn text(&mut self, escaped: &str) {
-        if !self.has_rest_begun || self.is_in_quote || self.span.is_some() {
-            return self.next.text(escaped);
-        }
-        let words = escaped.trim_ascii_start();
-        self.next.text(&escaped[..escaped.len() - words.len()]);
-        if !words.is_empty() {
-            // An error is a limit that has been passed, which the next element or the end reports again.
-            self.span = self.next.open(&StartTag::new(tag::span, &[marker()])).ok();
-            self.next.text(words);
+        match length {
+            None => {
+                has_own_words |= rest.iter().any(|line| line.has_visible_words);
+                break;
+            }
+            Some(0) => {
+                // The rest of such a run is no start of a quote either.
+                let length = prefixed(rest).max(1);
+                has_own_words |= rest[..length].iter().any(|line| line.has_visible_words);
+                at += length;
+            }
+            Some(length) => {
+                at += length;
+                let end = lines.get(at).map_or(usize::MAX, |next| next.start);
+                let joined = found.pop_if(|last| last.end == line.start);
+                found.push(joined.map_or(line.gap_start, |last| last.start)..end);
+            }
         }
     }
+    if has_own_words { found } else { Vec::new() }
+}
 
-    fn raw_text(&mut self, text: RawText<'_>) {
-        self.next.raw_text(text);
-    }
+fn starts_forward(line: &Line) -> bool {
+    line.above == Above::Forward
+        || line.phrase == Phrase::Forward
+        // Gmail has a banner only above a forward, in whatever language.
+        || (line.phrase == Phrase::Banner && line.container == Container::Wrapper)
+}
 
-    fn page_tag(&mut self, tag: &StartTag<'_>) {
-        self.next.page_tag(tag);
+/// How many of the first lines are in such a container.
+fn within(lines: &[Line], container: Container) -> usize {
+    let is_within = |line: &&Line| line.container >= container;
+    lines.iter().take_while(is_within).count()
+}
+
+fn prefixed(lines: &[Line]) -> usize {
+    let is_prefixed = |line: &&Line| matches!(line.phrase, Phrase::Prefixed { .. });
+    lines.iter().take_while(is_prefixed).count()
+}
+
+/// The length of the first `lead` lines and the quote after them, if there is one.
+fn quote_after(lines: &[Line], lead: usize, least: Container) -> Option<usize> {
+    let rest = &lines[lead..];
+    let length = within(rest, least.max(rest.first()?.container)).max(prefixed(rest));
+    (length > 0).then_some(lead + length)
+}
+
+/// The length of an attribution and its quote.
+fn introduced(lines: &[Line]) -> Option<usize> {
+    let first = lines
+        .first()
+        .filter(|own| own.phrase == Phrase::Attribution)?;
+    if first.container == Container::Blockquote {
+        return Some(within(lines, first.container));
     }
+    quote_after(lines, 1, Container::Blockquote)
+}
+
+/// The length of a quote that has neither an attribution nor a marker that is sure.
+fn unintroduced(lines: &[Line], may_be_wrapped: bool) -> usize {
+    // Newsletters use `>` as a bullet.
+    let run = &lines[..prefixed(lines)];
+    if (run.iter()).any(|line| line.phrase == Phrase::Prefixed { is_from: true }) {
+        return run.len();
+    }
+    usize::from(may_be_wrapped && lines[0].container == Container::Wrapper)
+}
+
+/// If the earlier mail starts here and nothing marks its end, the length of its header.
+fn history(lines: &[Line]) -> Option<usize> {
+    let first = lines.first()?;
+    let lead = usize::from(matches!(
+        first.phrase,
+        Phrase::Original | Phrase::Rule | Phrase::Banner
+    ));
+    let is_ruled = lead > 0 || first.above == Above::Rule;
+    let (mut has, mut length) = ([false; Field::Other as usize + 1], lead);
+    for (at, line) in lines.iter().enumerate().skip(lead).take(HEADER_LINES_MAX) {
+        match line.phrase {
+            _ if at > lead && line.above != Above::Nothing => break,
+            // A sender's own `A: yes` may stand right above the header.
+            Phrase::Field(field) if at == 0 && field != Field::From && !is_ruled => break,
+            Phrase::Field(field) => (has[field as usize], length) = (true, at + 1),
+            Phrase::None if at == length && at > lead && line.count <= CONTINUED_LINES_MAX => {}
+            _ => break,
+        }
+    }
+    let [from, sent, date, to, subject, _] = has;
+    // A ticket has From, To and Date, and a contact form From, Date and Subject.
+    let is_header = from && ((sent && (to || subject)) || (date && to && subject));
+    (is_header || first.phrase == Phrase::Original || first.above == Above::History)
+        .then_some(length)
 }

@@ -69,6 +69,14 @@ impl<'a, V: Visitor> MailRepairer<'a, V> {
         }
     }
 
+    /// Such a picture is often white.
+    fn is_for_dark_page(&self, tag: &StartTag<'_>) -> bool {
+        tag.name == tag::source
+            && self.settings.has(PolicyOption::StyledBox)
+            && !self.settings.context.follows_dark_scheme()
+            && tag.get("media").is_some_and(|own| own.contains("dark"))
+    }
+
     fn open_image(&mut self, image: &StartTag<'_>) -> Result<V::Open, Stop> {
         let others = image.attributes.iter().copied();
         let style;
@@ -105,6 +113,9 @@ impl<V: Visitor> Visitor for MailRepairer<'_, V> {
         let next = match self.is_on.then(|| self.repair(tag)).flatten() {
             Some(name) => self.next.open(&StartTag::new(name, tag.attributes))?,
             None if self.is_on && tag.name == tag::img => self.open_image(tag)?,
+            None if self.is_on && self.is_for_dark_page(tag) => {
+                self.next.open(&tag.with_attributes(&[]))?
+            }
             None => self.next.open(tag)?,
         };
         Ok(OpenRepair {

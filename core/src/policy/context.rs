@@ -40,9 +40,13 @@ pub struct Context {
     values: BTreeMap<String, String>,
     /// URLs by content id.
     attachments: BTreeMap<String, Arc<str>>,
-    /// Those of them that are not inline.
+    /// The content ids of those that the body names by a URL.
+    locations: BTreeMap<String, String>,
+    /// The URLs that are not inline.
     attachment_urls: BTreeSet<Arc<str>>,
     loads_remote_content: bool,
+    follows_dark_scheme: bool,
+    is_forward: bool,
 }
 
 impl Context {
@@ -55,8 +59,11 @@ impl Context {
             id_prefix: None,
             values: BTreeMap::new(),
             attachments: BTreeMap::new(),
+            locations: BTreeMap::new(),
             attachment_urls: BTreeSet::new(),
             loads_remote_content: false,
+            follows_dark_scheme: false,
+            is_forward: false,
         }
     }
 
@@ -107,6 +114,22 @@ impl Context {
         self
     }
 
+    /// Whether a mail that has rules for a dark colour scheme may use them, where the reader's system is
+    /// dark. The default is no, and its [box](crate::PolicyOption::StyledBox) is always light.
+    #[must_use]
+    pub fn with_dark_scheme(mut self, may_be_dark: bool) -> Self {
+        self.follows_dark_scheme = may_be_dark;
+        self
+    }
+
+    /// Whether the mail is known to be a forward, as by its subject. Then what looks like an earlier mail
+    /// is its point, and is not [marked as a quote](crate::PolicyOption::MarkQuotes). The default is no.
+    #[must_use]
+    pub fn with_forward(mut self, is_forward: bool) -> Self {
+        self.is_forward = is_forward;
+        self
+    }
+
     /// Has a `cid:` URL for `content_id` lead to `url`. The id may have the angle brackets of its
     /// `Content-ID` header. The URL is yours: it is never blocked or proxied, and no hook sees it.
     ///
@@ -134,6 +157,27 @@ impl Context {
         }
         self.attachments.insert(content_key(content_id), url);
         Ok(self)
+    }
+
+    /// Has an image whose URL is written as `location` show the [attachment](Self::with_attachment) with
+    /// `content_id`, as a part's `Content-Location` header asks.
+    #[must_use]
+    pub fn with_attachment_location(mut self, location: &str, content_id: &str) -> Self {
+        (self.locations).insert(urls::trim(location).to_owned(), content_id.to_owned());
+        self
+    }
+
+    /// The content id of the attachment at `url`.
+    pub(super) fn located_at(&self, url: &str) -> Option<&str> {
+        self.locations.get(urls::trim(url)).map(String::as_str)
+    }
+
+    pub(crate) fn follows_dark_scheme(&self) -> bool {
+        self.follows_dark_scheme
+    }
+
+    pub(crate) fn is_forward(&self) -> bool {
+        self.is_forward
     }
 
     pub(super) fn attachment(&self, content_id: &str) -> Option<&str> {
@@ -185,7 +229,8 @@ impl Context {
 
     /// SHA-256 of `body` in this context, as hexadecimal digits.
     pub(crate) fn digest_with(&self, body: &str, meter: &Meter<'_>) -> Result<String, Stop> {
-        let values = (self.values.iter()).map(|(name, value)| name.len() + value.len());
+        let values = (self.values.iter().chain(&self.locations))
+            .map(|(name, value)| name.len() + value.len());
         let attachments = (self.attachments.iter()).map(|(id, url)| id.len() + url.len());
         for bytes in values.chain(attachments).chain([body.len()]) {
             meter.work_per_byte(DIGEST_WORK_PER_BYTE, bytes + 64)?;

@@ -150,6 +150,9 @@ impl Lists {
         if self.options.has(PolicyOption::MarkQuotes) {
             grants.insert(super::QUOTE_ATTRIBUTE, &Grant::Whole);
         }
+        if tag == "a" && self.options.has(PolicyOption::RepairMail) {
+            grants.insert(super::LEADS_TO_ATTRIBUTE, &Grant::Whole);
+        }
         if tag == "iframe" {
             grants.extend(FRAME_ATTRIBUTES.map(|name| (name, &Grant::Whole)));
         }

@@ -57,6 +57,8 @@ pub(crate) use urls::srcset;
 
 /// The one marker of quoted text.
 pub(crate) const QUOTE_ATTRIBUTE: &str = "data-fumehood-quote";
+/// On a link whose text names another host, the one that it leads to.
+pub(crate) const LEADS_TO_ATTRIBUTE: &str = "data-fumehood-leads-to";
 
 /// Which elements, attributes and URLs stay in the output. Cheap to clone.
 ///

@@ -65,7 +65,8 @@ pub enum PolicyOption {
     /// Gives the quotes of the common mail programs the attribute `data-fumehood-quote`.
     MarkQuotes,
     /// Takes out the settings in Outlook's `xml` element, and keeps the look of forms, buttons and
-    /// unknown elements as a `div` or a `span`.
+    /// unknown elements as a `div` or a `span`. It also keeps tracking pixels from loading, and gives a
+    /// link whose text names another host the attribute `data-fumehood-leads-to`.
     RepairMail,
 }
 

@@ -56,6 +56,13 @@ impl AttributeFilter<'_> {
             let url = self.attachment(id, purpose);
             return Ok(url.map(|url| if self.is_last { url } else { written.into() }));
         }
+        if self.has(PolicyOption::MapAttachments)
+            && purpose.role() == UrlRole::Image
+            && let Some(id) = self.context.located_at(written)
+        {
+            let url = self.attachment(id, purpose);
+            return Ok(url.map(|url| if self.is_last { url } else { written.into() }));
+        }
         // As a first clean wrote it.
         if self.has(PolicyOption::MapAttachments)
             && purpose != UrlUse::Frame

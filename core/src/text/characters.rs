@@ -17,7 +17,7 @@ pub(super) fn is_space(character: char) -> bool {
 }
 
 /// One of these after a letter is spelling, as in Persian or in an emoji. A run of them is padding.
-pub(super) fn has_no_width(character: char) -> bool {
+pub(crate) fn has_no_width(character: char) -> bool {
     matches!(
         character,
         '\u{ad}' | '\u{34f}' | '\u{180e}' | '\u{200b}'..='\u{200d}' | '\u{2060}'..='\u{2064}' | '\u{feff}'

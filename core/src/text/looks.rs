@@ -32,12 +32,16 @@ impl Spacing {
 
 const PROPERTIES: [&str; 5] = ["display", "visibility", "opacity", "max-height", "overflow"];
 
-fn may_hide(style: &str) -> bool {
+fn may_hide_or_show(style: &str) -> bool {
     PROPERTIES[..4].iter().any(|name| style.contains(name))
 }
 
 /// Whether these declarations keep an element from being seen.
-fn hides(style: &str) -> bool {
+pub(crate) fn hides(style: &str) -> bool {
+    let signs = [("display", "none"), ("", "hidden"), ("", "opacity")];
+    if !(signs.iter()).any(|(name, word)| style.contains(word) && style.contains(name)) {
+        return false;
+    }
     let [display, visibility, opacity, max_height, overflow] = winners(style, |found| {
         PROPERTIES.iter().position(|name| found.name == *name)
     });
@@ -67,7 +71,7 @@ impl<'a> Hidden<'a> {
             open_blocks += rule.matches('{').count();
             let mut from_end = rule.rsplit('{');
             if let (Some(style), Some(list)) = (from_end.next(), from_end.next())
-                && may_hide(style)
+                && may_hide_or_show(style)
             {
                 // Each selector starts with the scope.
                 let own = list.split(',').filter_map(|one| one.split_once("] "));
@@ -93,7 +97,7 @@ impl<'a> Hidden<'a> {
             selectors.any(|selector| self.selectors.contains(&selector))
         };
         tag.get("hidden").is_some()
-            || (may_hide(style) && hides(style))
+            || hides(style)
             || (!self.selectors.is_empty() && !style.contains("display") && has_hidden_class())
     }
 }

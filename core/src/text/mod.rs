@@ -14,11 +14,12 @@ mod plain;
 mod signature;
 mod snippet;
 
-pub(crate) use characters::is_emoji;
+pub(crate) use characters::{has_no_width, is_emoji};
 pub(crate) use cut::cut;
 pub use lead_image::LeadImage;
 pub(crate) use lead_image::lead_image;
 pub(crate) use link_search::is_searchable;
+pub(crate) use looks::hides;
 pub(crate) use plain::{from_sanitized, has_quote, new_text};
 pub(crate) use snippet::snippet;
 

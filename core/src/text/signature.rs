@@ -13,7 +13,7 @@ const CLASSES: [&str; 4] = [
     "moz-signature",
     "protonmail_signature_block",
 ];
-/// Outlook and Apple Mail.
+/// Outlook on the web and for phones.
 const IDS: [&str; 3] = ["-Signature", "x_Signature", "ms-outlook-mobile-signature"];
 
 /// How the line that a phone adds starts. It also names one of [`DEVICES`].

@@ -69,7 +69,7 @@ fn probe(option: PolicyOption) -> (String, fn(&str) -> bool) {
         MapAttachments => ("<img src=cid:c>", |html| html.contains("/parts/1")),
         DropRelativeUrls => ("<a href=gone>kept", is_gone),
         MarkQuotes => (
-            "<div class=gmail_quote>a</div><div id=divRplyFwdMsg>b</div>c",
+            "new<div class=gmail_quote>a</div><div id=divRplyFwdMsg>b</div>c",
             |html| html.matches("data-fumehood-quote").count() == 3,
         ),
         RepairMail => ("<xml><o:a>gone</o:a></xml><form>kept</form>", |html| {

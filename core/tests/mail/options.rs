@@ -41,8 +41,8 @@ fn each_option_works_alone() {
         ),
         (
             PolicyOption::MarkQuotes,
-            "<div class=gmail_quote></div>",
-            r#"<div data-fumehood-quote=""></div>"#,
+            "a<div class=gmail_quote>b</div>",
+            r#"a<div data-fumehood-quote="">b</div>"#,
             0,
         ),
         (PolicyOption::RepairMail, "<xml>96</xml>a", "a", 0),

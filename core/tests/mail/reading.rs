@@ -1,6 +1,7 @@
 //! What makes a mail read well, in the page and as text.
 
-use crate::support::{assert_contents, clean};
+use crate::soundness::assert_sound;
+use crate::support::{assert_contents, clean, clean_with, content, context, rules};
 
 #[test]
 fn colours_on_body_follow_the_legacy_rules() {
@@ -120,4 +121,99 @@ fn the_new_text_has_no_signature() {
     }
     let divided = clean(&format!("a<br>--{}", "<br>b".repeat(11)));
     assert_eq!(divided.new_text(), divided.to_text());
+}
+
+#[test]
+fn a_query_asks_about_the_box() {
+    for (query, head) in [
+        (
+            "ONLY screen and (MAX-WIDTH:9px)",
+            "@container (max-width: 9px){",
+        ),
+        (
+            "(max-device-width:9px),screen and (min-width:1px) and (max-width:2px)",
+            "@container (max-width: 9px) or ((min-width: 1px) and (max-width: 2px)){",
+        ),
+        (
+            "(hover) and (width>9px)",
+            "@media (hover){@container (width > 9px){",
+        ),
+        (
+            "print and (max-width:9px)",
+            "@media print and (max-width: 9px){",
+        ),
+        (
+            "(max-width:9px),(hover)",
+            "@media (max-width: 9px), (hover){",
+        ),
+        (
+            "(max-width:calc(9px)),(min-width:1px),f(x)",
+            "@container (min-width: 1px){",
+        ),
+        ("(prefers-color-scheme:light)", "@media all{"),
+        ("(prefers-color-scheme:dark),print", "@media print{"),
+        ("screen and (Prefers-Color-Scheme:dark)", ""),
+        ("not (prefers-color-scheme:light)", ""),
+    ] {
+        for raw in [
+            format!("<style>@media {query}{{p{{top:0}}}}i{{top:0}}</style>"),
+            format!("<style media='{query}'>p{{top:0}}</style><style>i{{top:0}}</style>"),
+        ] {
+            let rule = if head.is_empty() { "" } else { "$ p{top:0}" };
+            let ends = "}".repeat(head.matches('{').count());
+            assert_eq!(
+                rules(&clean(&raw)),
+                format!("{head}{rule}{ends}$ i{{top:0}}")
+            );
+            assert_sound(&raw);
+        }
+    }
+}
+
+#[test]
+fn a_picture_for_a_dark_page_is_used_only_on_one() {
+    let raw = "<picture><source media='(prefers-color-scheme: dark)' srcset=https://a.example/><img></picture>";
+    for may_be_dark in [false, true] {
+        let context = context()
+            .with_remote_content(true)
+            .with_dark_scheme(may_be_dark);
+        assert_eq!(
+            clean_with(raw, &context).as_str().contains("a.example"),
+            may_be_dark
+        );
+    }
+}
+
+#[test]
+fn a_link_whose_text_names_another_host_is_marked() {
+    for (href, text, is_marked) in [
+        ("https://b.example/", "https://a.example/login", true),
+        ("//b.example", "Log in at <b>WWW.A.</b>example!", true),
+        ("https://a.example@b.example/", "a.example", true),
+        ("https://b.example/", "https://a.example@b.example/", true),
+        ("https://b.example/", "bank\u{200b}.c<!---->om", true),
+        ("https://b.example/", "a.b.example", true),
+        ("https://b.example/", "www.B.example.", false),
+        (
+            "https://click.a.example/",
+            "https://www.a.example/shop",
+            false,
+        ),
+        ("https://xn--bcher-kva.example/", "bücher.example", false),
+        (
+            "https://b.example/",
+            "README.md, report.pdf, v1.2 or desk@a.example",
+            false,
+        ),
+        ("mailto:desk@b.example", "a.example", false),
+    ] {
+        let raw = format!("<a href='{href}' data-fumehood-leads-to=a>{text}</a>");
+        let html = clean(&raw);
+        let mark = content(&html).split("data-fumehood-leads-to=").nth(1);
+        let host = mark.map(|rest| rest.split('"').nth(1).unwrap());
+        assert_eq!(host, is_marked.then_some("b.example"), "{raw}");
+        assert_sound(&raw);
+    }
+    let reopened = clean("<p><a href=https://b.example/>here<p>www.a.example<p>there");
+    assert_eq!(content(&reopened).matches("leads-to").count(), 1);
 }

@@ -65,11 +65,11 @@ fn only_conditional_at_rules_stay() {
     for (sheet, expected) in [
         (
             "@MEDIA only screen and (max-width:600px),print{p{top:0}}",
-            "@media only screen and (max-width: 600px), print{$ p{top:0}}",
+            "@container (max-width: 600px){$ p{top:0}}",
         ),
         (
             "@media (1px<width<=2px){p{top:0",
-            "@media (2px >= width > 1px){$ p{top:0}}",
+            "@container (2px >= width > 1px){$ p{top:0}}",
         ),
         (
             "@supports (display:grid){p{top:0}}",

@@ -123,7 +123,7 @@ fn rules_are_scoped(parser: &mut Parser<'_>) -> bool {
         let holds = match &token {
             Token::AtKeyword(name) => {
                 is_group = true;
-                starts_selector && matches!(&**name, "media" | "supports")
+                starts_selector && matches!(&**name, "container" | "media" | "supports")
             }
             Token::SquareBracketBlock if starts_selector => {
                 block(parser, |inner| {

@@ -15,6 +15,7 @@ pub(crate) use load::Load;
 pub(crate) use number::pixels;
 pub use selector::MATCHES_ATTRIBUTE;
 pub(crate) use selector::{Reach, check_group, check_selector};
+pub use value::NO_REFERRER;
 pub use vocabulary::{VARIABLE_PREFIX, is_pseudo, takes_images};
 
 /// Whether `byte` is part of a name with no escape.

@@ -186,7 +186,9 @@ impl SelectorReader<'_> {
 pub(crate) fn check_group(head: &str) -> Check {
     let condition = head
         .strip_prefix("@media ")
-        .or(head.strip_prefix("@supports "));
+        .or(head.strip_prefix("@supports "))
+        // With no name, it asks about the nearest container, which is the box.
+        .or((head.strip_prefix("@container ")).filter(|rest| rest.starts_with('(')));
     let (mut depth, mut last) = (0_usize, b' ');
     for byte in condition.ok_or(Style)?.bytes() {
         depth = match byte {

@@ -10,6 +10,9 @@ use crate::rejection::{Check, require};
 use crate::url;
 use crate::values::Body;
 
+/// What may follow the string in `url()`.
+pub const NO_REFERRER: &str = " referrer-policy(no-referrer)";
+
 /// What a value holds.
 #[derive(Default)]
 pub(super) struct Found {
@@ -121,6 +124,7 @@ impl<'a> Reader<'a> {
     /// Reads a string between brackets.
     fn string_argument(&mut self) -> Check<&'a str> {
         let text = self.expect('(').and_then(|()| self.string())?;
+        self.rest = self.rest.strip_prefix(NO_REFERRER).unwrap_or(self.rest);
         self.expect(')').map(|()| text)
     }
 

@@ -88,10 +88,13 @@ fn only_conditional_groups_open_and_all_of_them_close() {
     assert!(
         opens("@media a and (2px >= b), (c: 1.5/2)")
             && opens("@supports (a: +1%)")
+            && opens("@container (width > 1px)")
             && opens(&deep(8))
     );
     for head in [
         "@import a",
+        "@container page (width > 1px)",
+        "@container (style(--a))",
         "@media a(b)",
         "@media (a",
         "@media a)(",

@@ -88,8 +88,7 @@ pub(crate) fn sheet(outline: &str, fill: impl FnOnce(&mut SheetWriter<'_>)) -> (
         .split_once("</style>")
         .unwrap()
         .0;
-    (
-        css.replace("[data-fumehood-scope=\"s\"]", "$"),
-        is_simplified,
-    )
+    let css = css.replace("[data-fumehood-scope=\"s\"]", "$");
+    let own = css.strip_prefix("$ ::before,$ ::after,$ ::marker{all:revert-layer}");
+    (own.unwrap().to_owned(), is_simplified)
 }

@@ -172,3 +172,14 @@ fn ids_names_and_a_boxs_classes_have_their_prefix() {
         );
     }
 }
+
+#[test]
+fn only_the_base64_of_an_image_can_be_swapped_and_only_for_base64() {
+    let image = |data: &str| format!(r#"<img src="data:image/png;base64,{data}">"#);
+    let others = r#"<a href="a;base64,A"></a>data:image/png;base64,A"#;
+    let verified = GATE.verify(&(image("A") + others), Terms::default(), |_| true);
+    for (given, kept) in [("B+/=", "B+/="), ("\"><script>", "A")] {
+        let swapped = verified.as_ref().unwrap().with_image_data(|_| Some(given));
+        assert_eq!(swapped.as_str(), image(kept) + others);
+    }
+}

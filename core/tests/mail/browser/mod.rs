@@ -1,5 +1,6 @@
 //! Proves the box in Chromium, on a page with two mails and controls of its own.
 
+mod reading;
 mod server;
 
 use std::collections::BTreeMap;

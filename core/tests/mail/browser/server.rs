@@ -9,6 +9,7 @@ use std::{mem, thread};
 struct State {
     page: String,
     requests: Vec<String>,
+    referers: usize,
 }
 
 pub(super) struct Server {
@@ -39,6 +40,11 @@ impl Server {
         format!("http://{}/page", self.address)
     }
 
+    /// How many of the other requests have had a `Referer`.
+    pub(super) fn referers(&self) -> usize {
+        self.state.lock().unwrap().referers
+    }
+
     /// The request lines since the last call.
     pub(super) fn take_requests(&self) -> Vec<String> {
         mem::take(&mut self.state.lock().unwrap().requests)
@@ -57,6 +63,10 @@ fn answer(mut stream: &TcpStream, state: &Mutex<State>) {
     };
     if body.is_empty() {
         state.requests.push(request.clone());
+        state.referers += head
+            .iter()
+            .filter(|line| line.starts_with("Referer:"))
+            .count();
     }
     drop(state);
     _ = write!(

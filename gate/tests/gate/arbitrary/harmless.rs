@@ -109,7 +109,7 @@ impl Judge {
             let holds = match &token {
                 Token::AtKeyword(name) => {
                     is_group = true;
-                    starts_selector && matches!(&**name, "media" | "supports")
+                    starts_selector && matches!(&**name, "container" | "media" | "supports")
                 }
                 Token::SquareBracketBlock if starts_selector => {
                     let is_scope = |inner: &mut Parser<'_>| {

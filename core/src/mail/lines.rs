@@ -1,0 +1,264 @@
+//! Follows a body's elements and text, and notes its lines as a reader sees them.
+
+use std::ops::Range;
+
+use super::markers::{self, Container, Sign};
+use super::phrases::{self, Phrase};
+use super::quotes::{self, Above, Line};
+use crate::budget::Meter;
+use crate::html::{NameSet, StartTag, tag};
+use crate::text::hides;
+
+/// No line of a mail program's is longer, but for a field, which is known by its start.
+const LINE_MAX_BYTES: usize = 400;
+const OPENING_MAX_BYTES: usize = 1000;
+const WORK_PER_LINE: usize = 60;
+/// For a line that is compared with the phrases of every language (`message-attributions`).
+const WORK_PER_READING: usize = 2000;
+const WORK_PER_READ_BYTE: usize = 40;
+
+/// The elements that have lines of their own.
+#[rustfmt::skip]
+pub(super) const BLOCKS: NameSet = NameSet::of(&[
+    tag::address, tag::article, tag::aside, tag::blockquote, tag::caption, tag::center, tag::dd,
+    tag::details, tag::dir, tag::div, tag::dl, tag::dt, tag::fieldset, tag::figcaption, tag::figure,
+    tag::footer, tag::h1, tag::h2, tag::h3, tag::h4, tag::h5, tag::h6, tag::header, tag::hr, tag::li,
+    tag::main, tag::menu, tag::nav, tag::ol, tag::p, tag::pre, tag::section, tag::summary, tag::table,
+    tag::tbody, tag::td, tag::tfoot, tag::th, tag::thead, tag::tr, tag::ul,
+]);
+
+/// What the open elements mean for the text in them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Surroundings {
+    container: Container,
+    is_attribution: bool,
+    is_hidden: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct OpenLine {
+    outside: Surroundings,
+    ends_line: bool,
+}
+
+/// The line that is being read.
+#[derive(Default)]
+struct Current {
+    start: usize,
+    /// Its start, escaped, with single spaces.
+    text: String,
+    is_cut: bool,
+    has_picture: bool,
+    /// What all its content has in common, once it has any.
+    surroundings: Option<Surroundings>,
+}
+
+#[derive(Default)]
+pub(super) struct Lines {
+    ended: Vec<Line>,
+    surroundings: Surroundings,
+    current: Current,
+    previous: Current,
+    /// Where the previous line ended.
+    gap_start: usize,
+    above: Above,
+    /// Whether the next line is under Outlook's rule.
+    awaits_header: bool,
+    /// The first lines, up to any that a program may have written.
+    opening: String,
+    is_opening_over: bool,
+    has_own_words: bool,
+}
+
+impl Lines {
+    pub(super) fn quoted(mut self, meter: &Meter<'_>) -> Vec<Range<usize>> {
+        self.end_line(usize::MAX, meter);
+        quotes::quoted(&self.ended, &self.opening)
+    }
+
+    #[inline]
+    pub(super) fn open(
+        &mut self,
+        tag: &StartTag<'_>,
+        position: usize,
+        meter: &Meter<'_>,
+    ) -> OpenLine {
+        let (outside, is_block) = (self.surroundings, BLOCKS.contains(tag.name));
+        if is_block {
+            self.end_line(position, meter);
+        }
+        match tag.name {
+            tag::hr => self.above = self.above.max(Above::Rule),
+            tag::audio | tag::img | tag::video => {
+                self.current.has_picture = true;
+                self.note_content();
+            }
+            _ => {}
+        }
+        match markers::sign(tag) {
+            Some(Sign::Container(own)) => self.surroundings.container = outside.container.max(own),
+            Some(Sign::Attribution) => self.surroundings.is_attribution = true,
+            // One that is within a quote ends with that.
+            _ if outside.container == Container::Quote => {}
+            Some(Sign::History) if is_block => self.above = self.above.max(Above::History),
+            Some(Sign::Header) => self.awaits_header = true,
+            Some(Sign::Forward) => self.above = Above::Forward,
+            _ => {}
+        }
+        // It matters only whether any of the sender's words show.
+        if !self.has_own_words && !tag.is_copy {
+            self.surroundings.is_hidden |=
+                tag.get("hidden").is_some() || tag.get("style").is_some_and(|style| hides(&style));
+        }
+        OpenLine {
+            outside,
+            ends_line: is_block || tag.name == tag::br,
+        }
+    }
+
+    #[inline]
+    pub(super) fn close(&mut self, open: OpenLine, position: usize, meter: &Meter<'_>) {
+        if open.ends_line {
+            self.end_line(position + 1, meter);
+        }
+        self.surroundings = open.outside;
+    }
+
+    #[inline]
+    pub(super) fn text(&mut self, escaped: &str) {
+        let Current { text, is_cut, .. } = &mut self.current;
+        let mut rest = if text.is_empty() {
+            escaped.trim_ascii_start()
+        } else {
+            escaped
+        };
+        let mut has_words = false;
+        while !rest.is_empty() {
+            if let Some(after) = strip_space(rest) {
+                text.extend((!text.is_empty() && !text.ends_with(' ')).then_some(' '));
+                rest = after.trim_ascii_start();
+                continue;
+            }
+            has_words = true;
+            let may_be_space = |byte: u8| byte <= b' ' || matches!(byte, b'&' | 0xE2 | 0xEF);
+            let length = rest.bytes().skip(1).position(may_be_space);
+            let word;
+            (word, rest) = rest.split_at(length.map_or(rest.len(), |length| length + 1));
+            if *is_cut || text.len() + word.len() > LINE_MAX_BYTES {
+                // However the parser has cut the text into pieces, the same start is kept.
+                let fits =
+                    |(at, own): &(usize, char)| text.len() + at + own.len_utf8() <= LINE_MAX_BYTES;
+                let start: String = word
+                    .char_indices()
+                    .take_while(fits)
+                    .map(|it| it.1)
+                    .collect();
+                text.extend((!*is_cut).then_some(start));
+                *is_cut = true;
+                break;
+            }
+            text.push_str(word);
+        }
+        if has_words {
+            self.note_content();
+        }
+    }
+
+    fn note_content(&mut self) {
+        let own = self.surroundings;
+        let common = self.current.surroundings.get_or_insert(own);
+        common.container = common.container.min(own.container);
+        common.is_attribution &= own.is_attribution;
+        common.is_hidden &= own.is_hidden;
+    }
+
+    /// The next one starts at `position`.
+    #[inline]
+    fn end_line(&mut self, position: usize, meter: &Meter<'_>) {
+        if let Some(surroundings) = self.current.surroundings {
+            self.add_line(surroundings, meter);
+            std::mem::swap(&mut self.current, &mut self.previous);
+            self.current.text.clear();
+            self.current = Current {
+                text: std::mem::take(&mut self.current.text),
+                ..Current::default()
+            };
+            self.gap_start = position;
+        }
+        self.current.start = position;
+    }
+
+    fn add_line(&mut self, surroundings: Surroundings, meter: &Meter<'_>) {
+        let Current { start, is_cut, .. } = self.current;
+        let text = self.current.text.trim_end();
+        let is_read = !is_cut && phrases::needs_reading(text);
+        let reading = WORK_PER_READING + text.len() * WORK_PER_READ_BYTE;
+        meter.note_work(WORK_PER_LINE + if is_read { reading } else { 0 });
+        let introduces = is_read && text.ends_with([':', '：']);
+        let mut line = Line {
+            start,
+            gap_start: self.gap_start,
+            count: 1,
+            phrase: match phrases::of(text, !is_cut) {
+                Phrase::Attribution | Phrase::None if self.current.has_picture => Phrase::None,
+                Phrase::None
+                    if introduces
+                        && surroundings.is_attribution
+                        && phrases::is_one_sentence(text) =>
+                {
+                    Phrase::Attribution
+                }
+                phrase => phrase,
+            },
+            container: surroundings.container,
+            above: std::mem::take(&mut self.above),
+            has_visible_words: !surroundings.is_hidden
+                && text.contains(|own: char| !"-_ ".contains(own)),
+        };
+        if std::mem::take(&mut self.awaits_header) && text.contains([':', '：']) {
+            line.above = line.above.max(Above::History);
+        }
+        let may_join = |last: &&mut Line| {
+            last.phrase == Phrase::None
+                && last.container == line.container
+                && line.above == Above::Nothing
+        };
+        let is_next_to_previous = start == self.gap_start && !self.previous.has_picture;
+        match self.ended.last_mut().filter(may_join) {
+            Some(last)
+                if introduces
+                    && is_next_to_previous
+                    && !self.previous.is_cut
+                    && phrases::is_wrapped_attribution(self.previous.text.trim_end(), text) =>
+            {
+                line.phrase = Phrase::Attribution;
+                if last.count == 1 {
+                    last.phrase = line.phrase;
+                } else {
+                    (line.start, line.gap_start) = (self.previous.start, self.previous.start);
+                    self.ended.push(line);
+                }
+            }
+            Some(last) if line.phrase == Phrase::None => {
+                last.count = last.count.saturating_add(1);
+                last.has_visible_words |= line.has_visible_words;
+            }
+            _ => self.ended.push(line),
+        }
+        let is_own = line.phrase == Phrase::None && line.container == Container::None;
+        self.has_own_words |= is_own && line.has_visible_words;
+        self.is_opening_over |= matches!(line.phrase, Phrase::Field(_) | Phrase::Original);
+        if !self.is_opening_over && self.opening.len() < OPENING_MAX_BYTES {
+            self.opening.extend([text, "\n"]);
+        }
+    }
+}
+
+/// What follows the space, of any width or none, that starts `escaped`.
+#[inline]
+fn strip_space(escaped: &str) -> Option<&str> {
+    let is_space = |own: char| {
+        own <= ' ' || matches!(own, '\u{2000}'..='\u{200f}' | '\u{202a}'..='\u{202f}' | '\u{feff}')
+    };
+    (escaped.strip_prefix(is_space)).or_else(|| escaped.strip_prefix("&nbsp;"))
+}
