@@ -4,6 +4,9 @@
 //! It fails if a clean takes over 100 MiB or six times ammonia's time (three times under the default
 //! policy), if the clock stops one, or if ten times the input costs over twenty times as much.
 //!
+//! Whole messages follow: each costly one at 2 MiB, within the mail policy's bounds, and each honest one
+//! at 25 MB, which may not be refused or take over four times its size in memory.
+//!
 //! `cargo bench -p fumehood-benches --bench hostile [-- PART-OF-A-NAME]`
 
 use std::env;
@@ -12,7 +15,7 @@ use std::time::Duration;
 
 use fumehood_benches::cost::{Cost, End, Subject, measure};
 use fumehood_fixtures::hostile::{RESTARTS_BYTES, with_restarts};
-use fumehood_fixtures::{Shape, hostile, hostile_css, ordinary};
+use fumehood_fixtures::{Shape, hostile, hostile_css, messages, ordinary};
 
 const CHILD: &str = env!("CARGO_BIN_EXE_bench-clean-once");
 const FULL_SIZE: usize = 2 << 20;
@@ -23,6 +26,9 @@ const PRESETS: [(Subject, f64); 3] = [
     (Subject::Article, 6.0),
     (Subject::Mail, 6.0),
 ];
+const MESSAGE_RATIO_MAX: f64 = 6.0;
+const LARGE_MESSAGE_BYTES: usize = 25_000_000;
+const LARGE_MESSAGE_MIB_MAX: usize = (4 * LARGE_MESSAGE_BYTES) >> 20;
 const MIB_MAX: usize = 100;
 /// Quadratic work would give 100. Memory that no longer fits a cache gives more than 10.
 const GROWTH_MAX: f64 = 20.0;
@@ -97,6 +103,34 @@ fn print_row(name: &str, row: [Worst; 3]) {
     println!();
 }
 
+/// Prints one row, and gives what it has broken.
+fn message_faults(shape: &Shape, is_honest: bool, articles: &str) -> Vec<&'static str> {
+    let (size, mib_max) = if is_honest {
+        (LARGE_MESSAGE_BYTES, LARGE_MESSAGE_MIB_MAX)
+    } else {
+        (FULL_SIZE, MIB_MAX)
+    };
+    let ammonia = fastest(Subject::Ammonia, articles).time;
+    let cost = fastest(Subject::Message, &shape.body(size));
+    let ratio = cost.time.div_duration_f64(ammonia);
+    let refusal = match &cost.end {
+        End::Html(_) => "",
+        End::Refused(why) => why,
+        End::CutOff => "cut off",
+    };
+    println!(
+        "{:26} |{ratio:5.1}{:4} MiB  {refusal}",
+        shape.name, cost.peak_mib
+    );
+    let faults = [
+        (ratio > MESSAGE_RATIO_MAX, "time"),
+        (cost.peak_mib > mib_max, "memory"),
+        (is_honest && !refusal.is_empty(), "refused"),
+    ];
+    let broken = faults.into_iter().filter(|(is_broken, _)| *is_broken);
+    broken.map(|(_, what)| what).collect()
+}
+
 fn main() -> ExitCode {
     let filter = env::args().skip(1).find(|argument| argument != "--bench");
     let is_chosen = |shape: &&Shape| filter.as_ref().is_none_or(|part| shape.name.contains(part));
@@ -115,6 +149,13 @@ fn main() -> ExitCode {
         }
     }
     print_row("all shapes", all);
+    println!("Whole messages: times ammonia's CPU time on 2 MiB, peak memory, what was refused");
+    for (shapes, is_honest) in [(messages::COSTLY, false), (messages::LARGE, true)] {
+        for shape in shapes.iter().filter(is_chosen) {
+            let broken = message_faults(shape, is_honest, &articles).into_iter();
+            faults.extend(broken.map(|what| (shape.name, Subject::Message, what)));
+        }
+    }
     for (name, subject, what) in &faults {
         println!("BROKEN: {name} under {subject:?}: {what}");
     }

@@ -8,6 +8,7 @@ use std::{env, fs, hint, thread};
 
 use cpu_time::{ProcessTime, ThreadTime};
 use fumehood_core::{Context, Engine, Policy, Sanitizer};
+use fumehood_mail::{Attachment, MessageContext};
 use serde::{Deserialize, Serialize};
 
 /// A clean that passes either of these is cut off, since plain ammonia would not stop by itself.
@@ -30,6 +31,8 @@ pub enum Subject {
     ArticleReference,
     /// The mail policy, with a base URL and remote content.
     Mail,
+    /// `fumehood_mail::clean`, for a body that is a whole message.
+    Message,
 }
 
 /// How a clean ended.
@@ -94,7 +97,10 @@ pub fn child() {
     let started = ProcessTime::now();
     let cleaning = thread::Builder::new()
         .stack_size(STACK_BYTES)
-        .spawn(move || timed(subject, &body))
+        .spawn(move || match subject {
+            Subject::Message => timed_message(body),
+            _ => timed(subject, &body),
+        })
         .unwrap();
     let is_within_bounds =
         || started.elapsed() / (busy_threads + 1) < CUT_OFF_TIME && peak_mib() < CUT_OFF_MIB;
@@ -121,7 +127,7 @@ fn timed(subject: Subject, body: &str) -> (End, Duration) {
         Subject::Reference => (Policy::default(), Engine::Reference),
         Subject::Article => (Policy::article(), Engine::Auto),
         Subject::ArticleReference => (Policy::article(), Engine::Reference),
-        Subject::Mail => (Policy::mail(), Engine::Auto),
+        Subject::Mail | Subject::Message => (Policy::mail(), Engine::Auto),
     };
     let sanitizer = Sanitizer::new().with_policy(policy).with_engine(engine);
     let context = Context::new().with_base("https://example.org/blog/post/");
@@ -139,6 +145,25 @@ fn timed(subject: Subject, body: &str) -> (End, Duration) {
         Ok(html) => ended(html.as_str()),
         Err(refusal) => (End::Refused(refusal.to_string()), started.elapsed()),
     }
+}
+
+/// A message counts as refused if any part of it is.
+fn timed_message(bytes: String) -> (End, Duration) {
+    let started = ThreadTime::now();
+    let message = fumehood_mail::clean(bytes, &MessageContext::new());
+    let time = started.elapsed();
+    let end = match message {
+        Ok(message) => {
+            let mut hasher = DefaultHasher::new();
+            message.parts().hash(&mut hasher);
+            let refusal = message.attachments().iter().find_map(Attachment::refusal);
+            refusal.map_or(End::Html(hasher.finish()), |it| {
+                End::Refused(it.to_string())
+            })
+        }
+        Err(error) => End::Refused(error.to_string()),
+    };
+    (end, time)
 }
 
 fn peak_mib() -> usize {

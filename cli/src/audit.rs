@@ -4,12 +4,12 @@ mod summary;
 mod table;
 
 use self::summary::{Finding, Tally};
-use crate::cleaner::{Cleaner, CleanerArgs};
 use crate::console::{self, Console, Problem, Status};
 use crate::input::{EncodingArg, InputError, Source};
 use crate::lines::{self, Line};
 use crate::ordered::{self, Weigh};
 use crate::row::Row;
+use crate::sanitizer::{ConfiguredSanitizer, SanitizerArgs};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -26,7 +26,7 @@ pub(crate) struct Args {
     top: usize,
 
     #[command(flatten)]
-    cleaner: CleanerArgs,
+    sanitizer: SanitizerArgs,
 
     #[command(flatten)]
     input: EncodingArg,
@@ -48,8 +48,8 @@ impl Weigh for Examined {
 }
 
 pub(crate) fn run(args: &Args) -> Status {
-    let cleaner = match args.cleaner.cleaner() {
-        Ok(cleaner) => cleaner,
+    let sanitizer = match args.sanitizer.configure() {
+        Ok(sanitizer) => sanitizer,
         Err(problem) => return problem.report(),
     };
     let mut console = Console::with_progress(std::slice::from_ref(&args.file));
@@ -72,8 +72,9 @@ pub(crate) fn run(args: &Args) -> Status {
         }
         Ok(())
     };
-    let examine = |line| examine(&cleaner, line);
-    ordered::for_each(args.cleaner.jobs(), lines, examine, record).expect("recording cannot fail");
+    let examine = |line| examine(&sanitizer, line);
+    ordered::for_each(args.sanitizer.jobs(), lines, examine, record)
+        .expect("recording cannot fail");
 
     let status = console.finish();
     if status == Status::CannotRun {
@@ -94,7 +95,7 @@ pub(crate) fn run(args: &Args) -> Status {
     status.max(console::output_status(console::print(report.as_bytes())))
 }
 
-fn examine(cleaner: &Cleaner, Line { place, text }: Line<'_>) -> Examined {
+fn examine(sanitizer: &ConfiguredSanitizer, Line { place, text }: Line<'_>) -> Examined {
     let text = match text {
         Ok(text) => text,
         Err(error @ InputError::Unreadable(_)) => {
@@ -102,7 +103,7 @@ fn examine(cleaner: &Cleaner, Line { place, text }: Line<'_>) -> Examined {
         }
         Err(error) => return Examined::InvalidLine(Problem::input(place.source, &error)),
     };
-    match Row::parse(&text).and_then(|row| Ok((row.id(), cleaner.clean_row(&row)?))) {
+    match Row::parse(&text).and_then(|row| Ok((row.id(), sanitizer.clean_row(&row)?))) {
         Ok((id, row)) => {
             let finding = Finding::new(place.line, id, &row);
             let refusal = row.result.err();

@@ -1,32 +1,36 @@
 //! `fumehood clean`.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::mem;
+use std::{mem, slice};
 
-use fumehood_core::{LeadImage, SanitizedHtml};
+use fumehood_core::{Excerpt, LeadImage, SanitizedHtml};
+use fumehood_mail::RawMessage;
 
-use crate::cleaner::{Cleaner, CleanerArgs, outcome_name};
 use crate::console::{self, Console, Problem, Status};
-use crate::eml::{self, Message};
+use crate::eml;
 use crate::input::{self, EncodingArg, InputError, Source};
 use crate::lines::{self, Line};
 use crate::ordered::{self, Weigh};
 use crate::row::{OutputRow, Row};
+use crate::sanitizer::{ConfiguredSanitizer, SanitizerArgs, outcome_name};
 
 /// A longer row is written straight from its line, so that memory never holds it twice. A shorter one
 /// is put together beforehand, on every core.
 const COPIED_ROW_MAX_BYTES: usize = 1 << 20;
+/// Between the texts of two files, or of two parts of a message.
+const TEXT_GAP: &str = "\n\n";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// Files to clean; - is standard input
+    /// Files to clean; FILE.eml is a mail message, and - is standard input
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<Source>,
 
     /// Read one JSON object a line, with "html" and optionally "base"
     ///
     /// Each comes back in order with its other keys, "html" replaced (null if refused) and
-    /// "outcome": `html`, `too_large`, `too_slow` or `invalid`. Under the mail policy it
+    /// "outcome": `html`, `too_large`, `too_slow`, `invalid` or `bug`. One that lost some of
+    /// its look for a browser's sake has "simplified": true. Under the mail policy each
     /// also has "blocked", the number of remote resources that were left out.
     #[arg(long)]
     jsonl: bool,
@@ -43,17 +47,23 @@ pub(crate) struct Args {
     excerpt: Option<usize>,
 
     #[command(flatten)]
-    cleaner: CleanerArgs,
+    sanitizer: SanitizerArgs,
 
     #[command(flatten)]
     input: EncodingArg,
+}
+
+/// A whole file, not yet cleaned.
+enum Document {
+    Page(String),
+    Message(Box<RawMessage>),
 }
 
 /// What one file or row adds to standard output and standard error.
 #[derive(Debug)]
 struct Piece {
     output: Output,
-    problem: Option<Problem>,
+    problems: Vec<Problem>,
 }
 
 #[derive(Debug)]
@@ -66,7 +76,7 @@ impl Piece {
     fn nothing(problem: Problem) -> Self {
         Self {
             output: Output::Bytes(Vec::new()),
-            problem: Some(problem),
+            problems: vec![problem],
         }
     }
 }
@@ -107,11 +117,11 @@ impl Weigh for Piece {
 }
 
 pub(crate) fn run(args: &Args) -> Status {
-    let cleaner = match args
+    let sanitizer = match args
         .check_file_names()
-        .and_then(|()| args.cleaner.cleaner())
+        .and_then(|()| args.sanitizer.configure())
     {
-        Ok(cleaner) => cleaner,
+        Ok(sanitizer) => sanitizer,
         Err(problem) => return problem.report(),
     };
     // Output on the terminal shows progress by itself, and a bar would be drawn over it.
@@ -124,35 +134,35 @@ pub(crate) fn run(args: &Args) -> Status {
     let progress = console.progress();
     let mut has_written = false;
     let emit = |piece: Piece| {
-        if let Some(problem) = &piece.problem {
+        for problem in &piece.problems {
             console.report(problem);
         }
         // Or one file's last word would run into the next one's first.
         let is_text_file = args.text && !args.jsonl && !piece.output.is_empty();
         if is_text_file && mem::replace(&mut has_written, true) {
-            console::print(b"\n\n")?;
+            console::print(TEXT_GAP.as_bytes())?;
         }
         piece.output.print()
     };
 
-    let (jobs, encoding) = (args.cleaner.jobs(), args.input.encoding());
+    let (jobs, encoding) = (args.sanitizer.jobs(), args.input.encoding());
     let written = if args.jsonl {
         let read = |source| lines::read(source, encoding, &progress);
-        let clean = |line| args.clean_line(&cleaner, line);
+        let clean = |line| args.clean_line(&sanitizer, line);
         ordered::for_each(jobs, args.files.iter().flat_map(read), clean, emit)
     } else {
         let documents = args.files.iter().map(|source| {
-            let raw = if cleaner.reads_messages && source.is_named_eml() {
-                eml::read(source, args.input)
+            let raw = if source.is_named_eml() {
+                eml::read(source).map(|raw| Document::Message(raw.into()))
             } else {
-                input::read_page(source, args.input, cleaner.max_input_bytes())
-                    .map(Message::from)
+                input::read_page(source, args.input, sanitizer.max_input_bytes())
+                    .map(Document::Page)
                     .map_err(|error| Problem::input(source, &error))
             };
             progress.inc(source.size_bytes().unwrap_or(0));
             (source, raw)
         });
-        let clean = |(source, raw)| args.clean_document(&cleaner, source, raw);
+        let clean = |(source, raw)| args.clean_document(&sanitizer, source, raw);
         ordered::for_each(jobs.min(args.files.len()), documents, clean, emit)
     };
     console.finish().max(console::output_status(written))
@@ -171,24 +181,29 @@ impl Args {
 
     fn clean_document(
         &self,
-        cleaner: &Cleaner,
+        sanitizer: &ConfiguredSanitizer,
         source: &Source,
-        raw: Result<Message, Problem>,
+        document: Result<Document, Problem>,
     ) -> Piece {
-        match raw.map(|raw| cleaner.clean_message(&raw)) {
-            Ok(Ok(html)) => Piece {
-                output: Output::Bytes(self.format(&html).0.into()),
-                problem: (source.is_named_eml() && !cleaner.reads_messages).then(|| {
-                    Problem::warning(source, "read as HTML; --policy mail reads it as a message")
-                }),
+        let (parts, problems) = match document {
+            Ok(Document::Page(raw)) => match sanitizer.clean_page(&raw) {
+                Ok(html) => (vec![html], Vec::new()),
+                Err(refusal) => return Piece::nothing(Problem::bad_content(source, refusal)),
             },
-            Ok(Err(refusal)) => Piece::nothing(Problem::bad_content(source, refusal)),
-            Err(problem) => Piece::nothing(problem),
+            Ok(Document::Message(raw)) => {
+                let message = sanitizer.clean_message(*raw, self.input);
+                (message.parts().to_vec(), eml::left_out(source, &message))
+            }
+            Err(problem) => return Piece::nothing(problem),
+        };
+        Piece {
+            output: Output::Bytes(self.format(&parts).0.into()),
+            problems,
         }
     }
 
-    fn clean_line(&self, cleaner: &Cleaner, Line { place, text }: Line<'_>) -> Piece {
-        let invalid = |line, problem| self.row(cleaner, line, None, "invalid", Some(problem));
+    fn clean_line(&self, sanitizer: &ConfiguredSanitizer, Line { place, text }: Line<'_>) -> Piece {
+        let invalid = |line, problem| self.row(sanitizer, line, None, "invalid", Some(problem));
         let line = match text {
             Ok(line) => line,
             Err(error @ InputError::Unreadable(_)) => {
@@ -196,14 +211,14 @@ impl Args {
             }
             Err(error) => return invalid("{}".into(), Problem::input(place.source, &error)),
         };
-        let result = match Row::parse(&line).map(|row| cleaner.clean_row(&row)) {
+        let result = match Row::parse(&line).map(|row| sanitizer.clean_row(&row)) {
             Ok(Ok(row)) => row.result,
             Ok(Err(error)) => return invalid(line, Problem::bad_content(place, error)),
             Err(error) => return invalid("{}".into(), Problem::bad_content(place, error)),
         };
         let problem = (result.as_ref().err()).map(|refusal| Problem::bad_content(place, refusal));
         self.row(
-            cleaner,
+            sanitizer,
             line,
             result.as_ref().ok(),
             outcome_name(&result),
@@ -213,39 +228,55 @@ impl Args {
 
     fn row(
         &self,
-        cleaner: &Cleaner,
+        sanitizer: &ConfiguredSanitizer,
         line: String,
         body: Option<&SanitizedHtml>,
         outcome: &str,
         problem: Option<Problem>,
     ) -> Piece {
-        let (html, is_cut) = body.map(|body| self.format(body)).unzip();
+        let (html, is_cut) = body.map(|body| self.format(slice::from_ref(body))).unzip();
         let mut added = Vec::new();
         if self.excerpt.is_some() {
             let image = body.and_then(SanitizedHtml::lead_image);
             added.push(("cut", is_cut.into()));
             added.push(("lead_image", image.as_ref().map(LeadImage::url).into()));
         }
-        if cleaner.blocks_remote_content {
+        if sanitizer.blocks_remote_content {
             added.push(("blocked", body.map(SanitizedHtml::blocked_resources).into()));
+        }
+        if body.is_some_and(SanitizedHtml::is_simplified) {
+            added.push(("simplified", true.into()));
         }
         added.push(("outcome", outcome.into()));
         Piece {
             output: Output::row(OutputRow { line, html, added }),
-            problem,
+            problems: problem.into_iter().collect(),
         }
     }
 
-    /// What is written for `body`, and whether that is less than all of it.
-    fn format(&self, body: &SanitizedHtml) -> (String, bool) {
-        let excerpt = self.excerpt.map(|max_chars| body.excerpt(max_chars));
-        let (html, is_cut) =
-            (excerpt.as_ref()).map_or((body, false), |it| (it.html(), it.is_cut()));
-        let written = if self.text {
-            html.to_text()
-        } else {
-            html.as_str().to_owned()
-        };
-        (written, is_cut)
+    /// What is written for the `parts` of one body, and whether that is less than all of it.
+    fn format(&self, parts: &[SanitizedHtml]) -> (String, bool) {
+        let (mut written, mut spare_chars) = (String::new(), self.excerpt);
+        for part in parts {
+            let excerpt = spare_chars.map(|max_chars| part.excerpt(max_chars));
+            let html = excerpt.as_ref().map_or(part, Excerpt::html);
+            if self.text {
+                let text = html.to_text();
+                if !written.is_empty() && !text.is_empty() {
+                    written.push_str(TEXT_GAP);
+                }
+                written.push_str(&text);
+            } else {
+                written.push_str(html.as_str());
+            }
+            if excerpt.as_ref().is_some_and(Excerpt::is_cut) {
+                return (written, true);
+            }
+            if let Some(used) = excerpt.filter(|own| !own.text().is_empty()) {
+                let used_chars = used.text().chars().count() + TEXT_GAP.len();
+                spare_chars = spare_chars.map(|chars| chars.saturating_sub(used_chars));
+            }
+        }
+        (written, false)
     }
 }

@@ -93,7 +93,12 @@ impl EncodingArg {
         self.encoding.unwrap_or(UTF_8)
     }
 
-    pub(crate) fn encoding_of(self, page: &[u8]) -> Result<&'static Encoding, DeclarationError> {
+    /// `None` if the option was not given.
+    pub(crate) fn label(self) -> Option<&'static str> {
+        self.encoding.map(Encoding::name)
+    }
+
+    fn encoding_of(self, page: &[u8]) -> Result<&'static Encoding, DeclarationError> {
         self.encoding
             .map_or_else(|| declaration::encoding_of(page), Ok)
     }

@@ -3,8 +3,8 @@
 //! | Module | Job |
 //! |---|---|
 //! | `clean`, `audit`, `template` | One subcommand each |
-//! | `cleaner` | The options that `clean` and `audit` share, and the sanitizer that they describe |
-//! | `policy_file`, `eml` | From a file to a policy, and to a mail's body and pictures |
+//! | `sanitizer` | The options that `clean` and `audit` share, and the sanitizer that they describe |
+//! | `policy_file`, `eml` | From a file to a policy, and to a message |
 //! | `input`, `lines`, `row` | From a file to text, to lines, to the members of a JSON object |
 //! | `declaration` | The encoding that a page declares |
 //! | `ordered` | Work on every core, results in input order, in bounded memory |
@@ -14,7 +14,6 @@
 
 mod audit;
 mod clean;
-mod cleaner;
 mod console;
 mod declaration;
 mod eml;
@@ -23,6 +22,7 @@ mod lines;
 mod ordered;
 mod policy_file;
 mod row;
+mod sanitizer;
 mod template;
 
 use std::process::ExitCode;

@@ -1,7 +1,8 @@
-//! `--policy mail`.
+//! `--policy mail`, and `.eml` files.
 
 mod support;
 
+use fancy_regex::Regex;
 use serde_json::json;
 use support::{Folder, Run, from_jsonl, fumehood, to_jsonl, utf16};
 
@@ -53,7 +54,14 @@ fn clean_message(message: impl AsRef<[u8]>, more: &[&str]) -> Run {
 
 #[test]
 fn a_message_shows_its_html_part_and_its_raster_images() {
-    let html = clean_message(NEWSLETTER, &[]).success();
+    let run = clean_message(NEWSLETTER, &[]);
+    let html = run.stdout;
+    assert_eq!(run.status, 0);
+    assert_eq!(
+        run.stderr,
+        "fumehood: message.EML: warning: part-3.bin (image/svg+xml, 21 bytes) is an attachment, and not shown\n\
+         fumehood: message.EML: warning: part-4.html (text/html, 16 bytes) is an attachment, and not shown\n"
+    );
     let body = r#"<fumehood-body><p style="color:red">Café opens</p><img src="data:image/png;base64,iVBORw=="><img></fumehood-body>"#;
     assert!(html.contains(body), "{html}");
     for saved in [
@@ -62,7 +70,7 @@ fn a_message_shows_its_html_part_and_its_raster_images() {
         format!("From shop@example.org Sat Jan  3 01:05:34 2026\n{NEWSLETTER}").into_bytes(),
         utf16(&format!("\u{feff}{NEWSLETTER}"), u16::to_le_bytes),
     ] {
-        assert_eq!(clean_message(saved, &[]).success(), html);
+        assert_eq!(clean_message(saved, &[]).stdout, html);
     }
 }
 
@@ -71,7 +79,7 @@ fn a_message_with_no_html_shows_its_text() {
     let message = "Content-Type: text/plain; Format=Flowed\r\n\r\n1 < 2, \r\nné?\r\n> Old\r\n";
     let html = clean_message(message, &[]).success();
     assert!(
-        html.contains("1 &lt; 2, né?\n<blockquote data-fumehood-quote=\"\">Old"),
+        html.contains("1 &lt; 2, né?<br><blockquote") && html.contains("quote=\"\">Old"),
         "{html}"
     );
 }
@@ -87,29 +95,27 @@ fn a_picture_between_text_parts_is_shown_there() {
 }
 
 #[test]
-fn a_damaged_picture_costs_only_itself() {
-    let html = clean_message(NEWSLETTER.replace("iVBO", "i*"), &[]).success();
-    assert!(html.contains("opens</p><img><img>"), "{html}");
+fn a_stray_character_does_not_cost_a_picture() {
+    let html = clean_message(NEWSLETTER.replace("iVBO", "iV*BO"), &[]).stdout;
+    assert!(html.contains("base64,iVBORw=="), "{html}");
 }
 
 #[test]
 fn a_message_that_cannot_be_shown_says_why() {
     clean_message("<p>Only markup", &[]).failure(1, "not a mail message");
-    clean_message("Content-Type: application/pdf\n\n%PDF", &[]).failure(1, "no HTML or text part");
-    clean_message(b"Subject: a\n\nCaf\xe9", &[]).failure(1, "--encoding");
     clean_message(NEWSLETTER.replace('\n', "\r"), &[]).failure(1, "bare CR");
     assert_eq!(
         clean_message(
             b"Subject: a\n\nCaf\xe9",
-            &["--encoding", "latin1", "--text"]
+            &["--encoding", "koi8-r", "--text"]
         )
         .success(),
-        "Café"
+        "CafИ"
     );
     let deep: Vec<_> = (0..5000)
         .map(|n| format!("Content-Type: multipart/mixed; boundary={n}x\n\n--{n}x\n"))
         .collect();
-    clean_message(deep.concat(), &[]).failure(1, "not a mail message");
+    clean_message(deep.concat(), &[]).failure(1, "deeper than the limit");
 }
 
 #[test]
@@ -136,10 +142,65 @@ fn remote_images_need_the_mail_policy() {
     fumehood(&["clean", "--remote-images"], "").failure(2, "--policy mail");
 }
 
+const TWO_PARTS: &str = "Content-Type: multipart/mixed; boundary=b\n\n--b\n\none two\n\
+                         --b\nContent-Type: text/html\n\n<p>three four\n--b--\n";
+
 #[test]
-fn a_message_that_is_read_as_html_gets_a_warning() {
-    let folder = Folder::new().with("message.eml", "Subject: a\n\n<p>Hi");
-    let run = folder.run(&["clean", "message.eml"], "");
-    assert_eq!((run.status, &*run.stdout), (0, "Subject: a\n\n<p>Hi</p>"));
-    assert!(run.stderr.contains("--policy mail"), "{}", run.stderr);
+fn text_and_excerpts_run_through_the_parts_under_every_policy() {
+    let folder = Folder::new().with("a.eml", TWO_PARTS);
+    for policy in ["default", "article", "mail"] {
+        let run = |more: &[&str]| {
+            let args = [&["clean", "a.eml", "--policy", policy], more].concat();
+            folder.run(&args, "").success()
+        };
+        assert_eq!(run(&["--text"]), "one two\n\nthree four");
+        assert_eq!(run(&["--text", "--excerpt", "15"]), "one two\n\nthree");
+        assert_eq!(run(&["--text", "--excerpt", "7"]), "one two");
+        assert!(!run(&["--excerpt", "15"]).contains("four"));
+    }
+}
+
+#[test]
+fn a_refused_part_is_named_and_the_others_go_through() {
+    let message = TWO_PARTS.replace("three", &"x ".repeat(2 << 20));
+    let run = clean_message(message, &["--text"]);
+    assert_eq!((run.status, &*run.stdout), (1, "one two"));
+    assert!(run.stderr.contains("part-1.html"), "{}", run.stderr);
+}
+
+#[test]
+fn a_row_says_if_it_was_simplified() {
+    let rows = to_jsonl([9, 900_000_000].map(|n| json!({"html": format!("<img height={n}>")})));
+    let rows = from_jsonl(&fumehood(&["clean", "--jsonl"], rows).success());
+    assert_eq!(rows[0].get("simplified"), None);
+    assert_eq!(rows[1]["simplified"], true);
+}
+
+/// `mail.jsonl` holds model-written mails, after public bug reports and the MIME standards, with
+/// patterns that any right output satisfies.
+#[test]
+fn every_case_passes() {
+    let cases = from_jsonl(include_str!("mail.jsonl"));
+    assert_eq!(cases.len(), 28);
+    let mut broken = Vec::new();
+    for case in &cases {
+        let strings = |key: &str| {
+            let list = case[key].as_array().unwrap().iter();
+            list.map(|item| item.as_str().unwrap())
+        };
+        let name = format!("case{}", case["suffix"].as_str().unwrap());
+        let args: Vec<_> = strings("args").chain([&*name]).collect();
+        let input = case["input"].as_str().unwrap();
+        for input in [input, &input.replace('\n', "\r\n")] {
+            let run = Folder::new().with(&name, input).run(&args, "");
+            let matches = |pattern| Regex::new(pattern).unwrap().is_match(&run.stdout).unwrap();
+            if run.status != 0
+                || !strings("must_match").all(matches)
+                || strings("must_not_match").any(matches)
+            {
+                broken.push(&case["id"]);
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:?}");
 }

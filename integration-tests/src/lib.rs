@@ -17,6 +17,10 @@ struct LimitsPage;
 struct MailPage;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/messages.md")]
+struct MessagesPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/moving-from-ammonia.md")]
 struct MovingPage;
 

@@ -57,6 +57,15 @@ impl Cleaning {
         }
     }
 
+    /// `None` for the caller's own cleaner.
+    #[cfg(feature = "mail")]
+    pub(crate) fn sanitizer(&self) -> Option<&Sanitizer> {
+        match &self.by {
+            CleanedBy::Sanitizer(sanitizer) => Some(sanitizer),
+            CleanedBy::Caller(_) => None,
+        }
+    }
+
     /// A run that is short enough for an async thread, if that gets to the end.
     pub(crate) fn attempt_briefly(&self, raw: &str, context: &Context) -> Option<Report> {
         match &self.by {

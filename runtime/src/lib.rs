@@ -25,6 +25,7 @@
 //! | Module | Holds |
 //! |---|---|
 //! | `builder` | [`BodyRendererBuilder`], and the other ways to make a renderer |
+//! | `message` | With the feature `mail`: a whole mail message, one part after another |
 //! | `renderer` | [`BodyRenderer`]: the size cap, the look-up and the wait for a leader |
 //! | `leader` | One body's way from a miss to its result |
 //! | `key` | The key of a render, and where it is computed |
@@ -47,6 +48,8 @@ mod cleaner;
 mod flights;
 mod key;
 mod leader;
+#[cfg(feature = "mail")]
+mod message;
 mod permits;
 mod render;
 mod renderer;
@@ -65,10 +68,17 @@ pub use fumehood_core::PolicyFileError;
 #[doc(hidden)]
 pub use fumehood_core::{Attempt, Outcome};
 pub use fumehood_core::{
-    AttributeVerdict, Budget, Context, ContextError, Engine, Excerpt, FoundAttribute, FoundUrl,
-    LeadImage, Limit, Policy, PolicyBuilder, PolicyError, PolicyOption, Refusal, RelativeUrls,
-    Report, SanitizedHtml, Sanitizer, TextFormat, UrlRole, UrlVerdict, clean, plain_text_to_html,
+    AttributeVerdict, Budget, Context, ContextError, Engine, Excerpt, Folded, FoundAttribute,
+    FoundUrl, LeadImage, Limit, Policy, PolicyBuilder, PolicyError, PolicyOption, Refusal,
+    RelativeUrls, Report, SanitizedHtml, Sanitizer, TextFormat, UrlRole, UrlVerdict, clean,
+    plain_text_to_html,
 };
+#[cfg(feature = "mail")]
+pub use fumehood_mail::{
+    Address, Attachment, Headers, Message, MessageContext, MessageError, PartRefusal, RawMessage,
+};
+#[cfg(feature = "mail")]
+pub use message::MessageRender;
 pub use render::{BodyRender, Render, RenderError};
 pub use renderer::BodyRenderer;
 pub use settings::{

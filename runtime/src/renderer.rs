@@ -23,8 +23,8 @@ use crate::{key, leader, telemetry};
 /// from several.
 #[derive(Clone)]
 pub struct BodyRenderer {
-    shared: Arc<Shared>,
-    cleaning: Arc<Cleaning>,
+    pub(crate) shared: Arc<Shared>,
+    pub(crate) cleaning: Arc<Cleaning>,
 }
 
 impl BodyRenderer {

@@ -7,7 +7,7 @@ use fumehood_core::Refusal;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::cleaner::{CleanedRow, outcome_name};
+use crate::sanitizer::{CleanedRow, outcome_name};
 
 /// What the audit learnt of one row.
 #[derive(Debug, Clone, Serialize)]
@@ -55,13 +55,14 @@ impl Finding {
 
 #[derive(Debug, Default, Serialize)]
 pub(super) struct Summary {
-    /// Lines that are not blank. The next five add up to it.
+    /// Lines that are not blank. The next six add up to it.
     pub(super) rows: usize,
     pub(super) unchanged: usize,
     pub(super) changed: usize,
     pub(super) too_large: usize,
     pub(super) too_slow: usize,
     pub(super) invalid: usize,
+    pub(super) bug: usize,
     pub(super) engines: Engines,
     /// `None` if no row reached an engine.
     pub(super) cpu_micros: Option<Costs>,
@@ -116,11 +117,12 @@ impl Tally {
     pub(super) fn add(&mut self, finding: Finding) {
         let summary = &mut self.summary;
         summary.rows += 1;
-        match (&finding.reason, finding.engine) {
+        match (&finding.reason, finding.outcome) {
             (None, _) if finding.changed => summary.changed += 1,
             (None, _) => summary.unchanged += 1,
-            (Some(_), None) => summary.too_large += 1,
-            (Some(_), Some(_)) => summary.too_slow += 1,
+            (Some(_), "too_large") => summary.too_large += 1,
+            (Some(_), "too_slow") => summary.too_slow += 1,
+            (Some(_), _) => summary.bug += 1,
         }
         if finding.reason.is_some() {
             summary.refused.push(finding.clone());

@@ -14,13 +14,14 @@ pub(super) struct Table<'a>(pub(super) &'a Summary);
 impl Display for Table<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self(summary) = self;
-        let rows = [
+        let mut rows = vec![
             ("unchanged", summary.unchanged),
             ("changed by cleaning", summary.changed),
             ("too large", summary.too_large),
             ("too slow", summary.too_slow),
             ("invalid", summary.invalid),
         ];
+        rows.extend((summary.bug > 0).then_some(("met a bug in fumehood", summary.bug)));
         write_shares(f, "Rows", &rows)?;
 
         let Some(costs) = &summary.cpu_micros else {

@@ -11,14 +11,15 @@ use clap::error::{ContextKind, ContextValue};
 use fumehood_core::{
     Attempt, Context, Engine, Outcome, Policy, PolicyOption, Refusal, SanitizedHtml, Sanitizer,
 };
+use fumehood_mail::{Message, MessageContext, RawMessage};
 
 use crate::console::Problem;
-use crate::eml::Message;
+use crate::input::EncodingArg;
 use crate::policy_file::PolicyFile;
 use crate::row::{Row, RowError};
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct CleanerArgs {
+pub(crate) struct SanitizerArgs {
     /// What is kept: a preset, or a policy of your own in FILE.toml or FILE.json
     #[arg(long, value_name = "NAME|FILE", ignore_case = true, default_value = "default", value_parser = PolicyParser)]
     policy: PolicyArg,
@@ -50,7 +51,7 @@ enum PolicyName {
     Default,
     /// Keeps footnotes, lazy images, video and formulas; drops trackers and hidden text
     Article,
-    /// Keeps a mail's design inside a box, and blocks remote content; reads FILE.eml as a message
+    /// Keeps a mail's design inside a box, and blocks remote content
     Mail,
 }
 
@@ -111,7 +112,7 @@ enum EngineName {
     Reference,
 }
 
-impl CleanerArgs {
+impl SanitizerArgs {
     pub(crate) fn jobs(&self) -> usize {
         self.jobs.map_or_else(
             || thread::available_parallelism().map_or(1, NonZeroUsize::get),
@@ -119,10 +120,9 @@ impl CleanerArgs {
         )
     }
 
-    pub(crate) fn cleaner(&self) -> Result<Cleaner, Problem> {
+    pub(crate) fn configure(&self) -> Result<ConfiguredSanitizer, Problem> {
         let policy = self.policy.policy()?;
         let blocks_remote_content = policy.has_option(PolicyOption::BlockRemoteContent);
-        let reads_messages = policy.has_option(PolicyOption::MapAttachments);
         if self.remote_images && !blocks_remote_content {
             return Err(Problem::wrong_call(
                 "--remote-images needs --policy mail: this policy blocks no images",
@@ -146,21 +146,20 @@ impl CleanerArgs {
                 EngineName::Tree => Engine::Tree,
                 EngineName::Reference => Engine::Reference,
             });
-        Ok(Cleaner {
+        Ok(ConfiguredSanitizer {
             sanitizer,
             context,
             blocks_remote_content,
-            reads_messages,
         })
     }
 }
 
+/// The sanitizer and the context that the options describe.
 #[derive(Debug)]
-pub(crate) struct Cleaner {
+pub(crate) struct ConfiguredSanitizer {
     sanitizer: Sanitizer,
     context: Context,
     pub(crate) blocks_remote_content: bool,
-    pub(crate) reads_messages: bool,
 }
 
 /// What became of a row's `html`, and what it cost.
@@ -173,24 +172,22 @@ pub(crate) struct CleanedRow {
     pub(crate) cpu_time: Duration,
 }
 
-impl Cleaner {
+impl ConfiguredSanitizer {
     pub(crate) fn max_input_bytes(&self) -> usize {
         self.sanitizer.budget().input_bytes().unwrap_or(usize::MAX)
     }
 
-    pub(crate) fn clean_message(&self, message: &Message) -> Result<SanitizedHtml, Refusal> {
-        let (mut context, mut budget) = (self.context.clone(), self.sanitizer.budget());
-        for (content_id, url) in &message.images {
-            context = context
-                .with_attachment(content_id, url)
-                .expect("`eml` inlines only raster images");
-            // The limit on output is for markup, and these are the message's own bytes.
-            budget = budget.with_output_bytes(budget.output_bytes().map(|bytes| bytes + url.len()));
+    pub(crate) fn clean_page(&self, raw: &str) -> Result<SanitizedHtml, Refusal> {
+        self.sanitizer.clean_with(raw, &self.context)
+    }
+
+    /// `encoding` is for the parts that name none.
+    pub(crate) fn clean_message(&self, raw: RawMessage, encoding: EncodingArg) -> Message {
+        let mut context = MessageContext::from(self.context.clone());
+        if let Some(label) = encoding.label() {
+            context = context.with_charset(label);
         }
-        self.sanitizer
-            .clone()
-            .with_budget(budget)
-            .clean_with(&message.html, &context)
+        raw.clean(&self.sanitizer, &context)
     }
 
     pub(crate) fn clean_row(&self, row: &Row<'_>) -> Result<CleanedRow, RowError> {
@@ -220,13 +217,19 @@ pub(crate) fn outcome_name(result: &Result<SanitizedHtml, Refusal>) -> &'static 
     match result {
         Ok(_) => "html",
         Err(Refusal::TooLarge { .. }) => "too_large",
-        Err(_) => "too_slow",
+        Err(Refusal::TooSlow { .. }) => "too_slow",
+        Err(_) => "bug",
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_bug_is_reported_as_one() {
+        assert_eq!(outcome_name(&Err(Refusal::Bug)), "bug");
+    }
 
     #[test]
     fn a_file_can_start_from_every_preset() {

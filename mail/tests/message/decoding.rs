@@ -1,0 +1,71 @@
+//! Transfer encodings and charsets.
+
+use fumehood_mail::MessageContext;
+
+use crate::support::clean;
+
+#[test]
+fn a_flaw_in_a_transfer_encoding_costs_no_text() {
+    for (encoding, body, text) in [
+        ("base64", "SGVsbG8gbGlzdA", "Hello list"),
+        ("BASE64 (really)", "SGVs!bG8g\n\nbGlz*dA==", "Hello list"),
+        ("\"base64\" ", "SGk=\nIHlvdQ==", "Hi you"),
+        ("base64", "SGk=\nList: a.example", "Hi\nList: a.example"),
+        ("base64", "SGV5\n____\nList", "Hey\n____\nList"),
+        ("Quoted-Printable", "caf=C3=\n=A9 =zz", "café =zz"),
+        (
+            "quoted-printable",
+            "==== caf=C3=\n=A9 a==b",
+            "==== café a==b",
+        ),
+        ("quoted-printable", "a = 42= \nb", "a = 42b"),
+        ("8-bit", "café", "café"),
+    ] {
+        let message = clean(format!("Content-Transfer-Encoding: {encoding}\n\n{body}"));
+        assert_eq!(message.text(), text, "{body}");
+    }
+}
+
+#[test]
+fn text_is_read_by_its_label_or_else_by_a_guess() {
+    for (content_type, body, text) in [
+        (
+            "text/plain; charset=CP932",
+            &b"\x93\xfa\x96\x7b"[..],
+            "日本",
+        ),
+        ("text/plain; charset=cp949", b"\xc7\xd1\xb1\xdb", "한글"),
+        ("text/plain; charset=cp850", b"caf\x82", "café"),
+        ("text/plain; charset=utf-16", b"\xfe\xff\0a", "a"),
+        ("text/plain; charset=latin1", b"\xef\xbb\xbf\xc3\xa9", "é"),
+        ("text/plain; charset=us-ascii", "café".as_bytes(), "café"),
+        ("text/plain; charset=\"\"", "café".as_bytes(), "café"),
+        ("text/plain; charset=iso-2022-kr", b"Hello", "Hello"),
+        ("text/plain; charset=utf-8", b"a\xffb", "a\u{fffd}b"),
+        (
+            "text/plain; charset=unknown-8bit",
+            b"un caf\xe9 noir",
+            "un café noir",
+        ),
+        ("text/plain", b"\x1b$BF|K\\\x1b(B", "日本"),
+        ("text/html", b"<meta charset='KOI8-R'>\xc4\xc1", "да"),
+        ("text/html", "<meta charset=koi8-r>да".as_bytes(), "да"),
+        ("text/html charset=utf-8", b"<b>a</b>", "a"),
+        ("nonsense", b"<b>", "<b>"),
+    ] {
+        let message = clean([b"Content-Type: ", content_type.as_bytes(), b"\n\n", body].concat());
+        assert_eq!(message.text(), text, "{content_type}");
+    }
+}
+
+#[test]
+fn the_callers_charset_is_for_parts_that_name_none() {
+    let context = MessageContext::new().with_charset("koi8-r");
+    for (header, text) in [
+        ("Subject: a", "И"),
+        ("Content-Type: text/plain; charset=latin1", "é"),
+    ] {
+        let bytes = [header.as_bytes(), b"\n\n\xe9"].concat();
+        assert_eq!(fumehood_mail::clean(bytes, &context).unwrap().text(), text);
+    }
+}
