@@ -5,13 +5,15 @@
 //! | `pages` | The routes; all the rendering is here |
 //! | `titles` | Excerpts, for entries with no title |
 //! | `paging` | One page of a long list |
-//! | `store`, `import` | The SQLite file, and reading JSONL |
+//! | `store`, `mailbox`, `database` | The SQLite files of the articles and of the mail |
+//! | `import` | Reading JSONL, `.eml` and mbox files |
 //! | `samples` | What a new database starts with |
 
 #![forbid(unsafe_code)]
 
+mod database;
 mod import;
-mod mails;
+mod mailbox;
 mod pages;
 mod paging;
 mod samples;
@@ -21,7 +23,7 @@ mod titles;
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::time::Duration;
-use std::{env, io};
+use std::{env, io, iter};
 
 use anyhow::{Context, Result};
 use clap::Parser;
@@ -31,6 +33,8 @@ use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
+use crate::import::Format;
+use crate::mailbox::Mailbox;
 use crate::store::Store;
 use crate::titles::Titles;
 
@@ -50,9 +54,10 @@ struct Args {
     #[arg(long, value_name = "FILE", default_value = "reader.sqlite")]
     database: PathBuf,
 
-    /// Add the new rows of this file: one JSON object a line, with "html", "base" and "title"
-    #[arg(long, value_name = "FILE")]
-    import: Option<PathBuf>,
+    /// Add what is new in these files: a mail in FILE.eml, mails in FILE.mbox, or else articles as one
+    /// JSON object a line, with "html", "base" and "title"
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    import: Vec<PathBuf>,
 
     /// The port on 127.0.0.1; 0 picks a free one
     #[arg(long, default_value_t = 8080)]
@@ -98,11 +103,12 @@ async fn run(args: &Args) -> Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port))
         .await
         .with_context(|| format!("cannot listen on port {}; try --port", args.port))?;
-    let store = open_store(args).await?;
+    let (store, mailbox) = open_and_import(args).await?;
     let routes = pages::routes(pages::App {
         mail_renderer: renderer.with_sanitizer(Sanitizer::new().with_policy(Policy::mail())),
         titles: Titles::new(store.clone(), renderer.clone()),
         store,
+        mailbox,
         renderer,
         worker: worker.clone(),
         metrics,
@@ -125,19 +131,32 @@ async fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-async fn open_store(args: &Args) -> Result<Store> {
+async fn open_and_import(args: &Args) -> Result<(Store, Mailbox)> {
     let store = Store::open(&args.database)
         .with_context(|| format!("cannot open {}", args.database.display()))?;
     if store.count().await? == 0 {
         store.add(samples::entries().into_iter().map(Ok)).await?;
     }
-    if let Some(path) = &args.import {
-        let added = async { store.add(import::read_jsonl(path)?).await }
-            .await
-            .with_context(|| format!("cannot import {}", path.display()))?;
+    let path = args.database.with_extension("mail.sqlite");
+    let has_mail = (args.import.iter()).any(|file| Format::of(file) != Format::Jsonl);
+    let mailbox = Mailbox::open((has_mail || path.exists()).then_some(&path))
+        .with_context(|| format!("cannot open {}", path.display()))?;
+    if mailbox.count_threads().await? == 0 {
+        let mails = samples::MAILS.into_iter().map(|mail| Ok(mail.to_vec()));
+        mailbox.add(mails).await?;
+    }
+    for path in &args.import {
+        let added = async {
+            match Format::of(path) {
+                Format::Jsonl => store.add(import::read_jsonl(path)?).await,
+                Format::Eml => mailbox.add(iter::once(import::read_eml(path))).await,
+                Format::Mbox => mailbox.add(import::read_mbox(path)?).await,
+            }
+        };
+        let added = (added.await).with_context(|| format!("cannot import {}", path.display()))?;
         tracing::info!(added.new, added.duplicates, "imported");
     }
-    Ok(store)
+    Ok((store, mailbox))
 }
 
 fn record_metrics() -> Result<PrometheusHandle> {

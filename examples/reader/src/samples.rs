@@ -44,3 +44,12 @@ pub(crate) fn entries() -> Vec<NewEntry> {
         ),
     ]
 }
+
+/// A newsletter, a thread of three, and a hostile mail.
+pub(crate) const MAILS: [&[u8]; 5] = [
+    include_bytes!("../samples/mail/seeds.eml"),
+    include_bytes!("../samples/mail/roof-1.eml"),
+    include_bytes!("../samples/mail/roof-2.eml"),
+    include_bytes!("../samples/mail/roof-3.eml"),
+    include_bytes!("../samples/mail/prize.eml"),
+];

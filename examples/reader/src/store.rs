@@ -3,16 +3,15 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 use fumehood_runtime::Context;
-use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use url::Url;
 
+use crate::database::{Added, Database};
 use crate::paging::Page;
 
 // Every page shows its neighbours' titles and sites, so a huge one would cost them too.
@@ -94,15 +93,8 @@ pub(crate) struct Position {
     pub(crate) next_id: Option<i64>,
 }
 
-/// How many rows an import added, and how many were there already.
-#[derive(Debug, Default)]
-pub(crate) struct Added {
-    pub(crate) new: usize,
-    pub(crate) duplicates: usize,
-}
-
 #[derive(Debug, Clone)]
-pub(crate) struct Store(Arc<Mutex<Connection>>);
+pub(crate) struct Store(Database);
 
 impl Store {
     pub(crate) fn open(path: &Path) -> Result<Self> {
@@ -111,7 +103,7 @@ impl Store {
             "CREATE TABLE IF NOT EXISTS entries
              (id INTEGER PRIMARY KEY, title TEXT, base TEXT, html TEXT NOT NULL)",
         )?;
-        Ok(Self(Arc::new(Mutex::new(connection))))
+        Ok(Self(Database::new(connection)))
     }
 
     /// Adds those of `entries` that are not stored yet, or none if one is an error.
@@ -119,90 +111,87 @@ impl Store {
         &self,
         entries: impl Iterator<Item = Result<NewEntry>> + Send + 'static,
     ) -> Result<Added> {
-        self.run(|connection| {
-            let transaction =
-                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let mut stored = fingerprints(&transaction)?;
-            let mut added = Added::default();
-            for entry in entries {
-                let entry = entry?;
-                if stored.insert(entry.fingerprint()) {
-                    let sql = "INSERT INTO entries (title, base, html) VALUES (?, ?, ?)";
-                    transaction.execute(sql, (entry.title, entry.base, entry.html))?;
-                    added.new += 1;
-                } else {
-                    added.duplicates += 1;
+        self.0
+            .run(|connection| {
+                let transaction =
+                    connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+                let mut stored = fingerprints(&transaction)?;
+                let mut added = Added::default();
+                for entry in entries {
+                    let entry = entry?;
+                    if stored.insert(entry.fingerprint()) {
+                        let sql = "INSERT INTO entries (title, base, html) VALUES (?, ?, ?)";
+                        transaction.execute(sql, (entry.title, entry.base, entry.html))?;
+                        added.new += 1;
+                    } else {
+                        added.duplicates += 1;
+                    }
                 }
-            }
-            transaction.commit()?;
-            anyhow::Ok(added)
-        })
-        .await
+                transaction.commit()?;
+                anyhow::Ok(added)
+            })
+            .await
     }
 
     /// An entry and its raw body.
     pub(crate) async fn get(&self, id: i64) -> Result<Option<(Entry, String)>> {
-        self.run(move |connection| {
-            let read = |row: &rusqlite::Row<'_>| Ok((Entry::from_row(row)?, row.get("html")?));
-            connection
-                .query_row("SELECT * FROM entries WHERE id = ?", [id], read)
-                .optional()
-        })
-        .await
+        self.0
+            .run(move |connection| {
+                let read = |row: &rusqlite::Row<'_>| Ok((Entry::from_row(row)?, row.get("html")?));
+                connection
+                    .query_row("SELECT * FROM entries WHERE id = ?", [id], read)
+                    .optional()
+            })
+            .await
     }
 
     /// The first `max_bytes` of an entry's raw body.
     pub(crate) async fn opening(&self, id: i64, max_bytes: u32) -> Result<String> {
-        self.run(move |connection| {
-            let sql = "SELECT substr(CAST(html AS BLOB), 1, ?) FROM entries WHERE id = ?";
-            let bytes: Option<Vec<u8>> =
-                connection.query_row(sql, (max_bytes, id), |row| row.get(0))?;
-            anyhow::Ok(String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned())
-        })
-        .await
+        self.0
+            .run(move |connection| {
+                let sql = "SELECT substr(CAST(html AS BLOB), 1, ?) FROM entries WHERE id = ?";
+                let bytes: Option<Vec<u8>> =
+                    connection.query_row(sql, (max_bytes, id), |row| row.get(0))?;
+                anyhow::Ok(String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned())
+            })
+            .await
     }
 
     pub(crate) async fn count(&self) -> Result<u32> {
         let sql = "SELECT count(*) FROM entries";
-        self.run(|connection| connection.query_row(sql, [], |row| row.get(0)))
+        self.0
+            .run(|connection| connection.query_row(sql, [], |row| row.get(0)))
             .await
     }
 
     pub(crate) async fn position(&self, id: i64) -> Result<Position> {
-        self.run(move |connection| {
-            let sql = "SELECT (SELECT count(*) FROM entries WHERE id < ?1),
+        self.0
+            .run(move |connection| {
+                let sql = "SELECT (SELECT count(*) FROM entries WHERE id < ?1),
                               (SELECT max(id) FROM entries WHERE id < ?1),
                               (SELECT min(id) FROM entries WHERE id > ?1)";
-            connection.query_row(sql, [id], |row| {
-                Ok(Position {
-                    index: row.get(0)?,
-                    previous_id: row.get(1)?,
-                    next_id: row.get(2)?,
+                connection.query_row(sql, [id], |row| {
+                    Ok(Position {
+                        index: row.get(0)?,
+                        previous_id: row.get(1)?,
+                        next_id: row.get(2)?,
+                    })
                 })
             })
-        })
-        .await
+            .await
     }
 
     /// The entries on `page`, in the order in which they were added.
     pub(crate) async fn list(&self, page: Page) -> Result<Vec<Entry>> {
-        self.run(move |connection| {
-            let sql = "SELECT id, title, base FROM entries ORDER BY id LIMIT ? OFFSET ?";
-            let mut statement = connection.prepare(sql)?;
-            let entries = statement.query_map([page.size(), page.skipped()], Entry::from_row)?;
-            entries.collect::<rusqlite::Result<_>>()
-        })
-        .await
-    }
-
-    /// SQLite blocks, so it runs on the blocking pool.
-    async fn run<T: Send + 'static, E: Into<anyhow::Error> + Send + 'static>(
-        &self,
-        query: impl FnOnce(&mut Connection) -> Result<T, E> + Send + 'static,
-    ) -> Result<T> {
-        let connection = Arc::clone(&self.0);
-        let result = tokio::task::spawn_blocking(move || query(&mut connection.lock())).await?;
-        result.map_err(Into::into)
+        self.0
+            .run(move |connection| {
+                let sql = "SELECT id, title, base FROM entries ORDER BY id LIMIT ? OFFSET ?";
+                let mut statement = connection.prepare(sql)?;
+                let entries =
+                    statement.query_map([page.size(), page.skipped()], Entry::from_row)?;
+                entries.collect::<rusqlite::Result<_>>()
+            })
+            .await
     }
 }
 

@@ -255,3 +255,26 @@ fn in_a_browser_right_to_left_titles_and_bodies_run_right_to_left() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn on_the_narrowest_phone_a_thread_fits_and_its_quotes_unfold() {
+    let reader = Reader::start(&[], []);
+    let mut browser = Chromium::start();
+    browser.become_phone_of_width(320);
+    let too_wide = "[...document.querySelectorAll('html, .bar, main, .letter, .fumehood-mail')]
+        .filter(box => box.scrollWidth > Math.min(box.clientWidth, 320)).map(box => box.className)";
+    for path in ["/inbox", "/inbox/0", "/inbox/4", "/inbox/1"] {
+        browser.open(&reader.url(path));
+        assert_eq!(browser.evaluate(too_wide), json!([]), "{path}");
+    }
+    let shape =
+        "(img => [img.naturalWidth, Math.round(img.width / img.height)])(document.images[0])";
+    assert_eq!(browser.evaluate(shape), json!([480, 3]));
+
+    let questions = "document.body.innerText.split('Saturday or Sunday?').length - 1";
+    assert_eq!(browser.evaluate(questions), 1);
+    browser.evaluate("document.querySelector('summary').click()");
+    assert_eq!(browser.evaluate(questions), 2);
+    assert_eq!(browser.evaluate(too_wide), json!([]));
+}

@@ -1,14 +1,22 @@
-//! The inbox: mails under the mail policy, inside the reader's own page.
+//! The inbox: threads of whole messages, inside the reader's own page.
 
 use anyhow::Result;
 use askama::Template;
-use axum::extract::{Path, RawQuery, State};
-use axum::http::header;
+use axum::extract::rejection::{FormRejection, PathRejection};
+use axum::extract::{Form, Path, RawQuery, State};
+use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
-use fumehood_runtime::{BodyRender, Context};
+use fumehood_runtime::{Context, MessageContext, MessageRender, RawMessage};
+use serde::Deserialize;
+use tracing::{Instrument, info_span};
 
-use super::{App, Failure, status};
-use crate::mails::{MAILS, Mail};
+use super::{App, Failure};
+use crate::mailbox::Summary;
+use crate::paging::Page;
+
+const PAGE_THREADS: u32 = 30;
+/// A longer thread has several pages.
+const PAGE_MAILS: usize = 10;
 
 /// The second line of defence. `{remote}` is where other hosts are let in.
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; style-src 'self' 'unsafe-inline'; \
@@ -17,33 +25,75 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; style-src 'self' 'uns
 #[derive(Template)]
 #[template(path = "inbox.html")]
 struct InboxPage {
-    /// Each mail and its snippet.
-    list: Vec<(&'static Mail, String)>,
-    open: Option<(usize, &'static Mail, BodyRender)>,
+    page: Page,
+    list: Vec<Summary>,
+    /// The ids of the open thread.
+    thread: Vec<i64>,
 }
 
-impl InboxPage {
-    fn is_open(&self, id: usize) -> bool {
-        self.open.as_ref().is_some_and(|open| open.0 == id)
+#[derive(Deserialize)]
+pub(super) struct ListQuery {
+    page: Option<u32>,
+}
+
+pub(super) async fn list(
+    State(app): State<App>,
+    query: Result<Form<ListQuery>, FormRejection>,
+) -> Result<Response, Failure> {
+    let number = query.map_or(0, |query| query.page.unwrap_or(1));
+    Ok(Html(inbox(&app, number, Vec::new()).await?.render()?).into_response())
+}
+
+async fn inbox(app: &App, number: u32, thread: Vec<i64>) -> Result<InboxPage, Failure> {
+    let page = Page::numbered(number, PAGE_THREADS, app.mailbox.count_threads().await?);
+    let page = page.ok_or(Failure::NotFound("page"))?;
+    let list = app.mailbox.list(page).await?;
+    Ok(InboxPage { page, list, thread })
+}
+
+#[derive(Template)]
+#[template(path = "thread.html")]
+struct ThreadPage {
+    inbox: InboxPage,
+    mails: Vec<(i64, MessageRender)>,
+    /// The nearest mails on other pages of the thread.
+    earlier: Option<i64>,
+    later: Option<i64>,
+}
+
+impl ThreadPage {
+    fn subject(&self) -> &str {
+        match self.mails.first() {
+            Some((_, MessageRender::Message(first))) if !first.headers().subject().is_empty() => {
+                first.headers().subject()
+            }
+            _ => "No subject",
+        }
     }
 }
 
-pub(super) async fn list(State(app): State<App>) -> Result<Response, Failure> {
-    let page = InboxPage {
-        list: snippets(&app).await?,
-        open: None,
-    };
-    Ok(Html(page.render()?).into_response())
-}
-
+/// The thread of the mail `id`. Only that mail loads its images, if the reader asks.
 pub(super) async fn show(
     State(app): State<App>,
-    Path(id): Path<String>,
+    id: Result<Path<i64>, PathRejection>,
     RawQuery(query): RawQuery,
 ) -> Result<Response, Failure> {
-    let (id, mail) = find(&id)?;
+    let Path(id) = id.map_err(|_| Failure::NotFound("mail"))?;
     let loads_images = query.as_deref() == Some("images=load");
-    let body = render(&app, id, loads_images).await?;
+    let thread = app.mailbox.thread_of(id).await?;
+    let place = thread.iter().position(|own| *own == id);
+    let first = place.ok_or(Failure::NotFound("mail"))? / PAGE_MAILS * PAGE_MAILS;
+    let mut mails = Vec::new();
+    for &own in thread.iter().skip(first).take(PAGE_MAILS) {
+        mails.push((own, render(&app, own, loads_images && own == id).await?));
+    }
+
+    let is_busy = (mails.iter()).any(|(_, mail)| matches!(mail, MessageRender::Unavailable));
+    let status = if is_busy {
+        StatusCode::SERVICE_UNAVAILABLE
+    } else {
+        StatusCode::OK
+    };
     let remote = if loads_images { " https: http:" } else { "" };
     let headers = [
         (
@@ -53,59 +103,33 @@ pub(super) async fn show(
         (header::REFERRER_POLICY, "no-referrer".to_owned()),
         (header::X_DNS_PREFETCH_CONTROL, "off".to_owned()),
     ];
-    let status = status(&body);
-    let page = InboxPage {
-        list: snippets(&app).await?,
-        open: Some((id, mail, body)),
+    let page = ThreadPage {
+        mails,
+        earlier: thread[..first].last().copied(),
+        later: thread.get(first + PAGE_MAILS).copied(),
+        inbox: inbox(&app, 1, thread).await?,
     };
     Ok((status, headers, Html(page.render()?)).into_response())
 }
 
+async fn render(app: &App, id: i64, loads_images: bool) -> Result<MessageRender> {
+    let bytes = app.mailbox.bytes(id).await?.unwrap_or_default();
+    let context = MessageContext::from(Context::new().with_remote_content(loads_images))
+        .with_attachment_urls(&format!("/inbox/{id}/attachments/"))?;
+    let render = app.mail_renderer.render_message(bytes, context);
+    Ok(render.instrument(info_span!("mail", id)).await?)
+}
+
 pub(super) async fn attachment(
-    Path((id, number)): Path<(String, String)>,
+    State(app): State<App>,
+    path: Result<Path<(i64, usize)>, PathRejection>,
 ) -> Result<Response, Failure> {
-    let attachments = find(&id)?.1.attachments;
-    let found = number
-        .parse()
-        .ok()
-        .and_then(|number: usize| attachments.get(number));
-    let (_, bytes) = found.ok_or(Failure::NotFound("attachment"))?;
-    let headers = [
-        (header::CONTENT_TYPE, "image/png"),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    ];
-    Ok((headers, *bytes).into_response())
-}
-
-fn find(id: &str) -> Result<(usize, &'static Mail), Failure> {
-    let found = id
-        .parse()
-        .ok()
-        .and_then(|id: usize| Some((id, MAILS.get(id)?)));
-    found.ok_or(Failure::NotFound("mail"))
-}
-
-async fn render(app: &App, id: usize, loads_images: bool) -> Result<BodyRender> {
-    let mut context = Context::new()
-        .with_id_prefix(&format!("mail-{id}-"))?
-        .with_remote_content(loads_images);
-    for (number, (content_id, _)) in MAILS[id].attachments.iter().enumerate() {
-        context =
-            context.with_attachment(content_id, &format!("/inbox/{id}/attachments/{number}"))?;
-    }
-    Ok(app
-        .mail_renderer
-        .render_with(MAILS[id].html(), context)
-        .await?)
-}
-
-async fn snippets(app: &App) -> Result<Vec<(&'static Mail, String)>> {
-    let mut list = Vec::new();
-    for (id, mail) in MAILS.iter().enumerate() {
-        list.push(match render(app, id, false).await? {
-            BodyRender::Html(html) => (mail, html.snippet()),
-            _ => (mail, String::new()),
-        });
-    }
-    Ok(list)
+    let Path((id, number)) = path.map_err(|_| Failure::NotFound("attachment"))?;
+    let bytes = app.mailbox.bytes(id).await?;
+    let bytes = bytes.ok_or(Failure::NotFound("mail"))?;
+    let response = tokio::task::spawn_blocking(move || {
+        let file = RawMessage::read(bytes).ok()?.attachment(number)?;
+        Some((file.http_headers(), file.bytes().into_owned()).into_response())
+    });
+    response.await?.ok_or(Failure::NotFound("attachment"))
 }

@@ -1,5 +1,5 @@
 //! The routes. A stranger's markup reaches a page only as a `SanitizedHtml` inside a
-//! [`BodyRender`]; askama escapes everything else.
+//! [`BodyRender`] or a message; askama escapes everything else.
 
 mod digest;
 mod entries;
@@ -15,14 +15,16 @@ use fumehood_worker::Worker;
 use metrics_exporter_prometheus::PrometheusHandle;
 
 use self::failure::Failure;
+use crate::mailbox::Mailbox;
 use crate::paging::Page;
 use crate::store::{Entry, Store};
 use crate::titles::Titles;
 
-/// What every request shares. Clones are cheap, and share one cache, one queue and one database.
+/// What every request shares. Clones are cheap, and share one cache, one queue and the databases.
 #[derive(Debug, Clone)]
 pub(crate) struct App {
     pub(crate) store: Store,
+    pub(crate) mailbox: Mailbox,
     pub(crate) titles: Titles,
     pub(crate) renderer: BodyRenderer,
     /// Shares the cache and the permits of `renderer`.

@@ -42,6 +42,7 @@ pub(crate) struct Reader {
 pub(crate) struct Response {
     pub(crate) status: u16,
     pub(crate) headers: String,
+    /// With replacement characters, if it is not text.
     pub(crate) body: String,
 }
 
@@ -124,8 +125,9 @@ impl Reader {
         let mut stream = TcpStream::connect(self.address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.write_all(request.as_bytes()).unwrap();
-        let mut response = String::new();
-        stream.read_to_string(&mut response).unwrap();
+        let mut response = Vec::new();
+        stream.read_to_end(&mut response).unwrap();
+        let response = String::from_utf8_lossy(&response);
         let (headers, body) = response.split_once("\r\n\r\n").unwrap();
         Response {
             status: headers.split(' ').nth(1).unwrap().parse().unwrap(),
