@@ -15,7 +15,7 @@ use std::{
     time::Duration,
 };
 
-use fumehood_worker::{ErrorKind, Mail, Missing, RemoteCall, Template};
+use fumehood_worker::{ErrorKind, Escape, Mail, Missing, RemoteCall, Template};
 use metrics_util::debugging::{DebugValue, DebuggingRecorder};
 use serde::{Serialize, Serializer, ser::Error as _};
 use serde_json::json;
@@ -78,7 +78,7 @@ async fn reach_every_outcome() -> String {
             kind,
         ));
     }
-    let mail = Mail::new(marked("\r"), marked(""));
+    let mail = Mail::new(marked("\r"), marked("").escape(Escape::None));
     let call = RemoteCall::new(marked("")).header("SECRET HEADER", marked(""));
     let hasty = builder()
         .deadline(Duration::from_millis(100))
@@ -89,7 +89,10 @@ async fn reach_every_outcome() -> String {
     errors.extend([
         assert_fails(
             worker
-                .render(&Mail::new(marked("\0"), marked("")), &context)
+                .render(
+                    &Mail::new(marked("\0"), marked("").escape(Escape::None)),
+                    &context,
+                )
                 .await,
             ErrorKind::UnsafeOutput,
         ),

@@ -1,10 +1,12 @@
 //! A worker's settings, their defaults and their ranges.
 
-use std::{env, ffi::OsString, fmt::Debug, ops::RangeInclusive, path::PathBuf, time::Duration};
+use std::{
+    env, ffi::OsString, fmt::Debug, ops::RangeInclusive, path::PathBuf, sync::Arc, time::Duration,
+};
 
 use crate::{
     Confinement, Error, ErrorKind, Event, Worker, confinement::STRONGEST, event::Listener,
-    limits::MIB, settings::Settings,
+    executable::Original, limits::MIB, settings::Settings,
 };
 
 /// The settings of a [`Worker`].
@@ -26,6 +28,7 @@ impl Default for WorkerBuilder {
     fn default() -> Self {
         Self(Settings {
             executable: format!("fumehood-template-worker{}", env::consts::EXE_SUFFIX).into(),
+            original: None,
             args: Vec::new(),
             max_children: 4,
             max_waiting: 16,
@@ -60,6 +63,8 @@ impl WorkerBuilder {
     /// The child's executable. A relative path starts from the folder of the application's own
     /// executable, never from the working directory or `PATH`.
     /// Default: `fumehood-template-worker`.
+    ///
+    /// The worker keeps using the file as it was at [`build`](Self::build), whatever replaces it.
     pub fn executable(mut self, path: impl Into<PathBuf>) -> Self {
         self.0.executable = path.into();
         self
@@ -166,6 +171,7 @@ impl WorkerBuilder {
             })?;
             settings.executable = application.with_file_name(settings.executable);
         }
+        settings.original = Original::keep(&settings.executable).ok().map(Arc::new);
         Worker::start(settings)
     }
 }

@@ -28,7 +28,8 @@ struct Inner {
 pub enum ErrorKind {
     /// A template does not compile.
     Syntax,
-    /// A template used a value that the context lacks, under [`Missing::Error`](crate::Missing).
+    /// A template used a value that the context lacks, in a way that its [`Missing`](crate::Missing)
+    /// forbids.
     MissingValue,
     /// A template did something else that cannot be done, such as calling an unknown filter.
     Evaluation,
@@ -38,8 +39,8 @@ pub enum ErrorKind {
     Recursion,
     /// A template, a remote call's headers or the whole batch rendered too much.
     OutputTooLarge,
-    /// A subject, header or URL rendered a CR, LF or NUL, a header another control character, or
-    /// a URL a `.` or `..` path segment.
+    /// A subject, header or URL rendered a line break or a control character; or a URL is not
+    /// absolute, has a `.` or `..` path segment, or has a host that a value extends.
     UnsafeOutput,
     /// The child's live heap reached its limit.
     Heap,
@@ -51,8 +52,8 @@ pub enum ErrorKind {
     InputTooLarge,
     /// The context does not serialize to a JSON object or `null`, or nests too deeply.
     InvalidContext,
-    /// The job cannot be run as it stands: too many entries or contexts, a bad header name or a
-    /// bad limit.
+    /// The job cannot be run as it stands: too many entries or contexts, a bad header name, a bad
+    /// limit, or a body that does not say how it is escaped.
     InvalidJob,
     /// Every child is busy and the queue is full. Trying later may succeed.
     Overloaded,

@@ -2,9 +2,8 @@
 //!
 //! A template of a few dozen bytes can overflow the stack, exhaust memory or spin for ever, fuel
 //! or no fuel. So each operation compiles and renders in a fresh, confined child process, and
-//! whatever befalls that child reaches the caller as an [`Error`]. The templates are Jinja, as
-//! [minijinja](https://docs.rs/minijinja/3/minijinja/syntax/) reads it, with Jinja2's filters and
-//! Python's methods, and any [`Extensions`] of the service's own.
+//! whatever befalls that child reaches the caller as an [`Error`]. A template gives what
+//! Jinja2 3.1 gives, or an error, and may use any [`Extensions`] of the service's own.
 //!
 //! Cargo builds no dependency's binary, so make the child's executable yourself. This is all of
 //! `src/bin/fumehood-template-worker.rs`:
@@ -41,10 +40,11 @@
 //! |---|---|---|
 //! | `template`, `entry`, `jobs` | the caller | What to render, and the limits of each entry |
 //! | `worker`, `builder`, `settings` | the caller | Settings, admission and serializing |
+//! | `executable` | the caller | Keeps the child's executable through an upgrade |
 //! | `supervisor` | its own thread | Starts, talks to and reaps every child |
 //! | `telemetry`, `event` | both threads | Logs, metrics and the callback |
 //! | `protocol` | both processes | The bytes on the pipes; distrusts the child's |
-//! | `child` | the child | Counts the heap, compiles and renders; the only user of minijinja |
+//! | `child` | the child | Counts the heap and renders; the only user of minijinja. `syntax` parses, `eval` runs the tree, `value` has Python's types and `library` the built-ins |
 //! | `confinement` | the child | Gives up every right that rendering does not need |
 
 mod bounded;
@@ -54,6 +54,7 @@ mod confinement;
 mod entry;
 mod error;
 mod event;
+mod executable;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod jobs;
@@ -67,13 +68,13 @@ mod template;
 mod worker;
 
 pub use builder::WorkerBuilder;
-pub use child::{CountingAllocator, Extensions, serve, serve_with};
+pub use child::{CountingAllocator, Extensions, report_missing, serve, serve_with};
 pub use confinement::Confinement;
 pub use entry::Entry;
 pub use error::{Error, ErrorKind};
 pub use event::{Event, EventKind};
 pub use jobs::{Batch, Export, Job, Mail, RemoteCall, RenderedCall, RenderedMail};
-/// The engine, in the version whose values and errors [`Extensions`] are written with.
+/// The version whose values and errors [`Extensions`] are written with. It has `serde` on.
 pub use minijinja;
 pub use rendered::{Rendered, Warning};
 pub use template::{Escape, Missing, Template};

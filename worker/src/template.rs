@@ -21,7 +21,7 @@ use crate::limits::{DEFAULT_RECURSION, MAX_TEMPLATE_OUTPUT_BYTES};
 pub struct Template<'a> {
     pub(crate) source: Cow<'a, str>,
     pub(crate) includes: Includes<'a>,
-    pub(crate) escape: Escape,
+    pub(crate) escape: Option<Escape>,
     pub(crate) missing: Missing,
     pub(crate) null_text: Option<Cow<'a, str>>,
     pub(crate) max_output_bytes: usize,
@@ -38,7 +38,7 @@ impl<'a> Template<'a> {
         Self {
             source: source.into(),
             includes: Includes::new(),
-            escape: Escape::default(),
+            escape: None,
             missing: Missing::default(),
             null_text: None,
             max_output_bytes: MAX_TEMPLATE_OUTPUT_BYTES,
@@ -59,9 +59,11 @@ impl<'a> Template<'a> {
         self
     }
 
-    /// How printed values are escaped, in the includes too. Default: [`Escape::None`].
+    /// How printed values are escaped, in the includes too. Default: [`Escape::None`], but the body
+    /// of a [`Mail`](crate::Mail) or [`RemoteCall`](crate::RemoteCall) and the template of an
+    /// [`Export`](crate::Export) have none, and must say.
     pub fn escape(mut self, escape: Escape) -> Self {
-        self.escape = escape;
+        self.escape = Some(escape);
         self
     }
 
@@ -85,8 +87,8 @@ impl<'a> Template<'a> {
         self
     }
 
-    /// The work that the template may do: about one unit for each instruction, and one for each
-    /// 64 bytes of data. Default: 1,000,000, plus one for every 8 bytes of the output limit.
+    /// The work that the template may do: about one unit for each statement and each part of an
+    /// expression, and one for each 64 bytes of data. Default: 1,000,000, plus one for every 8 bytes of the output limit.
     pub fn fuel(mut self, fuel: u64) -> Self {
         self.fuel = Some(fuel);
         self
@@ -105,10 +107,10 @@ impl<'a> Template<'a> {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Escape {
-    /// As it is.
+    /// As it is, for plain text.
     #[default]
     None,
-    /// For HTML text and quoted attributes: `a<b` becomes `a&lt;b`.
+    /// For HTML or XML text and quoted attributes: `a<b` becomes `a&lt;b`.
     Html,
     /// As a whole JSON value, quotes included: write `{"name": {{ name }}}`.
     Json,
@@ -120,8 +122,8 @@ pub enum Escape {
     Csv,
 }
 
-/// What a value that the context lacks does. `{% if value %}`, `is defined` and `|default` accept
-/// a missing value under every setting.
+/// What a value that the context lacks does. `is defined` and `|default` accept a missing value
+/// under every setting, and `{% if value %}` under all but [`Strict`](Self::Strict).
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Missing {
@@ -133,4 +135,9 @@ pub enum Missing {
     Empty,
     /// It prints as `null`, with a [`Warning`](crate::Warning).
     Null,
+    /// As in minijinja and Jinja2 by default: it prints as the empty string (`null` under
+    /// [`Escape::Json`]), with a [`Warning`](crate::Warning), and reading a field of it fails.
+    Lenient,
+    /// As [`Error`](Self::Error), and `{% if value %}` fails too: Jinja2's `StrictUndefined`.
+    Strict,
 }

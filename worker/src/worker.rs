@@ -65,9 +65,10 @@ impl Worker {
     /// the input limit are for the whole operation, and so is a limit of 32 MiB of output.
     ///
     /// ```no_run
-    /// # use fumehood_worker::{Error, Mail, Template, Worker};
+    /// # use fumehood_worker::{Error, Escape, Mail, Template, Worker};
     /// # async fn send(worker: &Worker, readers: &[serde_json::Value]) -> Result<(), Error> {
-    /// let mail = Mail::new(Template::new("For {{ name }}"), Template::new("Dear {{ name }}"));
+    /// let body = Template::new("<p>Dear {{ name }}").escape(Escape::Html);
+    /// let mail = Mail::new(Template::new("For {{ name }}"), body);
     /// for mail in worker.render_each(&mail, readers).await?.output {
     ///     println!("{}", mail.subject);
     /// }
@@ -137,7 +138,11 @@ impl Worker {
     ) -> Result<Rendered<Vec<String>>, Error> {
         let operation = Operation::begin(self.0.listener.clone());
         let answer = self.0.supervisor.submit(operation, || {
-            let Plan { tasks, expected } = plan()?;
+            let Plan {
+                tasks,
+                mut expected,
+            } = plan()?;
+            expected.is_rendered = mode == Mode::Render;
             let request = Request {
                 mode,
                 max_output_bytes: expected.max_output_bytes,

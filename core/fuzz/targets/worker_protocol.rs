@@ -3,7 +3,7 @@
 #![no_main]
 
 use fumehood_worker::fuzzing::{decode_greeting, decode_reply, decode_request};
-use fumehood_worker::{Batch, Mail, Missing, RemoteCall, Template};
+use fumehood_worker::{Batch, Escape, Mail, Missing, RemoteCall, Template};
 
 const MAX_OUTPUT_BYTES: usize = 16;
 const LINE_BREAKS: [char; 3] = ['\r', '\n', '\0'];
@@ -21,6 +21,7 @@ fn framed(input: &[u8]) -> Vec<u8> {
 
 fn template() -> Template<'static> {
     Template::new("")
+        .escape(Escape::None)
         .missing(Missing::Empty)
         .max_output_bytes(MAX_OUTPUT_BYTES)
 }

@@ -2,7 +2,10 @@
 
 use std::{collections::HashSet, fs};
 
-use fumehood_worker::minijinja::Value;
+use fumehood_worker::minijinja::{
+    Error, State, Value,
+    value::{Kwargs, Serde},
+};
 
 fumehood_worker::main!(|extensions| {
     extensions
@@ -13,6 +16,22 @@ fumehood_worker::main!(|extensions| {
         .filter("distinct", |words: Vec<String>| {
             HashSet::<_>::from_iter(words).len()
         })
+        .filter("careful", |state: &State, value: &Value| {
+            fumehood_worker::report_missing(state, value).map(|()| format!("({value})"))
+        })
+        .filter("careless", |value: &Value| value.is_undefined())
+        .filter("swapped", |Serde((a, b)): Serde<(u8, String)>| {
+            Value::from(Serde((b, a)))
+        })
+        .filter("signed", |state: &mut State, text: Value| {
+            let name = state.apply_filter("title", &[state.lookup("name").unwrap_or_default()])?;
+            Ok::<_, Error>(format!("{text}, {name}"))
+        })
+        .function("twice", |state: &mut State, named: Kwargs| {
+            let text = named.get::<Value>("caller")?.call(state, &[])?;
+            Ok::<_, Error>(format!("{text}{text}"))
+        })
+        .global("sizes", vec![1, 2])
         .test("vip", |orders: u32| orders >= 10)
         .function("link", |id: u64| format!("/orders/{id}"))
         .function("opens_file", || fs::read("/dev/null").is_ok())

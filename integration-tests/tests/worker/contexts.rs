@@ -5,7 +5,7 @@ use fumehood_worker::{
 };
 use serde_json::json;
 
-use crate::support::{FILLS_HEAP, assert_fails, builder, worker};
+use crate::support::{FILLS_HEAP, assert_fails, builder, call_to_a_fixed_url, plain, worker};
 
 #[tokio::test]
 async fn a_thousand_mails_take_one_operation() {
@@ -70,7 +70,7 @@ async fn nothing_of_one_context_reaches_the_next() {
 async fn the_context_that_fails_is_named() {
     let worker = builder().max_heap_bytes(8 << 20).build().unwrap();
     let body = format!("{{% if big %}}{FILLS_HEAP}{{% endif %}}");
-    let mail = Mail::new(Template::new("{{ v }}"), Template::new(body));
+    let mail = Mail::new(Template::new("{{ v }}"), plain(body));
     for (bad, kind, entry) in [
         (json!({}), ErrorKind::MissingValue, Some(Entry::Subject)),
         (
@@ -99,13 +99,31 @@ async fn the_context_that_fails_is_named() {
 async fn a_jobs_limits_hold_for_each_context_and_32_mib_for_all() {
     let worker = worker();
     let header = |call: RemoteCall<'static>, _| call.header("H", Template::new("{{ 'x' * 8000 }}"));
-    let call = (0..8).fold(RemoteCall::new(Template::new("/")), header);
+    let call = (0..8).fold(call_to_a_fixed_url(), header);
     worker.render_each(&call, &[(); 3]).await.unwrap();
 
-    let export = Export::new(Template::new("{{ 'x' * 4194304 }}"), 4 << 20);
+    let export = Export::new(plain("{{ 'x' * 4194304 }}"), 4 << 20);
     worker.render_each(&export, &[(); 8]).await.unwrap();
     let result = worker.render_each(&export, &[(); 9]).await.map(drop);
     let error = assert_fails(result, ErrorKind::OutputTooLarge);
     assert_eq!(error.context_index(), Some(8));
     assert!(error.message().contains("all contexts"));
+}
+
+#[tokio::test]
+async fn what_holds_itself_is_freed_before_the_next_context() {
+    let source = "{% set big = 'x' * 100000 %}{% macro m() %}{{ big }}{% endmacro %}{% set me = self %}\
+        {% set ns = namespace(big=big) %}{% set ns.me = ns %}{% set all = [big] %}{% do all.append(all) %}\
+        {% for a in [big] %}{% do loop.changed(loop) %}{% endfor %}{% import 'part' as part %}\
+        {% for a in [big] %}{% set ns.loop = loop %}{% macro n() %}{% endmacro %}{% endfor %}";
+    let template = Template::new(source).include(
+        "part",
+        "{% set big = 'x' * 100000 %}{% macro m() %}{% endmacro %}",
+    );
+    let rendered = worker().render_each(&template, &[(); 100]).await.unwrap();
+    assert!(
+        rendered.peak_heap_bytes < 1 << 20,
+        "{}",
+        rendered.peak_heap_bytes
+    );
 }

@@ -1,4 +1,6 @@
-//! Dates and times, which a confined child formats with no clock and no zone file.
+//! Dates and times, which a confined child formats with no zone file.
+
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use fumehood_worker::{ErrorKind, Missing, Template};
 use serde_json::json;
@@ -63,4 +65,23 @@ async fn a_bad_date_zone_or_format_is_named() {
         let error = assert_fails(worker.render(&template, &()).await, ErrorKind::Evaluation);
         assert!(error.detail().unwrap().contains(detail), "{expression}");
     }
+}
+
+#[tokio::test]
+async fn now_is_the_time_of_the_render_in_the_zone_that_is_asked_for() {
+    let seconds = || {
+        SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap()
+            .as_secs()
+    };
+    let source = "{{ now().timestamp()|int }} {{ now('Asia/Tokyo').strftime('%z') }} {{ now()|timeformat('%Z') }} \
+        {{ now(tz='Asia/Tokyo') == now() }} {{ (now('Asia/Tokyo').hour - now().hour) % 24 }} {{ (now()|string)[-6:] }} \
+        {{ now().astimezone('Asia/Kolkata').isoformat()[-6:] }} {{ now(utc=true, fmt='%Y') == '{:%Y}'.format(now()) }} \
+        {% set TIMEZONE = 'Asia/Dubai' %}{{ now().strftime('%z') }}";
+    let before = seconds();
+    let rendered = worker().render(&Template::new(source), &()).await.unwrap();
+    let (time, rest) = rendered.output.split_once(' ').unwrap();
+    assert!((before..=seconds()).contains(&time.parse().unwrap()));
+    assert_eq!(rest, "+0900 UTC True 9 +00:00 +05:30 True +0400");
 }

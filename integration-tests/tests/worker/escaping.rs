@@ -1,16 +1,16 @@
 //! Context values stay text, by whatever route they reach the output.
 
-use fumehood_worker::{Escape, Template};
+use fumehood_worker::{ErrorKind, Escape, Template};
 use serde_json::json;
 
-use crate::support::worker;
+use crate::support::{assert_fails, worker};
 
 #[tokio::test]
 async fn each_escape_writes_a_value_as_text() {
     let (worker, context) = (worker(), json!({ "v": "<é/\"&\n" }));
     for (escape, expected) in [
         (Escape::None, "<é/\"&\n"),
-        (Escape::Html, "&lt;é&#x2f;&quot;&amp;\n"),
+        (Escape::Html, "&lt;é/&#34;&amp;\n"),
         (Escape::Json, r#""<é/\"&\n""#),
         (Escape::Url, "%3C%C3%A9%2F%22%26%0A"),
     ] {
@@ -121,5 +121,64 @@ async fn a_value_is_one_csv_cell_that_no_spreadsheet_runs() {
     ] {
         let rendered = worker.render(&cell(source), &json!({ "v": "=a,b" })).await;
         assert_eq!(rendered.unwrap().output, expected, "{source}");
+    }
+}
+
+#[tokio::test]
+async fn a_value_inside_the_authors_quotes_is_refused() {
+    let (worker, context) = (worker(), json!({ "v": ", 1, ", "n": 7 }));
+    for escape in [Escape::Json, Escape::Csv] {
+        let template = |source| Template::new(source).escape(escape);
+        for source in [r#""{{ v }}""#, r#""a", "Hi {{ v }}""#] {
+            let error = assert_fails(
+                worker.render(&template(source), &context).await,
+                ErrorKind::Evaluation,
+            );
+            assert!(error.detail().unwrap().contains("its own quotes"));
+        }
+        let rendered = worker
+            .render(&template(r#""id-{{ n }}",{{ v }}"#), &context)
+            .await;
+        assert_eq!(rendered.unwrap().output, r#""id-7",", 1, ""#);
+    }
+}
+
+/// In each of these, Jinja2 prints the value's markup as it is.
+#[tokio::test]
+async fn no_filter_or_block_lets_a_value_through_as_html() {
+    let (worker, context) = (worker(), json!({ "v": "<b>" }));
+    for (source, escape) in [
+        ("{% filter striptags %}{{ v }}{% endfilter %}", Escape::Html),
+        (
+            "{% filter striptags|upper %}{{ v }}{% endfilter %}",
+            Escape::Html,
+        ),
+        (
+            "{% set a | striptags %}{{ v }}{% endset %}{{ a }}",
+            Escape::Html,
+        ),
+        ("{% filter default(v, true) %}{% endfilter %}", Escape::Html),
+        (
+            "{% filter wordwrap(1, wrapstring=v) %}a b{% endfilter %}",
+            Escape::Html,
+        ),
+        ("{{ 'a\nb'|safe|indent(v) }}", Escape::Html),
+        (
+            "{% autoescape true %}{% block b %}{{ v }}{% endblock %}{% endautoescape %}",
+            Escape::None,
+        ),
+        (
+            "{% macro m() %}{{ v }}{% endmacro %}{% autoescape true %}{{ m() }}{% endautoescape %}",
+            Escape::None,
+        ),
+    ] {
+        let result = worker
+            .render(&Template::new(source).escape(escape), &context)
+            .await;
+        assert_eq!(
+            result.map_err(|error| error.kind()).err(),
+            Some(ErrorKind::Evaluation),
+            "{source}"
+        );
     }
 }

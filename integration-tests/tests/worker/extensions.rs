@@ -1,6 +1,6 @@
 //! A worker with a service's own filters, functions, tests and globals.
 
-use fumehood_worker::{Confinement, ErrorKind, Escape, Template, WorkerBuilder};
+use fumehood_worker::{Confinement, ErrorKind, Escape, Missing, Template, WorkerBuilder};
 
 use crate::support::{assert_fails, builder, worker};
 
@@ -16,6 +16,13 @@ async fn extensions_render_and_validation_knows_them() {
         ("{{ 'hi'|shout }}", "HI!"),
         ("{{ ['a', 'b', 'a']|distinct }}", "2"),
         ("{{ 12 is vip }}", "True"),
+        ("{{ [1, 'a']|swapped|join }}", "a1"),
+        ("{{ x|careless }} {{ link is callable }}", "True True"),
+        ("{% set name = 'al b' %}{{ 'Bye'|signed }}", "Bye, Al B"),
+        (
+            "{% call twice() %}{{ sizes + [3] }}{% endcall %}",
+            "[1, 2, 3][1, 2, 3]",
+        ),
         (
             "{{ link(7) }} {{ shop }} {{ read_at_start }}",
             "/orders/7 Acme True",
@@ -86,4 +93,40 @@ async fn a_service_can_choose_the_process_and_heap_limits_alone() {
         .render(&Template::new("{{ ('x' * 2000000)|length }}"), &())
         .await;
     assert_fails(result, ErrorKind::Heap);
+}
+
+#[tokio::test]
+async fn a_services_filter_can_report_a_missing_value() {
+    let worker = extended().build().unwrap();
+    for source in [
+        "\n{{ u.x|careful }}",
+        "\n{{ [1, u.x]|careful }}",
+        "\n{{ [u.x]|map('careful')|join }}",
+    ] {
+        let (template, context) = (Template::new(source), serde_json::json!({ "u": {} }));
+        let error = assert_fails(
+            worker.render(&template, &context).await,
+            ErrorKind::MissingValue,
+        );
+        assert_eq!(error.detail(), Some("`u.x` is undefined"));
+        let rendered = worker
+            .render(&template.missing(Missing::Lenient), &context)
+            .await;
+        let [warning] = &rendered.unwrap().warnings[..] else {
+            panic!("{source}")
+        };
+        assert_eq!(
+            (warning.line, warning.expression.as_deref()),
+            (Some(2), Some("u.x"))
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_template_cannot_change_a_global() {
+    let template = Template::new("{% do sizes.append(3) %}");
+    assert_fails(
+        extended().build().unwrap().render(&template, &()).await,
+        ErrorKind::Evaluation,
+    );
 }

@@ -51,49 +51,52 @@ async fn everyday_templates_render_as_in_jinja2() {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
-/// The manual lists these.
+/// The manual lists these, each with its reason.
 #[tokio::test]
-async fn what_differs_from_jinja2() {
-    let worker = worker();
+async fn what_differs_from_jinja2_on_purpose() {
+    let (worker, context) = (worker(), serde_json::json!({ "n": 2 }));
     for (source, expected) in [
-        ("{{ {'b': 1, 'a': 2} }}", "{'a': 2, 'b': 1}"),
-        ("{{ '\"/'|e }}", "&quot;&#x2f;"),
-        ("{{ 'é'|tojson }}", "\"é\""),
-        ("{{ {'q': 'a b~', 'n': none}|urlencode }}", "q=a%20b%7E"),
-        ("{{ 1e16 }}", "10000000000000000.0"),
-        ("{{ 'a' is sequence }} {{ {} is sequence }}", "False False"),
-        ("{{ ['é', 'Ö']|sort|join }}", "Öé"),
-        ("{{ {'a': 1}|attr('a') }}", "1"),
-        ("{{ {'items': 1}.items }}", "1"),
+        ("a\r\nb\n", "a\r\nb\n"),
+        (
+            "{{ {'items': 1}.items }} {{ {}.items is defined }}",
+            "1 False",
+        ),
+        ("{{ [1, 0]|select }} {{ [1, 0]|select|length }}", "[1] 1"),
+        ("{% for a in [1] %}{{ n }}{% endfor %}{% set n = 3 %}", "2"),
+        (
+            "{{ 1. }} {{ 07 +}} {{ {}.get('a', default=1) }}{% for a in [] %}{{ a|nope }}{% endfor %}",
+            "1.0 7 1",
+        ),
+        ("{{ '<'|safe ~ '<' }} {{ (-1) ** n }}", "<&lt; 1"),
     ] {
-        let rendered = worker.render(&Template::new(source), &()).await;
+        let template = Template::new(source).escape(Escape::Html);
+        let rendered = worker.render(&template, &context).await;
         assert_eq!(rendered.unwrap().output, expected, "{source}");
     }
-    for (source, advice) in [
-        ("{% do [].append(1) %}", "namespace"),
-        ("{% do {}.update({}) %}", "namespace"),
-        ("{{ 2 ** 200 }}", "calculate"),
-        ("{% set f = '%s' %}{{ f % 1 }}", "% operator"),
-        ("{{ '%d' % 2.5 }}", "float"),
-        ("{{ '{!r}'.format(1) }}", "format spec"),
-        (
-            "{% macro m() %}{{ varargs }}{% endmacro %}{{ m(1) }}",
-            "too many",
-        ),
-        ("{{ now() }}", "unknown"),
-    ] {
-        let result = worker.render(&Template::new(source), &()).await;
-        let error = assert_fails(result, ErrorKind::Evaluation);
-        assert!(error.detail().unwrap().contains(advice), "{source}");
-    }
+}
+
+#[tokio::test]
+async fn a_pattern_takes_linear_time_or_runs_out_of_fuel() {
+    let worker = worker();
+    let backtracks = Template::new("{{ ('a' * 20000 ~ '!')|regex_search('^(a+)+$') }}");
+    assert_eq!(
+        worker.render(&backtracks, &()).await.unwrap().output,
+        "None"
+    );
+    let many = Template::new("{{ ('é1 ' * 2000)|regex_findall('\\\\b\\\\w+')|length }}");
+    assert_eq!(worker.render(&many, &()).await.unwrap().output, "2000");
+    // Each of its matches is one letter, and is known only at the end of the text.
+    let rereads =
+        Template::new("{{ ('A' * 20000)|regex_findall('.*[^A-Z]|[A-Z]') }}").fuel(100_000);
+    assert_fails(worker.render(&rereads, &()).await, ErrorKind::Fuel);
 }
 
 #[tokio::test]
 async fn random_text_has_the_shape_that_is_asked_for() {
     let source = "{{ [7]|random }} {{ randrange(3, 4) }} {{ lipsum(2, false, 3, 4).split()|length }} \
-        {{ lipsum(1)[:3] }} {{ 2|pluralize }}";
+        {{ lipsum(1)[:3] }} {{ 2|pluralize }}{% set zebra = 1 %} {{ 'zebra' in debug() }}";
     let rendered = worker().render(&Template::new(source), &()).await;
-    assert_eq!(rendered.unwrap().output, "7 3 6 <p> s");
+    assert_eq!(rendered.unwrap().output, "7 3 6 <p> s True");
 }
 
 #[tokio::test]
@@ -108,6 +111,16 @@ async fn an_argument_cannot_ask_for_more_than_the_fuel_pays_for() {
         "('\\n' * 99999)|indent('x' * 99999, blank=true)",
         "('x ' * 99999)|wordwrap(1, wrapstring='x' * 99999)",
         "('a.b ' * 99999)|urlize(target='x' * 99999)",
+        "'{:{}}'.format(1, n)",
+        "'{:0{},}'.format(1, n)",
+        "[1]|tojson(n)",
+        "[1]|batch(n, 0)",
+        "[1]|slice(n)",
+        "range(n)|list",
+        "n in range(n)",
+        "('x' * 99999)|replace('', 'x' * 99999)",
+        "('x' * 9999)|regex_replace('x', 'x' * 99999)",
+        "range(99999)|join('x' * 99999)",
         "lipsum(n)",
         "lipsum(1, min=n, max=n)",
         "([1] * 99999999)|groupby(0)",

@@ -3,7 +3,7 @@
 use fumehood_worker::{Batch, Entry, ErrorKind, Escape, Export, Mail, RemoteCall, Template};
 use serde_json::json;
 
-use crate::support::{assert_fails, worker};
+use crate::support::{assert_fails, call_to_a_fixed_url, plain, worker};
 
 #[tokio::test]
 async fn a_batch_keeps_its_order_and_its_entries_apart() {
@@ -31,7 +31,7 @@ async fn one_failed_entry_fails_the_batch() {
 #[tokio::test]
 async fn a_mail_from_saved_files_keeps_only_the_bodys_last_newline() {
     for newline in ["\n", "\r\n"] {
-        let template = || Template::new(format!("Hi {{{{ name }}}}{newline}"));
+        let template = || plain(format!("Hi {{{{ name }}}}{newline}"));
         let mail = Mail::new(template(), template());
         let mail = worker()
             .render(&mail, &json!({ "name": "Al" }))
@@ -74,10 +74,13 @@ async fn a_remote_call_renders_its_parts() {
 
 #[tokio::test]
 async fn a_value_cannot_add_a_line_to_a_subject_header_or_url() {
-    let (worker, value) = (worker(), || Template::new("{{ v|safe }}"));
-    for v in ["a\rBcc: x", "a\nBcc: x", "a\n", "a\0"] {
-        let context = json!({ "v": v });
-        let header = RemoteCall::new(Template::new("/")).header("X", value());
+    let (worker, value) = (worker(), || plain("{{ v|safe }}"));
+    for v in [
+        "\rBcc: x", "\nBcc: x", "\n", "\0", "\u{b}", "\u{c}", "\u{1e}", "\u{85}", "\u{2028}",
+        "\u{2029}",
+    ] {
+        let context = json!({ "v": format!("https://example.org/{v}") });
+        let header = call_to_a_fixed_url().header("X", value());
         for (result, entry) in [
             (
                 worker
@@ -129,7 +132,7 @@ async fn a_value_cannot_climb_out_of_its_path() {
 #[tokio::test]
 async fn a_header_name_must_be_a_token() {
     for name in ["", "X Y", "X:", "X\r\nY", "Ünï"] {
-        let call = RemoteCall::new(Template::new("/")).header(name, Template::new(""));
+        let call = call_to_a_fixed_url().header(name, Template::new(""));
         let error = assert_fails(worker().validate(&call).await, ErrorKind::InvalidJob);
         assert_eq!(error.entry(), Some(Entry::Header(0)));
     }
@@ -138,10 +141,7 @@ async fn a_header_name_must_be_a_token() {
 #[tokio::test]
 async fn validation_compiles_every_part_and_runs_none() {
     let worker = worker();
-    let (good, bad) = (
-        || Template::new("{{ missing }}{{ 1 // 0 }}"),
-        || Template::new("\n{{"),
-    );
+    let (good, bad) = (|| plain("{{ missing }}{{ 1 // 0 }}"), || plain("\n{{"));
     let call = RemoteCall::new(good()).header("A", good()).body(good());
     worker.validate(&call).await.unwrap();
 
@@ -186,7 +186,7 @@ async fn a_dot_segment_is_refused_however_it_is_spelt() {
 
 #[tokio::test]
 async fn a_header_value_holds_no_control_character_but_tab() {
-    let call = RemoteCall::new(Template::new("/")).header("X", Template::new("{{ v }}"));
+    let call = call_to_a_fixed_url().header("X", Template::new("{{ v }}"));
     let worker = worker();
     worker.render(&call, &json!({ "v": "é\tb" })).await.unwrap();
     for v in ["\u{1}", "a\u{b}", "\u{1b}[2J", "\u{7f}", "\u{85}"] {
@@ -200,7 +200,7 @@ async fn a_header_value_holds_no_control_character_but_tab() {
 #[tokio::test]
 async fn a_header_cannot_redirect_or_reframe_the_request() {
     for name in ["Host", "content-length", "TRANSFER-ENCODING"] {
-        let call = RemoteCall::new(Template::new("/")).header(name, Template::new("1"));
+        let call = call_to_a_fixed_url().header(name, Template::new("1"));
         let error = assert_fails(worker().render(&call, &()).await, ErrorKind::InvalidJob);
         assert_eq!(error.entry(), Some(Entry::Header(0)));
     }
@@ -208,11 +208,52 @@ async fn a_header_cannot_redirect_or_reframe_the_request() {
 
 #[tokio::test]
 async fn a_mails_text_part_is_optional_and_is_named_when_it_fails() {
-    let mail = Mail::new(Template::new("a"), Template::new("b"));
+    let mail = Mail::new(Template::new("a"), plain("b"));
     assert_eq!(worker().render(&mail, &()).await.unwrap().output.text, None);
     let result = worker().validate(&mail.text(Template::new("{{"))).await;
     assert_eq!(
         assert_fails(result, ErrorKind::Syntax).entry(),
         Some(Entry::Text)
     );
+}
+
+#[tokio::test]
+async fn a_body_or_an_export_must_say_how_it_is_escaped() {
+    let (worker, context) = (worker(), json!({ "v": "<a href=/x>Pay</a>" }));
+    let silent = || Template::new("{{ v }}");
+    let mail = Mail::new(silent(), silent());
+    for (result, entry) in [
+        (worker.render(&mail, &context).await.map(drop), Entry::Body),
+        (worker.validate(&mail).await, Entry::Body),
+        (
+            worker.render_each(&mail, &[&context]).await.map(drop),
+            Entry::Body,
+        ),
+        (
+            worker.validate(&call_to_a_fixed_url().body(silent())).await,
+            Entry::Body,
+        ),
+        (
+            worker.validate(&Export::new(silent(), 99)).await,
+            Entry::Single,
+        ),
+    ] {
+        let error = assert_fails(result, ErrorKind::InvalidJob);
+        assert_eq!(error.entry(), Some(entry));
+        assert!(error.message().contains("`Escape::Html`"));
+    }
+    let mail = Mail::new(silent(), silent().escape(Escape::Html)).text(silent());
+    let mail = worker.render(&mail, &context).await.unwrap().output;
+    assert_eq!(mail.body, "&lt;a href=/x&gt;Pay&lt;/a&gt;");
+    assert_eq!(mail.text.unwrap(), context["v"]);
+}
+
+#[tokio::test]
+async fn what_one_template_changes_in_the_context_the_next_does_not_see() {
+    let changes = "{% do rows.append(2) %}{% do rows[0].update(a=rows) %}{% do rows[0].pop('b') %}{{ rows|length }}";
+    let batch = Batch::new([changes, changes, "{{ rows }}"].map(Template::new));
+    let rendered = worker()
+        .render(&batch, &json!({ "rows": [{ "b": 1 }] }))
+        .await;
+    assert_eq!(rendered.unwrap().output, ["2", "2", "[{'b': 1}]"]);
 }

@@ -8,17 +8,17 @@ use fumehood_worker::{
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use crate::support::{FILLS_HEAP, assert_fails, builder, worker};
+use crate::support::{FILLS_HEAP, assert_fails, builder, call_to_a_fixed_url, plain, worker};
 
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
 fn writes(bytes: usize) -> Template<'static> {
-    Template::new(format!("{{{{ 'x' * {bytes} }}}}"))
+    plain(format!("{{{{ 'x' * {bytes} }}}}"))
 }
 
 fn call_with_headers(headers: impl IntoIterator<Item = usize>) -> RemoteCall<'static> {
-    let call = RemoteCall::new(writes(1)).body(writes(1));
+    let call = call_to_a_fixed_url().body(writes(1));
     headers
         .into_iter()
         .fold(call, |call, bytes| call.header("H", writes(bytes)))
@@ -177,7 +177,7 @@ async fn output_of_a_template() {
 async fn output_of_an_export() {
     let export = |tail: &str, limit| {
         let rows = "{% set row = 'x' * 1024 %}{% for _ in range(32768) %}{{ row }}{% endfor %}";
-        Export::new(Template::new(format!("{rows}{tail}")), limit)
+        Export::new(plain(format!("{rows}{tail}")), limit)
     };
     let worker = worker();
     assert_eq!(
@@ -228,19 +228,9 @@ async fn output_of_a_batch() {
 
 #[tokio::test]
 async fn fuel() {
-    let source = "{% for a in range(350) %}{% for b in range(1000) %}{% endfor %}{% endfor %}";
-    // The engine itself says how much this takes, and wants one unit to spare.
-    let mut engine = minijinja::Environment::new();
-    engine.set_fuel(Some(u64::from(u32::MAX)));
-    let rendered = engine
-        .template_from_str(source)
-        .unwrap()
-        .render_captured(())
-        .unwrap();
-    let mut needed = rendered.state().fuel_levels().unwrap().0;
-    drop(rendered);
-    engine.set_fuel(Some(needed));
-    needed += u64::from(engine.render_str(source, ()).is_err());
+    let source = "{% for a in range(525) %}{% for b in range(1000) %}{% endfor %}{% endfor %}";
+    // Two for each turn, four for each loop with its `range(n)`, one for the template, and one to spare.
+    let needed = 2 * (525 + 525 * 1000) + 4 * (1 + 525) + 1 + 1;
 
     let (worker, template) = (worker(), || Template::new(source));
     worker.render(&template().fuel(needed), &()).await.unwrap();
@@ -336,7 +326,8 @@ async fn subject() {
 
 #[tokio::test]
 async fn url() {
-    let call = |bytes| RemoteCall::new(writes(bytes));
+    let call =
+        |bytes: usize| RemoteCall::new(plain(format!("{:x<bytes$}", "https://example.org/")));
     assert_eq!(
         worker()
             .render(&call(8 * KIB), &())
@@ -401,7 +392,7 @@ async fn all_headers_with_their_names() {
         ErrorKind::OutputTooLarge,
     );
 
-    let named = |bytes| RemoteCall::new(writes(1)).header("H".repeat(bytes), writes(0));
+    let named = |bytes| call_to_a_fixed_url().header("H".repeat(bytes), writes(0));
     worker.render(&named(64 * KIB), &()).await.unwrap();
     assert_fails(
         worker.validate(&named(64 * KIB + 1)).await,

@@ -1,6 +1,7 @@
 //! Values that the context lacks.
 
 use fumehood_worker::{Batch, Entry, ErrorKind, Escape, Missing, Template};
+use minijinja::{UndefinedBehavior, value::Serde};
 use serde_json::json;
 
 use crate::support::{assert_fails, worker};
@@ -124,13 +125,13 @@ async fn a_missing_value_of_no_known_origin_still_warns() {
 #[tokio::test]
 async fn looking_for_missing_values_changes_no_output() {
     let source = "{{ rows|join('+', attribute='n') }} {{ rows|map(attribute='n')|map('upper') }} \
-        {{ '%(a)s'|format(a=1) }} {{ [1 if false, none]|tojson }} {{ range(3)|reverse|join }} \
+        {{ '%(a)s'|format(a=1) }} {{ [1, none]|tojson }} {{ range(3)|reverse|join }} \
         {{ 'c\\nd'|indent(2, first=true) }}";
     let context = json!({ "rows": [{ "n": "a" }, { "n": "b" }] });
     let rendered = worker().render(&Template::new(source), &context).await;
     assert_eq!(
         rendered.unwrap().output,
-        "a+b ['A', 'B'] 1 [null, null] 210   c\n  d"
+        "a+b ['A', 'B'] 1 [1, null] 210   c\n  d"
     );
 }
 
@@ -156,7 +157,7 @@ async fn a_warning_names_the_lookup_whose_value_was_printed() {
         ),
         ("{{ [\na,\nb|default(1),\nc] }}", &[(2, "a"), (4, "c")]),
         ("{{ a if b else c }}{{ d or e }}", &[(1, "c"), (1, "e")]),
-        ("{{ a ~ '' }}\n{{- b|e -}}", &[(2, "b")]),
+        ("{{ a ~ '' }}\n{{- b|e -}}", &[(1, "a"), (2, "b")]),
         ("{{ a|upper ~ b|upper }}", &[(1, "a"), (1, "b")]),
         (
             "{% set a = u.a %}\n{% set b = u.b %}\n{{ a }}",
@@ -212,13 +213,78 @@ async fn a_method_of_a_missing_value_is_as_missing_as_it() {
     assert_eq!(rendered.warnings[0].expression.as_deref(), Some("name"));
 }
 
+/// What a service that renders with minijinja today gets under the setting of the same name.
 #[tokio::test]
-async fn a_template_too_large_to_trace_still_warns() {
-    let worker = crate::support::builder()
-        .max_heap_bytes(8 << 20)
-        .build()
+async fn lenient_and_strict_treat_a_missing_value_as_minijinja_does() {
+    let (worker, mut engine) = (worker(), minijinja::Environment::new());
+    for (ours, theirs) in [
+        (Missing::Lenient, UndefinedBehavior::Lenient),
+        (Missing::Strict, UndefinedBehavior::Strict),
+    ] {
+        engine.set_undefined_behavior(theirs);
+        for source in [
+            "[{{ x }}]",
+            "[{{ u.x }}]",
+            "{{ x.y }}",
+            "{{ x[0] }}",
+            "{{ u.x.y|default(1) }}",
+            "{{ x.y() }}",
+            "{% if x %}a{% else %}b{% endif %}",
+            "{{ not x }}",
+            "{{ x or 'b' }}",
+            "{{ x and 'b' }}",
+            "{% for a in x %}a{% else %}b{% endfor %}",
+            "{{ x is defined }}",
+            "{{ x is none }}",
+            "{{ x|default('b') }}",
+            "{{ x == 1 }}",
+            "{{ x > 1 }}",
+            "{{ 1 in x }}",
+            "{{ x in [1] }}",
+            "{{ x ~ 'a' }}",
+            "{{ x + 1 }}",
+            "{{ x|upper }}",
+            "{{ x|list }}",
+            "{{ x|join(',') }}",
+            "{{ x|int }}",
+            "{{ x|float }}",
+            "{{ x|length }}",
+            "{{ x|sort }}",
+            "{{ x|sum }}",
+            "{{ x|trim }}",
+            "{{ x|replace('a', 'b') }}",
+            "{{ x|map('upper')|list }}",
+            "{{ x|bool }}",
+            "{{ x|items|list }}",
+            "[{{ 1 if false }}]",
+            "{% set y = x %}{{ y is defined }}",
+        ] {
+            let context = json!({ "u": {} });
+            let expected = engine.render_str(source, Serde(&context)).ok();
+            let rendered = worker
+                .render(&Template::new(source).missing(ours), &context)
+                .await;
+            let rendered = rendered.map(|rendered| rendered.output).ok();
+            assert_eq!(rendered, expected, "{ours:?} {source}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_lenient_template_warns_and_writes_null_in_json() {
+    let template = Template::new("[{{ x }}]").missing(Missing::Lenient);
+    let rendered = worker()
+        .render(&template.escape(Escape::Json), &())
+        .await
         .unwrap();
-    let template = Template::new("{{ x }}".repeat(20_000)).missing(Missing::Empty);
-    let warnings = worker.render(&template, &()).await.unwrap().warnings;
-    assert_eq!((warnings.len(), warnings[0].line), (1, None));
+    assert_eq!((&*rendered.output, rendered.warnings.len()), ("[null]", 1));
+}
+
+#[tokio::test]
+async fn an_attribute_that_only_some_items_have_can_be_asked_about() {
+    let source = "{{ rows|selectattr('vip')|list|length }} {{ rows|selectattr('vip', 'eq', 1)|list|length }} \
+        {{ rows|selectattr('banned')|list }} {{ rows|map(attribute='vip', default=0)|sum }}";
+    let context = json!({ "rows": [{ "vip": 1 }, { "id": 2 }] });
+    let rendered = worker().render(&Template::new(source), &context).await;
+    assert_eq!(rendered.unwrap().output, "1 1 [] 1");
 }

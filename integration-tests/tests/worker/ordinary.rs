@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fumehood_worker::{Entry, ErrorKind, Escape, Export, Missing, Template};
 use serde_json::json;
 
-use crate::support::{assert_fails, worker};
+use crate::support::{assert_fails, plain, worker};
 
 #[tokio::test]
 async fn macros_captures_inheritance_and_expressions_work() {
@@ -72,7 +72,7 @@ async fn fifteen_mebibytes_of_text_export_as_thirty_two() {
     text += &" ".repeat((15 << 20) - text.len());
     let context = BTreeMap::from([("text", &text)]);
 
-    let template = Template::new("{{ text }}{{ text }}{{ '.' * 2097152 }}");
+    let template = plain("{{ text }}{{ text }}{{ '.' * 2097152 }}");
     let export = worker()
         .render(&Export::new(template, 32 << 20), &context)
         .await

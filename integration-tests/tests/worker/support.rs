@@ -2,9 +2,9 @@
 
 #![allow(dead_code, reason = "each test binary uses a part")]
 
-use std::{fmt::Debug, time::Duration};
+use std::{borrow::Cow, fmt::Debug, time::Duration};
 
-use fumehood_worker::{Error, ErrorKind, Template, Worker, WorkerBuilder};
+use fumehood_worker::{Error, ErrorKind, Escape, RemoteCall, Template, Worker, WorkerBuilder};
 
 pub(crate) const EXECUTABLE: &str = env!("CARGO_BIN_EXE_test-template-worker");
 
@@ -24,6 +24,15 @@ pub(crate) fn builder() -> WorkerBuilder {
 
 pub(crate) fn worker() -> Worker {
     builder().build().unwrap()
+}
+
+/// A template that says it writes plain text, as a body or an export must.
+pub(crate) fn plain<'a>(source: impl Into<Cow<'a, str>>) -> Template<'a> {
+    Template::new(source).escape(Escape::None)
+}
+
+pub(crate) fn call_to_a_fixed_url() -> RemoteCall<'static> {
+    RemoteCall::new(Template::new("https://example.org/"))
 }
 
 #[track_caller]

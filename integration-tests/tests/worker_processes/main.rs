@@ -12,3 +12,4 @@ mod spares;
 mod supervision;
 #[path = "../worker/support.rs"]
 mod support;
+mod upgrade;

@@ -101,14 +101,6 @@ pub(super) fn peak_bytes() -> usize {
     PEAK_BYTES.load(Relaxed).try_into().unwrap_or(0)
 }
 
-/// How much more the process may hold.
-pub(super) fn room_bytes() -> usize {
-    let room = LIMIT_BYTES
-        .load(Relaxed)
-        .saturating_sub(LIVE_BYTES.load(Relaxed));
-    room.try_into().unwrap_or(0)
-}
-
 pub(super) fn forget_peak() {
     PEAK_BYTES.store(LIVE_BYTES.load(Relaxed), Relaxed);
 }

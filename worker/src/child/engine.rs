@@ -1,26 +1,47 @@
-//! Compiles and renders one task, in an environment of its own.
+//! Renders one task, with sources and a state of its own.
 
-use std::{borrow::Cow, collections::BTreeSet, io, mem, sync::Arc};
+use std::{
+    borrow::Cow,
+    cell::{Cell, RefCell},
+    collections::{BTreeMap, BTreeSet},
+    mem,
+    sync::{Arc, OnceLock},
+};
 
-use minijinja::{Environment, Error, UndefinedBehavior, Value, syntax::SyntaxConfig};
+use minijinja::{
+    AutoEscape, Environment, UndefinedBehavior, Value,
+    machinery::{self, Instructions},
+};
 
-use super::{failure::MAIN, names, percent, print, trace};
+use super::{
+    eval::{self, Variables},
+    failure::{MAIN, failure},
+    host,
+    library::Library,
+    names,
+    render::{Render, Result},
+    syntax::{Site, Source},
+};
 use crate::{
-    Confinement, Missing,
-    bounded::BoundedBuffer,
+    Confinement, Escape, Missing,
     confinement::Confined,
     protocol::{Failure, Fault, MissingValue, Task},
-    template::Includes,
+};
+
+const START: Site = Site {
+    template: MAIN,
+    line: u16::MAX,
 };
 
 /// The only way to a stranger's template, and it takes a confined process to make one.
 pub(super) struct Engine {
     confined: Confined,
-    library: Environment<'static>,
+    library: &'static Library,
 }
 
 impl Engine {
-    pub(super) fn new(confined: Confined, library: Environment<'static>) -> Self {
+    pub(super) fn new(confined: Confined, library: Library) -> Self {
+        let library = Box::leak(Box::new(library));
         Self { confined, library }
     }
 
@@ -28,110 +49,151 @@ impl Engine {
         self.confined.level()
     }
 
-    pub(super) fn prepare(&self, mut task: Task<'static>) -> Prepared<'_> {
-        let mut sources = mem::take(&mut task.includes).into_owned();
-        sources.insert(MAIN.into(), mem::take(&mut task.source));
+    pub(super) fn prepare(&self, mut task: Task<'static>) -> Prepared {
+        let mut texts = mem::take(&mut task.includes).into_owned();
+        texts.insert(MAIN.into(), mem::take(&mut task.source));
+        let source = |(name, text): (Cow<'_, str>, Cow<'_, str>)| {
+            let mut text = &*text.into_owned().leak();
+            if !task.keep_trailing_newline {
+                text = text.strip_suffix('\n').unwrap_or(text);
+                text = text.strip_suffix('\r').unwrap_or(text);
+            }
+            (&*name.into_owned().leak(), (text, OnceLock::new()))
+        };
+        let sources = Arc::new(Sources(texts.into_iter().map(source).collect()));
+
+        let mut environment = self.library.environment();
+        environment.set_fuel(Some(task.fuel));
+        environment.set_undefined_behavior(match task.missing {
+            Missing::Strict => UndefinedBehavior::Strict,
+            Missing::Error => UndefinedBehavior::SemiStrict,
+            Missing::Lenient => UndefinedBehavior::Lenient,
+            Missing::Empty | Missing::Null => UndefinedBehavior::Chainable,
+        });
         Prepared {
-            library: &self.library,
-            sources: Arc::new(sources),
+            library: self.library,
+            environment,
+            sources,
             task,
-            plain: None,
-            traced: None,
         }
     }
 }
 
-/// A task whose sources are each compiled when they are first used, and then kept.
-pub(super) struct Prepared<'a> {
-    library: &'a Environment<'static>,
-    /// The includes, and the task's own source as [`MAIN`].
-    sources: Arc<Includes<'static>>,
+/// The includes, and the task's own source as [`MAIN`]. Each is parsed when it is first used.
+pub(super) struct Sources(BTreeMap<&'static str, (&'static str, OnceLock<&'static Source>)>);
+
+impl Sources {
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub(super) fn get(&self, name: &str) -> Result<Option<&'static Source>> {
+        let Some((name, (text, parsed))) = self.0.get_key_value(name) else {
+            return Ok(None);
+        };
+        if parsed.get().is_none() {
+            parsed.set(Source::parse(name, text)?).ok();
+        }
+        Ok(parsed.get().copied())
+    }
+}
+
+pub(super) struct Prepared {
+    library: &'static Library,
+    environment: Environment<'static>,
+    sources: Arc<Sources>,
     task: Task<'static>,
-    plain: Option<Environment<'static>>,
-    traced: Option<Environment<'static>>,
 }
 
 #[derive(Default)]
 pub(super) struct Output {
-    pub(super) text: Vec<u8>,
+    pub(super) text: String,
     pub(super) missing: BTreeSet<MissingValue>,
 }
 
-impl Prepared<'_> {
+impl Prepared {
     pub(super) fn validate(&self) -> Result<Output, Failure> {
-        let env = self.environment(percent::rewrite)?;
-        for name in self.sources.keys() {
-            env.get_template(name)?;
-        }
-        names::check(&env, &self.sources)?;
+        let all = self
+            .sources
+            .0
+            .keys()
+            .filter_map(|name| self.sources.get(name).transpose());
+        (all.collect::<Result<Vec<_>>>())
+            .and_then(|all| names::check(self.library, &self.sources, &all))
+            .map_err(|error| failure(&error, START))?;
         Ok(Output::default())
     }
 
-    pub(super) fn render(&mut self, context: &Value, room_bytes: usize) -> Result<Output, Failure> {
-        let env = match &self.plain {
-            Some(env) => env,
-            None => self.plain.insert(self.environment(percent::rewrite)?),
+    pub(super) fn render(&self, context: &Value, room_bytes: usize) -> Result<Output, Failure> {
+        let output = self.run(context, self.task.max_output_bytes.min(room_bytes), false)?;
+        if self.task.escape == Escape::Url && output.text.contains("//") {
+            let marked = self.run(context, usize::MAX, true)?;
+            if host::is_extended(&marked.text) {
+                return Err(Fault::Host.into());
+            }
+        }
+        Ok(output)
+    }
+
+    fn run(
+        &self,
+        context: &Value,
+        max_bytes: usize,
+        marks_values: bool,
+    ) -> Result<Output, Failure> {
+        let (task, variables) = (&self.task, Arc::<Variables>::default());
+        let auto_escape = match task.escape {
+            Escape::None => AutoEscape::None,
+            Escape::Html => AutoEscape::Html,
+            Escape::Json => AutoEscape::Json,
+            Escape::Url => AutoEscape::Custom("url".into()),
+            Escape::Csv => AutoEscape::Custom("csv".into()),
         };
-        let mut text = BoundedBuffer::new(self.task.max_output_bytes.min(room_bytes));
-        let missing = run(env, context, &mut text);
-        let text = text.finish().ok_or(Fault::Output)?;
-        let mut missing = missing?;
-
-        if !missing.is_empty()
-            && let Ok(located) = self.trace(context)
-            && !located.is_empty()
-        {
-            missing = located;
-        }
-        Ok(Output { text, missing })
-    }
-
-    /// Renders again, to learn which values were missing. Nothing else of this run is kept.
-    fn trace(&mut self, context: &Value) -> Result<BTreeSet<MissingValue>, Error> {
-        if let Some(env) = &self.traced {
-            return run(env, context, &mut io::sink());
-        }
-        let mut env = self.environment(|source| trace::instrument(&percent::rewrite(source)))?;
-        trace::install(&mut env);
-        // The first run has shown that the work is within the fuel, which tracing adds to.
-        env.set_fuel(None);
-        run(self.traced.insert(env), context, &mut io::sink())
-    }
-
-    /// Frees the sources and what was compiled from them, to leave the heap to later tasks.
-    pub(super) fn release(&mut self) {
-        (self.plain, self.traced, self.sources) = (None, None, Arc::default());
-    }
-
-    fn environment(&self, read: fn(&str) -> String) -> Result<Environment<'static>, Error> {
-        let task = &self.task;
-        let mut env = self.library.clone();
-        // Only in debug mode does an error say which value is missing.
-        env.set_debug(true);
-        env.set_fuel(Some(task.fuel));
-        env.set_recursion_limit(task.recursion_limit);
-        env.set_syntax(
-            SyntaxConfig::builder()
-                .keep_trailing_newline(task.keep_trailing_newline)
-                .build()?,
-        );
-        env.set_undefined_behavior(match task.missing {
-            Missing::Error => UndefinedBehavior::SemiStrict,
-            Missing::Empty | Missing::Null => UndefinedBehavior::Chainable,
+        // Running no instructions is the one way to a `State` with variables and escaping.
+        let (nothing, no_blocks) = (Instructions::new(MAIN, ""), BTreeMap::new());
+        let root = Value::from_dyn_object(Arc::clone(&variables));
+        let mut unused = String::new();
+        let mut unused = machinery::make_string_output(&mut unused);
+        let (_, mut state) = machinery::eval(
+            &self.environment,
+            &nothing,
+            root,
+            &no_blocks,
+            &mut unused,
+            auto_escape,
+        )
+        .map_err(|error| failure(&error, START))?;
+        state.get_or_insert_extension(Render {
+            library: self.library,
+            sources: Arc::clone(&self.sources),
+            missing: task.missing,
+            null_text: task.null_text.as_deref().map(Value::from),
+            default_escape: task.escape,
+            escape: Cell::new(task.escape),
+            marks_values,
+            site: Cell::new(START),
+            variables,
+            depth_left: Cell::new(task.recursion_limit),
+            modules: RefCell::default(),
+            missing_arguments: RefCell::default(),
+            warnings: RefCell::default(),
+            undo: RefCell::default(),
         });
-        print::configure(&mut env, task);
-        let sources = Arc::clone(&self.sources);
-        env.set_loader(move |name| Ok(sources.get(name).map(Cow::as_ref).map(read)));
-        Ok(env)
-    }
-}
 
-fn run(
-    env: &Environment<'_>,
-    context: &Value,
-    output: &mut dyn io::Write,
-) -> Result<BTreeSet<MissingValue>, Error> {
-    let template = env.get_template(MAIN)?;
-    let mut rendered = template.render_captured_to(context.clone(), output)?;
-    Ok(rendered.with_state_mut(trace::take_missing))
+        let mut out = eval::Output::new(max_bytes);
+        let result = self.sources.get(MAIN).and_then(|source| {
+            eval::run(
+                &mut state,
+                source.expect("a task has its own source"),
+                context,
+                &mut out,
+            )
+        });
+        let render = Render::of(&state);
+        result.map_err(|error| failure(&error, render.site.get()))?;
+        Ok(Output {
+            text: out.finish(),
+            missing: render.warnings.take(),
+        })
+    }
 }

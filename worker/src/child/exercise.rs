@@ -56,7 +56,7 @@ pub(super) fn check(engine: &Engine, max_heap_bytes: usize) -> Result<(), Failur
         engine.prepare(task).render(&context, KIB)
     };
     let renders = render(MAPS_AND_MEMORY)
-        .is_ok_and(|output| output.text == b"a=&lt; True" && output.missing.len() == 1);
+        .is_ok_and(|output| output.text == "a=&lt; True" && output.missing.len() == 1);
     let fails = render("\n{{ bytes // 0 }}").is_err_and(|failure| failure.place.line == Some(2));
     if renders && fails {
         Ok(())

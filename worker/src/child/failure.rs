@@ -1,52 +1,42 @@
 //! Turns the engine's errors into what the parent is told.
 
-use std::{error::Error as StdError, iter};
+use std::error::Error as _;
 
-use minijinja::ErrorKind;
+use minijinja::{Error, ErrorKind};
 
+use super::{render::TOO_DEEP, syntax::Site};
 use crate::protocol::{Failure, Fault, Place, clip};
 
 /// The engine's name for a task's own source.
 pub(super) const MAIN: &str = "<template>";
 
-pub(super) fn place(template: Option<&str>, line: Option<usize>) -> Place {
+pub(super) fn place(site: Site) -> Place {
     Place {
-        include: template.filter(|&name| name != MAIN).map(clip),
-        // The engine's count stops at `u16::MAX`, which so stands for any later line.
-        line: line
-            .filter(|&line| line < u16::MAX.into())
-            .and_then(|line| line.try_into().ok()),
+        include: (site.template != MAIN).then(|| clip(site.template)),
+        // The lexer's count stops at `u16::MAX`, which so stands for any later line.
+        line: (site.line < u16::MAX).then_some(site.line.into()),
     }
 }
 
-impl From<minijinja::Error> for Failure {
-    fn from(error: minijinja::Error) -> Self {
-        // Each include wraps the error of the one within, so the innermost is the cause.
-        let chain = || iter::successors(Some(&error as &dyn StdError), |&error| error.source());
-        let engine_errors = || chain().filter_map(<dyn StdError>::downcast_ref::<minijinja::Error>);
-        let cause = engine_errors().last().unwrap_or(&error);
-        let located = engine_errors()
-            .filter(|error| error.line().is_some())
-            .last()
-            .unwrap_or(cause);
-
-        let fault = match (cause.kind(), cause.detail()) {
-            (ErrorKind::SyntaxError | ErrorKind::BadEscape, _) => Fault::Syntax,
-            (ErrorKind::UndefinedError, _) => Fault::MissingValue,
-            (ErrorKind::OutOfFuel, _) => Fault::Fuel,
-            (ErrorKind::InvalidOperation, Some("recursion limit exceeded")) => Fault::Recursion,
-            _ => Fault::Evaluation,
-        };
-        let detail = match (fault, cause.detail()) {
-            (Fault::Fuel | Fault::Recursion, _) => None,
-            (Fault::Syntax | Fault::MissingValue, detail) => detail.map(clip),
-            (_, Some(detail)) => Some(clip(&format!("{}: {detail}", cause.kind()))),
-            (_, None) => Some(cause.kind().to_string()),
-        };
-        Self {
-            fault,
-            place: place(located.name(), located.line()),
-            detail,
-        }
+/// `reached` is the place, unless the error knows a better one.
+pub(super) fn failure(error: &Error, reached: Site) -> Failure {
+    let fault = match (error.kind(), error.detail()) {
+        (ErrorKind::WriteFailure, _) => return Fault::Output.into(),
+        (ErrorKind::SyntaxError, _) => Fault::Syntax,
+        (ErrorKind::UndefinedError, _) => Fault::MissingValue,
+        (ErrorKind::OutOfFuel, _) => Fault::Fuel,
+        (_, Some(TOO_DEEP)) => Fault::Recursion,
+        _ => Fault::Evaluation,
+    };
+    let detail = match (fault, error.detail()) {
+        (Fault::Fuel | Fault::Recursion, _) => None,
+        (_, Some(detail)) => Some(clip(detail)),
+        (_, None) => Some(error.kind().to_string()),
+    };
+    let own = error.source().and_then(|source| source.downcast_ref());
+    Failure {
+        fault,
+        place: place(*own.unwrap_or(&reached)),
+        detail,
     }
 }

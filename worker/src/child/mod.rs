@@ -2,21 +2,20 @@
 
 mod allocator;
 mod engine;
+mod escape;
+mod eval;
 mod exercise;
 mod exit;
 mod extensions;
 mod failure;
-mod json;
+mod host;
 mod library;
 mod load;
-mod missing;
 mod names;
-mod ordered_map;
-mod percent;
-mod print;
-mod scan;
+mod render;
+mod syntax;
 mod tasks;
-mod trace;
+mod value;
 
 use std::{
     env,
@@ -25,7 +24,7 @@ use std::{
 };
 
 pub use allocator::CountingAllocator;
-pub use extensions::Extensions;
+pub use extensions::{Extensions, report_missing};
 #[cfg(fuzzing)]
 pub(crate) use load::load;
 

@@ -54,7 +54,7 @@ fn run(
     if request.mode == Mode::Check {
         exercise::check(engine, setup.terms.max_heap_bytes)?;
     }
-    let mut templates: Vec<_> = (request.tasks.into_iter())
+    let templates: Vec<_> = (request.tasks.into_iter())
         .map(|task| engine.prepare(task))
         .collect();
     let (mut room, mut summary, mut outputs) = (Room::default(), Summary::default(), 0);
@@ -67,17 +67,14 @@ fn run(
             frame::write(output, Tag::Loaded, &[])?;
         }
         room.open_context(request.max_output_bytes);
-        for template in &mut templates {
+        for template in &templates {
             output.flush()?;
             let rendered = match request.mode {
                 Mode::Render | Mode::Check => template.render(&context, room.bytes())?,
                 Mode::Validate => template.validate()?,
             };
-            if index + 1 == request.contexts {
-                template.release();
-            }
             room.take(rendered.text.len());
-            frame::write(output, Tag::Output, &rendered.text)?;
+            frame::write(output, Tag::Output, rendered.text.as_bytes())?;
 
             let kept = (rendered.missing.len()).min(MAX_WARNINGS - summary.warnings.len());
             summary.omitted_warnings += rendered.missing.len() - kept;

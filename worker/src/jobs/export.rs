@@ -9,10 +9,10 @@ use crate::{Entry, Error, Template};
 /// One template that may render up to 32 MiB, to a `String`.
 ///
 /// ```
-/// use fumehood_worker::{Export, Template};
+/// use fumehood_worker::{Escape, Export, Template};
 ///
 /// let rows = Template::new("{% for row in rows %}{{ row.id }}\n{% endfor %}");
-/// let export = Export::new(rows, 8 << 20);
+/// let export = Export::new(rows.escape(Escape::Csv), 8 << 20);
 /// ```
 #[derive(Debug, Clone)]
 #[must_use]
@@ -23,7 +23,8 @@ pub struct Export<'a> {
 
 impl<'a> Export<'a> {
     /// An export whose limit takes the place of the template's own; the default fuel grows with
-    /// it. More than 32 MiB is an [`InvalidJob`](crate::ErrorKind::InvalidJob).
+    /// it. More than 32 MiB is an [`InvalidJob`](crate::ErrorKind::InvalidJob), and so is a
+    /// template that does not say [how it is escaped](Template::escape).
     pub fn new(template: Template<'a>, max_output_bytes: usize) -> Self {
         Self {
             template,
@@ -40,6 +41,7 @@ impl Planned for Export<'_> {
     fn plan(&self) -> Result<Plan<'_>, Error> {
         let mut plan = Plan::new();
         plan.limit_output(self.max_output_bytes)?;
+        Plan::require_escape(Entry::Single, &self.template)?;
         plan.push_with_limit(Entry::Single, &self.template, self.max_output_bytes)?;
         Ok(plan)
     }

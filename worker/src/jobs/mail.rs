@@ -29,7 +29,7 @@ pub struct Mail<'a> {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RenderedMail {
-    /// At most 4 KiB, with no CR, LF or NUL.
+    /// At most 4 KiB, with no line break, and no control character but tab.
     pub subject: String,
     /// The body.
     pub body: String,
@@ -39,6 +39,10 @@ pub struct RenderedMail {
 
 impl<'a> Mail<'a> {
     /// A mail from its two templates. A newline that ends the subject's source is dropped.
+    ///
+    /// The body must say whether it is HTML or plain text, with [`Escape::Html`](crate::Escape::Html)
+    /// or [`Escape::None`](crate::Escape::None). If not, the mail is an
+    /// [`InvalidJob`](crate::ErrorKind::InvalidJob).
     pub fn new(subject: Template<'a>, body: Template<'a>) -> Self {
         Self {
             subject,
@@ -62,6 +66,7 @@ impl Planned for Mail<'_> {
     fn plan(&self) -> Result<Plan<'_>, Error> {
         let mut plan = Plan::new();
         plan.push(Entry::Subject, &self.subject)?;
+        Plan::require_escape(Entry::Body, &self.body)?;
         plan.push(Entry::Body, &self.body)?;
         if let Some(text) = &self.text {
             plan.push(Entry::Text, text)?;

@@ -27,6 +27,7 @@ impl<'a> Plan<'a> {
                 contexts: None,
                 max_output_bytes: MAX_BATCH_OUTPUT_BYTES,
                 max_header_value_bytes: MAX_ALL_HEADERS_BYTES,
+                is_rendered: true,
             },
         }
     }
@@ -63,7 +64,7 @@ impl<'a> Plan<'a> {
             escape: if entry == Entry::Url {
                 Escape::Url
             } else {
-                template.escape
+                template.escape.unwrap_or_default()
             },
             missing: template.missing,
             null_text: template.null_text.as_deref().map(Cow::Borrowed),
@@ -78,6 +79,16 @@ impl<'a> Plan<'a> {
         self.expected.push(entry, &task);
         self.tasks.push(task);
         Ok(())
+    }
+
+    /// No escaping is safe for every body, and a forgotten one must not mean none.
+    pub(super) fn require_escape(entry: Entry, template: &Template<'_>) -> Result<(), Error> {
+        if template.escape.is_some() {
+            return Ok(());
+        }
+        let message = "say what this template writes, with `Template::escape`: `Escape::Html`, \
+                       `Escape::Json`, `Escape::Csv`, `Escape::Url`, or `Escape::None` for plain text";
+        Err(Error::new(ErrorKind::InvalidJob, message).in_entry(entry))
     }
 
     /// Has every entry rendered once for each of `count` contexts.

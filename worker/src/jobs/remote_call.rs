@@ -34,7 +34,8 @@ pub struct RemoteCall<'a> {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RenderedCall {
-    /// At most 8 KiB, with no CR, LF or NUL, and no `.` or `..` segment in its path.
+    /// Absolute and at most 8 KiB, with no line break, and no `.` or `..` segment in its path. No
+    /// value has extended a host that the template writes out.
     pub url: String,
     /// Names and values, in order. A value is at most 8 KiB, with no control character but tab; all
     /// names and values together are at most 64 KiB.
@@ -62,7 +63,8 @@ impl<'a> RemoteCall<'a> {
         self
     }
 
-    /// Sets the body. Default: none.
+    /// Sets the body, which must say [how it is escaped](Template::escape), or the call is an
+    /// [`InvalidJob`](ErrorKind::InvalidJob). Default: none.
     pub fn body(mut self, body: Template<'a>) -> Self {
         self.body = Some(body);
         self
@@ -108,6 +110,7 @@ impl Planned for RemoteCall<'_> {
             plan.push(entry, value)?;
         }
         if let Some(body) = &self.body {
+            Plan::require_escape(Entry::Body, body)?;
             plan.push(Entry::Body, body)?;
         }
         Ok(plan)

@@ -21,6 +21,8 @@ pub(crate) struct Expected {
     pub(crate) max_output_bytes: usize,
     /// What the headers' names leave for their values.
     pub(crate) max_header_value_bytes: usize,
+    /// If not, each output is empty, and so no URL.
+    pub(crate) is_rendered: bool,
 }
 
 #[derive(Debug)]
@@ -76,7 +78,9 @@ impl Expected {
         let mut header_bytes = 0;
         let accept = |((index, bytes), &ExpectedEntry { entry, .. })| {
             let text = String::from_utf8(bytes).map_err(|_| garbled("output that is not UTF-8"))?;
-            output_rules::check(entry, &text).map_err(|error| self.locate(error, index))?;
+            if self.is_rendered {
+                output_rules::check(entry, &text).map_err(|error| self.locate(error, index))?;
+            }
             if self.opens_context(index) {
                 header_bytes = 0;
             }
@@ -123,6 +127,11 @@ impl Expected {
             (Fault::Syntax, _) => Error::new(ErrorKind::Syntax, "syntax error"),
             (Fault::MissingValue, _) => Error::new(ErrorKind::MissingValue, "a value is missing"),
             (Fault::Evaluation, _) => Error::new(ErrorKind::Evaluation, "evaluation failed"),
+            (Fault::Host, _) => Error::new(
+                ErrorKind::UnsafeOutput,
+                "a value would change the host that the URL's template writes out: put a `/` \
+                 after the host, or a `.` between a value and the domain",
+            ),
             (Fault::Fuel, Some(running)) => Error::new(
                 ErrorKind::Fuel,
                 "the template does too much work: loop over fewer items, nest fewer loops, or \

@@ -3,18 +3,39 @@
 use crate::{Entry, Error, ErrorKind};
 
 pub(super) fn check(entry: Entry, text: &str) -> Result<(), Error> {
+    // RFC 9110, section 5.5, allows a tab.
+    let breaks_line =
+        |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{2028}' | '\u{2029}');
     let fault = match entry {
-        _ if entry.max_line_bytes().is_some() && text.contains(['\r', '\n', '\0']) => {
-            "the output holds a CR, LF or NUL, and must be one line"
-        }
-        // RFC 9110, section 5.5, allows a tab.
-        Entry::Header(_) if text.contains(|c: char| c.is_control() && c != '\t') => {
-            "the output holds a control character, which a header cannot carry"
+        _ if entry.max_line_bytes().is_some() && text.contains(breaks_line) => {
+            "the output holds a line break or a control character, and must be one line"
         }
         Entry::Url if has_dot_segment(text) => "the path holds a `.` or `..` segment",
+        Entry::Url if !is_absolute(text) => {
+            "the URL must start with a scheme and a whole host, as in `https://example.org/`; a value \
+             is percent-encoded, so one that holds those needs `|safe`"
+        }
         _ => return Ok(()),
     };
     Err(Error::new(ErrorKind::UnsafeOutput, fault).in_entry(entry))
+}
+
+/// The standard's parser is not enough: it takes `hooks` for the host of `https:///hooks/x`.
+fn is_absolute(text: &str) -> bool {
+    let Ok(url) = url::Url::parse(text) else {
+        return false;
+    };
+    let after_scheme = text.trim_start().get(url.scheme().len()..);
+    let has_host = |host: &str| {
+        !host
+            .strip_suffix('.')
+            .unwrap_or(host)
+            .split('.')
+            .any(str::is_empty)
+    };
+    (after_scheme.and_then(|rest| rest.strip_prefix("://")))
+        .is_some_and(|rest| !rest.starts_with(['/', '\\', '\t']))
+        && url.host_str().is_some_and(has_host)
 }
 
 /// No encoding keeps `..` in `/users/{{ id }}/posts` as text. This reads the URL as

@@ -50,6 +50,8 @@ pub(crate) enum Fault {
     Fuel,
     Recursion,
     Output,
+    /// A value extends the host of a URL.
+    Host,
     /// The exercise of [`Mode::Check`](super::Mode::Check) went wrong.
     Check,
 }

@@ -92,7 +92,10 @@ fn each_context_has_the_jobs_limits_to_itself() {
 
 #[test]
 fn a_child_cannot_slip_a_line_break_into_a_subject() {
-    let mail = Mail::new(Template::new("a"), Template::new("b"));
+    let mail = Mail::new(
+        Template::new("a"),
+        Template::new("b").escape(crate::Escape::None),
+    );
     assert_refused(
         &mail,
         &success(&[b"a\r\nBcc: x", b"b"], vec![]),

@@ -2,6 +2,7 @@
 
 use std::{
     future, io,
+    path::Path,
     pin::pin,
     process::{ExitStatus, Stdio},
     task::{Context, Poll},
@@ -34,9 +35,17 @@ pub(super) struct Process {
 }
 
 impl Process {
+    pub(super) fn start(settings: &Settings, spare: bool) -> Result<Self, Error> {
+        let start = |executable| Self::start_from(executable, settings, spare);
+        match &settings.original {
+            Some(original) => original.run(&settings.executable, start),
+            None => start(&settings.executable),
+        }
+    }
+
     /// There is no `pre_exec` here: with one, std must `fork`, which copies the parent's page
     /// tables. The child confines itself instead.
-    pub(super) fn start(settings: &Settings, spare: bool) -> Result<Self, Error> {
+    fn start_from(executable: &Path, settings: &Settings, spare: bool) -> Result<Self, Error> {
         let setup = Setup {
             terms: Terms {
                 level: settings.confinement,
@@ -46,7 +55,7 @@ impl Process {
             },
             spare,
         };
-        let mut command = Command::new(&settings.executable);
+        let mut command = Command::new(executable);
         command
             .args(&settings.args)
             .arg(serde_json::to_string(&setup).expect("numbers always serialize"))

@@ -2,111 +2,149 @@
 
 use std::borrow::Cow;
 
-use minijinja::{Error, ErrorKind, State, Value, value::Kwargs};
+use minijinja::{Error, State, Value};
 
-/// The engine's own price for data.
-const BYTES_PER_FUEL: usize = 64;
+use crate::child::{
+    render::{Result, invalid},
+    value::{
+        Args, Data,
+        arithmetic::{Number, too_large},
+        data, is_true, mismatch, print,
+    },
+};
 
-pub(super) struct Argument {
+#[derive(Clone, Copy)]
+pub(in crate::child) struct Argument<'a> {
     pub(super) name: &'static str,
     /// `None` if it was not passed.
-    pub(super) passed: Option<Value>,
+    pub(super) passed: Option<&'a Value>,
 }
 
-/// Matches `args` to the parameters `names`.
-pub(super) fn bind<const N: usize>(
-    args: &[Value],
-    names: [&'static str; N],
-) -> Result<[Argument; N], Error> {
-    let (positional, keywords) = match args.split_last() {
-        Some((last, before)) if last.is_kwargs() => (before, Some(Kwargs::try_from(last.clone())?)),
-        _ => (args, None),
-    };
-    if positional.len() > N {
-        return Err(ErrorKind::TooManyArguments.into());
+impl Args {
+    /// Matches the arguments to the parameters `names`.
+    pub(in crate::child) fn bind<const N: usize>(
+        &self,
+        names: [&'static str; N],
+    ) -> Result<[Argument<'_>; N]> {
+        if self.positional.len() > N {
+            return Err(invalid("there are too many arguments"));
+        }
+        let mut positional = self.positional.iter();
+        let mut bound = names.map(|name| Argument {
+            name,
+            passed: positional.next(),
+        });
+        for (name, value) in &self.named {
+            let argument = (bound
+                .iter_mut()
+                .find(|argument| name.as_str() == Some(argument.name)))
+            .ok_or_else(|| invalid(format!("there is no argument `{name}`")))?;
+            if argument.passed.replace(value).is_some() {
+                return Err(invalid(format!("the argument `{name}` is given twice")));
+            }
+        }
+        Ok(bound)
     }
-    let mut positional = positional.iter().cloned();
-    let bound = names.map(|name| {
-        let by_name = || {
-            keywords
-                .as_ref()
-                .filter(|keywords| keywords.has(name))?
-                .get(name)
-                .ok()
+
+    pub(super) fn only(&self) -> Result<&Value> {
+        let [value] = self.bind(["value"])?;
+        value.required()
+    }
+
+    pub(in crate::child) fn unnamed(self) -> Result<Vec<Value>> {
+        match self.named.first() {
+            Some((name, _)) => Err(invalid(format!("there is no argument `{name}`"))),
+            None => Ok(self.positional),
+        }
+    }
+
+    /// The first argument, and the others.
+    pub(super) fn split_first(&self, what: &str) -> Result<(&Value, Self)> {
+        let (first, rest) =
+            (self.positional.split_first()).ok_or_else(|| invalid(format!("{what} is missing")))?;
+        let (positional, named) = (rest.to_vec(), self.named.clone());
+        Ok((first, Self { positional, named }))
+    }
+
+    /// The same, after `first`.
+    pub(super) fn after(&self, first: Value) -> Self {
+        let mut args = self.clone();
+        args.positional.insert(0, first);
+        args
+    }
+}
+
+impl<'a> Argument<'a> {
+    pub(in crate::child) fn required(self) -> Result<&'a Value> {
+        (self.passed).ok_or_else(|| invalid(format!("the argument `{}` is missing", self.name)))
+    }
+
+    /// For a parameter whose default in Python is `None`.
+    pub(super) fn optional(self) -> Self {
+        let passed = self.passed.filter(|value| !value.is_none());
+        Self { passed, ..self }
+    }
+
+    pub(super) fn flag(self, state: &State, default: bool) -> Result<bool> {
+        self.passed
+            .map_or(Ok(default), |value| is_true(state, value))
+    }
+
+    pub(super) fn integer(self) -> Result<Option<i64>> {
+        let read = |value| match Number::of(value)? {
+            Some(Number::Integer(integer)) => integer.try_into().map_err(|_| too_large()),
+            _ => Err(self.wrong_type("a whole number", value)),
         };
-        let passed = positional.next().or_else(by_name);
-        Argument { name, passed }
-    });
-    keywords.as_ref().map(Kwargs::assert_all_used).transpose()?;
-    Ok(bound)
-}
-
-impl Argument {
-    pub(super) fn required(&self) -> Result<&Value, Error> {
-        let missing = || Error::new(ErrorKind::MissingArgument, format!("`{}`", self.name));
-        self.passed.as_ref().ok_or_else(missing)
+        self.passed.map(read).transpose()
     }
 
-    /// As in Python, `none` asks for the default.
-    pub(super) fn given(&self) -> Option<&Value> {
-        (self.passed.as_ref()).filter(|value| !value.is_none() && !value.is_undefined())
-    }
-
-    pub(super) fn flag(&self, default: bool) -> bool {
-        self.given().map_or(default, Value::is_true)
-    }
-
-    pub(super) fn integer(&self) -> Result<Option<i64>, Error> {
-        (self.given())
-            .map(|value| value.as_i64().ok_or_else(|| self.must_be("a whole number")))
-            .transpose()
+    pub(super) fn required_integer(self) -> Result<i64> {
+        self.required()?;
+        Ok(self.integer()?.unwrap_or_default())
     }
 
     /// A negative size is as good as none at all.
-    pub(super) fn size(&self, default: usize) -> Result<usize, Error> {
+    pub(super) fn size(self, default: usize) -> Result<usize> {
         let size = |number: i64| number.max(0).try_into().unwrap_or(usize::MAX);
         Ok(self.integer()?.map_or(default, size))
     }
 
-    pub(super) fn string(&self) -> Result<Option<&str>, Error> {
-        (self.given())
-            .map(|value| value.as_str().ok_or_else(|| self.must_be("a string")))
-            .transpose()
+    /// How often to do something, where a negative number sets no limit.
+    pub(super) fn limit(self) -> Result<usize> {
+        Ok((self.integer()?.and_then(|limit| limit.try_into().ok())).unwrap_or(usize::MAX))
     }
 
-    pub(super) fn required_string(&self) -> Result<&str, Error> {
-        self.required()?
-            .as_str()
-            .ok_or_else(|| self.must_be("a string"))
+    pub(super) fn string(self) -> Result<Option<&'a str>> {
+        self.passed.map(|_| self.required_string()).transpose()
+    }
+
+    pub(super) fn required_string(self) -> Result<&'a str> {
+        let value = self.required()?;
+        value.as_str().ok_or_else(|| self.wrong_type("text", value))
+    }
+
+    /// A filter's input that must be text, unless it is missing.
+    pub(super) fn input(self, state: &State) -> Result<&'a str> {
+        match data(self.required()?) {
+            Data::Undefined(undefined) => undefined.allow_in_place_of_a_value(state).map(|()| ""),
+            Data::Text(text) => Ok(text),
+            _ => Err(mismatch(
+                "this filter needs text, as from `|string`",
+                self.required()?,
+            )),
+        }
     }
 
     /// Any value, as it prints.
-    pub(super) fn text(&self) -> Result<Cow<'_, str>, Error> {
-        let value = self.required()?;
-        Ok(value
-            .as_str()
-            .map_or_else(|| value.to_string().into(), Cow::Borrowed))
+    pub(super) fn text(self, state: &State) -> Result<Cow<'a, str>> {
+        print::text(state, self.required()?)
     }
 
-    pub(super) fn must_be(&self, what: &str) -> Error {
+    fn wrong_type(self, what: &str, value: &Value) -> Error {
+        mismatch(&format!("`{}` must be {what}", self.name), value)
+    }
+
+    pub(super) fn must_be(self, what: &str) -> Error {
         invalid(format!("`{}` must be {what}", self.name))
-    }
-}
-
-pub(super) fn invalid(detail: impl Into<Cow<'static, str>>) -> Error {
-    Error::new(ErrorKind::InvalidOperation, detail)
-}
-
-/// Pays for text before it is made, where an argument can ask for any amount.
-pub(super) fn pay_for(state: &State<'_, '_>, count: usize, bytes_each: usize) -> Result<(), Error> {
-    state.consume_fuel((count.saturating_mul(bytes_each) / BYTES_PER_FUEL) as u64)
-}
-
-/// `text`, which was made from `original` and nothing else, and so is as safe as that is.
-pub(super) fn like(original: &Value, text: impl Into<String>) -> Value {
-    if original.is_safe() {
-        Value::from_safe_string(text.into())
-    } else {
-        text.into().into()
     }
 }

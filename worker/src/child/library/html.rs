@@ -1,39 +1,32 @@
-//! Filters that read or write HTML.
+//! Filters that read or write HTML, JSON and URLs.
 
 use std::fmt::Write;
 
-use minijinja::{AutoEscape, Error, State, Value, value::ValueKind};
+use minijinja::{State, Value};
+use percent_encoding::utf8_percent_encode;
 
-use super::arguments::{bind, invalid};
+use super::{
+    collection_methods::pairs,
+    text::{Align, pad},
+    unicode::is_space,
+};
+use crate::{
+    Escape,
+    child::{
+        escape::{self, RESERVED, html, safe_means_html},
+        host,
+        render::{Result, invalid},
+        value::{Args, Data, Use, as_undefined, data, entries, json, print},
+    },
+};
 
-/// With Jinja2's entities, which leave a `/` as it is.
-pub(super) fn escape(text: &str) -> String {
-    let entities = [
-        ('&', "&amp;"),
-        ('<', "&lt;"),
-        ('>', "&gt;"),
-        ('"', "&#34;"),
-        ('\'', "&#39;"),
-    ];
-    (entities.iter()).fold(text.to_owned(), |text, &(c, entity)| {
-        text.replace(c, entity)
-    })
+pub(super) fn to_html(state: &State, value: &Value) -> Result<String> {
+    let text = print::text(state, value)?;
+    let is_html = value.is_safe() && safe_means_html(state);
+    Ok(if is_html { text } else { html(text) }.into_owned())
 }
 
-/// In JSON, a URL or a cell, "safe" says nothing about HTML, and HTML is not safe.
-fn safe_means_html(state: &State<'_, '_>) -> bool {
-    matches!(state.auto_escape(), AutoEscape::Html | AutoEscape::None)
-}
-
-pub(super) fn to_html(state: &State<'_, '_>, value: &Value) -> String {
-    if value.is_safe() && safe_means_html(state) {
-        value.to_string()
-    } else {
-        escape(&value.to_string())
-    }
-}
-
-pub(super) fn from_html(state: &State<'_, '_>, html: String) -> Value {
+pub(super) fn from_html(state: &State, html: String) -> Value {
     if safe_means_html(state) {
         Value::from_safe_string(html)
     } else {
@@ -41,15 +34,41 @@ pub(super) fn from_html(state: &State<'_, '_>, html: String) -> Value {
     }
 }
 
-pub(super) fn forceescape(state: &mut State<'_, '_>, args: &[Value]) -> Result<Value, Error> {
-    let [value] = bind(args, ["value"])?;
-    Ok(from_html(state, escape(&value.text()?)))
+/// What `urlize` and `xmlattr` give, which Jinja2 marks only under escaping.
+pub(super) fn markup(state: &State, html: String) -> Value {
+    match escape::current(state) {
+        Escape::Html => Value::from_safe_string(html),
+        _ => html.into(),
+    }
+}
+
+pub(super) fn escape(state: &mut State, args: &Args) -> Result<Value> {
+    Ok(Value::from_safe_string(
+        escape::escaped(state, args.only()?)?.into_owned(),
+    ))
+}
+
+pub(super) fn safe(state: &mut State, args: &Args) -> Result<Value> {
+    let value = args.only()?;
+    if value.is_safe() {
+        return Ok(value.clone());
+    }
+    Ok(Value::from_safe_string(host::mark(
+        state,
+        &print::text(state, value)?,
+    )))
+}
+
+pub(super) fn forceescape(state: &mut State, args: &Args) -> Result<Value> {
+    Ok(from_html(
+        state,
+        html(print::text(state, args.only()?)?).into_owned(),
+    ))
 }
 
 /// The result is text, and is escaped when it is printed.
-pub(super) fn striptags(_: &mut State<'_, '_>, args: &[Value]) -> Result<Value, Error> {
-    let [value] = bind(args, ["value"])?;
-    let html = value.text()?;
+pub(super) fn striptags(state: &mut State, args: &Args) -> Result<Value> {
+    let html = print::text(state, args.only()?)?;
     let (mut text, mut rest) = (String::new(), &*html);
     while let Some((before, tag)) = rest.split_once('<') {
         let closed = match tag.strip_prefix("!--") {
@@ -62,32 +81,95 @@ pub(super) fn striptags(_: &mut State<'_, '_>, args: &[Value]) -> Result<Value, 
         rest = after;
     }
     text += rest;
-    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    Ok(htmlize::unescape(text).into())
+    let words: Vec<_> = text
+        .split(is_space)
+        .filter(|word| !word.is_empty())
+        .collect();
+    Ok(unescape(&words.join(" ")).into())
 }
 
-pub(super) fn xmlattr(state: &mut State<'_, '_>, args: &[Value]) -> Result<Value, Error> {
-    let [map, leading_space] = bind(args, ["d", "autospace"])?;
-    let attributes = map.required()?;
-    if attributes.kind() != ValueKind::Map {
-        return Err(invalid(format!(
-            "xmlattr takes a map, not {}",
-            attributes.kind()
-        )));
+/// Python's drops a reference to a control character or a noncharacter, which a browser keeps.
+pub(super) fn unescape(html: &str) -> String {
+    let is_dropped = |c: char| {
+        (c.is_ascii_control() && !c.is_ascii_whitespace())
+            || matches!(c, '\u{fdd0}'..='\u{fdef}')
+            || u32::from(c) & 0xfffe == 0xfffe
+    };
+    let mut pieces = html.split("&#");
+    let mut text = htmlize::unescape(pieces.next().unwrap_or_default()).into_owned();
+    for piece in pieces {
+        let decoded = htmlize::unescape(format!("&#{piece}"));
+        text += decoded.strip_prefix(is_dropped).unwrap_or(&decoded);
     }
-    let mut html = String::new();
-    for key in attributes.try_iter()? {
-        let (name, value) = (key.to_string(), attributes.get_item(&key)?);
-        if value.is_none() || value.is_undefined() {
+    text
+}
+
+pub(super) fn xmlattr(state: &mut State, args: &Args) -> Result<Value> {
+    let [map, leading_space] = args.bind(["d", "autospace"])?;
+    let mut attributes = String::new();
+    for (key, value) in entries(state, map.required()?)? {
+        if value.is_none() || as_undefined(&value).is_some() {
             continue;
         }
-        if name.is_empty() || name.contains(|c: char| c.is_whitespace() || "/>=".contains(c)) {
-            return Err(invalid(format!("{name:?} cannot be an attribute's name")));
+        let is_name = |name: &str| {
+            !name.is_empty() && !name.contains(|c: char| c.is_whitespace() || "/>=".contains(c))
+        };
+        if !key.as_str().is_some_and(is_name) {
+            return Err(invalid(format!("{key:?} cannot be an attribute's name")));
         }
-        if !html.is_empty() || leading_space.flag(true) {
-            html.push(' ');
+        if !attributes.is_empty() || leading_space.flag(state, true)? {
+            attributes.push(' ');
         }
-        write!(html, "{}=\"{}\"", escape(&name), to_html(state, &value))?;
+        write!(
+            attributes,
+            "{}=\"{}\"",
+            to_html(state, &key)?,
+            to_html(state, &value)?
+        )?;
     }
-    Ok(from_html(state, html))
+    Ok(markup(state, attributes))
+}
+
+pub(super) fn tojson(state: &mut State, args: &Args) -> Result<Value> {
+    let [value, indent] = args.bind(["value", "indent"])?;
+    let indent = match indent.optional().passed.map(Value::as_str) {
+        None => None,
+        Some(Some(text)) if text.trim().is_empty() => Some(text.to_owned()),
+        Some(_) => Some(pad(state, "", indent.size(0)?, " ", Align::Left)?),
+    };
+    let style = json::Style::Jinja {
+        indent: indent.as_deref(),
+    };
+    json::write(state, value.required()?, style).map(Value::from_safe_string)
+}
+
+pub(super) fn urlencode(state: &mut State, args: &Args) -> Result<Value> {
+    let encode = |value: &Value, (encoded, plain)| {
+        let text = print::text(state, value)?;
+        Ok::<_, minijinja::Error>(
+            utf8_percent_encode(&text, RESERVED)
+                .to_string()
+                .replace(encoded, plain),
+        )
+    };
+    let value = args.only()?;
+    Ok(match data(value) {
+        Data::Undefined(undefined) => undefined.allow(state, Use::Print).map(|()| String::new())?,
+        Data::Text(_) | Data::Null | Data::Bool | Data::Integer | Data::Float(_) | Data::Other => {
+            encode(value, ("%2F", "/"))?
+        }
+        _ => {
+            let space = ("%20", "+");
+            let field = |(name, value)| {
+                Ok(format!(
+                    "{}={}",
+                    encode(&name, space)?,
+                    encode(&value, space)?
+                ))
+            };
+            let fields: Result<Vec<_>> = pairs(state, value)?.into_iter().map(field).collect();
+            fields?.join("&")
+        }
+    }
+    .into())
 }

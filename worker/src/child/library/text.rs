@@ -1,13 +1,19 @@
 //! Filters on plain text.
 
-use minijinja::{Error, State, Value, filters, value::StringInput};
+use minijinja::{State, Value};
 
-use super::arguments::{Argument, bind, like, pay_for};
-
-/// Python's `\w`.
-pub(super) fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
+use super::{
+    methods,
+    unicode::{is_space, is_word},
+};
+use crate::{
+    Escape,
+    child::{
+        escape,
+        render::{Result, invalid, pay_for},
+        value::{Args, like, print},
+    },
+};
 
 /// Python's `splitlines`: each line, and what ended it.
 pub(super) fn lines(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -25,89 +31,172 @@ pub(super) fn lines(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-/// An argument that is about to become part of `whole`. If that is safe, this must be made so.
-pub(super) fn insertable(
-    state: &mut State<'_, '_>,
-    whole: &Value,
-    part: &Argument,
-    default: &str,
-) -> Result<String, Error> {
-    match part.given() {
-        Some(part) if whole.is_safe() => Ok(filters::escape(state, part)?.to_string()),
-        _ => Ok(part.string()?.unwrap_or(default).to_owned()),
-    }
+/// Where the first `chars` characters end.
+pub(super) fn offset(text: &str, chars: usize) -> usize {
+    text.char_indices()
+        .nth(chars)
+        .map_or(text.len(), |(at, _)| at)
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Align {
     Left,
-    Center,
+    Center { odd_left: bool },
     Right,
 }
 
 pub(super) fn pad(
-    state: &State<'_, '_>,
+    state: &State,
     text: &str,
     width: usize,
     fill: &str,
     align: Align,
-) -> Result<String, Error> {
+) -> Result<String> {
     let margin = width.saturating_sub(text.chars().count());
     pay_for(state, margin, fill.len())?;
     let left = match align {
         Align::Left => 0,
-        // Python puts an odd space on the left only if the width is odd too.
-        Align::Center => margin / 2 + (margin & width & 1),
+        Align::Center { odd_left } => margin.midpoint(odd_left.into()),
         Align::Right => margin,
     };
     Ok(fill.repeat(left) + text + &fill.repeat(margin - left))
 }
 
-pub(super) fn center(state: &mut State<'_, '_>, args: &[Value]) -> Result<Value, Error> {
-    let [value, width] = bind(args, ["value", "width"])?;
-    let padded = pad(state, &value.text()?, width.size(80)?, " ", Align::Center)?;
-    Ok(like(value.required()?, padded))
+/// A filter or test that is a string's method, on its input as text.
+pub(super) fn method(state: &mut State, name: &str, args: &Args) -> Result<Value> {
+    let (input, args) = args.split_first("the input")?;
+    let input = print::stringify(state, input)?;
+    methods::call(state, &input, name, args)
 }
 
-pub(super) fn trim(state: &mut State<'_, '_>, args: &[Value]) -> Result<Value, Error> {
-    let [value, chars] = bind(args, ["value", "chars"])?;
-    let value = StringInput::new(state, value.required()?)?;
-    Ok(filters::trim(value, chars.string()?.map(Into::into)))
+pub(super) fn string(state: &mut State, args: &Args) -> Result<Value> {
+    print::stringify(state, args.only()?)
 }
 
-pub(super) fn wordcount(_: &mut State<'_, '_>, args: &[Value]) -> Result<Value, Error> {
-    let [value] = bind(args, ["s"])?;
-    let text = value.text()?;
+pub(super) fn center(state: &mut State, args: &Args) -> Result<Value> {
+    let [value, width] = args.bind(["value", "width"])?;
+    let positional = vec![value.required()?.clone(), width.size(80)?.into()];
+    method(
+        state,
+        "center",
+        &Args {
+            positional,
+            named: Vec::new(),
+        },
+    )
+}
+
+pub(super) fn title(state: &mut State, args: &Args) -> Result<Value> {
+    let (value, mut titled) = (args.only()?, String::new());
+    for word in print::text(state, value)?.split_inclusive(|c| is_space(c) || "-({[<".contains(c)) {
+        let (first, rest) = word.split_at(offset(word, 1));
+        titled.extend([first.to_uppercase(), rest.to_lowercase()]);
+    }
+    // In Jinja2 the result is plain text. That is followed where Jinja2 has a say, which is in HTML.
+    Ok(if escape::safe_means_html(state) {
+        titled.into()
+    } else {
+        like(value, titled)
+    })
+}
+
+pub(super) fn wordcount(state: &mut State, args: &Args) -> Result<Value> {
+    let text = print::text(state, args.only()?)?;
     let words = text.split(|c| !is_word(c)).filter(|word| !word.is_empty());
     Ok(words.count().into())
 }
 
-pub(super) fn truncate(state: &mut State<'_, '_>, args: &[Value]) -> Result<Value, Error> {
-    let [value, options @ ..] = bind(args, ["s", "length", "killwords", "end", "leeway"])?;
-    let text = like(value.required()?, value.text()?);
-    let named = |option: &Argument| Some((option.name, option.given()?.clone()));
-    minijinja_contrib::filters::truncate(state, &text, options.iter().filter_map(named).collect())
+pub(super) fn replace(state: &mut State, args: &Args) -> Result<Value> {
+    let [value, old, new, count] = args.bind(["s", "old", "new", "count"])?;
+    let (whole, new) = (value.required()?, new.required()?);
+    let is_safe = whole.is_safe() || old.required()?.is_safe() || new.is_safe();
+    let whole = if is_safe && escape::current(state) != Escape::None {
+        Value::from_safe_string(escape::escaped(state, whole)?.into_owned())
+    } else {
+        value.text(state)?.into()
+    };
+    replaced(
+        state,
+        &whole,
+        &old.text(state)?,
+        new,
+        count.optional().limit()?,
+    )
 }
 
-pub(super) fn indent(state: &mut State<'_, '_>, args: &[Value]) -> Result<Value, Error> {
-    let [value, width, first, blank] = bind(args, ["s", "width", "first", "blank"])?;
-    let prefix = match width.given().and_then(Value::as_str) {
-        Some(_) => insertable(state, value.required()?, &width, "")?,
+pub(super) fn replaced(
+    state: &State,
+    whole: &Value,
+    old: &str,
+    new: &Value,
+    count: usize,
+) -> Result<Value> {
+    let (text, new) = (
+        whole.as_str().unwrap_or_default(),
+        escape::within(state, whole, new)?,
+    );
+    pay_for(state, text.matches(old).take(count).count(), new.len())?;
+    Ok(like(whole, text.replacen(old, &new, count)))
+}
+
+pub(super) fn truncate(state: &mut State, args: &Args) -> Result<Value> {
+    let [value, length, kill_words, end, leeway] =
+        args.bind(["s", "length", "killwords", "end", "leeway"])?;
+    let (text, end_chars) = (
+        value.input(state)?,
+        end.string()?.unwrap_or("...").chars().count(),
+    );
+    let leeway = usize::try_from(leeway.optional().integer()?.unwrap_or(5))
+        .map_err(|_| leeway.must_be("at least 0"))?;
+    let (length, kept) = usize::try_from(length.integer()?.unwrap_or(255))
+        .ok()
+        .and_then(|length| Some((length, length.checked_sub(end_chars)?)))
+        .ok_or_else(|| length.must_be("at least the length of `end`"))?;
+    if text.chars().count() <= length.saturating_add(leeway) {
+        return Ok(like(value.required()?, text));
+    }
+    let mut text = &text[..offset(text, kept)];
+    if !kill_words.flag(state, false)? {
+        text = text.rsplit_once(' ').map_or(text, |(before, _)| before);
+    }
+    let end = end.passed.cloned().unwrap_or_else(|| "...".into());
+    escape::join_markup(state, &[like(value.required()?, text), end], &"".into())
+}
+
+pub(super) fn indent(state: &mut State, args: &Args) -> Result<Value> {
+    let [value, width, first, blank] = args.bind(["s", "width", "first", "blank"])?;
+    let (whole, text) = (value.required()?, value.input(state)?.to_owned() + "\n");
+    let prefix = match width
+        .passed
+        .and_then(|width| Some((width, width.as_str()?)))
+    {
+        // Jinja2 would take a value from the context for markup, or escape parts of the text.
+        Some((width, prefix)) if width.is_safe() != whole.is_safe() => {
+            let unsafe_part = if whole.is_safe() { width } else { whole };
+            if !whole.is_safe() || escape::escaped(state, unsafe_part)? != prefix {
+                return Err(invalid(
+                    "`indent` needs its text and its prefix both `|safe`, or neither",
+                ));
+            }
+            prefix.to_owned()
+        }
+        Some((_, prefix)) => prefix.to_owned(),
         None => pad(state, "", width.size(4)?, " ", Align::Left)?,
     };
-    let (text, mut indented) = (value.text()?, String::new());
-    pay_for(state, text.split('\n').count(), prefix.len())?;
-    for (index, line) in text.split('\n').enumerate() {
+    pay_for(state, lines(&text).count(), prefix.len())?;
+    let (first, blank) = (first.flag(state, false)?, blank.flag(state, false)?);
+    let mut indented = String::new();
+    for (index, (line, _)) in lines(&text).enumerate() {
         let indents = if index == 0 {
-            first.flag(false)
+            first
         } else {
-            indented.push('\n');
-            blank.flag(false) || !matches!(line, "" | "\r")
+            blank || !line.is_empty()
         };
-        if indents {
-            indented += &prefix;
-        }
-        indented += line;
+        indented.extend([
+            if index == 0 { "" } else { "\n" },
+            if indents { &prefix } else { "" },
+            line,
+        ]);
     }
-    Ok(like(value.required()?, indented))
+    Ok(like(whole, indented))
 }

@@ -1,19 +1,20 @@
 //! `urlize`, which links the words that Jinja2 takes for addresses.
 
-use std::{
-    fmt::Write,
-    net::{Ipv4Addr, Ipv6Addr},
-};
+use std::fmt::Write;
 
-use minijinja::{Error, State, Value};
+use minijinja::{State, Value};
 
 use super::{
-    arguments::{bind, pay_for},
-    html::{escape, from_html, to_html},
-    text::is_word,
+    html::{markup, to_html},
+    unicode::{is_decimal, is_space, is_word},
+};
+use crate::child::{
+    escape::html as escape,
+    render::{Result, pay_for},
+    value::{Args, collect},
 };
 
-pub(super) fn urlize(state: &mut State<'_, '_>, args: &[Value]) -> Result<Value, Error> {
+pub(super) fn urlize(state: &mut State, args: &Args) -> Result<Value> {
     let names = [
         "value",
         "trim_url_limit",
@@ -22,32 +23,50 @@ pub(super) fn urlize(state: &mut State<'_, '_>, args: &[Value]) -> Result<Value,
         "rel",
         "extra_schemes",
     ];
-    let [value, limit, nofollow, target, rel, extra_schemes] = bind(args, names)?;
-    let limit = limit.size(usize::MAX)?;
+    let [value, limit, nofollow, target, rel, extra_schemes] = args.bind(names)?;
+    let limit = (limit
+        .optional()
+        .integer()?
+        .map_or(Ok(usize::MAX), usize::try_from))
+    .map_err(|_| limit.must_be("at least 0"))?;
     let mut rel: Vec<_> = rel
+        .optional()
         .string()?
         .unwrap_or_default()
         .split_whitespace()
         .collect();
     rel.push("noopener");
-    rel.extend(nofollow.flag(false).then_some("nofollow"));
+    rel.extend(nofollow.flag(state, false)?.then_some("nofollow"));
     rel.sort_unstable();
     rel.dedup();
-    let mut attributes = format!(" rel=\"{}\"", escape(&rel.join(" ")));
-    if let Some(target) = target.string()?.filter(|target| !target.is_empty()) {
+    let mut attributes = format!(" rel=\"{}\"", escape(rel.join(" ")));
+    if let Some(target) = target
+        .optional()
+        .string()?
+        .filter(|target| !target.is_empty())
+    {
         write!(attributes, " target=\"{}\"", escape(target))?;
     }
-    let schemes = extra_schemes
-        .given()
-        .cloned()
-        .unwrap_or_default()
-        .try_iter()?;
-    let schemes: Vec<_> = schemes.map(|scheme| scheme.to_string()).collect();
+    let schemes =
+        (extra_schemes.optional().passed).map_or(Ok(Vec::new()), |all| collect(state, all))?;
+    let is_scheme = |scheme: &&str| {
+        (scheme.split_once(':')).is_some_and(|(name, rest)| {
+            name.chars().count() > 1
+                && name.chars().all(|c| is_word(c) || ".+-".contains(c))
+                && ["", "/", "//"].contains(&rest)
+        })
+    };
+    let schemes: Option<Vec<_>> = schemes
+        .iter()
+        .map(|scheme| scheme.as_str().filter(is_scheme))
+        .collect();
+    let schemes =
+        schemes.ok_or_else(|| extra_schemes.must_be("a list such as ['tel:', 'ftp://']"))?;
 
     let mut html = String::new();
-    for piece in to_html(state, value.required()?).split_inclusive(char::is_whitespace) {
+    for piece in to_html(state, value.required()?)?.split_inclusive(is_space) {
         pay_for(state, 1, attributes.len() + schemes.len())?;
-        let (start, end) = without_punctuation(piece.trim_end());
+        let (start, end) = without_punctuation(piece.trim_end_matches(is_space));
         let word = &piece[start..end];
         html += &piece[..start];
         if is_web_address(word) {
@@ -73,7 +92,7 @@ pub(super) fn urlize(state: &mut State<'_, '_>, args: &[Value]) -> Result<Value,
         }
         html += &piece[end..];
     }
-    Ok(from_html(state, html))
+    Ok(markup(state, html))
 }
 
 /// Where an escaped word starts and ends, less the brackets around it and the stop after it.
@@ -112,18 +131,23 @@ fn is_web_address(word: &str) -> bool {
         .or_else(|| word.strip_prefix("http://"));
     let rest = after_scheme.unwrap_or(&word);
     let authority = rest.split(['/', '?', '#']).next().unwrap_or(rest);
-    let is_port =
-        |port: &str| (1..=5).contains(&port.len()) && port.bytes().all(|b| b.is_ascii_digit());
+    let is_number = |text: &str, max_digits| {
+        (1..=max_digits).contains(&text.chars().count()) && text.chars().all(is_decimal)
+    };
     let host = (authority.rsplit_once(':'))
-        .filter(|(_, port)| is_port(port))
+        .filter(|(_, port)| is_number(port, 5))
         .map_or(authority, |(host, _)| host);
 
-    let in_brackets = host
-        .strip_prefix('[')
-        .and_then(|host| host.strip_suffix(']'));
-    if host.parse::<Ipv4Addr>().is_ok()
-        || in_brackets.is_some_and(|ip| ip.parse::<Ipv6Addr>().is_ok())
-    {
+    // Jinja2 asks only for the look of an IP address.
+    let is_v4 = host.split('.').count() == 4 && host.split('.').all(|part| is_number(part, 3));
+    let is_v6 = (host.strip_prefix('[').and_then(|host| host.strip_suffix(']'))).is_some_and(|address| {
+        let parts: Vec<_> = address.split(':').collect();
+        let groups = |rest: &[&str]| rest.iter().map(|part| part.len().div_ceil(4).max(1)).sum::<usize>();
+        address.chars().all(|c| c == ':' || c.is_ascii_hexdigit())
+            && matches!(&parts[..], [a, b, rest @ ..] if a.len().max(b.len()) <= 4 && !rest.is_empty()
+                && groups(rest) - usize::from(address.ends_with(':')) <= 6)
+    });
+    if is_v4 || is_v6 {
         return after_scheme.is_some();
     }
     let is_label =
@@ -131,7 +155,10 @@ fn is_web_address(word: &str) -> bool {
     let (names, top) = host.rsplit_once('.').unwrap_or(("", host));
     let is_top = if after_scheme.is_some() || host.starts_with("www.") {
         (2..=63).contains(&top.len())
-            && (top.starts_with("xn--") || top.bytes().all(|b| b.is_ascii_lowercase()))
+            && (top
+                .strip_prefix("xn--")
+                .is_some_and(|code| code.chars().count() > 1 && !code.contains('-'))
+                || top.bytes().all(|b| b.is_ascii_lowercase()))
     } else {
         // With nothing else to go by, `notes.txt` must not pass.
         matches!(

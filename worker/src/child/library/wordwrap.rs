@@ -3,12 +3,16 @@
 
 use std::ops::Range;
 
-use minijinja::{Error, State, Value};
+use minijinja::{State, Value};
 
 use super::{
-    arguments::{bind, like},
-    sequences,
-    text::{is_word, lines},
+    text::lines,
+    unicode::{self, is_decimal, is_word},
+};
+use crate::child::{
+    escape,
+    render::Result,
+    value::{Args, like},
 };
 
 struct Rules {
@@ -17,7 +21,7 @@ struct Rules {
     break_on_hyphens: bool,
 }
 
-pub(super) fn wordwrap(state: &mut State<'_, '_>, args: &[Value]) -> Result<Value, Error> {
+pub(super) fn wordwrap(state: &mut State, args: &Args) -> Result<Value> {
     let names = [
         "s",
         "width",
@@ -25,29 +29,40 @@ pub(super) fn wordwrap(state: &mut State<'_, '_>, args: &[Value]) -> Result<Valu
         "wrapstring",
         "break_on_hyphens",
     ];
-    let [value, width, long_words, separator, hyphens] = bind(args, names)?;
+    let [value, width, long_words, separator, hyphens] = args.bind(names)?;
     let rules = Rules {
         width: width.size(79)?,
-        break_long_words: long_words.flag(true),
-        break_on_hyphens: hyphens.flag(true),
+        break_long_words: long_words.flag(state, true)?,
+        break_on_hyphens: hyphens.flag(state, true)?,
     };
     if rules.width == 0 {
         return Err(width.must_be("at least 1"));
     }
     let (original, mut wrapped) = (value.required()?, Vec::new());
-    for (paragraph, _) in lines(&value.text()?) {
+    for (paragraph, _) in lines(value.input(state)?) {
         let paragraph: Vec<_> = paragraph.chars().collect();
         let filled = rules.fill(&paragraph);
         wrapped.extend(filled.is_empty().then(|| Value::from("")));
-        let line = |line: Range<usize>| like(original, String::from_iter(&paragraph[line]));
-        wrapped.extend(filled.into_iter().map(line));
+        wrapped.extend(
+            filled
+                .into_iter()
+                .map(|line| String::from_iter(&paragraph[line]).into()),
+        );
     }
-    // The engine's join pays for the separators, and escapes whichever side is not safe.
+    separator.optional().string()?;
     let separator = separator
-        .given()
+        .optional()
+        .passed
         .cloned()
-        .unwrap_or_else(|| like(original, "\n"));
-    sequences::join(state, &[wrapped.into(), separator])
+        .unwrap_or_else(|| "\n".into());
+    let joined = escape::join(state, &wrapped, &separator, separator.is_safe())?;
+    // As for `title`, the result is plain text where Jinja2 has a say.
+    let keeps_safety = !escape::safe_means_html(state) && separator.as_str() == Some("\n");
+    Ok(if keeps_safety {
+        like(original, joined.to_string())
+    } else {
+        joined
+    })
 }
 
 fn is_space(c: char) -> bool {
@@ -56,7 +71,8 @@ fn is_space(c: char) -> bool {
 
 impl Rules {
     fn fill(&self, text: &[char]) -> Vec<Range<usize>> {
-        let is_blank = |chunk: &Range<usize>| text[chunk.clone()].iter().all(|c| c.is_whitespace());
+        let is_blank =
+            |chunk: &Range<usize>| text[chunk.clone()].iter().all(|c| unicode::is_space(*c));
         // The next chunk is last.
         let mut chunks = self.chunks(text);
         chunks.reverse();
@@ -116,7 +132,7 @@ impl Rules {
 
 /// After the hyphen of `well-known`, and on both sides of the dash of `this--that`.
 fn breaks_at_hyphen(before: &[char], after: &[char]) -> bool {
-    let letters = |chars: [&char; 2]| chars.iter().all(|&&c| is_word(c) && !c.is_numeric());
+    let letters = |chars: [&char; 2]| chars.iter().all(|&&c| is_word(c) && !is_decimal(c));
     let ends_word = |c: &char| is_word(*c) || "!\"'&.,?".contains(*c);
     let starts_word = |c: &char| is_word(*c);
     match (before, after) {

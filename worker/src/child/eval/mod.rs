@@ -1,0 +1,17 @@
+//! Runs minijinja's syntax tree by Jinja2's rules.
+//!
+//! minijinja's own evaluator has other rules for operators, scopes, imports and missing values, and
+//! no way to change them.
+
+mod expression;
+mod loops;
+mod macros;
+mod output;
+mod scope;
+mod statement;
+mod template;
+
+pub(super) use loops::Loop;
+pub(super) use output::Output;
+pub(super) use scope::Variables;
+pub(super) use template::{Module, run};
