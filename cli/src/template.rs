@@ -33,9 +33,10 @@ pub(crate) struct Args {
     #[arg(long = "include", value_name = "NAME=FILE", value_parser = include)]
     includes: Vec<Include>,
 
-    /// How printed values are escaped
-    #[arg(long, value_enum, ignore_case = true, default_value = "none")]
-    escape: EscapeName,
+    /// How printed values are escaped [default: by the template's name, as in page.html,
+    /// page.html.j2, feed.xml, body.json or rows.csv; for any other, none]
+    #[arg(long, value_enum, ignore_case = true)]
+    escape: Option<EscapeName>,
 
     /// What a value that the context lacks does
     #[arg(long, value_enum, ignore_case = true, default_value = "error")]
@@ -82,7 +83,7 @@ fn include(argument: &str) -> Result<Include, &'static str> {
 enum EscapeName {
     /// Not at all
     None,
-    /// For HTML text and quoted attributes
+    /// For HTML or XML text and quoted attributes
     Html,
     /// As whole JSON values, quotes included
     Json,
@@ -92,10 +93,35 @@ enum EscapeName {
     Csv,
 }
 
+impl EscapeName {
+    fn of_file(file: &Source) -> Self {
+        let Source::File(path) = file else {
+            return Self::None;
+        };
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = name.to_ascii_lowercase();
+        let is_jinja = |extension: &&str| ["j2", "jinja", "jinja2"].contains(extension);
+        let extensions = name.split_once('.').unwrap_or_default().1;
+        match extensions
+            .rsplit('.')
+            .find(|extension| !is_jinja(extension))
+        {
+            Some("html" | "htm" | "xhtml" | "xml" | "svg") => Self::Html,
+            Some("json") => Self::Json,
+            Some("csv") => Self::Csv,
+            _ => Self::None,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum MissingName {
-    /// Fail
+    /// Fail, unless the template only asks whether it is there
     Error,
+    /// Fail, even in {% if value %}
+    Strict,
+    /// Print the empty string, and warn; fail on reading a field of it
+    Lenient,
     /// Print the empty string, and warn
     Empty,
     /// Print null, and warn
@@ -183,8 +209,11 @@ impl Args {
     }
 
     fn template(&self) -> Result<Template<'_>, Problem> {
+        let escape = self
+            .escape
+            .unwrap_or_else(|| EscapeName::of_file(&self.file));
         let mut template = Template::new(self.read(&self.file)?)
-            .escape(match self.escape {
+            .escape(match escape {
                 EscapeName::None => Escape::None,
                 EscapeName::Html => Escape::Html,
                 EscapeName::Json => Escape::Json,
@@ -193,6 +222,8 @@ impl Args {
             })
             .missing(match self.missing {
                 MissingName::Error => Missing::Error,
+                MissingName::Strict => Missing::Strict,
+                MissingName::Lenient => Missing::Lenient,
                 MissingName::Empty => Missing::Empty,
                 MissingName::Null => Missing::Null,
             });

@@ -39,6 +39,38 @@ fn escapes_as_asked() {
 }
 
 #[test]
+fn escapes_by_the_templates_name_unless_told_otherwise() {
+    for (name, expected) in [
+        ("a.html", "=a&amp;b"),
+        ("a.html.j2", "=a&amp;b"),
+        ("A.HTM.Jinja2", "=a&amp;b"),
+        ("a.j2.html", "=a&amp;b"),
+        ("a.xml.jinja", "=a&amp;b"),
+        ("a.json", "\"=a&b\""),
+        ("a.CSV.j2", "\"'=a&b\""),
+        ("a.html.txt", "=a&b"),
+        ("html.j2", "=a&b"),
+        ("html", "=a&b"),
+    ] {
+        let folder = Folder::new()
+            .with(name, "{% include 'i' %}")
+            .with("i.txt", "{{ '=a&b' }}");
+        let args = ["template", name, "--include", "i=i.txt", "--escape", "none"];
+        assert_eq!(folder.run(&args[..4], "").success(), expected, "{name}");
+        assert_eq!(folder.run(&args, "").success(), "=a&b");
+    }
+}
+
+#[test]
+fn missing_values_can_be_lenient_or_strict() {
+    let run = |missing, source| fumehood(&["template", "-", "--missing", missing], source);
+    assert_eq!(run("lenient", "[{{ a }}]").stdout, "[]");
+    run("lenient", "{{ a.b }}").failure(1, "`a` is undefined");
+    assert_eq!(run("error", "{% if a %}{% endif %}").success(), "");
+    run("strict", "{% if a %}{% endif %}").failure(1, "`a` is undefined");
+}
+
+#[test]
 fn files_are_read_as_people_save_them() {
     let (template, context) = ("é {{ v }}\r\n", "\r\n{\r\n\"v\": \"ü\"\r\n}\r\n\r\n");
     let savers: [fn(&str) -> Vec<u8>; 3] = [
