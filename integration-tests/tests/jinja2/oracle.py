@@ -1,0 +1,156 @@
+"""Jinja2 itself, and Jinja2 with each of the worker's deliberate differences."""
+
+import itertools
+import random
+import re
+from collections.abc import Iterator
+from datetime import datetime, timezone
+from unittest import mock
+from zoneinfo import ZoneInfo
+
+import jinja2
+from jinja2 import idtracking, nodes, visitor
+
+# docs/template-language.md gives the reason for each.
+DIFFERENCES = ["constants", "keys", "lists", "scopes"]
+
+
+def flags(ignorecase, multiline):
+    """Ansible's arguments as those of `re`."""
+    return (re.I if ignorecase else 0) | (re.M if multiline else 0)
+
+
+def regex_search(value, regex, *groups, ignorecase=False, multiline=False):
+    """The first match, or the groups of it that are named."""
+    found = re.search(regex, str(value), flags(ignorecase, multiline))
+    return found and ([found[int(name[1:])] for name in groups] if groups else found[0])
+
+
+def date(value, format, tz=None):
+    """An ISO 8601 time under a `strftime` pattern."""
+    time = datetime.fromisoformat(value[:])
+    return (time.astimezone(ZoneInfo(tz)) if tz else time).strftime(format)
+
+
+def text(value):
+    """`value` as text, which stays safe if it was."""
+    return value if isinstance(value, str) else str(value)
+
+
+# What the worker has beyond Jinja2, in the plainest Python.
+MORE_FILTERS = {
+    "bool": bool,
+    "chain": itertools.chain,
+    "lines": lambda value: text(value).splitlines(),
+    "pluralize": lambda value: (
+        "" if (len(value) if hasattr(value, "__len__") else value) == 1 else "s"
+    ),
+    "regex_findall": lambda value, regex, multiline=False, ignorecase=False: re.findall(
+        regex, str(value), flags(ignorecase, multiline)
+    ),
+    "regex_replace": lambda value, pattern, new, ignorecase=False, multiline=False, count=0: re.sub(
+        pattern, str(new), str(value), count=count, flags=flags(ignorecase, multiline)
+    ),
+    "regex_search": regex_search,
+    "split": lambda value, *args: text(value).split(*args),
+    "zip": zip,
+} | dict.fromkeys(["dateformat", "datetimeformat", "timeformat"], date)
+MORE_TESTS = {
+    "endingwith": lambda value, end: text(value).endswith(end),
+    "int": jinja2.tests.test_integer,
+    "safe": jinja2.tests.test_escaped,
+    "startingwith": lambda value, start: text(value).startswith(start),
+}
+MORE_FUNCTIONS = {
+    "debug": str,
+    "now": lambda: datetime.now(timezone.utc),
+    "randrange": random.randrange,
+}
+
+
+class Measured(list):
+    """A generator's items, which can be counted, indexed and printed."""
+
+
+def measured(function):
+    """The filter `function`, giving `Measured` in place of a generator."""
+
+    def wrapper(*args, **kwargs):
+        result = function(*args, **kwargs)
+        return Measured(result) if isinstance(result, Iterator) else result
+
+    wrapper.__dict__.update(getattr(function, "__dict__", {}))
+    return wrapper
+
+
+class KeysBeforeMethods(visitor.NodeTransformer):
+    """Makes `map.items` the key, unless it is called."""
+
+    def visit_Call(self, node):
+        """Leaves the callee's own name alone."""
+        if not isinstance(node.node, nodes.Getattr):
+            return self.generic_visit(node)
+        name = node.node.attr
+        node.node.attr = ""
+        self.generic_visit(node)
+        node.node.attr = name
+        return node
+
+    def visit_Getattr(self, node):
+        """Sends the name of a map's method through the filter `key`."""
+        self.generic_visit(node)
+        if node.attr not in dir(dict):
+            return node
+        return nodes.Filter(node.node, "key", [nodes.Const(node.attr)], [], None, None, lineno=1)
+
+
+class Environment(jinja2.Environment):
+    """Jinja2 with `do`, `break` and `continue`, and the `differences` that are named."""
+
+    def __init__(self, case, differences=()):
+        """Takes the settings and includes of `case`."""
+        self.differences = differences
+        folds = "constants" not in differences
+        super().__init__(
+            autoescape=case["autoescape"],
+            extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
+            finalize=None if folds else jinja2.pass_context(lambda _, value: value),
+            keep_trailing_newline=True,
+            loader=jinja2.DictLoader(case["includes"]),
+            optimized=folds,
+            undefined=jinja2.StrictUndefined if case["missing"] == "Strict" else jinja2.Undefined,
+        )
+        self.filters |= MORE_FILTERS
+        self.tests |= MORE_TESTS
+        self.globals |= MORE_FUNCTIONS
+        if "keys" in differences:
+            self.filters["key"] = lambda owner, name: (
+                owner.get(name, self.undefined(name=name))
+                if isinstance(owner, dict)
+                else self.getattr(owner, name)
+            )
+        if "lists" in differences:
+            self.filters = {name: measured(function) for name, function in self.filters.items()}
+            is_sequence = self.tests["sequence"]
+            self.tests["sequence"] = lambda it: is_sequence(it) and not isinstance(it, Measured)
+
+    def _generate(self, source, *args, **kwargs):
+        if "keys" in self.differences:
+            source = KeysBeforeMethods().visit(source).set_environment(self)
+        if "scopes" not in self.differences:
+            return super()._generate(source, *args, **kwargs)
+        store = idtracking.Symbols.store
+
+        def load_then_store(symbols, name):
+            symbols.load(name)
+            store(symbols, name)
+
+        def visit_with_filter(root, node):
+            for child in node.iter_child_nodes(exclude=("target",)):
+                root.sym_visitor.visit(child)
+
+        with (
+            mock.patch.object(idtracking.Symbols, "store", load_then_store),
+            mock.patch.object(idtracking.RootVisitor, "visit_AssignBlock", visit_with_filter),
+        ):
+            return super()._generate(source, *args, **kwargs)
