@@ -1,8 +1,11 @@
 //! What a process for each operation costs: against minijinja in process, under concurrent
 //! callers, and spread over a batch or over many contexts.
+//!
+//! `FUMEHOOD_BASELINE_WORKER` may give the absolute path of another commit's
+//! `fumehood-template-worker`, to take turns with.
 
 use std::{
-    thread,
+    env, thread,
     time::{Duration, Instant},
 };
 
@@ -31,7 +34,10 @@ fn context() -> Value {
 }
 
 fn worker(spares: usize) -> Worker {
-    let executable = env!("CARGO_BIN_EXE_bench-template-worker");
+    worker_from(env!("CARGO_BIN_EXE_bench-template-worker"), spares)
+}
+
+fn worker_from(executable: &str, spares: usize) -> Worker {
     Worker::builder()
         .executable(executable)
         .spares(spares)
@@ -94,6 +100,21 @@ fn latency(criterion: &mut Criterion) {
             || turn(&cold),
         );
         print_ratio("a spare", "a cold child", || turn(&spare), || turn(&cold));
+        if let Ok(baseline) = env::var("FUMEHOOD_BASELINE_WORKER") {
+            let (their_cold, their_spare) = (worker_from(&baseline, 0), worker_from(&baseline, 1));
+            print_ratio(
+                "a spare",
+                "the baseline's",
+                || turn(&spare),
+                || turn(&their_spare),
+            );
+            print_ratio(
+                "a cold child",
+                "the baseline's",
+                || turn(&cold),
+                || turn(&their_cold),
+            );
+        }
     }
 }
 
