@@ -83,9 +83,9 @@ def draw(rng: random.Random) -> dict:
     if isinstance(amended, str) and amended != output:
         alone = (name for name in oracle.DIFFERENCES if render(case, [name]) == amended)
         case["deliberate"] = [next(alone, "several"), amended]
-    if not isinstance(output, str):
-        causes = repr((output, amended))
-        case["lacks_a_value"], output = "Undefined" in causes, None
+    errors = [result for result in (output, amended) if isinstance(result, Exception)]
+    case["lacks_a_value"] = "Undefined" in repr(errors)
+    output = None if output in errors else output
     used = uses(template + "".join(case["includes"].values()))
     return case | {"output": output, "uses": sorted(used)}
 

@@ -27,8 +27,7 @@ struct Case {
     missing: Missing,
     /// None where Jinja2 fails.
     output: Option<String>,
-    /// Whether that is for a missing value.
-    #[serde(default)]
+    /// Whether Jinja2 fails for a missing value, with or without the deliberate differences.
     lacks_a_value: bool,
     /// The name of a deliberate difference, and what Jinja2 gives when it is made to have it.
     deliberate: Option<(String, String)>,
@@ -69,7 +68,7 @@ async fn no_case_gives_another_text_in_silence() {
                 "the same text"
             }
             (Ok(ours), _, Some((name, amended))) if ours.output == *amended => name,
-            (Ok(ours), None, _) if case.lacks_a_value && !ours.warnings.is_empty() => {
+            (Ok(ours), ..) if case.lacks_a_value && !ours.warnings.is_empty() => {
                 "a warning for an error"
             }
             (Ok(_), ..) => "WRONG",

@@ -129,7 +129,7 @@ async fn a_value_inside_the_authors_quotes_is_refused() {
     let (worker, context) = (worker(), json!({ "v": ", 1, ", "n": 7 }));
     for escape in [Escape::Json, Escape::Csv] {
         let template = |source| Template::new(source).escape(escape);
-        for source in [r#""{{ v }}""#, r#""a", "Hi {{ v }}""#] {
+        for source in [r#""{{ v }}""#, r#""a", "Hi {{ v }}""#, r#""{{ v|e }}""#] {
             let error = assert_fails(
                 worker.render(&template(source), &context).await,
                 ErrorKind::Evaluation,

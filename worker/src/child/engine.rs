@@ -180,7 +180,7 @@ impl Prepared {
             undo: RefCell::default(),
         });
 
-        let mut out = eval::Output::new(max_bytes);
+        let mut out = eval::Sink::new(max_bytes);
         let result = self.sources.get(MAIN).and_then(|source| {
             eval::run(
                 &mut state,

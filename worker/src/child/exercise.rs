@@ -23,6 +23,12 @@ pub(super) const TYPICAL_REQUEST: &str = r#"{
 }
 {"rows": [{"name": "a <b>", "count": 1, "price": 0.5}]}"#;
 
+/// Pages in the heap that a spare's request will need, which takes longer than a small render (`spare`
+/// in the `worker` benchmark). malloc would map a larger block apart, and give it back.
+pub(super) fn touch_heap() {
+    black_box(vec![1_u8; 120 * KIB]);
+}
+
 /// Has each library do now what it does on first use, when it may still read a file.
 pub(super) fn before_confinement() {
     // The source of random bytes.

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use minijinja::Value;
+use minijinja::{Value, value::ValueKind};
 use serde::{
-    Deserializer as _,
+    Deserialize, Deserializer as _,
     de::{self, MapAccess, SeqAccess, Visitor},
 };
 use serde_json::{Deserializer, value::RawValue};
@@ -31,21 +31,18 @@ pub(crate) fn load(bytes: Vec<u8>) -> Result<(Request<'static>, Contexts), Failu
 
 impl Contexts {
     pub(crate) fn load_next(&mut self) -> Result<Value, Failure> {
-        let mut stream = Deserializer::from_str(&self.text[self.next..]).into_iter::<&RawValue>();
-        let json = stream
+        let mut stream = Deserializer::from_str(&self.text[self.next..]).into_iter();
+        let Context(context) = stream
             .next()
-            .and_then(Result::ok)
             .ok_or(Fault::Context)?
-            .get();
-        let context = match json {
-            "null" => Dict::of([]),
-            _ if json.starts_with('{') => {
-                Reader { depth: 0 }.read(json).map_err(|cause| Failure {
-                    // A position in a part of the request would mean nothing to the caller.
-                    detail: cause.to_string().split(" at line ").next().map(clip),
-                    ..Fault::Context.into()
-                })?
-            }
+            .map_err(|cause| Failure {
+                // A position in a part of the request would mean nothing to the caller.
+                detail: cause.to_string().split(" at line ").next().map(clip),
+                ..Fault::Context.into()
+            })?;
+        let context = match context.kind() {
+            ValueKind::Map => context,
+            ValueKind::None => Dict::of([]),
             _ => return Err(Fault::Context.into()),
         };
         self.next += stream.byte_offset();
@@ -53,6 +50,14 @@ impl Contexts {
             (self.text, self.next) = (String::new(), 0);
         }
         Ok(context)
+    }
+}
+
+struct Context(Value);
+
+impl<'de> Deserialize<'de> for Context {
+    fn deserialize<D: de::Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_any(Reader { depth: 1 }).map(Self)
     }
 }
 
@@ -68,6 +73,9 @@ impl Reader {
     fn read(self, json: &str) -> serde_json::Result<Value> {
         if json.starts_with(['[', '{']) && self.depth == MAX_CONTEXT_DEPTH {
             return Err(de::Error::custom("it nests too deeply"));
+        }
+        if json.starts_with('"') && !json.contains('\\') {
+            return Ok(json[1..json.len() - 1].into());
         }
         if !json.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
             let depth = self.depth + 1;
@@ -100,7 +108,7 @@ impl<'de> Visitor<'de> for Reader {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("JSON")
+        f.write_str("an object")
     }
 
     fn visit_unit<E>(self) -> Result<Value, E> {

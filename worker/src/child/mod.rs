@@ -110,7 +110,7 @@ pub fn serve_with(extend: impl FnOnce(&mut Extensions)) -> ! {
     let setup = env::args_os()
         .last()
         .and_then(|arg| serde_json::from_str(arg.to_str()?).ok());
-    let Some(setup) = setup else {
+    let Some(setup): Option<Setup> = setup else {
         let advice = "This program renders templates for an application, which starts it itself.";
         writeln!(io::stderr(), "{advice}").ok();
         // So that whoever runs it by hand sees why it panics, if it does.
@@ -120,6 +120,9 @@ pub fn serve_with(extend: impl FnOnce(&mut Extensions)) -> ! {
     // The default hook, and unwinding, make system calls that a confined process may not.
     panic::set_hook(Box::new(|_| exit(EXIT_PANIC)));
 
+    if setup.spare {
+        exercise::touch_heap();
+    }
     let served =
         greeted.and_then(|()| converse(&setup, extend, &mut io::stdin().lock(), &mut parent));
     exit(i32::from(served.is_err()))

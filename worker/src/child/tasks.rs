@@ -1,6 +1,9 @@
 //! Answers a request: each task for each context, until one fails.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    mem,
+};
 
 use super::{allocator, engine::Engine, exercise, load::load};
 use crate::{
@@ -83,6 +86,11 @@ fn run(
                 .warnings
                 .extend(warnings.map(|missing| (outputs, missing)));
             outputs += 1;
+        }
+        // The process ends with the reply, which need not wait for these to be freed.
+        if index + 1 == request.contexts {
+            mem::forget((context, templates));
+            break;
         }
     }
     summary.peak_heap_bytes = allocator::peak_bytes();

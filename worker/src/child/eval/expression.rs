@@ -25,10 +25,10 @@ use crate::{
     },
 };
 
-type Node = &'static Expr<'static>;
+type Expression = &'static Expr<'static>;
 
 impl Frame {
-    pub(super) fn evaluate(&self, state: &mut State, expr: Node) -> Result<Value> {
+    pub(super) fn evaluate(&self, state: &mut State, expr: Expression) -> Result<Value> {
         state.consume_fuel(1)?;
         let value = match expr {
             Expr::Const(constant) => Ok(constant.value.clone()),
@@ -77,7 +77,7 @@ impl Frame {
         })
     }
 
-    pub(super) fn test(&self, state: &mut State, expr: Node) -> Result<bool> {
+    pub(super) fn test(&self, state: &mut State, expr: Expression) -> Result<bool> {
         let value = self.evaluate(state, expr)?;
         is_true(state, &value)
     }
@@ -86,7 +86,7 @@ impl Frame {
     pub(super) fn using<T>(
         &self,
         state: &mut State,
-        expr: Node,
+        expr: Expression,
         work: impl FnOnce(&mut State, &Value) -> Result<T>,
     ) -> Result<T> {
         let value = self.evaluate(state, expr)?;
@@ -110,8 +110,8 @@ impl Frame {
     fn get(
         &self,
         state: &mut State,
-        expr: Node,
-        owner: Node,
+        expr: Expression,
+        owner: Expression,
         key: impl FnOnce(&mut State) -> Result<Value>,
     ) -> Result<Value> {
         let (owner, key) = (self.evaluate(state, owner)?, key(state)?);
@@ -190,9 +190,9 @@ impl Frame {
     fn arguments(
         &self,
         state: &mut State,
-        first: Option<(Option<Node>, Value)>,
+        first: Option<(Option<Expression>, Value)>,
         exprs: &'static [CallArg<'static>],
-    ) -> Result<(Args, Option<Node>)> {
+    ) -> Result<(Args, Option<Expression>)> {
         let mut args = Args::default();
         let mut first_null = first
             .as_ref()
@@ -240,7 +240,7 @@ impl Frame {
     pub(super) fn filter_capture(
         &self,
         state: &mut State,
-        chain: Node,
+        chain: Expression,
         capture: Value,
     ) -> Result<(Value, bool)> {
         let Expr::Filter(filter) = chain else {
@@ -318,7 +318,7 @@ impl Frame {
     }
 }
 
-fn null(expr: Node, value: &Value) -> Option<Node> {
+fn null(expr: Expression, value: &Value) -> Option<Expression> {
     match (expr, data(value)) {
         (Expr::Const(_), _) => None,
         (_, Data::Null) => Some(expr),
@@ -330,7 +330,7 @@ fn null(expr: Node, value: &Value) -> Option<Node> {
     }
 }
 
-fn naming(error: Error, null: Option<Node>) -> Error {
+fn naming(error: Error, null: Option<Expression>) -> Error {
     match null {
         Some(expr) => blame_null(error, &format!("`{}`", describe(expr))),
         None => error,

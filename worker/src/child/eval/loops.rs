@@ -10,8 +10,8 @@ use minijinja::{
 use parking_lot::Mutex;
 
 use super::{
-    output::Output,
     scope::{Frame, Level},
+    sink::Sink,
     statement::Flow,
 };
 use crate::Escape;
@@ -50,7 +50,7 @@ pub(super) fn run(
     state: &mut State,
     frame: &Frame,
     statement: &'static ForLoop<'static>,
-    out: &mut Output,
+    out: &mut Sink,
 ) -> Result<Flow> {
     let each = frame.using(state, &statement.iter, |state, source| {
         Loop::new(state, frame, statement, source, 1)
@@ -77,7 +77,7 @@ impl Loop {
         }))
     }
 
-    fn run(self: &Arc<Self>, state: &mut State, out: &mut Output) -> Result<Flow> {
+    fn run(self: &Arc<Self>, state: &mut State, out: &mut Sink) -> Result<Flow> {
         // As in Jinja2, `else` runs unless some turn has reached the end of the body.
         let mut has_finished_a_turn = false;
         while let Some(frame) = self.next_turn(state)? {
@@ -213,7 +213,7 @@ impl Loop {
             items.required()?,
             self.depth + 1,
         )?;
-        let text = Output::capture(|out| inner.run(state, out).map(drop))?;
+        let text = Sink::capture(|out| inner.run(state, out).map(drop))?;
         Ok(match self.outer.escape {
             Escape::None => text.into(),
             _ => Value::from_safe_string(text),

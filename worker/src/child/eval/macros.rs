@@ -6,8 +6,8 @@ use minijinja::{
 };
 
 use super::{
-    output::Output,
     scope::{Frame, Level},
+    sink::Sink,
 };
 use crate::{
     Escape,
@@ -63,7 +63,7 @@ pub(super) fn declare(state: &State, frame: &Frame, declared: &'static Macro<'st
         let text = nested(state, DEPTH, |state| {
             with_escape(state, frame.run.escape(), |state| {
                 bind(state, &inner, declared, takes, args)?;
-                Output::capture(|out| inner.run_whole(state, &declared.body, out))
+                Sink::capture(|out| inner.run_whole(state, &declared.body, out))
             })
         })?;
         Ok(escape::captured(state, text))
@@ -126,7 +126,7 @@ pub(super) fn call_block(
     state: &mut State,
     frame: &Frame,
     block: &'static CallBlock<'static>,
-    out: &mut Output,
+    out: &mut Sink,
 ) -> Result<()> {
     let caller = declare(state, frame, &block.macro_decl);
     let value = frame.call(state, &block.call, Some(caller))?;

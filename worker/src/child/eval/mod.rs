@@ -6,12 +6,12 @@
 mod expression;
 mod loops;
 mod macros;
-mod output;
 mod scope;
+mod sink;
 mod statement;
 mod template;
 
 pub(super) use loops::Loop;
-pub(super) use output::Output;
 pub(super) use scope::Variables;
+pub(super) use sink::Sink;
 pub(super) use template::{Module, run};

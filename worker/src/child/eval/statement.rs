@@ -7,8 +7,8 @@ use minijinja::{
 
 use super::{
     loops, macros,
-    output::Output,
     scope::{Frame, Level},
+    sink::Sink,
 };
 use crate::{
     Escape,
@@ -29,7 +29,7 @@ pub(super) enum Flow {
 type Body = &'static [Stmt<'static>];
 
 impl Frame {
-    pub(super) fn run_body(&self, state: &mut State, body: Body, out: &mut Output) -> Result<Flow> {
+    pub(super) fn run_body(&self, state: &mut State, body: Body, out: &mut Sink) -> Result<Flow> {
         for statement in body {
             state.consume_fuel(1)?;
             match self.run_statement(state, statement, out)? {
@@ -41,7 +41,7 @@ impl Frame {
     }
 
     /// For a body that no loop surrounds.
-    pub(super) fn run_whole(&self, state: &mut State, body: Body, out: &mut Output) -> Result<()> {
+    pub(super) fn run_whole(&self, state: &mut State, body: Body, out: &mut Sink) -> Result<()> {
         match self.run_body(state, body, out)? {
             Flow::Next => Ok(()),
             _ => Err(invalid("`break` and `continue` must be inside a loop")),
@@ -56,7 +56,7 @@ impl Frame {
         &self,
         state: &mut State,
         statement: &'static Stmt<'static>,
-        out: &mut Output,
+        out: &mut Sink,
     ) -> Result<Flow> {
         let done = match statement {
             Stmt::EmitRaw(_) | Stmt::EmitExpr(_) if self.is_silent() => Ok(()),
@@ -110,12 +110,7 @@ impl Frame {
         done.map(|()| Flow::Next)
     }
 
-    fn print(
-        &self,
-        state: &mut State,
-        expr: &'static Expr<'static>,
-        out: &mut Output,
-    ) -> Result<()> {
+    fn print(&self, state: &mut State, expr: &'static Expr<'static>, out: &mut Sink) -> Result<()> {
         let value = self.evaluate(state, expr)?;
         out.print(state, self.escape, &value)
     }
@@ -125,7 +120,7 @@ impl Frame {
         &self,
         state: &mut State,
         call: &'static Spanned<Call<'static>>,
-        out: &mut Output,
+        out: &mut Sink,
     ) -> Result<()> {
         let Expr::GetAttr(wrapper) = &call.expr else {
             return Err(invalid("`do` needs an expression"));
@@ -143,7 +138,7 @@ impl Frame {
         &self,
         state: &mut State,
         with: &'static WithBlock<'static>,
-        out: &mut Output,
+        out: &mut Sink,
     ) -> Result<Flow> {
         let inner = self.inner(Level::Nested);
         for (target, expr) in &with.assignments {
@@ -157,7 +152,7 @@ impl Frame {
         &self,
         state: &mut State,
         block: &'static AutoEscape<'static>,
-        out: &mut Output,
+        out: &mut Sink,
     ) -> Result<Flow> {
         let setting = self.evaluate(state, &block.enabled)?;
         let escape = match (setting.as_str(), Render::of(state).default_escape) {
@@ -191,7 +186,7 @@ impl Frame {
         take: impl FnOnce(&State, Value) -> Result<()>,
     ) -> Result<Flow> {
         let (inner, mut flow) = (self.inner(level), Flow::Next);
-        let text = Output::capture(|out| inner.run_body(state, body, out).map(|end| flow = end))?;
+        let text = Sink::capture(|out| inner.run_body(state, body, out).map(|end| flow = end))?;
         if flow != Flow::Next {
             return Ok(flow);
         }

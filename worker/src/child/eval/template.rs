@@ -13,8 +13,8 @@ use minijinja::{
 use parking_lot::Mutex;
 
 use super::{
-    output::Output,
     scope::{Frame, Level, Outer, Scope},
+    sink::Sink,
 };
 use crate::{
     Escape,
@@ -101,7 +101,7 @@ impl Run {
         name: &str,
         index: usize,
         outer: &Arc<Scope>,
-        out: &mut Output,
+        out: &mut Sink,
     ) -> Result<()> {
         let (source, block) = (self.version(name, index))
             .ok_or_else(|| invalid(format!("there is no block `{name}`")))?;
@@ -137,7 +137,7 @@ impl Run {
             move |state, args| {
                 args.bind([])?;
                 let text =
-                    Output::capture(|out| run.write_block(state, block.name, index, &outer, out))?;
+                    Sink::capture(|out| run.write_block(state, block.name, index, &outer, out))?;
                 Ok(escape::captured(state, text))
             },
         ))
@@ -148,7 +148,7 @@ pub(in crate::child) fn run(
     state: &mut State,
     source: &'static Source,
     context: &Value,
-    out: &mut Output,
+    out: &mut Sink,
 ) -> Result<()> {
     nested(state, 1, |state| {
         write(state, source, Outer::Context(context.clone()), out)
@@ -160,7 +160,7 @@ fn write(
     state: &mut State,
     source: &'static Source,
     outer: Outer,
-    out: &mut Output,
+    out: &mut Sink,
 ) -> Result<Arc<Run>> {
     let escape = Render::of(state).default_escape;
     let run = Arc::new(Run {
@@ -180,7 +180,7 @@ fn write_with_parents(
     state: &mut State,
     run: &Arc<Run>,
     source: &'static Source,
-    out: &mut Output,
+    out: &mut Sink,
 ) -> Result<()> {
     (run.frame(state, source, &run.top, Level::Top)).run_whole(state, source.body, out)?;
     let parent = run.changing.lock().parent.take();
@@ -246,7 +246,7 @@ impl Frame {
         &self,
         state: &mut State,
         block: &'static Spanned<Block<'static>>,
-        out: &mut Output,
+        out: &mut Sink,
     ) -> Result<()> {
         if self.level == Level::Top && self.run.has_parent() {
             return Ok(());
@@ -265,7 +265,7 @@ impl Frame {
         &self,
         state: &mut State,
         include: &'static Spanned<Include<'static>>,
-        out: &mut Output,
+        out: &mut Sink,
     ) -> Result<()> {
         let source = match self.find(state, &include.name)? {
             Err(_) if include.ignore_missing => return Ok(()),
@@ -296,7 +296,7 @@ impl Frame {
         } else {
             Outer::Nothing
         };
-        let mut out = Output::new(usize::MAX);
+        let mut out = Sink::new(usize::MAX);
         let run = nested(state, TEMPLATE_DEPTH, |state| {
             write(state, source, outer, &mut out)
         })?;

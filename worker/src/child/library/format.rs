@@ -127,7 +127,7 @@ fn percent_field(state: &State, pattern: &Value, spec: Spec, value: &Value) -> R
             &escape::within(state, pattern, &converted(state, value, kind)?)?,
             spec.precision,
         ),
-        (_, Data::Undefined(undefined)) if kind != 'c' => undefined
+        (_, Data::Undefined(undefined)) if !"coxX".contains(kind) => undefined
             .allow_in_place_of_a_value(state)
             .and_then(|()| as_text("", None)),
         ('c' | 'o' | 'x' | 'X', _) if pattern.is_safe() => {

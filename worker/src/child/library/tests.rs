@@ -9,6 +9,7 @@ use minijinja::{
 };
 
 use super::{Builtin, text};
+use crate::Missing;
 use crate::child::{
     eval::{Loop, Module},
     render::{Render, Result, invalid},
@@ -141,8 +142,10 @@ fn iterable(state: &mut State, args: &Args) -> Result<Value> {
 }
 
 fn sequence(state: &mut State, args: &Args) -> Result<Value> {
+    // Jinja2 takes a missing value for an empty sequence, unless it is strict.
+    let is_strict = Render::of(state).missing == Missing::Strict;
     is(args, |data| match data {
-        Data::Undefined(undefined) => undefined.allow(state, Use::Inspect).is_ok(),
+        Data::Undefined(undefined) => !is_strict || undefined.is_omitted(),
         Data::Text(_) | Data::List | Data::Tuple(_) | Data::Map | Data::Range(_) => true,
         _ => false,
     })

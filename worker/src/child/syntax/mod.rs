@@ -92,3 +92,62 @@ impl fmt::Display for Site {
 }
 
 impl StdError for Site {}
+
+#[cfg(test)]
+mod tests {
+    use fumehood_fixtures::proptest_config;
+    use minijinja::{ErrorKind, machinery, syntax::SyntaxConfig};
+    use proptest::prelude::*;
+
+    use super::Source;
+
+    const PIECES: &[&str] = &[
+        "{{",
+        "}}",
+        "{%",
+        "%}",
+        "{% for a in ",
+        "{% if ",
+        "{% do f(",
+        "{% print ",
+        "{% endfor %}",
+        "{% endif %}",
+        "{% else %}",
+        "a",
+        " if ",
+        "1",
+        ",",
+        ":",
+        "+",
+        "-",
+        "(",
+        ")",
+        "[",
+        "'",
+        "'\\/'",
+        "\\U",
+        "\\",
+        "\n",
+        "é",
+        "“",
+    ];
+
+    proptest! {
+        #![proptest_config(proptest_config(20_000))]
+
+        #[test]
+        fn any_source_parses_or_is_a_syntax_error_and_keeps_its_lines(
+            pieces in prop::collection::vec(prop::sample::select(PIECES), 0..9),
+        ) {
+            let text: &str = pieces.concat().leak();
+            match Source::parse("t", text) {
+                Ok(source) => prop_assert_eq!(source.text.matches('\n').count(), text.matches('\n').count()),
+                Err(error) => {
+                    prop_assert_eq!(error.kind(), ErrorKind::SyntaxError);
+                    // Only an escape can be wrong in Python and right in minijinja.
+                    prop_assert!(text.contains('\\') || machinery::parse(text, "t", SyntaxConfig::default()).is_err());
+                }
+            }
+        }
+    }
+}

@@ -84,11 +84,11 @@ impl Args {
     }
 }
 
-type Function = dyn Fn(&mut State, Args) -> Result<Value> + Send + Sync;
+type Closure = dyn Fn(&mut State, Args) -> Result<Value> + Send + Sync;
 
 /// A function, method, macro or block of ours.
 pub(in crate::child) struct Callable {
-    function: Box<Function>,
+    function: Box<Closure>,
     /// What it tells of itself, as a macro does its `name`.
     fields: Vec<(&'static str, Value)>,
 }

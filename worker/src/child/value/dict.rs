@@ -10,7 +10,7 @@ use minijinja::{
     value::{Enumerator, Object, ObjectRepr},
 };
 
-use super::{Data, Use, data, mismatch, shared::Shared, tuple, undefined::exported};
+use super::{Data, Use, changeable::Changeable, data, mismatch, tuple, undefined::exported};
 use crate::child::render::{ITEM_BYTES, Result, pay_for};
 
 /// Up to this many entries, looking at each is nearly as quick as hashing, and saves the index.
@@ -89,7 +89,7 @@ impl FromIterator<(Value, Value)> for Entries {
     }
 }
 
-pub(in crate::child) type Dict = Shared<Entries>;
+pub(in crate::child) type Dict = Changeable<Entries>;
 
 impl Dict {
     pub(in crate::child) fn of(pairs: impl IntoIterator<Item = (Value, Value)>) -> Value {

@@ -7,9 +7,9 @@ use minijinja::{
     value::{Enumerator, Object, ObjectRepr},
 };
 
-use super::{shared::Shared, undefined::exported};
+use super::{changeable::Changeable, undefined::exported};
 
-pub(in crate::child) type List = Shared<Vec<Value>>;
+pub(in crate::child) type List = Changeable<Vec<Value>>;
 
 pub(in crate::child) fn list(items: impl IntoIterator<Item = Value>) -> Value {
     Value::from_object(List::new(items.into_iter().collect()))

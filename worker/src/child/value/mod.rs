@@ -2,6 +2,7 @@
 
 pub(super) mod arithmetic;
 mod callable;
+mod changeable;
 pub(super) mod compare;
 mod dict;
 pub(super) mod json;
@@ -10,7 +11,6 @@ pub(super) mod lookup;
 mod one_pass;
 pub(super) mod print;
 mod sequence;
-mod shared;
 mod undefined;
 
 use minijinja::{
@@ -18,7 +18,10 @@ use minijinja::{
     value::{Tuple, ValueKind},
 };
 
-use super::render::{Result, invalid};
+use super::{
+    library::Moment,
+    render::{Result, invalid},
+};
 pub(super) use callable::{Args, Callable, call};
 pub(super) use dict::{Dict, Entries, Namespace, Part, View, entries};
 pub(super) use list::{List, list};
@@ -109,6 +112,7 @@ pub(super) fn kind(value: &Value) -> &'static str {
         Data::Other if value.downcast_object_ref::<Callable>().is_some() => {
             "a function or method that needs `()`"
         }
+        Data::Other if Moment::of(value).is_some() => "a time that needs `.timestamp()`",
         Data::Other => "an object",
     }
 }

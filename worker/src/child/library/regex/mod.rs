@@ -28,7 +28,7 @@ pub(super) fn replace(state: &mut State, args: &Args) -> Result<Value> {
         Flags::new(state, ignore_case, multiline)?,
     );
     let matcher = Matcher::get(state, pattern.required_string()?, flags)?;
-    let parts = parts(&matcher, replacement.string()?.unwrap_or_default())?;
+    let pieces = pieces(&matcher, replacement.string()?.unwrap_or_default())?;
     let limit = match count.integer()? {
         None | Some(0) => usize::MAX,
         Some(_) => count.size(0)?,
@@ -36,10 +36,10 @@ pub(super) fn replace(state: &mut State, args: &Args) -> Result<Value> {
     let (mut replaced, mut copied) = (String::new(), 0);
     matcher.each(state, &text, limit, |found| {
         replaced += &text[copied..found.whole().start];
-        for part in &parts {
+        for part in &pieces {
             let part = match part {
-                Part::Text(text) => text,
-                Part::Group(group) => found.group(&text, *group).unwrap_or_default(),
+                Piece::Text(text) => text,
+                Piece::Group(group) => found.group(&text, *group).unwrap_or_default(),
             };
             pay_for(state, part.len() + ITEM_BYTES, 1)?;
             replaced += part;
@@ -60,9 +60,9 @@ pub(super) fn search(state: &mut State, args: &Args) -> Result<Value> {
         Flags::new(state, ignore_case, multiline)?,
     );
     let matcher = Matcher::get(state, pattern.required_string()?, flags)?;
-    let group = |name: &Value| match parts(&matcher, name.as_str().unwrap_or_default())?.as_slice()
+    let group = |name: &Value| match pieces(&matcher, name.as_str().unwrap_or_default())?.as_slice()
     {
-        [Part::Group(group)] => Ok(*group),
+        [Piece::Group(group)] => Ok(*group),
         _ => Err(invalid(r"name a group as '\\1' or '\\g<name>'")),
     };
     let groups = wanted.iter().map(group).collect::<Result<Vec<_>>>()?;
@@ -102,19 +102,19 @@ pub(super) fn findall(state: &mut State, args: &Args) -> Result<Value> {
     Ok(list(all))
 }
 
-enum Part {
+enum Piece {
     Text(String),
     Group(usize),
 }
 
 /// A replacement, with its `\1` and `\g<name>`.
-fn parts(matcher: &Matcher, mut rest: &str) -> Result<Vec<Part>> {
-    let mut parts = Vec::new();
+fn pieces(matcher: &Matcher, mut rest: &str) -> Result<Vec<Piece>> {
+    let mut pieces = Vec::new();
     while !rest.is_empty() {
         let Some(escape) = rest.strip_prefix('\\') else {
             let text;
             (text, rest) = rest.split_at(rest.find('\\').unwrap_or(rest.len()));
-            parts.push(Part::Text(text.into()));
+            pieces.push(Piece::Text(text.into()));
             continue;
         };
         let wrong = || {
@@ -124,12 +124,12 @@ fn parts(matcher: &Matcher, mut rest: &str) -> Result<Vec<Part>> {
         };
         let letter = escape.chars().next().ok_or_else(wrong)?;
         rest = &escape[letter.len_utf8()..];
-        parts.push(match letter {
+        pieces.push(match letter {
             '1'..='9' => {
                 rest = escape;
                 let group =
                     take_number(&mut rest).filter(|&group| group <= matcher.groups().min(99));
-                Part::Group(group.ok_or_else(wrong)?)
+                Piece::Group(group.ok_or_else(wrong)?)
             }
             'g' => {
                 let name;
@@ -137,15 +137,15 @@ fn parts(matcher: &Matcher, mut rest: &str) -> Result<Vec<Part>> {
                     .strip_prefix('<')
                     .and_then(|rest| rest.split_once('>'))
                     .ok_or_else(wrong)?;
-                Part::Group(matcher.group_named(name).ok_or_else(wrong)?)
+                Piece::Group(matcher.group_named(name).ok_or_else(wrong)?)
             }
-            'n' => Part::Text("\n".into()),
-            'r' => Part::Text("\r".into()),
-            't' => Part::Text("\t".into()),
-            '\\' => Part::Text("\\".into()),
+            'n' => Piece::Text("\n".into()),
+            'r' => Piece::Text("\r".into()),
+            't' => Piece::Text("\t".into()),
+            '\\' => Piece::Text("\\".into()),
             _ if letter.is_ascii_alphanumeric() => return Err(wrong()),
-            _ => Part::Text(format!("\\{letter}")),
+            _ => Piece::Text(format!("\\{letter}")),
         });
     }
-    Ok(parts)
+    Ok(pieces)
 }

@@ -18,7 +18,7 @@ pub(super) fn translate(pattern: &str, mut multiline: bool) -> Result<String> {
             return Err(unsupported("a repeat right after another"));
         }
         after_repeat = repeat.is_some();
-        out += &match (c, repeat) {
+        let piece = match (c, repeat) {
             (_, Some(repeat)) => repeat,
             ('\\', _) => escape(&mut rest)?,
             ('[', _) => class(&mut rest)?,
@@ -39,6 +39,7 @@ pub(super) fn translate(pattern: &str, mut multiline: bool) -> Result<String> {
             }
             _ => c.into(),
         };
+        out += &piece;
     }
     Ok(out)
 }

@@ -13,13 +13,13 @@ use parking_lot::{Mutex, MutexGuard};
 
 use crate::child::render::Render;
 
-pub(in crate::child) struct Shared<T> {
+pub(in crate::child) struct Changeable<T> {
     contents: Mutex<T>,
     /// In this render. Fuel runs out long before the count does.
     changes: AtomicU32,
 }
 
-impl<T: Clone + Send + 'static> Shared<T> {
+impl<T: Clone + Send + 'static> Changeable<T> {
     pub(in crate::child) fn new(contents: T) -> Self {
         Self {
             contents: Mutex::new(contents),
@@ -50,8 +50,8 @@ impl<T: Clone + Send + 'static> Shared<T> {
     }
 }
 
-impl<T> fmt::Debug for Shared<T> {
+impl<T> fmt::Debug for Changeable<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Shared").finish_non_exhaustive()
+        f.debug_struct("Changeable").finish_non_exhaustive()
     }
 }

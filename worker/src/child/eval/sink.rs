@@ -13,13 +13,13 @@ use crate::{
     },
 };
 
-pub(in crate::child) struct Output {
+pub(in crate::child) struct Sink {
     buffer: BoundedBuffer,
     /// Whether the author's own text has opened a JSON string or a quoted cell on this line.
     in_quotes: bool,
 }
 
-impl Output {
+impl Sink {
     pub(in crate::child) fn new(max_bytes: usize) -> Self {
         Self {
             buffer: BoundedBuffer::new(max_bytes),
@@ -61,7 +61,13 @@ impl Output {
     pub(super) fn print(&mut self, state: &State, escape: Escape, value: &Value) -> Result<()> {
         let text = escape::printed(state, escape, value)?;
         // In `"{{ v }}"` the value's own quotes would close the author's, and leave its text bare.
-        if self.in_quotes && escape != Escape::None && !value.is_safe() && text.contains('"') {
+        let has_bare_quote = || match escape {
+            Escape::Json => text.replace(r"\\", "").replace("\\\"", "").contains('"'),
+            Escape::Csv if value.is_safe() => text.replace("\"\"", "").contains('"'),
+            Escape::Csv => text.contains('"'),
+            _ => false,
+        };
+        if self.in_quotes && has_bare_quote() {
             return Err(invalid(
                 "a value brings its own quotes here: write `{{ v }}` for `\"{{ v }}\"`, and \
                  `{{ 'Hi ' ~ v }}` for `\"Hi {{ v }}\"`",
