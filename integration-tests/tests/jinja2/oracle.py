@@ -12,7 +12,7 @@ import jinja2
 from jinja2 import idtracking, nodes, visitor
 
 # docs/template-language.md gives the reason for each.
-DIFFERENCES = ["constants", "keys", "lists", "scopes"]
+DIFFERENCES = ["constants", "keys", "lists", "scopes", "unused_names"]
 
 
 def flags(ignorecase, multiline):
@@ -83,6 +83,14 @@ def measured(function):
     return wrapper
 
 
+class FailsWhenUsed(dict):
+    """Filters or tests, of which an unknown one fails only when it runs."""
+
+    def get(self, name):
+        """What the compiler asks, to see whether there is one."""
+        return super().get(name, lambda *_: self[name])
+
+
 class KeysBeforeMethods(visitor.NodeTransformer):
     """Makes `map.items` the key, unless it is called."""
 
@@ -133,6 +141,8 @@ class Environment(jinja2.Environment):
             self.filters = {name: measured(function) for name, function in self.filters.items()}
             is_sequence = self.tests["sequence"]
             self.tests["sequence"] = lambda it: is_sequence(it) and not isinstance(it, Measured)
+        if "unused_names" in differences:
+            self.filters, self.tests = FailsWhenUsed(self.filters), FailsWhenUsed(self.tests)
 
     def _generate(self, source, *args, **kwargs):
         if "keys" in self.differences:

@@ -76,6 +76,13 @@ async fn what_differs_from_jinja2_on_purpose() {
 }
 
 #[tokio::test]
+async fn a_word_ends_where_it_does_in_python() {
+    let template = Template::new(r"{{ 'm² e\u0301x ❤\ufe0fa'|regex_replace('\\b', '|') }}");
+    let rendered = worker().render(&template, &()).await.unwrap();
+    assert_eq!(rendered.output, "|m²| |e|\u{301}|x| ❤\u{fe0f}|a|");
+}
+
+#[tokio::test]
 async fn a_pattern_takes_linear_time_or_runs_out_of_fuel() {
     let worker = worker();
     let backtracks = Template::new("{{ ('a' * 20000 ~ '!')|regex_search('^(a+)+$') }}");

@@ -23,7 +23,7 @@ def main() -> None:
         template = environment.from_string(case["template"])
         try:
             case["output"] = template.render(case.get("context", shared))
-        except (AssertionError, RuntimeError, TemplateError, TypeError, ValueError):
+        except (AssertionError, OverflowError, RuntimeError, TemplateError, TypeError, ValueError):
             case["output"] = None
     lines = (json.dumps(case, ensure_ascii=False) + "\n" for case in cases)
     path.write_bytes("".join(lines).encode())

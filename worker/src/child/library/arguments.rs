@@ -98,6 +98,12 @@ impl<'a> Argument<'a> {
         self.passed.map(read).transpose()
     }
 
+    /// A flag that Python takes only as a boolean or a small number.
+    pub(super) fn switch(self) -> Result<bool> {
+        let number = i32::try_from(self.integer()?.unwrap_or(0));
+        Ok(number.map_err(|_| self.must_be("true or false"))? != 0)
+    }
+
     pub(super) fn required_integer(self) -> Result<i64> {
         self.required()?;
         Ok(self.integer()?.unwrap_or_default())

@@ -139,11 +139,7 @@ fn rearrange(state: &mut State, value: &Value, method: &str, args: &Args) -> Res
             .into_iter()
             .map(|item| (item.clone(), item))
             .collect();
-        let sorted = compare::sort(
-            state,
-            keyed,
-            reverse.integer()?.is_some_and(|flag| flag != 0),
-        )?;
+        let sorted = compare::sort(state, keyed, reverse.switch()?)?;
         rearranged = sorted.into_iter().map(|(_, item)| item).collect();
     } else {
         args.bind([])?;

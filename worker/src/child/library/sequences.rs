@@ -100,7 +100,7 @@ fn sorted(
     items: Vec<Value>,
     reverse: Argument<'_>,
 ) -> Result<Value> {
-    let reverse = reverse.integer()?.is_some_and(|flag| flag != 0);
+    let reverse = reverse.switch()?;
     let sorted = compare::sort(state, keys.into_iter().zip(items).collect(), reverse)?;
     Ok(list(sorted.into_iter().map(|(_, item)| item)))
 }
@@ -174,6 +174,14 @@ pub(super) fn extreme(state: &mut State, args: &Args, is_max: bool) -> Result<Va
 
 fn nothing(state: &State) -> Value {
     Undefined::because(state, "an empty list has no item to give")
+}
+
+/// A list that is itself missing is the cause to name.
+fn nothing_in(state: &State, items: &Value) -> Value {
+    match as_undefined(items) {
+        Some(undefined) if !undefined.is_omitted() => items.clone(),
+        _ => nothing(state),
+    }
 }
 
 pub(super) fn unique(state: &mut State, args: &Args) -> Result<Value> {
@@ -374,23 +382,18 @@ fn positive(count: Argument<'_>) -> Result<usize> {
 
 pub(super) fn first(state: &mut State, args: &Args) -> Result<Value> {
     let items = args.only()?;
-    iterate(state, items)?.next().unwrap_or_else(|| {
-        Ok(as_undefined(items).map_or_else(|| nothing(state), |_| items.clone()))
-    })
+    (iterate(state, items)?.next()).unwrap_or_else(|| Ok(nothing_in(state, items)))
 }
 
 pub(super) fn last(state: &mut State, args: &Args) -> Result<Value> {
     let items = args.only()?;
     let last = match data(items) {
-        Data::Undefined(undefined) => undefined
-            .allow(state, Use::Inspect)
-            .map(|()| Some(items.clone()))?,
         Data::Text(_) | Data::List | Data::Range(_) if items.len().is_some() => {
             lookup::get(state, items, &(-1).into())?
         }
         _ => collect(state, items)?.pop(),
     };
-    Ok(last.unwrap_or_else(|| nothing(state)))
+    Ok(last.unwrap_or_else(|| nothing_in(state, items)))
 }
 
 pub(super) fn random(state: &mut State, args: &Args) -> Result<Value> {

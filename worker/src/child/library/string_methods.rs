@@ -184,7 +184,7 @@ fn words(mut rest: &str, max_parts: usize, from_right: bool) -> Vec<&str> {
 
 fn splitlines(state: &mut State, value: &Value, _: &str, args: &Args) -> Result<Value> {
     let [keep_ends] = args.bind(["keepends"])?;
-    let is_kept = keep_ends.integer()?.is_some_and(|flag| flag != 0);
+    let is_kept = keep_ends.switch()?;
     let lines =
         text::lines(own(value)).map(|(line, end)| [line, if is_kept { end } else { "" }].concat());
     pieces(state, value, lines.collect())

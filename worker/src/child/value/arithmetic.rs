@@ -128,8 +128,8 @@ pub(super) fn same_kind(original: &Value, items: Vec<Value>) -> Value {
 }
 
 fn repeat(state: &State, value: &Value, times: &Value) -> Result<Value> {
-    let times = Number::required(times)?.whole()?.max(0);
-    let times = usize::try_from(times).map_err(|_| too_large())?;
+    let times = i64::try_from(Number::required(times)?.whole()?).map_err(|_| too_large())?;
+    let times = usize::try_from(times).unwrap_or(0);
     if let Some(text) = value.as_str() {
         pay_for(state, times, text.len())?;
         return Ok(like(value, text.repeat(times)));

@@ -1,6 +1,6 @@
 //! Finds a pattern's matches, as Python's `finditer` does.
 
-use std::{collections::BTreeMap, ops::Range, sync::Arc};
+use std::{borrow::Cow, collections::BTreeMap, ops::Range, sync::Arc};
 
 use minijinja::State;
 use parking_lot::Mutex;
@@ -11,12 +11,12 @@ use regex_automata::{
         self, NFA,
         pikevm::{self, PikeVM},
     },
-    util::syntax,
+    util::{look::LookMatcher, syntax},
 };
 
 use super::pattern::{END, translate};
 use crate::child::{
-    library::arguments::Argument,
+    library::{arguments::Argument, unicode::is_word},
     render::{Result, invalid, pay_for},
 };
 
@@ -57,6 +57,8 @@ pub(super) struct Matcher {
     /// The engine's index for each of the author's groups, and for each of ours.
     groups: Vec<usize>,
     ends: Vec<usize>,
+    /// Whether the pattern tells one character past ASCII from another.
+    names_others: bool,
 }
 
 pub(super) struct Found(Vec<Option<Range<usize>>>);
@@ -78,8 +80,12 @@ impl Matcher {
         if let Some(matcher) = state.get_or_insert_extension_with(Kept::new).get(&key) {
             return Ok(Arc::clone(matcher));
         }
-        let matcher =
-            Self::compile(&translate(pattern, flags.multiline)?, flags).map_err(|cause| {
+        let names_others = !pattern.is_ascii()
+            || [r"\x", r"\u", r"\U"]
+                .iter()
+                .any(|escape| pattern.contains(escape));
+        let matcher = Self::compile(&translate(pattern, flags.multiline)?, flags, names_others)
+            .map_err(|cause| {
                 let cause = std::iter::successors(Some(&*cause), |cause| cause.source()).last();
                 let cause = cause.map(ToString::to_string).unwrap_or_default();
                 let reason = cause.rsplit("error: ").next().unwrap_or_default();
@@ -93,7 +99,11 @@ impl Matcher {
         Ok(Arc::clone(kept.entry(key).or_insert(Arc::new(matcher))))
     }
 
-    fn compile(pattern: &str, flags: Flags) -> Result<Self, Box<dyn std::error::Error>> {
+    fn compile(
+        pattern: &str,
+        flags: Flags,
+        names_others: bool,
+    ) -> Result<Self, Box<dyn std::error::Error>> {
         let nfa = NFA::compiler()
             .syntax(
                 syntax::Config::new()
@@ -129,6 +139,7 @@ impl Matcher {
             caches,
             groups,
             ends,
+            names_others,
         })
     }
 
@@ -152,6 +163,30 @@ impl Matcher {
             .or_else(by_name)
     }
 
+    /// Python and the engine disagree on whether `²` or an accent is part of a word, and so on where
+    /// `\b` is. Each such character gives way to one of its length on which they agree.
+    fn with_pythons_words<'a>(&self, text: &'a str) -> Result<Cow<'a, str>> {
+        let is_disputed = |c: char| {
+            let at_start =
+                LookMatcher::new().is_word_unicode(c.encode_utf8(&mut [0; 4]).as_bytes(), 0);
+            at_start.is_ok_and(|is| is != is_word(c))
+        };
+        if !self.first.get_nfa().look_set_any().contains_word() || !text.contains(is_disputed) {
+            return Ok(text.into());
+        }
+        if self.names_others {
+            return Err(invalid(
+                r"for this text, a pattern with `\b` must be ASCII: write `\w` for a letter",
+            ));
+        }
+        let agreed = |c: char| match (is_disputed(c), is_word(c)) {
+            (false, _) => c,
+            (true, true) => ['ª', 'ぁ', '𐀀'][c.len_utf8() - 2],
+            (true, false) => ['¤', '€', '🙂'][c.len_utf8() - 2],
+        };
+        Ok(text.chars().map(agreed).collect())
+    }
+
     pub(super) fn each(
         &self,
         state: &State,
@@ -159,6 +194,7 @@ impl Matcher {
         limit: usize,
         mut take: impl FnMut(Found) -> Result<()>,
     ) -> Result<()> {
+        let text = &*self.with_pythons_words(text)?;
         let (cache, meter_cache) = &mut *self.caches.lock();
         let (mut captures, mut start) = (self.first.create_captures(), 0);
         for count in 1..=limit {
