@@ -23,6 +23,12 @@ pub(super) const TYPICAL_REQUEST: &str = r#"{
 }
 {"rows": [{"name": "a <b>", "count": 1, "price": 0.5}]}"#;
 
+/// Pages in the heap that a spare's request will need, which takes longer than a small render (`spare`
+/// in the `worker` benchmark). malloc would map a larger block apart, and give it back.
+pub(super) fn touch_heap() {
+    black_box(vec![1_u8; 120 * KIB]);
+}
+
 /// Has each library do now what it does on first use, when it may still read a file.
 pub(super) fn before_confinement() {
     // The source of random bytes.
@@ -56,7 +62,7 @@ pub(super) fn check(engine: &Engine, max_heap_bytes: usize) -> Result<(), Failur
         engine.prepare(task).render(&context, KIB)
     };
     let renders = render(MAPS_AND_MEMORY)
-        .is_ok_and(|output| output.text == b"a=&lt; True" && output.missing.len() == 1);
+        .is_ok_and(|output| output.text == "a=&lt; True" && output.missing.len() == 1);
     let fails = render("\n{{ bytes // 0 }}").is_err_and(|failure| failure.place.line == Some(2));
     if renders && fails {
         Ok(())
