@@ -19,7 +19,7 @@ jobs:
   checks:
     if: github.event_name != 'schedule'
     runs-on: ubuntu-latest
-    # .ci/run installs Debian's Chromium, and runs the worker under Debian's C libraries.
+    # .ci/run installs Debian's Chromium and Firefox, and runs the worker under Debian's C libraries.
     container: rust:1-bookworm
     timeout-minutes: 60
     env:

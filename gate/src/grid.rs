@@ -49,10 +49,8 @@ impl Grid {
 
     /// Gives the last cell `more` columns.
     pub(crate) fn span_columns(&mut self, more: usize, spare: &mut usize) -> Check {
-        require(
-            more == 0 || self.filled + more <= SPANNED_COLUMNS_MAX,
-            Limit,
-        )?;
+        let is_near = self.filled + more <= SPANNED_COLUMNS_MAX;
+        require(is_near || more == 0, Limit)?;
         spend(spare, more * self.cell.more_rows)?;
         self.reach(self.filled + more, spare)?;
         self.filled += more;

@@ -45,7 +45,7 @@
 #![expect(missing_debug_implementations, clippy::return_self_not_must_use)]
 
 mod bans;
-mod css;
+pub mod css;
 mod grid;
 pub mod limits;
 mod long_runs;
@@ -62,7 +62,6 @@ mod verified;
 mod writer;
 
 pub use bans::{Banned, NameKind};
-pub use css::{MATCHES_ATTRIBUTE, NO_REFERRER, VARIABLE_PREFIX, is_pseudo, takes_images};
 pub use mail_box::{BODY_STAND_IN, HTML_STAND_IN, PageTag, SCOPE_ATTRIBUTE, SheetWriter};
 pub use names::{Attribute, Element, FRAME_SANDBOX, Gate};
 pub use nesting::{Misfit, Nesting, Shape};

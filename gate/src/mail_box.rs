@@ -36,6 +36,11 @@ const BOX_START: &str = concat!(
     r#"overflow:auto;container-type:inline-size;color-scheme:light;background:#fff;color:#000"><style>"#,
 );
 
+/// Every sheet starts with these, where `$` is the scope. The first keeps the page's rules out. Without
+/// the second, borders and backgrounds on nested inline elements cost the square of their lines.
+const OWN_RULES: &str = "[$] ::before,[$] ::after,[$] ::marker{all:revert-layer}\
+    [$] *{box-decoration-break:clone!important}";
+
 /// One of the two elements around the content of a box.
 #[derive(Clone, Copy, Debug)]
 pub enum PageTag {
@@ -81,10 +86,7 @@ impl<'a> Writer<'a> {
         Ok(SheetWriter {
             writer: self,
             content,
-            // It keeps the page's rules out. Since it makes no box, it need not count as a mail's would.
-            css: format!(
-                "[{scope}] ::before,[{scope}] ::after,[{scope}] ::marker{{all:revert-layer}}"
-            ),
+            css: OWN_RULES.replace('$', &scope),
             scope,
             groups: Vec::new(),
             rules: Vec::new(),

@@ -14,12 +14,12 @@ use crate::{Banned, NameKind, Shape, css};
 pub const FRAME_SANDBOX: &str = "allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox allow-presentation";
 
 /// Lists of what may pass. A new one allows only text.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Gate {
     elements: Vec<Element>,
     /// The place of each among them, and for each [slot](name_slot) a guess at that.
     places: HashMap<Box<[u8]>, usize>,
-    guesses: Box<[u8; NAME_SLOTS]>,
+    guesses: Vec<u8>,
     attribute_prefixes: Vec<String>,
     pub(crate) schemes: Vec<String>,
     pub(crate) properties: Vec<String>,
@@ -53,20 +53,6 @@ pub struct Attribute {
     pub(crate) kind: Kind,
 }
 
-impl Default for Gate {
-    fn default() -> Self {
-        Self {
-            elements: Vec::new(),
-            places: HashMap::default(),
-            guesses: Box::new([0; NAME_SLOTS]),
-            attribute_prefixes: Vec::new(),
-            schemes: Vec::new(),
-            properties: Vec::new(),
-            frame_hosts: Vec::new(),
-        }
-    }
-}
-
 impl Gate {
     /// Allows the element `name` with these attributes. Of two calls for one name, the last counts.
     pub fn allow_element<'n>(
@@ -94,6 +80,7 @@ impl Gate {
         let place = self.elements.len();
         self.elements.push(element);
         self.places.insert(name.as_bytes().into(), place);
+        self.guesses.resize(NAME_SLOTS, 0);
         self.guesses[name_slot(window(["<", name, ">"].concat().as_bytes())).1] =
             place.try_into().unwrap_or(0);
         Ok(&mut self.elements[place])
@@ -131,7 +118,7 @@ impl Gate {
         // The length comes from the source, so that reading on need not wait for the tables.
         if let Some(&start) = source.first_chunk()
             && let (length, slot) = name_slot(start)
-            && let Some(guess) = self.elements.get(usize::from(self.guesses[slot]))
+            && let Some(guess) = self.elements.get(usize::from(*self.guesses.get(slot)?))
             && guess.opener.starts(start, length)
         {
             return Some((guess, &source[length..]));
@@ -142,10 +129,8 @@ impl Gate {
     #[cold]
     fn look_up_opener<'s>(&self, source: &'s [u8]) -> Option<(&Element, &'s [u8])> {
         let (opener, rest) = source.split_at(source.iter().position(|byte| b"> ".contains(byte))?);
-        Some((
-            &self.elements[*self.places.get(opener.strip_prefix(b"<")?)?],
-            rest,
-        ))
+        let place = *self.places.get(opener.strip_prefix(b"<")?)?;
+        Some((&self.elements[place], rest))
     }
 
     /// The attribute `name` of `element`, if it is allowed by name or by prefix. It is checked alike

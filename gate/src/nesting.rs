@@ -25,8 +25,9 @@ const IN_PAGES_ITEM: u64 = 1 << 7;
 const IN_HTML: u64 = 1 << 8;
 const IN_FORMULA: u64 = 1 << 9;
 const INHERITED: u64 = (1 << 10) - 1;
-/// This one has no scope that ends.
+/// These two have no scope that ends.
 const IN_REVERSED_LIST: u64 = 1 << 10;
+const IN_MARK: u64 = END;
 
 // These say what the innermost element is.
 const HEADING: u64 = 1 << 11;
@@ -87,7 +88,7 @@ pub enum Misfit {
     NeedsRow,
     /// It needs a `td` around it.
     NeedsCell,
-    /// A browser would ignore its tags, or close something of the page.
+    /// A browser would ignore its tags or close something of the page, or it repeats one around it.
     Stray,
 }
 
@@ -121,7 +122,7 @@ impl Nesting {
         let (barred, belongs_in) = (self.0 & shape.barred, CHILDREN & !shape.barred);
         let is_any = |flags| barred & flags != 0;
         Some(match barred & CHILDREN {
-            _ if is_any(IN_HTML | IN_FORMULA) => Misfit::Stray,
+            _ if is_any(IN_HTML | IN_FORMULA | IN_MARK) => Misfit::Stray,
             SECTIONS if belongs_in == COLUMNS => Misfit::NeedsColumns,
             SECTIONS => Misfit::NeedsSection,
             ROWS if belongs_in & (CELLS | CONTENT) != 0 => Misfit::NeedsRow,
@@ -179,7 +180,7 @@ impl Nesting {
 
     /// How many tables are open.
     pub(crate) fn tables(self) -> usize {
-        ((self.0 - start(TABLE_DEPTH, END, TABLE_DEPTH_MAX)) / TABLE_DEPTH) as usize
+        (((self.0 & COUNTS) - start(TABLE_DEPTH, END, TABLE_DEPTH_MAX)) / TABLE_DEPTH) as usize
     }
 }
 
@@ -271,6 +272,8 @@ impl Shape {
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => (CONTENT, HEADING, CONTENT | HEADING),
             "a" => (CONTENT, IN_LINK, CONTENT | IN_LINK),
             "nobr" => (CONTENT, IN_NOBR, CONTENT | IN_NOBR),
+            // The parser does not mind, but one background in another costs the square of its lines.
+            "mark" => (CONTENT, IN_MARK, CONTENT | IN_MARK),
             "button" => (CONTENT, IN_BUTTON, CONTENT | IN_BUTTON),
             "ruby" => (CONTENT, 0, CONTENT | IN_RUBY),
             "rb" => (CONTENT, IMPLIED_END | READINGS, CONTENT | IMPLIED_END),
@@ -320,7 +323,7 @@ impl Shape {
         Self {
             barred: CHILDREN & !parents | barred | when(is_block, IN_PARAGRAPH)
                 | when(is_html, IN_FORMULA) | when(is_in(FORMULA), IN_HTML),
-            keeps: COUNTS | IN_REVERSED_LIST | INHERITED & !ends,
+            keeps: COUNTS | IN_REVERSED_LIST | IN_MARK | INHERITED & !ends,
             sets,
             adds,
             counted: if role == Role::Item { IN_REVERSED_LIST } else { when(role > Role::Item, CHILDREN) },

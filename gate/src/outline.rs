@@ -142,16 +142,12 @@ impl Outline {
             (Kind::Width | Kind::Height | Kind::Spacing, _) => {
                 let length = pixels(value);
                 let is_gap = kind == Kind::Spacing || self.nesting.is_in_formula();
-                require(
-                    length <= if is_gap { SPACING_MAX } else { LENGTH_MAX },
-                    Limit,
-                )?;
+                let length_max = if is_gap { SPACING_MAX } else { LENGTH_MAX };
+                require(length <= length_max, Limit)?;
                 // The height of an image or a player may follow its width.
                 let is_height = kind != Kind::Width || matches!(role, Role::Image | Role::Player);
-                spend(
-                    &mut self.spare_height,
-                    usize::from(is_height) * length as usize,
-                )
+                let height = if is_height { length as usize } else { 0 };
+                spend(&mut self.spare_height, height)
             }
             _ => Ok(()),
         }

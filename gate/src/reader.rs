@@ -98,14 +98,10 @@ impl<'a, F: FnMut(&str) -> bool> Reader<'a, F> {
             let after_value = skip_escaped::<true>(source);
             rest = after_value.strip_prefix(b"\"").ok_or(Spelling)?;
             if attribute.kind != Kind::Text {
-                let escaped = &self.markup
-                    [self.markup.len() - source.len()..self.markup.len() - after_value.len()];
-                if !self
-                    .body
-                    .is_harmless(element.shape.role, attribute.kind, escaped)
-                {
-                    self.body
-                        .check(element.shape.role, attribute.kind, &unescape(escaped)?)?;
+                let (end, role) = (self.markup.len(), element.shape.role);
+                let escaped = &self.markup[end - source.len()..end - after_value.len()];
+                if !self.body.is_harmless(role, attribute.kind, escaped) {
+                    self.body.check(role, attribute.kind, &unescape(escaped))?;
                 }
                 let is_url = matches!(attribute.kind, Kind::Link | Kind::Load);
                 require(!is_url || (self.keeps_url)(escaped), Url)?;

@@ -7,16 +7,10 @@ use std::borrow::Cow;
 
 use wide::u8x16;
 
-use crate::Rejection;
-use crate::Rejection::Spelling;
-
-const ESCAPES: [(&str, char); 5] = [
-    ("&amp;", '&'),
-    ("&quot;", '"'),
-    ("&lt;", '<'),
-    ("&gt;", '>'),
-    ("&nbsp;", '\u{a0}'),
-];
+/// `&amp;` is last, so that resolving it makes no other.
+#[rustfmt::skip]
+const ESCAPES: [(&str, &str); 5] =
+    [("&quot;", "\""), ("&lt;", "<"), ("&gt;", ">"), ("&nbsp;", "\u{a0}"), ("&amp;", "&")];
 
 /// The first byte of the no-break space, and of its 63 neighbours, which need no escape.
 const NBSP_LEAD: u8 = 0xC2;
@@ -51,42 +45,21 @@ pub fn escape_value(value: &str, out: &mut String) {
 }
 
 fn escape_each(mut value: &str, out: &mut String) {
-    loop {
-        let (plain, rest) =
-            value.split_at(value.len() - skip_plain::<true>(value.as_bytes()).len());
-        out.push_str(plain);
-        let mut characters = rest.chars();
-        let Some(next) = characters.next() else {
-            return;
-        };
-        match ESCAPES.iter().find(|&&(_, character)| character == next) {
-            Some((escape, _)) => out.push_str(escape),
-            None => out.push(next),
-        }
-        value = characters.as_str();
+    while !value.is_empty() {
+        let at = value.len() - skip_plain::<true>(value.as_bytes()).len();
+        let end = at + value[at..].chars().next().map_or(0, char::len_utf8);
+        let escape = ESCAPES.iter().find(|(_, own)| *own == &value[at..end]);
+        out.extend([&value[..at], escape.map_or(&value[at..end], |it| it.0)]);
+        value = &value[end..];
     }
 }
 
-/// The value that a browser reads from `escaped`. Any other character reference could hide a scheme
-/// or a number from the checks, so it is rejected.
-///
-/// # Errors
-///
-/// [`Rejection::Spelling`] for such a reference.
-pub fn unescape(escaped: &str) -> Result<Cow<'_, str>, Rejection> {
-    if !escaped.contains('&') {
-        return Ok(escaped.into());
-    }
-    let (mut value, mut rest) = (String::with_capacity(escaped.len()), escaped);
-    while let Some(at) = rest.find('&') {
-        value.push_str(&rest[..at]);
-        let strip =
-            |&(escape, character)| Some((rest[at..].strip_prefix::<&str>(escape)?, character));
-        let (after, character) = ESCAPES.iter().find_map(strip).ok_or(Spelling)?;
-        value.push(character);
-        rest = after;
-    }
-    Ok((value + rest).into())
+/// The value that a browser reads from `escaped`, which has no other escapes than the five.
+pub fn unescape(escaped: &str) -> Cow<'_, str> {
+    let needed = ESCAPES.iter().filter(|(it, _)| escaped.contains(it));
+    needed.fold(escaped.into(), |value, (escape, character)| {
+        value.replace(escape, character).into()
+    })
 }
 
 /// What follows the escaped text, or the escaped value, that starts `source`.

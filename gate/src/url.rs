@@ -3,11 +3,12 @@
 //! <https://url.spec.whatwg.org/#scheme-start-state>
 
 use crate::Rejection::{Spelling, Url};
+use crate::css::is_listed;
 use crate::rejection::{Check, require};
 use crate::{Gate, Terms};
 
 /// Kinds of image that cannot hold script.
-const RASTER_FORMATS: [&str; 8] = ["apng", "avif", "bmp", "gif", "jpeg", "jpg", "png", "webp"];
+const RASTER_FORMATS: &str = "apng avif bmp gif jpeg jpg png webp";
 
 /// Whether `url` plainly has a scheme of the web, however the rest is escaped.
 #[inline(always)]
@@ -64,21 +65,13 @@ pub(crate) fn check_source_set(set: &str, gate: &Gate, terms: &Terms<'_>) -> Che
 fn scheme(url: &str) -> Option<String> {
     let url = url.trim_start_matches(|c| c <= ' ');
     let end = url.find(|c: char| !c.is_ascii_alphanumeric() && !"+-.\t\n\r".contains(c))?;
-    (url.starts_with(|c: char| c.is_ascii_alphabetic()) && url[end..].starts_with(':')).then(|| {
-        url[..end]
-            .replace(['\t', '\n', '\r'], "")
-            .to_ascii_lowercase()
-    })
+    let name = url[..end].replace(['\t', '\n', '\r'], "");
+    let starts_right = name.starts_with(|c: char| c.is_ascii_alphabetic());
+    (starts_right && url[end..].starts_with(':')).then(|| name.to_ascii_lowercase())
 }
 
 fn is_raster_image(url: &str) -> bool {
     let media_type = (url.strip_prefix("data:")).and_then(|rest| rest.split_once([';', ',']));
-    (media_type.and_then(|(media_type, _)| media_type.split_once('/'))).is_some_and(
-        |(kind, format)| {
-            kind.eq_ignore_ascii_case("image")
-                && RASTER_FORMATS
-                    .iter()
-                    .any(|known| known.eq_ignore_ascii_case(format))
-        },
-    )
+    let kind = media_type.and_then(|(media_type, _)| media_type.split_once('/'));
+    kind.is_some_and(|(kind, format)| is_listed("image", kind) && is_listed(RASTER_FORMATS, format))
 }

@@ -165,18 +165,14 @@ impl<'a> Body<'a> {
         if let Some(kept) = self.free_styles.get(style) {
             return (Rc::clone(kept), Ok(()));
         }
-        let (mut kept, mut verdict, mut is_free) = (SmallVec::<[_; 16]>::new(), Ok(()), true);
-        let mut is_whole = !style.ends_with(';');
+        let (mut kept, mut is_free) = (SmallVec::<[_; 16]>::new(), true);
+        let (mut is_whole, mut is_simplified) = (!style.ends_with(';'), false);
         for declaration in css::declarations(style) {
             let checked = self.check_declaration(declaration);
             kept.extend(checked.ok().map(|_| declaration));
             is_whole &= checked.is_ok();
             is_free &= !matches!(checked, Ok(false) | Err(Limit));
-            verdict = if checked == Err(Limit) {
-                Err(Limit)
-            } else {
-                verdict
-            };
+            is_simplified |= checked == Err(Limit);
         }
         let style = Rc::from(style);
         let kept = if is_whole {
@@ -187,6 +183,6 @@ impl<'a> Body<'a> {
         if is_free {
             self.free_styles.insert(style, Rc::clone(&kept));
         }
-        (kept, verdict)
+        (kept, require(!is_simplified, Limit))
     }
 }

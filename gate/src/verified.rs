@@ -2,6 +2,9 @@
 
 use crate::Shape;
 
+/// What starts the value of an attribute, or a URL in a style.
+const OPENINGS: [&str; 3] = ["=\"", "url(\"", "url(&quot;"];
+
 /// Markup that has passed the gate, so a page may print it unescaped where the content of a `div`,
 /// an `article`, a `section`, an `li`, a `dd` or a `td` belongs.
 ///
@@ -35,14 +38,9 @@ impl Verified {
         for (at, _) in self.0.match_indices(";base64,") {
             let (before, start) = (self.0[..at].trim_end_matches(char::is_alphabetic), at + 8);
             let opening = before.strip_suffix("data:image/").unwrap_or_default();
-            let end = start
-                + self.0[start..]
-                    .bytes()
-                    .take_while(|&it| is_digit(it))
-                    .count();
-            if ["=\"", "url(\"", "url(&quot;"]
-                .iter()
-                .any(|own| opening.ends_with(own))
+            let digits = self.0[start..].bytes().take_while(|&it| is_digit(it));
+            let end = start + digits.count();
+            if OPENINGS.iter().any(|own| opening.ends_with(own))
                 && let Some(digits) = data(&self.0[start..end])
                 && let digits = digits.as_ref()
                 && digits.bytes().all(is_digit)

@@ -2,7 +2,7 @@
 //!
 //! The markup that the browser gets is not the sender's: attributes are gone, and URLs are the
 //! service's own and may hold its secrets. So each selector is tried on the attributes as they were
-//! sent, and an element lists the numbers of those that it matches in [`fumehood_gate::MATCHES_ATTRIBUTE`].
+//! sent, and an element lists the numbers of those that it matches in [`fumehood_gate::css::MATCHES_ATTRIBUTE`].
 
 use cssparser::{Parser, Token};
 

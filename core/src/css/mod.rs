@@ -10,6 +10,7 @@ mod attribute_test;
 mod condition;
 mod declarations;
 mod escape;
+mod font_size;
 #[cfg(test)]
 mod generated;
 mod media;

@@ -3,6 +3,7 @@
 //! It is made of words, numbers, hex colours, simple strings and commas, with no escape, comment or
 //! bracket. Anything else is left to `cssparser`, and a test holds the two to the same bytes.
 
+use super::font_size;
 use super::style_writer::loses_blur;
 
 const LETTER: u8 = 1;
@@ -78,14 +79,14 @@ fn write_declaration<'t>(text: &'t str, out: &mut String) -> Option<&'t str> {
         return None;
     }
     out.push_str(&text[..=colon]);
-    write_value(&text[colon + 1..], out)
+    write_value(&text[..colon], &text[colon + 1..], out)
 }
 
 fn is_plain_name(name: &str) -> bool {
     matches!(name.as_bytes(), [b'a'..=b'z', ..] | [b'-', b'a'..=b'z', ..]) && !loses_blur(name)
 }
 
-fn write_value<'t>(text: &'t str, out: &mut String) -> Option<&'t str> {
+fn write_value<'t>(property: &str, text: &'t str, out: &mut String) -> Option<&'t str> {
     let (bytes, start) = (text.as_bytes(), out.len());
     let (mut at, mut needs_space) = (0, false);
     loop {
@@ -107,6 +108,7 @@ fn write_value<'t>(text: &'t str, out: &mut String) -> Option<&'t str> {
     if out.len() == start {
         return None;
     }
+    font_size::cap(property, out, start);
     let mut rest = &text[at..];
     if let Some(after) = rest.strip_prefix("!important") {
         out.push_str("!important");

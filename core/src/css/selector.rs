@@ -4,8 +4,9 @@
 use std::fmt::Write;
 
 use cssparser::{Parser, Token, parse_nth};
+use fumehood_gate::css::{MATCHES_ATTRIBUTE, is_pseudo};
 use fumehood_gate::limits::{CSS_DEPTH_MAX, SELECTOR_PARTS_MAX};
-use fumehood_gate::{BODY_STAND_IN, HTML_STAND_IN, MATCHES_ATTRIBUTE, is_pseudo};
+use fumehood_gate::{BODY_STAND_IN, HTML_STAND_IN};
 
 use super::attribute_test::{AttributeTest, Operator};
 use super::escape::{push_identifier, push_string};

@@ -6,8 +6,9 @@ use std::ops::Range;
 
 use cssparser::{Parser, Token};
 use foldhash::HashSet;
+use fumehood_gate::SheetWriter;
+use fumehood_gate::css::MATCHES_ATTRIBUTE;
 use fumehood_gate::limits::{CSS_DEPTH_MAX, SHEET_PARTS_MAX};
-use fumehood_gate::{MATCHES_ATTRIBUTE, SheetWriter};
 
 use super::condition::{condition, queries};
 use super::media::{COLOR_SCHEME, Conditions, conditions};

@@ -6,12 +6,12 @@
 use std::borrow::Cow;
 
 use cssparser::{ParseError, Parser, Token};
+use fumehood_gate::css::{NO_REFERRER, VARIABLE_PREFIX, takes_images};
 use fumehood_gate::limits::CSS_DEPTH_MAX;
-use fumehood_gate::{NO_REFERRER, VARIABLE_PREFIX, takes_images};
 
 use super::escape::{push_identifier, push_number, push_string};
 use super::value::string_argument;
-use super::{UrlAnswer, plain};
+use super::{UrlAnswer, font_size, plain};
 
 /// What was being read goes.
 pub(super) struct Rejected;
@@ -134,6 +134,7 @@ impl StyleWriter<'_> {
         }
         parser.expect_colon().map_err(|_| Rejected)?;
         out.push(':');
+        let value_start = out.len();
         let mut value = ValueWriter {
             style: self,
             property,
@@ -143,6 +144,7 @@ impl StyleWriter<'_> {
         let (components, is_important) = value.components(parser, 0)?;
         let remote_urls = value.remote_urls;
         require(components > 0)?;
+        font_size::cap(property, out, value_start);
         out.push_str(if is_important { "!important;" } else { ";" });
         // For an image in a style, Chromium ignores the page's `Referrer-Policy`, but not the URL's own.
         // A browser that does not know that skips the second declaration, and keeps the first.

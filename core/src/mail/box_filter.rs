@@ -3,7 +3,8 @@
 
 use std::borrow::Cow;
 
-use fumehood_gate::{MATCHES_ATTRIBUTE, PageTag, Writer};
+use fumehood_gate::css::MATCHES_ATTRIBUTE;
+use fumehood_gate::{PageTag, Writer};
 
 use super::BoxSettings;
 use super::matches::Matcher;

@@ -1,7 +1,8 @@
 //! Tells the gate a policy's lists. [`forbidden`](super::forbidden) has asked it about every name
 //! already. One that it turned down all the same would be missing, and so would not pass.
 
-use fumehood_gate::{Gate, MATCHES_ATTRIBUTE};
+use fumehood_gate::Gate;
+use fumehood_gate::css::MATCHES_ATTRIBUTE;
 
 use super::lists::Lists;
 use super::{ElementRule, PolicyOption};

@@ -27,7 +27,7 @@ pub(super) fn replay<'a>(
         let rule = settings.rules.element_named(name, settings);
         let (mut kept, mut parts) = (Vec::new(), attributes.split('"'));
         while let (Some(name), Some(value)) = (parts.next(), parts.next()) {
-            kept.push(rule.added(name.trim_matches([' ', '=']), unescape(value)?));
+            kept.push(rule.added(name.trim_matches([' ', '=']), unescape(value)));
         }
         let written = rule
             .is_complete(&kept)

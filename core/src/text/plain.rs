@@ -62,10 +62,9 @@ impl Gap {
             "br" | "li" | "dt" | "dd" | "tr" | "caption" | "summary" | "figcaption" | "legend"
             | "option" => Self::Line,
             "address" | "article" | "aside" | "blockquote" | "center" | "details" | "dialog"
-            | "dir" | "div" | "dl" | "fieldset" | "figure" | "footer" | "fumehood-block" | "h1"
-            | "h2" | "h3" | "h4" | "h5" | "h6" | "header" | "hgroup" | "hr" | "listing"
-            | "main" | "menu" | "nav" | "ol" | "p" | "pre" | "search" | "section" | "table"
-            | "ul" => Self::Block,
+            | "dir" | "div" | "dl" | "fieldset" | "figure" | "footer" | "h1" | "h2" | "h3"
+            | "h4" | "h5" | "h6" | "header" | "hgroup" | "hr" | "listing" | "main" | "menu"
+            | "nav" | "ol" | "p" | "pre" | "search" | "section" | "table" | "ul" => Self::Block,
             _ => Self::None,
         }
     }

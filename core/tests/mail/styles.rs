@@ -107,3 +107,21 @@ fn each_limit_keeps_a_value_at_it_and_drops_one_past_it() {
         assert_eq!(kept(&style(limit + 1)), "", "{}", style(1));
     }
 }
+
+#[test]
+fn a_font_size_that_grows_with_its_parents_gains_a_cap() {
+    for (style, expected) in [
+        ("font-size:1.5em", "font-size:min(1.5em,200px)"),
+        (
+            "FONT-SIZE:/**/150%!important",
+            "font-size:min(150%,200px)!important",
+        ),
+        ("font-size:larger", "font-size:min(120%,200px)"),
+        ("font:700 2ex/150% a", "font:700 min(2ex,200px) / 150% a"),
+        ("font:12px/150% a", "font:12px / 150% a"),
+        ("font-size:100%", "font-size:100%"),
+        ("font-size:2rem", "font-size:2rem"),
+    ] {
+        assert_eq!(kept(style), expected);
+    }
+}

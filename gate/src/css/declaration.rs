@@ -19,8 +19,10 @@ const NARROW_PIXELS: f32 = 24.0;
 const NO_LAYER: &str = "none 0 1 initial border-box padding-box";
 const STEPS_PER_DECLARATION: u64 = 112;
 const STEPS_PER_BYTE: u64 = 4;
-/// A value with `var()` is parsed again for each element, and `all` is hundreds of declarations.
+/// A value with `var()` is parsed again for each element.
 const STEPS_PER_VARIABLE: u64 = 3000;
+/// `all` is hundreds of declarations.
+const STEPS_PER_ALL: u64 = 9000;
 
 /// The pieces of `style` between semicolons that are outside strings. Nothing rests on where it cuts,
 /// since each piece is then checked whole.
@@ -52,6 +54,11 @@ pub(crate) fn check_declaration<'d>(mut text: &'d str, body: &Body<'_>) -> Check
     let value = (value.strip_suffix("!important"))
         .or(value.strip_suffix(" ! important"))
         .unwrap_or(value);
+    // It would undo the rules that every box starts with.
+    require(
+        value.len() + 1 == text.len() || !name.ends_with("all"),
+        Style,
+    )?;
     let is_variable = name.starts_with(VARIABLE_PREFIX);
     let mut listed;
     let property = match vocabulary::property(name) {
@@ -82,18 +89,18 @@ fn cost<'d>(effect: Effect, value: &'d str, found: &Found) -> Cost<'d> {
     let is_revert = || is("revert revert-layer");
     // These can stand for the costliest value.
     let is_unknown = || found.variables > 0 || is("inherit");
-    let is_wide = || found.pixels > NARROW_PIXELS || value.contains(['%', '*']) || is_unknown();
+    let is_wide = || found.pixels > NARROW_PIXELS || found.is_relative || value.contains('*');
     let shadow = HEAVY_LAYER + (found.pixels / SHADOW_PIXELS) as u64;
     cost.paint = found.paint;
     match effect {
         // A colour in a variable is no font.
-        Effect::Font if !value.starts_with('#') => cost.fonts = Some(value),
+        Effect::Font | Effect::FontSize if !value.starts_with('#') => cost.fonts = Some(value),
         Effect::Content => cost.content_bytes = bytes,
         Effect::Background if is_unknown() || is("currentcolor") => cost.paint += IMAGE_LAYER,
         Effect::Shadow if !is("none") => cost.paint += shadow * found.items as u64,
         Effect::Layer if !is(NO_LAYER) => cost.paint += LIGHT_LAYER,
-        Effect::Edge if is_wide() => cost.paint += LIGHT_LAYER,
-        Effect::All => (cost.steps, cost.is_relayout) = (STEPS_PER_VARIABLE, !is_revert()),
+        Effect::Edge if is_wide() || is_unknown() => cost.paint += LIGHT_LAYER,
+        Effect::All => (cost.steps, cost.is_relayout) = (STEPS_PER_ALL, !is_revert()),
         Effect::Relayout => cost.is_relayout = !is("visible initial normal"),
         Effect::Height => cost.is_relayout = value.contains('%') || is_unknown(),
         Effect::Display => {

@@ -53,10 +53,8 @@ impl Load {
             return Ok(());
         }
         for font in list.split(',').chain([list]) {
-            require(
-                self.fonts.len() < FONTS_MAX || self.fonts.contains(font),
-                Limit,
-            )?;
+            let has_room = self.fonts.len() < FONTS_MAX;
+            require(has_room || self.fonts.contains(font), Limit)?;
             self.fonts.insert(font.into());
         }
         Ok(())

@@ -12,10 +12,12 @@ mod vocabulary;
 pub(crate) use census::{Census, counter};
 pub(crate) use declaration::{check_declaration, declarations};
 pub(crate) use load::Load;
+pub use number::enlarges;
 pub(crate) use number::pixels;
 pub use selector::MATCHES_ATTRIBUTE;
 pub(crate) use selector::{Reach, check_group, check_selector};
-pub use value::NO_REFERRER;
+pub use value::{FONT_SIZE_CAP, NO_REFERRER};
+pub(crate) use vocabulary::is_listed;
 pub use vocabulary::{VARIABLE_PREFIX, is_pseudo, takes_images};
 
 /// Whether `byte` is part of a name with no escape.

@@ -28,6 +28,16 @@ pub(super) fn pixels_per(unit: &str) -> f32 {
     }
 }
 
+/// Whether a length in this `unit` depends on the font or on another element.
+pub(super) fn is_relative(unit: &str) -> bool {
+    !matches!(unit, "" | "px" | "pt") && is_listed("% em ex ch cap ic lh", unit)
+}
+
+/// Whether a font size of so many `unit`s can be larger than the parent's, and so compound.
+pub fn enlarges(number: f32, unit: &str) -> bool {
+    is_relative(unit) && !matches!((unit, number), ("%", ..=100.0) | ("em", ..=1.0))
+}
+
 /// About how long the longest length in an attribute's `value` is. HTML reads only the digits that
 /// it starts with, and a formula reads it as CSS.
 pub(crate) fn pixels(value: &str) -> f32 {

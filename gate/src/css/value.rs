@@ -1,7 +1,7 @@
 //! Reads the value of one declaration, token by token.
 
 use super::declaration::{HEAVY_LAYER, IMAGE_LAYER, LIGHT_LAYER};
-use super::number::{pixels_per, split_number};
+use super::number::{enlarges, is_relative, pixels_per, split_number};
 use super::vocabulary::{COLOR_FUNCTIONS, Effect, FUNCTIONS, Property, VARIABLE_PREFIX, is_listed};
 use super::{is_in_name, split_string, take_while};
 use crate::Rejection::{Limit, Style, Url};
@@ -12,6 +12,8 @@ use crate::values::Body;
 
 /// What may follow the string in `url()`.
 pub const NO_REFERRER: &str = " referrer-policy(no-referrer)";
+/// A font size that grows with its parent's has to stand between `min(` and this.
+pub const FONT_SIZE_CAP: &str = ",200px)";
 
 /// What a value holds.
 #[derive(Default)]
@@ -23,6 +25,8 @@ pub(super) struct Found {
     pub(super) paint: u64,
     /// The longest length.
     pub(super) pixels: f32,
+    /// Whether a length depends on the font or on another element.
+    pub(super) is_relative: bool,
 }
 
 /// What is around a token.
@@ -33,6 +37,8 @@ struct Place {
     is_in_image_set: bool,
     /// No number is a length there.
     is_in_color: bool,
+    /// A length cannot enlarge a font there: it is a line's height, or has [`FONT_SIZE_CAP`].
+    is_capped: bool,
 }
 
 pub(super) fn read(rest: &str, property: &Property, body: &Body<'_>) -> Check<Found> {
@@ -55,7 +61,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// Reads up to a closing bracket or the end, and returns how many items the commas part that into.
-    fn components(&mut self, place: Place) -> Check<usize> {
+    fn components(&mut self, mut place: Place) -> Check<usize> {
         let (mut items, mut numbers, property) = (1, 0, self.property);
         let is_outermost = place.depth == 0;
         loop {
@@ -71,6 +77,7 @@ impl<'a> Reader<'a> {
                 [b'/' | b'*' | b'+' | b'-', b' ', ..] => {
                     let is_separator = is_outermost || place.is_in_color;
                     require(is_separator || property.takes_arithmetic, Limit)?;
+                    place.is_capped |= is_outermost;
                     self.rest = &self.rest[1..];
                 }
                 [b'(', ..] => self.block(')', place)?,
@@ -131,10 +138,13 @@ impl<'a> Reader<'a> {
     fn number(&mut self, place: Place) -> Check {
         let number;
         (number, self.rest) = split_number(self.rest).ok_or(Style)?;
-        if self.expect('%').is_ok() {
-            return require(number <= self.property.percent_max, Limit);
-        }
-        match take_while(&mut self.rest, |byte| byte.is_ascii_alphabetic()) {
+        let unit = take_while(&mut self.rest, |it| it.is_ascii_alphabetic() || it == b'%');
+        self.found.is_relative |= is_relative(unit);
+        let is_capped = self.property.effect != Effect::FontSize || place.is_capped;
+        require(is_capped || !enlarges(number, unit), Limit)?;
+        match unit {
+            "%" => require(number <= self.property.percent_max, Limit),
+            _ if unit.contains('%') => Err(Style),
             _ if place.is_in_color => Ok(()),
             "" => require(number <= self.property.number_max, Limit),
             unit => {
@@ -152,6 +162,7 @@ impl<'a> Reader<'a> {
             _ if self.rest.starts_with('(') => self.function(&word.to_ascii_lowercase(), place),
             // So many tracks as fit could be any number.
             _ if place.depth > 0 => require(!is_listed("auto-fill auto-fit", word), Limit),
+            _ if word.eq_ignore_ascii_case("larger") => Err(Limit),
             keywords => require(keywords.is_none_or(|list| is_listed(list, word)), Style),
         }
     }
@@ -169,6 +180,10 @@ impl<'a> Reader<'a> {
             "type" if place.is_in_image_set => return self.string_argument().map(drop),
             "var" if !place.is_in_image_set => return self.variable(place),
             "image-set" | "-webkit-image-set" if takes_images => place.is_in_image_set = true,
+            "min" => {
+                let inside = arguments[1..].split_inclusive(['(', ')']).next();
+                place.is_capped |= inside.is_some_and(|it| it.ends_with(FONT_SIZE_CAP));
+            }
             _ if is_listed(COLOR_FUNCTIONS, name) => place.is_in_color = true,
             _ => require(is_listed(FUNCTIONS, name), Style)?,
         }

@@ -7,7 +7,7 @@
 //! - reads the page or the reader: `attr()`, `element()`, `backdrop-filter`, `:visited`, `:lang()`;
 //! - acts outside the box: `position: fixed`, cursor images, scroll snapping;
 //! - costs a browser without bound: filters, masks, blending, transitions, columns, `:has()`, `::first-line`,
-//!   clip paths, text strokes, border images, and scaling and three dimensions, which multiply every
+//!   clip paths, text strokes, border images, conic gradients, and scaling and three dimensions, which multiply every
 //!   other bound.
 
 use std::sync::LazyLock;
@@ -47,6 +47,8 @@ pub(super) struct Property {
 pub(super) enum Effect {
     None,
     Font,
+    /// As [`Font`](Self::Font), and it may multiply that of the parent.
+    FontSize,
     /// Its text is shaped once for each element.
     Content,
     /// Its gradients and translucent colours are painted over what is below.
@@ -92,7 +94,7 @@ const PLAIN_PROPERTIES: &str = "\
     accent-color align-items align-self alignment-baseline appearance aspect-ratio \
     background-attachment background-origin background-position background-position-x \
     background-position-y background-repeat background-size baseline-shift baseline-source \
-    border-collapse border-spacing bottom box-decoration-break box-sizing break-after break-before \
+    border-collapse border-spacing bottom box-sizing break-after break-before \
     break-inside caption-side clear clip color color-scheme column-gap cursor direction \
     empty-cells flex flex-basis flex-direction flex-flow flex-grow flex-shrink flex-wrap float \
     font-feature-settings font-kerning font-optical-sizing font-style font-synthesis font-variant \
@@ -158,9 +160,8 @@ pub(super) const COLOR_FUNCTIONS: &str = "\
     rgb rgba hsl hsla hwb lab lch oklab oklch color color-mix light-dark";
 
 pub(super) const FUNCTIONS: &str = "\
-    calc -webkit-calc min max clamp round linear-gradient radial-gradient conic-gradient \
-    repeating-linear-gradient repeating-radial-gradient repeating-conic-gradient \
-    -webkit-linear-gradient -webkit-radial-gradient -webkit-gradient from to color-stop rotate \
+    calc -webkit-calc max clamp round linear-gradient radial-gradient \
+    repeating-linear-gradient repeating-radial-gradient -webkit-linear-gradient -webkit-radial-gradient -webkit-gradient from to color-stop rotate \
     translate translatex translatey repeat minmax fit-content rect inset circle ellipse polygon \
     xywh abs mod rem -webkit-repeating-linear-gradient -webkit-repeating-radial-gradient blur \
     brightness contrast cubic-bezier drop-shadow grayscale hue-rotate invert opacity saturate \
@@ -186,7 +187,7 @@ static PROPERTIES: LazyLock<HashMap<String, Property>> = LazyLock::new(|| {
     let listed = [
         (PLAIN_PROPERTIES, plain),
         ("font-family font-stretch font-variation-settings font-weight font-width", with(Effect::Font, plain)),
-        ("font font-size", Property { percent_max: 1200.0, number_max: 1000.0, ..with(Effect::Font, up_to(200.0)) }),
+        ("font font-size", Property { percent_max: 1200.0, number_max: 1000.0, ..with(Effect::FontSize, up_to(200.0)) }),
         ("background background-image", with_images(with(Effect::Background, plain))),
         ("background-color", with(Effect::Background, plain)),
         ("background-clip opacity rotate transform translate", with(Effect::Layer, plain)),
@@ -240,7 +241,7 @@ pub fn takes_images(name: &str) -> bool {
 }
 
 /// Whether `word` is among the words of `list`, in any case.
-pub(super) fn is_listed(list: &str, word: &str) -> bool {
+pub(crate) fn is_listed(list: &str, word: &str) -> bool {
     (list.as_bytes().split(|&byte| byte == b' '))
         .any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }

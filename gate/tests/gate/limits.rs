@@ -196,6 +196,27 @@ fn slots() {
 }
 
 #[test]
+fn every_slot_counts() {
+    let most = "<table><colgroup span=\"1000\"></colgroup></table>".repeat(SLOTS_MAX / 1000 - 1);
+    let rows = |n| "<tr></tr>".repeat(n);
+    // A thousand slots are left, and the cell brings four.
+    for (attributes, limit) in [("", 1003), (" colspan=\"2\"", 501)] {
+        assert_limit(limit, |n| {
+            most.clone() + &table(&format!("<tr><td{attributes}></td></tr>{}", rows(n)))
+        });
+    }
+    assert_limit(502, |n| {
+        most.clone() + &table(&format!("<tr><td colspan=\"2\" rowspan=\"{n}\"></td></tr>"))
+    });
+    assert_limit(500, |n| {
+        format!(
+            "{most}<table><colgroup><col></colgroup><tbody>{}</tbody></table>",
+            rows(n - 1)
+        )
+    });
+}
+
+#[test]
 fn a_long_run_of_shaped_letters_gains_spaces_in_text_alone() {
     let marks = "\u{20d0}".repeat(RUN_BYTES);
     assert_eq!(verify(&marks), Err(Rejection::Limit));

@@ -1,7 +1,8 @@
 //! The sheet of a mail box: its selectors and groups, and what they cost.
 
+use fumehood_gate::PageTag;
+use fumehood_gate::css::is_pseudo;
 use fumehood_gate::limits::{SHEET_PARTS_MAX, SHEET_STEPS_MAX};
-use fumehood_gate::{PageTag, is_pseudo};
 
 use crate::support::{GATE, mail_box, sheet, write};
 
@@ -144,6 +145,8 @@ fn a_rule_costs_what_a_browser_may_do_for_it() {
     let paragraphs = "p.a / ".repeat(2000);
     let in_div = format!("div.d {paragraphs}");
     let crowded = format!("div{} {paragraphs}", ".c".repeat(320));
+    // With each element's own two names, that is just as many as a browser's filter is good for.
+    let nearly_crowded = format!("div{} {paragraphs}", ".c".repeat(295));
     let half_inside = format!("div.d {} / {}", "p / ".repeat(500), "p / ".repeat(1500));
     // A paragraph is three levels inside the scope, or four in a `div`. Each level costs 1, or 5 if it is walked.
     let own = TEST + 3 * 5;
@@ -167,7 +170,7 @@ fn a_rule_costs_what_a_browser_may_do_for_it() {
             "top:var(--fumehood-a)",
             N * (own + 112 + 4 * 17 + 3000),
         ),
-        (&paragraphs, "p", "all:revert", N * (own + 3000)),
+        (&paragraphs, "p", "all:revert", N * (own + 9000)),
         (
             &paragraphs,
             "p::before",
@@ -216,6 +219,12 @@ fn a_rule_costs_what_a_browser_may_do_for_it() {
             ".d p",
             "top:0",
             N * TEST + 6500 + 500 * (4 * (4 + TEST) + APPLY),
+        ),
+        (
+            &nearly_crowded,
+            ".z p:hover:hover",
+            "top:0",
+            N * (3 * 5 * TEST + 4),
         ),
         (&crowded, ".z p", "top:0", N * (6 * 5 * TEST + 4 * 5)),
     ] {
@@ -286,8 +295,23 @@ fn what_a_sheet_lays_out_twice_goes_where_it_nests_too_deep() {
         with(&("div.b ".repeat(3) + &"div.a / ".repeat(9))),
         (whole.clone(), false)
     );
+    // Its own second name does not close an element, and its sibling does.
+    assert_eq!(
+        with(&("div.b.c ".repeat(4) + "div.a")),
+        (whole.replace("overflow:auto", ""), true)
+    );
+    assert_eq!(
+        with(&("div.b ".repeat(4) + "/ div div.a")),
+        (whole.clone(), false)
+    );
     assert_eq!(
         with(&("div.b ".repeat(4) + "div.a")),
         (whole.replace("overflow:auto", ""), true)
     );
+}
+
+#[test]
+fn the_bytes_of_a_url_cost_no_steps() {
+    let image = format!("content:url(\"{}\")", "a".repeat(500_000));
+    assert!(!rule("p", "p::before", &image).1);
 }

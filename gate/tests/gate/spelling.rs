@@ -51,13 +51,10 @@ fn a_value_is_escaped_wherever_it_needs_to_be() {
         for (value, expected) in everywhere(piece).zip(everywhere(expected)) {
             let mut escaped = String::new();
             escape_value(&value, &mut escaped);
-            assert_eq!(
-                (&escaped, &*unescape(&escaped).unwrap()),
-                (&expected, &*value)
-            );
+            assert_eq!((&escaped, &*unescape(&escaped)), (&expected, &*value));
         }
     }
-    assert_eq!(unescape("&#106;"), Err(Rejection::Spelling));
+    assert_eq!(unescape("&amp;lt;&lt;"), "&lt;<");
 }
 
 #[test]
@@ -167,4 +164,12 @@ fn a_cut_ends_outside_tags_and_closes_what_is_open() {
     let end = whole.as_str().find("<section").unwrap();
     assert!(whole.cut(end).as_str().ends_with("{top:0}</style></div>"));
     assert!(whole.cut(end - 1).as_str().ends_with("auto\"></div>"));
+}
+
+#[test]
+fn the_first_sixteen_bytes_of_a_tag_are_not_taken_for_all_of_it() {
+    assert_eq!(
+        verify("<a-name-that-is-></a-name-that-is-long>"),
+        Err(Rejection::Name)
+    );
 }

@@ -1,7 +1,8 @@
 //! Declarations, in `style` attributes.
 
+use fumehood_gate::css::takes_images;
 use fumehood_gate::limits::{PAINT_MAX, RELAYOUT_DEPTH_MAX, STYLED_TABLE_PARTS_MAX};
-use fumehood_gate::{Check, Rejection, Terms, Writer, takes_images, unescape};
+use fumehood_gate::{Check, Rejection, Terms, Writer, unescape};
 
 use crate::support::{GATE, mail_box, verify};
 
@@ -12,10 +13,7 @@ fn open(writer: &mut Writer<'_>, style: &str) -> (Check, Option<String>) {
     let verdict = (tag.attributes()).add_style(element.attribute("style").unwrap(), style);
     tag.finish();
     let value = writer.markup()[start..].split('"').nth(1);
-    (
-        verdict,
-        value.map(|value| unescape(value).unwrap().into_owned()),
-    )
+    (verdict, value.map(|value| unescape(value).into_owned()))
 }
 
 fn is_admitted(style: &str) -> bool {
@@ -99,6 +97,9 @@ fn what_could_load_read_or_be_misread_goes_and_the_rest_stays() {
         "top:+",
         "top:1.1.1px",
         "text-wrap:balance",
+        "all:revert!important",
+        "box-decoration-break:slice",
+        "background:conic-gradient(red,tan)",
         "",
     ] {
         let (verdict, kept) = open(&mut mail_box(), &format!("left:0;{style};right:0"));
@@ -108,6 +109,7 @@ fn what_could_load_read_or_be_misread_goes_and_the_rest_stays() {
             "{style}"
         );
     }
+    assert_eq!(open(&mut mail_box(), "top:0;").1.as_deref(), Some("top:0"));
     assert_eq!(open(&mut mail_box(), "color:\"a\\"), (Ok(()), None));
     assert_eq!(
         open(&mut mail_box(), r"a:\;color:red;top:0").1.as_deref(),
@@ -146,7 +148,7 @@ fn outside_a_box_only_the_listed_properties_pass() {
 #[test]
 fn each_limit_keeps_a_value_at_it_and_drops_one_past_it() {
     type Style = fn(usize) -> String;
-    let limits: [(Style, usize); 17] = [
+    let limits: [(Style, usize); 23] = [
         (
             |n| format!("top:{}0{}", "calc(".repeat(n), ")".repeat(n)),
             8,
@@ -174,7 +176,22 @@ fn each_limit_keeps_a_value_at_it_and_drops_one_past_it() {
         (|n| format!("padding:-{n}PT 0"), 200),
         (|n| format!("padding:{n}%"), 100),
         (|n| format!("padding:calc(1px{})", " * 2".repeat(n)), 0),
-        (|n| format!("font-size:{n}em"), 12),
+        (|n| format!("font-size:min({n}em,200px)"), 12),
+        (|n| format!("font-size:{n}em"), 1),
+        (|n| format!("font:{n}% / 150% a"), 100),
+        (|n| format!("font:min(2em,{}px) a", 200 - n), 0),
+        (|n| format!("font-size:{}", ["1rem", "1LH"][n]), 0),
+        (|n| format!("font-size:{}", ["smaller", "Larger"][n]), 0),
+        (
+            |n| {
+                format!(
+                    "font-size:min({}2em,200px{})",
+                    "max(".repeat(n),
+                    ")".repeat(n)
+                )
+            },
+            0,
+        ),
         (|n| format!("font:{n}cm a"), 2),
     ];
     for (style, limit) in limits {
@@ -212,6 +229,8 @@ fn what_is_costly_to_paint_is_counted() {
         ("opacity:.5", 2),
         ("border:25px 0", 2),
         ("border-radius:50%", 2),
+        ("border:1em 0", 2),
+        ("border:calc(1px * 2)", 2),
         ("outline:inherit", 2),
         ("box-shadow:0 0 48px 2px,0 0", 64),
         ("display:Table-cell", PAINT_MAX / STYLED_TABLE_PARTS_MAX),

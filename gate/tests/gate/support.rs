@@ -6,7 +6,7 @@ use fumehood_gate::{Check, Gate, SheetWriter, Terms, Writer};
 
 pub(crate) const TAGS: &str = "a abbr address article audio b big blockquote br button caption col \
     colgroup dd details dialog div dl dt fieldset figcaption font h1 h2 h3 h4 hr i iframe img input \
-    li listing marquee math menclose mi mlabeledtr mmultiscripts mrow mspace mtable mtd mtr nobr ol \
+    li listing mark marquee math menclose mi mlabeledtr mmultiscripts mrow mspace mtable mtd mtr nobr ol \
     optgroup option p pre q rb rp rt rtc ruby search section select span sub summary table tbody td \
     tfoot th thead tr ul video x-y a-name-that-is-long";
 const ATTRIBUTES: &str = "border class colspan columnspan data-fumehood-scope face height href id \
@@ -89,6 +89,7 @@ pub(crate) fn sheet(outline: &str, fill: impl FnOnce(&mut SheetWriter<'_>)) -> (
         .unwrap()
         .0;
     let css = css.replace("[data-fumehood-scope=\"s\"]", "$");
-    let own = css.strip_prefix("$ ::before,$ ::after,$ ::marker{all:revert-layer}");
+    let own = css.strip_prefix(
+        "$ ::before,$ ::after,$ ::marker{all:revert-layer}$ *{box-decoration-break:clone!important}");
     (own.unwrap().to_owned(), is_simplified)
 }

@@ -24,9 +24,8 @@ pub(crate) fn verify_unchanged(
 ) -> Result<Option<Verified>, Stop> {
     let (schemes, mut parsed_urls, mut status) = (&settings.rules.schemes, 0, Ok(()));
     let mut stays = |escaped: &str| {
-        let url = unescape(escaped)
-            .ok()
-            .filter(|url| urls::before_own_directive(url).is_none())?;
+        let url =
+            Some(unescape(escaped)).filter(|url| urls::before_own_directive(url).is_none())?;
         schemes.admit_plainly(&url).or_else(|| {
             parsed_urls += 1;
             (parsed_urls <= PARSED_URLS_MAX && url.len() <= PARSED_URL_BYTES_MAX).then_some(())?;

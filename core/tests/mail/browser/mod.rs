@@ -140,7 +140,7 @@ fn each_guard_turned_off_is_noticed() {
         ("attribute tests", "<style>[src*=token]{color:rgb(1,2,3)}</style><img src=cid:known>", "data-fumehood-matches~=\"0\"", "src*=token", &[Breach::Reading]),
         ("escaping of <", r"<style>p{font-family:'\3c/style>\3cscript>alert()\3c/script>'}</style>", r"\3c ", "<", &[Breach::Script]),
         ("attribute list", "<p onclick=alert()>x", "<p>", "<p onclick=\"alert()\">", &[Breach::Script]),
-        ("nesting", "<li><div><object><li>a</li></object></div></li>b", "fumehood-block", "li", &[Breach::Tree]),
+        ("nesting", "<li><div><object><li>a</li></object></div></li>b", "</div></li><li>a</li>", "<li>a</li></div></li>", &[Breach::Tree]),
         ("section in the box", "<li>x", "section", "div", &[Breach::Tree]),
     ];
     let mut stage = Stage::new();

@@ -1,0 +1,27 @@
+//! Puts a cap on a font size that grows with its parent's, since such sizes compound without end.
+
+use fumehood_gate::css::{FONT_SIZE_CAP, enlarges};
+
+/// Respells the size in the value of `property`, which `out` has from `start` on.
+#[inline]
+pub(super) fn cap(property: &str, out: &mut String, start: usize) {
+    if !matches!(property, "font" | "font-size") {
+        return;
+    }
+    let (mut at, is_digit) = (start, |next: char| next.is_ascii_digit());
+    // A line's height or a font's name comes after the size.
+    for token in out[start..].split(' ') {
+        let (digits, unit) = token.split_at(token.rfind(is_digit).map_or(0, |at| at + 1));
+        let size = match digits.parse() {
+            _ if token.starts_with(['/', '"']) => return,
+            Ok(number) if enlarges(number, unit) => token,
+            _ if token.eq_ignore_ascii_case("larger") => "120%",
+            _ => {
+                at += token.len() + 1;
+                continue;
+            }
+        };
+        let (place, capped) = (at..at + token.len(), ["min(", size, FONT_SIZE_CAP].concat());
+        return out.replace_range(place, &capped);
+    }
+}
