@@ -80,8 +80,8 @@ pub use pipeline::Engine;
 #[cfg(feature = "serde")]
 pub use policy::PolicyFileError;
 pub use policy::{
-    AttributeVerdict, Context, ContextError, FoundAttribute, FoundUrl, Policy, PolicyBuilder,
-    PolicyError, PolicyOption, RelativeUrls, UrlRole, UrlVerdict,
+    AttributeVerdict, Context, ContextError, FoundAttribute, FoundUrl, MailKind, Policy,
+    PolicyBuilder, PolicyError, PolicyOption, RelativeUrls, UrlRole, UrlVerdict,
 };
 pub use sanitized::SanitizedHtml;
 pub use sanitizer::{Sanitizer, clean};

@@ -197,7 +197,7 @@ impl PartQueue {
             context = context.clone().with_id_prefix(&prefix).unwrap_or(context);
         }
         if place.is_in_forward {
-            context = context.with_forward(true);
+            context = context.with_mail_kind(fumehood_core::MailKind::Forward);
         }
         Ok(PartBody {
             budget: self.share(&part, &html),

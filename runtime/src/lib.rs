@@ -69,9 +69,9 @@ pub use fumehood_core::PolicyFileError;
 pub use fumehood_core::{Attempt, Outcome};
 pub use fumehood_core::{
     AttributeVerdict, Budget, Context, ContextError, Engine, Excerpt, Folded, FoundAttribute,
-    FoundUrl, LeadImage, Limit, Policy, PolicyBuilder, PolicyError, PolicyOption, Refusal,
-    RelativeUrls, Report, SanitizedHtml, Sanitizer, TextFormat, UrlRole, UrlVerdict, clean,
-    plain_text_to_html,
+    FoundUrl, LeadImage, Limit, MailKind, Policy, PolicyBuilder, PolicyError, PolicyOption,
+    Refusal, RelativeUrls, Report, SanitizedHtml, Sanitizer, TextFormat, UrlRole, UrlVerdict,
+    clean, plain_text_to_html,
 };
 #[cfg(feature = "mail")]
 pub use fumehood_mail::{

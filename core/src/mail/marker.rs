@@ -100,7 +100,8 @@ impl<'a, V: Visitor> Marker<'a, V> {
         next: V,
     ) -> Self {
         let surveys = |option| matches!(marking, Marking::Survey) && settings.has(option);
-        let finds_quotes = surveys(PolicyOption::MarkQuotes) && !settings.context.is_forward();
+        let finds_quotes = surveys(PolicyOption::MarkQuotes)
+            && settings.context.mail_kind() != crate::MailKind::Forward;
         Self {
             next,
             settings,

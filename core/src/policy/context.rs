@@ -46,7 +46,21 @@ pub struct Context {
     attachment_urls: BTreeSet<Arc<str>>,
     loads_remote_content: bool,
     follows_dark_scheme: bool,
-    is_forward: bool,
+    mail_kind: MailKind,
+}
+
+/// What a mail's header says it is, which decides what is [marked as a quote](crate::PolicyOption::MarkQuotes).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MailKind {
+    /// It is a reply, or may be one.
+    #[default]
+    Reply,
+    /// It answers nothing. Only what a mail program has marked is a quote, and not the sender's own
+    /// lines that look like one.
+    New,
+    /// What looks like an earlier mail is its point, so nothing is a quote.
+    Forward,
 }
 
 impl Context {
@@ -63,7 +77,7 @@ impl Context {
             attachment_urls: BTreeSet::new(),
             loads_remote_content: false,
             follows_dark_scheme: false,
-            is_forward: false,
+            mail_kind: MailKind::Reply,
         }
     }
 
@@ -122,11 +136,10 @@ impl Context {
         self
     }
 
-    /// Whether the mail is known to be a forward, as by its subject. Then what looks like an earlier mail
-    /// is its point, and is not [marked as a quote](crate::PolicyOption::MarkQuotes). The default is no.
+    /// Says what the mail is known to be, as by its subject. By default it may be a reply.
     #[must_use]
-    pub fn with_forward(mut self, is_forward: bool) -> Self {
-        self.is_forward = is_forward;
+    pub fn with_mail_kind(mut self, kind: MailKind) -> Self {
+        self.mail_kind = kind;
         self
     }
 
@@ -176,8 +189,8 @@ impl Context {
         self.follows_dark_scheme
     }
 
-    pub(crate) fn is_forward(&self) -> bool {
-        self.is_forward
+    pub(crate) fn mail_kind(&self) -> MailKind {
+        self.mail_kind
     }
 
     pub(super) fn attachment(&self, content_id: &str) -> Option<&str> {

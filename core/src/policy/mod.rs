@@ -38,7 +38,7 @@ use fumehood_gate::Gate;
 
 pub(crate) use attribute_filter::{AttributeFilter, Blocking, LIST_ITEMS_MAX, code_language};
 pub use builder::{PolicyBuilder, RelativeUrls};
-pub use context::{Context, ContextError};
+pub use context::{Context, ContextError, MailKind};
 #[cfg(feature = "drop-in")]
 pub(crate) use element::LinkRel;
 pub(crate) use element::{

@@ -225,7 +225,10 @@ fn when_in_doubt_nothing_is_marked() {
         assert!(!html.has_quote(), "{html}");
         assert_eq!(html.folded("More").to_string(), html.as_str());
     }
-    let forward = clean_with(&format!("a<hr>{FIELDS}<p>b"), &context().with_forward(true));
+    let forward = clean_with(
+        &format!("a<hr>{FIELDS}<p>b"),
+        &context().with_mail_kind(fumehood_core::MailKind::Forward),
+    );
     assert!(!forward.has_quote());
 }
 
