@@ -12,7 +12,8 @@ use crate::budget::{Meter, Stop};
 use crate::filter::{Filter, Filtered, Gated, verify_unchanged};
 use crate::html::{Dialect, FirstTry, Parser, Visitor};
 use crate::mail::{
-    BoxFilter, BoxScope, BoxSettings, HeadKeeper, MailRepairer, Marker, Marking, RemoteContent,
+    BoxFilter, BoxScope, BoxSettings, HeadKeeper, LinkMarker, MailRepairer, Marker, Marking,
+    RemoteContent,
 };
 use crate::policy::{AttributeFilter, Blocking, Context, Policy, PolicyOption};
 
@@ -196,14 +197,20 @@ impl Pipeline<'_> {
             Markup::Repaired => Marking::Off,
         };
         let filtered = if let Some(scope) = scope {
-            let box_settings = BoxSettings(*settings);
+            let box_settings = BoxSettings::new(*settings);
             let pass = |first_try, marking: Marking<'_>, tests: &[_]| {
                 let stages = || {
                     remote.blocked.set(0);
                     let filter = BoxFilter::new(&box_settings, meter, tests);
-                    mail_stages(settings, meter, marking, filter)
+                    mail_stages(
+                        settings,
+                        meter,
+                        marking,
+                        LinkMarker::new(settings, meter, filter),
+                    )
                 };
-                Ok::<_, Stop>(parser.parse(first_try, stages)?.next.finish())
+                let (links, marks) = parser.parse(first_try, stages)?.next.finish();
+                Ok::<_, Stop>((links.next, marks))
             };
             let (mut filter, marks) = pass(self.first_try(), first, &[])?;
             let tests = filter.missed_tests();
@@ -217,9 +224,11 @@ impl Pipeline<'_> {
             let pass = |first_try, marking: Marking<'_>| {
                 let stages = || {
                     remote.blocked.set(0);
-                    mail_stages(settings, meter, marking, self.new_filter(settings))
+                    let filter = LinkMarker::new(settings, meter, self.new_filter(settings));
+                    mail_stages(settings, meter, marking, filter)
                 };
-                Ok::<_, Stop>(parser.parse(first_try, stages)?.next.finish())
+                let (links, marks) = parser.parse(first_try, stages)?.next.finish();
+                Ok::<_, Stop>((links.next, marks))
             };
             let (mut filter, marks) = pass(self.first_try(), first)?;
             if !marks.is_empty() {

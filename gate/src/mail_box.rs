@@ -36,10 +36,11 @@ const BOX_START: &str = concat!(
     r#"overflow:auto;container-type:inline-size;color-scheme:light;background:#fff;color:#000"><style>"#,
 );
 
-/// Every sheet starts with these, where `$` is the scope. The first keeps the page's rules out. Without
-/// the second, borders and backgrounds on nested inline elements cost the square of their lines.
-const OWN_RULES: &str = "[$] ::before,[$] ::after,[$] ::marker{all:revert-layer}\
-    [$] *{box-decoration-break:clone!important}";
+/// Every sheet starts with these, where `$` is the scope. They undo the page's rules, and leave attributes
+/// such as `width` their effect. With a `color-scheme` of its own, a mail could be white on white. Unless
+/// they are cloned, borders and backgrounds on nested inline elements cost the square of their lines.
+const OWN_RULES: &str = "[$] *,[$] ::before,[$] ::after,[$] ::marker{all:revert-layer}\
+    [$] *{color-scheme:inherit!important;box-decoration-break:clone!important}";
 
 /// One of the two elements around the content of a box.
 #[derive(Clone, Copy, Debug)]

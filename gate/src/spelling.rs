@@ -56,7 +56,8 @@ fn escape_each(mut value: &str, out: &mut String) {
 
 /// The value that a browser reads from `escaped`, which has no other escapes than the five.
 pub fn unescape(escaped: &str) -> Cow<'_, str> {
-    let needed = ESCAPES.iter().filter(|(it, _)| escaped.contains(it));
+    let has_any = memchr::memchr(b'&', escaped.as_bytes()).is_some();
+    let needed = (ESCAPES.iter()).filter(|(it, _)| has_any && escaped.contains(it));
     needed.fold(escaped.into(), |value, (escape, character)| {
         value.replace(escape, character).into()
     })

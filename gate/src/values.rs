@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use crate::Rejection::{Limit, Prefix};
@@ -91,7 +91,9 @@ pub(crate) struct Body<'a> {
     /// It has one if it is in a mail box.
     pub(crate) census: Option<Census>,
     /// Mail repeats most of its styles. These count toward no limit, and each has what stays of it.
-    pub(crate) free_styles: HashMap<Rc<str>, Rc<str>>,
+    free_styles: HashMap<Rc<str>, Rc<str>>,
+    /// The same for single declarations, all of which stay.
+    free_declarations: HashSet<Box<str>>,
 }
 
 impl<'a> Body<'a> {
@@ -103,6 +105,7 @@ impl<'a> Body<'a> {
             load: Load::default(),
             census: None,
             free_styles: HashMap::default(),
+            free_declarations: HashSet::default(),
         }
     }
 
@@ -132,14 +135,10 @@ impl<'a> Body<'a> {
             (Kind::Id, None) => has_prefix(value),
             (Kind::Id, Some(census)) => has_prefix(value).map(|()| census.count_name(value)),
             (Kind::Name, _) if terms.prefixes_names => has_prefix(value),
-            (Kind::Class, Some(census)) => {
-                census.count_classes(value);
-                let is_own = |class: &&str| !class.starts_with(CODE_LANGUAGE);
-                value
-                    .split_ascii_whitespace()
-                    .filter(is_own)
-                    .try_for_each(has_prefix)
-            }
+            (Kind::Class, Some(census)) => (value.split_ascii_whitespace().zip(1..))
+                .inspect(|&(class, count)| census.count_class(class, count))
+                .filter(|(class, _)| !class.starts_with(CODE_LANGUAGE))
+                .try_for_each(|(class, _)| has_prefix(class)),
             // It would let in the sheet of a mail on the same page.
             (Kind::Scope, _) => Err(Rejection::Name),
             (Kind::Style, _) => {
@@ -152,10 +151,15 @@ impl<'a> Body<'a> {
 
     /// Checks one declaration of a `style` attribute, and tells whether it is free to repeat.
     fn check_declaration(&mut self, declaration: &str) -> Check<bool> {
+        if self.free_declarations.contains(declaration) {
+            return Ok(true);
+        }
         let cost = css::check_declaration(declaration, self)?;
         self.load.add(&cost, 1)?;
         if cost.is_relayout {
             self.outline.add_relayout()?;
+        } else if cost.is_free_to_repeat() {
+            self.free_declarations.insert(declaration.into());
         }
         Ok(cost.is_free_to_repeat())
     }

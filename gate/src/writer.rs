@@ -76,6 +76,17 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// Adds an attribute that is only text to the link whose start tag was written at `place`.
+    pub fn add_to_link(&mut self, place: usize, attribute: &Attribute, value: &str) -> Check {
+        let link = (self.markup.get(place..)).filter(|rest| rest.starts_with("<a "));
+        let length = link.and_then(|rest| rest.find('>')).ok_or(Name)?;
+        require(attribute.kind == Kind::Text, Name)?;
+        let mut written = attribute.opener.as_str().to_owned();
+        escape_value(value, &mut written);
+        self.markup.insert_str(place + length, &(written + "\""));
+        Ok(())
+    }
+
     /// Closes the innermost element, if any is open.
     #[inline(always)]
     pub fn close(&mut self) {

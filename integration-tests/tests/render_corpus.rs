@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fumehood_fixtures::corpus;
+use fumehood_fixtures::{corpus, page};
 use fumehood_runtime::{BodyRender, BodyRenderer};
 use tokio::task::JoinSet;
 
@@ -37,7 +37,7 @@ async fn corpus_rendered_from_many_tasks_has_ammonias_bytes() {
                 let (expected, raw) = &articles[index];
                 match renderer.render(raw.clone()).await {
                     Ok(BodyRender::Html(html)) => {
-                        assert_eq!(html.as_str(), expected, "article {index}");
+                        page::assert_equal_or_mended(html.as_str(), expected, false, raw);
                     }
                     other => panic!("article {index}: {other:?}"),
                 }

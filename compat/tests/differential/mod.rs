@@ -87,7 +87,8 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
             .map(|tag| expected.0.matches(tag).count())
             .sum::<usize>()
     };
-    let is_past_limit = count(&["</"]) > 24 || count(&["<h1", "<h2", "<h3", "<big"]) > 4;
+    let enlarging = 2 * count(&["<h1"]) + count(&["<h2", "<h3", "<big"]);
+    let is_past_limit = count(&["</"]) > 24 || enlarging > 3;
     page::assert_equal_or_mended(&found.0, &expected.0, is_past_limit, &input);
     assert_eq!(found.1, expected.1, "{input}");
 

@@ -55,7 +55,11 @@ pub(super) fn write_declarations<'t>(
     out: &mut String,
 ) -> &'t str {
     loop {
-        text = text.trim_start_matches(|next: char| next == ';' || next.is_ascii_whitespace());
+        text = text.trim_ascii_start();
+        if let Some(rest) = text.strip_prefix(';') {
+            text = rest;
+            continue;
+        }
         let kept = out.len();
         let end = write_declaration(text, out);
         text = match end.map(|end| (end, end.as_bytes().first())) {

@@ -19,7 +19,7 @@ const PARSED_VALUE_FACTOR: usize = 8;
 /// Shorter attributes are quicker to check again than to keep.
 const REMEMBERED_BYTES_MIN: usize = 64;
 /// For an element that takes the long way, and for each attribute that it keeps.
-const WORK_PER_CHECK: usize = 60;
+pub(crate) const WORK_PER_CHECK: usize = 60;
 
 pub(super) type AsWritten<'t> = SmallVec<[(&'t AttributeRule, &'t Attribute<'t>); 8]>;
 

@@ -5,29 +5,26 @@ use std::borrow::Cow;
 
 use fumehood_gate::css::MATCHES_ATTRIBUTE;
 use fumehood_gate::{PageTag, Writer};
+use smallvec::SmallVec;
 
 use super::BoxSettings;
+use super::links::Writes;
 use super::matches::Matcher;
 use super::page::{self, PageAttributes};
 use crate::budget::{Meter, Stop};
 use crate::css::{AttributeTest, Sheet};
-use crate::filter::{AttributeChecker, Filtered, Gated, Mender, Output, Written};
+use crate::filter::{AttributeChecker, Filtered, Gated, Mender, Output, WORK_PER_CHECK, Written};
 use crate::html::search::{Return, find};
-use crate::html::{Namespace, RawText, StartTag, Visitor, tag};
-use crate::policy::{Content, ElementRule, KeptAttribute, Origin, Treatment};
+use crate::html::{Namespace, RawText, Spelling, StartTag, Visitor, tag};
+use crate::policy::{Check, Content, ElementRule, KeptAttribute, Origin, Treatment};
 
-/// The first undoes the page's own rules, and leaves attributes such as `width` their effect.
-/// With a `color-scheme` of its own, a mail could have white text on the white of its box.
-///
-/// In a table, a width in percent would let a column squeeze its picture to nothing.
+/// In a table, a width in percent would let a column squeeze its picture to nothing. The margins of the
+/// first and last blocks stay inside `body`, whose colour would fill a page.
 const FIRST_RULES: [(&str, &str); 4] = [
-    ("*", "all:revert-layer;color-scheme:inherit!important"),
     (":where(img,video)", "max-width:100%"),
     (":where(table) :where(img,video)", "max-width:100cqw"),
-    (
-        ":where(fumehood-html,fumehood-body):where(:not([hidden]))",
-        "display:block",
-    ),
+    (":where(fumehood-html:not([hidden]))", "display:block"),
+    (":where(fumehood-body:not([hidden]))", "display:flow-root"),
 ];
 /// The dark page that a mail's rules for a dark scheme expect.
 const DARK_GROUP: &str = "@media (prefers-color-scheme: dark)";
@@ -43,6 +40,8 @@ pub(crate) struct BoxFilter<'a> {
     meter: &'a Meter<'a>,
     checker: AttributeChecker<'a>,
     mender: Mender<'a, Gated<'a>>,
+    /// Whether the policy lets any element take [the short way](Self::open_plain).
+    has_plain_elements: bool,
     sheet: Sheet,
     matcher: Matcher,
     /// Of `html` and of `body`.
@@ -76,14 +75,16 @@ impl<'a> BoxFilter<'a> {
         meter: &'a Meter<'a>,
         tests: &[AttributeTest],
     ) -> Self {
-        let (rules, gate) = (settings.0.rules, settings.0.policy.gate());
-        let writer = Writer::for_mail_box(gate, settings.0.terms(), meter.input_bytes);
+        let (rules, gate) = (settings.own.rules, settings.own.policy.gate());
+        let writer = Writer::for_mail_box(gate, settings.own.terms(), meter.input_bytes);
         Self {
             settings,
             meter,
             checker: AttributeChecker::new(rules, settings, meter),
             mender: Mender::new(Gated::new(gate, writer), rules, settings, meter),
-            sheet: Sheet::new(tests, settings.0.context.follows_dark_scheme()),
+            has_plain_elements: !settings.own.has_attribute_hook()
+                && !rules.has_attribute_prefixes(),
+            sheet: Sheet::new(tests, settings.own.context.follows_dark_scheme()),
             matcher: Matcher::default(),
             pages: Default::default(),
             text: TextUse::Content,
@@ -113,7 +114,7 @@ impl<'a> BoxFilter<'a> {
         let [html, body] = attributes
             .each_ref()
             .map(|all| StartTag::new(tag::span, all));
-        let rule = self.settings.0.element(&html);
+        let rule = self.settings.own.element(&html);
         for (page_tag, tag) in [(PageTag::Html, &html), (PageTag::Body, &body)] {
             if let Some(element) = &rule.admitted {
                 let kept = self.attributes(tag, rule)?;
@@ -146,6 +147,69 @@ impl<'a> BoxFilter<'a> {
             html,
             is_simplified: values.is_simplified || is_sheet_simplified || !is_whole,
         })
+    }
+
+    /// The short way, for an element that has only classes, a style and attributes that stay as they are.
+    /// `None` for any other.
+    #[inline]
+    fn open_plain(
+        &mut self,
+        tag: &StartTag<'_>,
+        rule: &'a ElementRule,
+    ) -> Result<Option<Written>, Stop> {
+        let is_changed = !rule.forced.is_empty() || rule.link_rel.is_some() || rule.needs_source;
+        if is_changed || tag.is_copy || !self.has_plain_elements {
+            return Ok(None);
+        }
+        let mut kept = SmallVec::<[KeptAttribute<'_>; 8]>::new();
+        for attribute in tag.attributes {
+            let Some(own) = rule.rule_for(attribute.name) else {
+                continue;
+            };
+            let is_plain = match own.check {
+                Check::Classes | Check::Style => own.values.is_none(),
+                _ if matches!(
+                    &*own.name,
+                    MATCHES_ATTRIBUTE | "loading" | "target" | "usemap"
+                ) =>
+                {
+                    false
+                }
+                _ => own.is_plain_text() && attribute.spelling == Spelling::Plain,
+            };
+            if !is_plain {
+                return Ok(None);
+            }
+            kept.push(KeptAttribute {
+                prefix: "",
+                name: Cow::Borrowed(&own.name),
+                value: attribute.value(),
+                rule: Some(own),
+                origin: Origin::Author,
+            });
+        }
+        self.meter.work(WORK_PER_CHECK * (1 + kept.len()))?;
+        let style;
+        let mut kept = kept;
+        let place = |kept: &[KeptAttribute<'_>], check| {
+            (kept.iter()).position(|it| it.rule.is_some_and(|own| own.check == check))
+        };
+        if let Some(at) = place(&kept, Check::Classes) {
+            self.meter.work_per_byte(2, kept[at].value.len())?;
+            match self.settings.classes(&rule.name, &kept[at].value) {
+                classes if classes.is_empty() => _ = kept.swap_remove(at),
+                classes => kept[at].value = classes.into(),
+            }
+        }
+        if let Some(at) = place(&kept, Check::Style) {
+            style = self.settings.style(&kept[at].value, self.meter)?;
+            match &*style {
+                "" => _ = kept.swap_remove(at),
+                style => kept[at].value = style.into(),
+            }
+        }
+        kept.extend(self.matches(tag, rule)?);
+        self.mender.open_checked(rule, &kept).map(Some)
     }
 
     fn attributes<'t>(
@@ -185,16 +249,30 @@ impl<'a> BoxFilter<'a> {
             && kept.iter().all(|attribute| attribute.name != "href")
             && tag.attributes.iter().any(|own| own.name.is_named("href"))
         {
-            kept.push(rule.added("href", ["#", self.settings.0.id_prefix()].concat().into()));
+            kept.push(rule.added("href", ["#", self.settings.own.id_prefix()].concat().into()));
         }
 
+        kept.extend(self.matches(tag, rule)?);
+        Ok(kept)
+    }
+
+    /// The attribute that lists the attribute selectors which `tag` matches, if it matches any.
+    #[inline]
+    fn matches<'t>(
+        &mut self,
+        tag: &StartTag<'_>,
+        rule: &'t ElementRule,
+    ) -> Result<Option<KeptAttribute<'t>>, Stop> {
         let work = self.matcher.work;
         let matches = self.matcher.matches(tag, self.sheet.attribute_tests());
         self.meter.work(self.matcher.work - work)?;
-        if !matches.is_empty() {
-            kept.push(rule.added(MATCHES_ATTRIBUTE, matches.into()));
-        }
-        Ok(kept)
+        Ok((!matches.is_empty()).then(|| rule.added(MATCHES_ATTRIBUTE, matches.into())))
+    }
+}
+
+impl<'a> Writes<'a> for BoxFilter<'a> {
+    fn writer(&mut self) -> &mut Writer<'a> {
+        &mut self.mender.output.writer
     }
 }
 
@@ -208,7 +286,7 @@ impl Visitor for BoxFilter<'_> {
             return Ok(open);
         }
         let (rule, is_html) = (
-            self.settings.0.element(tag),
+            self.settings.own.element(tag),
             tag.namespace == Namespace::Html,
         );
         if rule.treatment == Treatment::Drop || rule.content != Content::Filtered {
@@ -224,8 +302,11 @@ impl Visitor for BoxFilter<'_> {
         if !rule.is_allowed() || !(is_html || is_mathml) {
             return Ok(open);
         }
-        let kept = self.attributes(tag, rule)?;
-        if rule.is_complete(&kept) {
+        if is_html && let Some(written) = self.open_plain(tag, rule)? {
+            open.written = written;
+        } else if let kept = self.attributes(tag, rule)?
+            && rule.is_complete(&kept)
+        {
             open.written = self.mender.open_checked(rule, &kept)?;
         }
         if matches!(tag.name, tag::listing | tag::pre) {
@@ -248,7 +329,7 @@ impl Visitor for BoxFilter<'_> {
         // A parser skips a line feed that comes first in these.
         if self.preformatted_start == Some(self.mender.output.bytes())
             && let Some(rest) = escaped.strip_prefix('\n')
-            && let line_break = self.settings.0.element(&StartTag::new(tag::br, &[]))
+            && let line_break = self.settings.own.element(&StartTag::new(tag::br, &[]))
             && line_break.is_allowed()
         {
             self.status = self

@@ -6,6 +6,7 @@ use crate::budget::{Budget, Meter};
 use crate::css::{Value, winners};
 use crate::html::StartTag;
 use crate::policy::urls;
+use crate::text::hides;
 
 /// No reader could make out a picture with no side over this.
 const TRACKER_MAX_PIXELS: f32 = 3.0;
@@ -24,14 +25,15 @@ pub(super) enum Image {
 }
 
 pub(super) fn kind(image: &StartTag<'_>) -> Image {
-    const PROPERTIES: [&str; 3] = ["width", "height", "display"];
+    const PROPERTIES: [&str; 2] = ["width", "height"];
     let style = image.get("style").unwrap_or_default();
-    let [width, height, display] = winners(&style, |found| {
+    let [width, height] = winners(&style, |found| {
         PROPERTIES.iter().position(|name| found.name == *name)
     });
-    // A side that is not in pixels, such as `100%` or `auto`, may be any length.
+    // A side that is not in pixels, such as `100%`, may be any length. One that is `auto` follows the other.
     let side = |styled: Option<Value<'_>>, name| {
         let pixels = match styled {
+            Some(value) if value.has_keyword("auto") => return None,
             Some(value) => value.pixels(),
             None => Value::new(&image.get(name)?).pixels(),
         };
@@ -41,7 +43,7 @@ pub(super) fn kind(image: &StartTag<'_>) -> Image {
     let longest = sides.into_iter().flatten().reduce(f32::max);
     // With a class, a sheet may show it on a phone.
     let is_never_shown =
-        || display.is_some_and(|value| value.has_keyword("none")) && image.get("class").is_none();
+        || (image.get("hidden").is_some() || hides(&style)) && image.get("class").is_none();
     let is_unseen = longest.is_some_and(|side| side <= TRACKER_MAX_PIXELS) || is_never_shown();
     match sides {
         _ if is_unseen && is_remote(image) => Image::Tracker,
@@ -65,7 +67,8 @@ pub fn is_inflated_image(base64: &str) -> bool {
 
 fn is_remote(image: &StartTag<'_>) -> bool {
     let url = image.get("src").unwrap_or_default();
-    urls::split_scheme(&url).is_none_or(|(scheme, _)| !matches!(&*scheme, "cid" | "data"))
+    image.get("srcset").is_some()
+        || urls::split_scheme(&url).is_none_or(|(scheme, _)| !matches!(&*scheme, "cid" | "data"))
 }
 
 /// The `style` of `image`, escaped, with which its height follows its width.

@@ -7,10 +7,13 @@ use super::phrases::{self, Phrase};
 use super::quotes::{self, Above, Line};
 use crate::budget::Meter;
 use crate::html::{NameSet, StartTag, tag};
+use crate::policy::MailKind;
 use crate::text::hides;
 
 /// No line of a mail program's is longer, but for a field, which is known by its start.
 const LINE_MAX_BYTES: usize = 400;
+/// The same with all its white space.
+const WRITTEN_MAX_BYTES: usize = 2048;
 const OPENING_MAX_BYTES: usize = 1000;
 const WORK_PER_LINE: usize = 60;
 /// For a line that is compared with the phrases of every language (`message-attributions`).
@@ -45,12 +48,39 @@ pub(super) struct OpenLine {
 #[derive(Default)]
 struct Current {
     start: usize,
-    /// Its start, escaped, with single spaces.
-    text: String,
+    /// Its start, escaped, from its first word on.
+    written: String,
     is_cut: bool,
     has_picture: bool,
     /// What all its content has in common, once it has any.
     surroundings: Option<Surroundings>,
+}
+
+impl Current {
+    /// Most lines need not be read, since every phrase has a colon or starts with a sign.
+    fn may_be_phrase(&self) -> bool {
+        let bytes = self.written.as_bytes();
+        matches!(bytes, [b'-' | b'_' | b'&' | 0xE2, ..])
+            || memchr::memchr2(b':', 0xEF, bytes).is_some()
+    }
+
+    /// Its start with single spaces, and whether that is all of it.
+    fn text(&self) -> (String, bool) {
+        let (mut text, mut rest) = (String::with_capacity(LINE_MAX_BYTES + 4), &*self.written);
+        while let Some(next) = rest.chars().next()
+            && text.len() <= LINE_MAX_BYTES
+        {
+            let after_spaces = skip_spaces(rest);
+            if after_spaces.len() < rest.len() {
+                text.extend((!after_spaces.is_empty()).then_some(' '));
+                rest = after_spaces;
+            } else {
+                text.push(next);
+                rest = &rest[next.len_utf8()..];
+            }
+        }
+        (text, rest.is_empty() && !self.is_cut)
+    }
 }
 
 #[derive(Default)]
@@ -71,9 +101,9 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    pub(super) fn quoted(mut self, meter: &Meter<'_>) -> Vec<Range<usize>> {
+    pub(super) fn quoted(mut self, kind: MailKind, meter: &Meter<'_>) -> Vec<Range<usize>> {
         self.end_line(usize::MAX, meter);
-        quotes::quoted(&self.ended, &self.opening)
+        quotes::quoted(&self.ended, &self.opening, kind)
     }
 
     #[inline]
@@ -126,40 +156,22 @@ impl Lines {
 
     #[inline]
     pub(super) fn text(&mut self, escaped: &str) {
-        let Current { text, is_cut, .. } = &mut self.current;
-        let mut rest = if text.is_empty() {
-            escaped.trim_ascii_start()
+        let (words, line) = (skip_spaces(escaped), &mut self.current);
+        let more = if line.written.is_empty() {
+            words
         } else {
             escaped
         };
-        let mut has_words = false;
-        while !rest.is_empty() {
-            if let Some(after) = strip_space(rest) {
-                text.extend((!text.is_empty() && !text.ends_with(' ')).then_some(' '));
-                rest = after.trim_ascii_start();
-                continue;
+        if !line.is_cut && !more.is_empty() {
+            // However the parser has cut the text into pieces, the same start is kept.
+            let mut end = more.len().min(WRITTEN_MAX_BYTES - line.written.len());
+            while !more.is_char_boundary(end) {
+                end -= 1;
             }
-            has_words = true;
-            let may_be_space = |byte: u8| byte <= b' ' || matches!(byte, b'&' | 0xE2 | 0xEF);
-            let length = rest.bytes().skip(1).position(may_be_space);
-            let word;
-            (word, rest) = rest.split_at(length.map_or(rest.len(), |length| length + 1));
-            if *is_cut || text.len() + word.len() > LINE_MAX_BYTES {
-                // However the parser has cut the text into pieces, the same start is kept.
-                let fits =
-                    |(at, own): &(usize, char)| text.len() + at + own.len_utf8() <= LINE_MAX_BYTES;
-                let start: String = word
-                    .char_indices()
-                    .take_while(fits)
-                    .map(|it| it.1)
-                    .collect();
-                text.extend((!*is_cut).then_some(start));
-                *is_cut = true;
-                break;
-            }
-            text.push_str(word);
+            line.written.push_str(&more[..end]);
+            line.is_cut = end < more.len();
         }
-        if has_words {
+        if !words.is_empty() {
             self.note_content();
         }
     }
@@ -178,9 +190,9 @@ impl Lines {
         if let Some(surroundings) = self.current.surroundings {
             self.add_line(surroundings, meter);
             std::mem::swap(&mut self.current, &mut self.previous);
-            self.current.text.clear();
+            self.current.written.clear();
             self.current = Current {
-                text: std::mem::take(&mut self.current.text),
+                written: std::mem::take(&mut self.current.written),
                 ..Current::default()
             };
             self.gap_start = position;
@@ -189,9 +201,11 @@ impl Lines {
     }
 
     fn add_line(&mut self, surroundings: Surroundings, meter: &Meter<'_>) {
-        let Current { start, is_cut, .. } = self.current;
-        let text = self.current.text.trim_end();
-        let is_read = !is_cut && phrases::needs_reading(text);
+        let (start, may_be_phrase) = (self.current.start, self.current.may_be_phrase());
+        let (text, is_whole) = &may_be_phrase
+            .then(|| self.current.text())
+            .unwrap_or_default();
+        let is_read = *is_whole && phrases::needs_reading(text);
         let reading = WORK_PER_READING + text.len() * WORK_PER_READ_BYTE;
         meter.note_work(WORK_PER_LINE + if is_read { reading } else { 0 });
         let introduces = is_read && text.ends_with([':', '：']);
@@ -199,7 +213,7 @@ impl Lines {
             start,
             gap_start: self.gap_start,
             count: 1,
-            phrase: match phrases::of(text, !is_cut) {
+            phrase: match phrases::of(text, *is_whole) {
                 Phrase::Attribution | Phrase::None if self.current.has_picture => Phrase::None,
                 Phrase::None
                     if introduces
@@ -213,7 +227,8 @@ impl Lines {
             container: surroundings.container,
             above: std::mem::take(&mut self.above),
             has_visible_words: !surroundings.is_hidden
-                && text.contains(|own: char| !"-_ ".contains(own)),
+                && (text.contains(|own: char| !"-_ ".contains(own))
+                    || !(may_be_phrase || self.current.written.is_empty())),
         };
         if std::mem::take(&mut self.awaits_header) && text.contains([':', '：']) {
             line.above = line.above.max(Above::History);
@@ -223,14 +238,13 @@ impl Lines {
                 && last.container == line.container
                 && line.above == Above::Nothing
         };
-        let is_next_to_previous = start == self.gap_start && !self.previous.has_picture;
+        let is_wrapped = introduces
+            && line.phrase != Phrase::Attribution
+            && start == self.gap_start
+            && !self.previous.has_picture
+            && matches!(self.previous.text(), (first, true) if phrases::is_wrapped_attribution(&first, text));
         match self.ended.last_mut().filter(may_join) {
-            Some(last)
-                if introduces
-                    && is_next_to_previous
-                    && !self.previous.is_cut
-                    && phrases::is_wrapped_attribution(self.previous.text.trim_end(), text) =>
-            {
+            Some(last) if is_wrapped => {
                 line.phrase = Phrase::Attribution;
                 if last.count == 1 {
                     last.phrase = line.phrase;
@@ -247,18 +261,28 @@ impl Lines {
         }
         let is_own = line.phrase == Phrase::None && line.container == Container::None;
         self.has_own_words |= is_own && line.has_visible_words;
-        self.is_opening_over |= matches!(line.phrase, Phrase::Field(_) | Phrase::Original);
+        self.is_opening_over |= line.container >= Container::Blockquote
+            || matches!(
+                line.phrase,
+                Phrase::Attribution | Phrase::Field(_) | Phrase::Original
+            );
         if !self.is_opening_over && self.opening.len() < OPENING_MAX_BYTES {
-            self.opening.extend([text, "\n"]);
+            self.opening.extend([&self.current.written, "\n"]);
         }
     }
 }
 
-/// What follows the space, of any width or none, that starts `escaped`.
+/// What follows the spaces, of any width or none, that start `escaped`.
 #[inline]
-fn strip_space(escaped: &str) -> Option<&str> {
+fn skip_spaces(mut escaped: &str) -> &str {
     let is_space = |own: char| {
         own <= ' ' || matches!(own, '\u{2000}'..='\u{200f}' | '\u{202a}'..='\u{202f}' | '\u{feff}')
     };
-    (escaped.strip_prefix(is_space)).or_else(|| escaped.strip_prefix("&nbsp;"))
+    loop {
+        escaped = escaped.trim_ascii_start();
+        match (escaped.strip_prefix(is_space)).or_else(|| escaped.strip_prefix("&nbsp;")) {
+            Some(rest) => escaped = rest,
+            None => return escaped,
+        }
+    }
 }

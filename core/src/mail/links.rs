@@ -1,10 +1,16 @@
-//! Finds the links whose text names another host than the one that they lead to.
+//! Marks the links whose text names another host than the one that they lead to.
+//!
+//! That is known only at a link's end, so the mark is added to a start tag that has been written.
 
-use url::Url;
+use std::borrow::Cow;
 
+use fumehood_gate::Writer;
+
+use super::lines::BLOCKS;
 use crate::budget::{Meter, Stop};
-use crate::html::{Attribute, RawName, Spelling, StartTag};
-use crate::policy::urls;
+use crate::filter::{Filter, Gated};
+use crate::html::{Attribute, RawName, RawText, Spelling, StartTag, Visitor, tag};
+use crate::policy::{AttributeFilter, LEADS_TO_ATTRIBUTE, PolicyOption, urls};
 use crate::text::has_no_width;
 
 /// So much of a link's text is read.
@@ -13,63 +19,175 @@ const WORK_PER_PARSED_BYTE: usize = 16;
 const WORK_PER_PARSE: usize = 500;
 
 /// With any of two letters, the endings that make a host of a bare word.
-const DOMAINS: [&str; 13] = [
-    "app", "bank", "biz", "com", "dev", "edu", "example", "gov", "info", "net", "online", "org",
-    "shop",
+const DOMAINS: [&str; 20] = [
+    "app", "bank", "biz", "cloud", "club", "com", "dev", "edu", "example", "gov", "info", "net",
+    "online", "org", "shop", "site", "store", "top", "xyz", "рф",
 ];
 /// Two letters that more often end the name of a file.
 const EXTENSIONS: [&str; 10] = ["cc", "cs", "db", "gz", "js", "md", "py", "rs", "sh", "ts"];
 
-/// The link that is open.
-#[derive(Default)]
-pub(super) struct Link {
-    /// Its number among the elements.
-    element: Option<usize>,
+/// A last stage, which feeds the gate.
+pub(crate) trait Writes<'a>: Visitor {
+    fn writer(&mut self) -> &mut Writer<'a>;
+}
+
+impl<'a> Writes<'a> for Filter<'a, Gated<'a>> {
+    fn writer(&mut self) -> &mut Writer<'a> {
+        &mut self.mender.output.writer
+    }
+}
+
+pub(crate) struct LinkMarker<'a, V> {
+    pub(crate) next: V,
+    settings: &'a AttributeFilter<'a>,
+    meter: &'a Meter<'a>,
+    /// A link can be within another, in a table.
+    open: Vec<Link>,
+}
+
+struct Link {
+    /// Where its start tag is in the output.
+    place: usize,
     href: String,
-    is_plain: bool,
+    spelling: Spelling,
     text: String,
 }
 
-impl Link {
-    pub(super) fn open(&mut self, tag: &StartTag<'_>, element: usize, meter: &Meter<'_>) {
-        let Some(href) = tag.attributes.iter().find(|own| own.name.is_named("href")) else {
-            return;
-        };
-        meter.note_work(href.text.len() / 8);
-        (self.element, self.is_plain) = (Some(element), href.spelling == Spelling::Plain);
-        href.text.clone_into(&mut self.href);
-        self.text.clear();
+#[derive(Clone, Copy, Default)]
+pub(crate) struct OpenLink<Next> {
+    next: Next,
+    is_link: bool,
+    parts_words: bool,
+}
+
+impl<'a, V: Writes<'a>> LinkMarker<'a, V> {
+    pub(crate) fn new(settings: &'a AttributeFilter<'a>, meter: &'a Meter<'a>, next: V) -> Self {
+        Self {
+            next,
+            settings,
+            meter,
+            open: Vec::new(),
+        }
+    }
+
+    /// If `tag` is a link that has been written somewhere after `from`, that link.
+    fn link(&mut self, tag: &StartTag<'_>, from: usize) -> Option<Link> {
+        let href = tag
+            .attributes
+            .iter()
+            .find(|own| own.name.is_named("href"))?;
+        self.meter.note_work(href.text.len() / 8);
+        let written = &self.next.writer().markup()[from..];
+        let at = memchr::memrchr(b'<', written.as_bytes())?;
+        (written[at..].starts_with("<a ") && self.settings.has(PolicyOption::RepairMail)).then(
+            || Link {
+                place: from + at,
+                href: href.text.to_owned(),
+                spelling: href.spelling,
+                text: String::new(),
+            },
+        )
+    }
+
+    fn close_link(&mut self) -> Result<(), Stop> {
+        let rule = self.settings.element(&StartTag::new(tag::a, &[]));
+        if let Some(link) = self.open.pop()
+            && let Some(host) = link.misleading_host(self.settings, self.meter)?
+            && let Some(mark) = rule.attribute(LEADS_TO_ATTRIBUTE)
+            && let Some(mark) = &mark.admitted
+        {
+            let writer = self.next.writer();
+            // All that follows the start tag has to move.
+            self.meter
+                .work_on_bytes(writer.markup().len() - link.place)?;
+            writer.add_to_link(link.place, mark, &host)?;
+        }
+        Ok(())
     }
 
     #[inline]
-    pub(super) fn text(&mut self, escaped: &str) {
-        if self.element.is_some() {
-            // Padding must not push the host out of sight.
-            let own = escaped.chars().filter(|own| !has_no_width(*own));
-            for character in own.map(|own| if own.is_whitespace() { ' ' } else { own }) {
-                if self.text.len() >= TEXT_MAX_BYTES {
-                    break;
-                } else if character != ' ' || !self.text.ends_with(' ') {
-                    self.text.push(character);
-                }
+    fn note_text(&mut self, escaped: &str) {
+        if let Some(link) = self.open.last_mut() {
+            link.add_text(escaped);
+        }
+    }
+}
+
+impl<'a, V: Writes<'a>> Visitor for LinkMarker<'a, V> {
+    type Open = OpenLink<V::Open>;
+
+    #[inline]
+    fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop> {
+        let from = self.next.writer().markup().len();
+        let next = self.next.open(tag)?;
+        let parts_words = tag.name == tag::br || BLOCKS.contains(tag.name);
+        if parts_words {
+            self.note_text(" ");
+        }
+        let link = (tag.name == tag::a).then(|| self.link(tag, from)).flatten();
+        let is_link = link.map(|link| self.open.push(link)).is_some();
+        Ok(OpenLink {
+            next,
+            is_link,
+            parts_words,
+        })
+    }
+
+    #[inline]
+    fn close(&mut self, open: Self::Open) {
+        if open.is_link {
+            // An error is a limit that has been passed, which the next element or the end reports again.
+            _ = self.close_link();
+        } else if open.parts_words {
+            self.note_text(" ");
+        }
+        self.next.close(open.next);
+    }
+
+    #[inline]
+    fn text(&mut self, escaped: &str) {
+        self.note_text(escaped);
+        self.next.text(escaped);
+    }
+
+    fn raw_text(&mut self, text: RawText<'_>) {
+        self.next.raw_text(text);
+    }
+
+    fn page_tag(&mut self, tag: &StartTag<'_>) {
+        self.next.page_tag(tag);
+    }
+}
+
+impl Link {
+    fn add_text(&mut self, escaped: &str) {
+        // Padding must not push the host out of sight.
+        let own = escaped.chars().filter(|own| !has_no_width(*own));
+        for character in own.map(|own| if own.is_whitespace() { ' ' } else { own }) {
+            if self.text.len() >= TEXT_MAX_BYTES {
+                break;
+            } else if character != ' ' || !self.text.ends_with(' ') {
+                self.text.push(character);
             }
         }
     }
 
-    /// If `element` is the link and its text misleads, the host that it leads to.
-    pub(super) fn close(
-        &mut self,
-        element: usize,
-        base: Option<&Url>,
+    /// The host that it leads to, if its text names another.
+    fn misleading_host(
+        &self,
+        settings: &AttributeFilter<'_>,
         meter: &Meter<'_>,
     ) -> Result<Option<String>, Stop> {
-        if self.element.take_if(|own| *own == element).is_none() || !self.text.contains('.') {
+        if !self.text.trim_end_matches([' ', '.']).contains('.') {
             return Ok(None);
         }
         let text = self.text.replace("&nbsp;", " ").to_lowercase();
-        let Some(named) = text.split([' ', ';', '(']).find_map(named_host) else {
+        // Chinese and Japanese have no spaces around an address.
+        let words = text.split(|own| matches!(own, ' ' | ';' | '(' | '\u{3000}'..));
+        let mut named = words.filter_map(named_host).peekable();
+        if named.peek().is_none() {
             return Ok(None);
-        };
+        }
         let host_of = |url: &str, base| {
             meter.work(WORK_PER_PARSE + url.len() * WORK_PER_PARSED_BYTE)?;
             let url = urls::parse(url, base, meter)?;
@@ -81,37 +199,38 @@ impl Link {
         let href = Attribute {
             name: RawName::new("href"),
             text: &self.href,
-            spelling: if self.is_plain {
-                Spelling::Plain
-            } else {
-                Spelling::Source
-            },
+            spelling: self.spelling,
         };
         let href = href.value();
-        let scheme = if urls::is_scheme_relative(&href) {
-            "https:"
-        } else {
-            ""
+        let href = match urls::trim(&href) {
+            href if urls::is_scheme_relative(href) => Cow::Owned(["https:", href].concat()),
+            href => Cow::Borrowed(href),
         };
-        let target = host_of(&[scheme, urls::trim(&href)].concat(), base)?;
-        let (Some(target), Some(named)) = (target, host_of(&["https://", named].concat(), None)?)
-        else {
+        let Some(target) = host_of(&href, settings.base())? else {
             return Ok(None);
         };
-        // Whoever has a domain has the hosts under it.
-        let above = target.strip_suffix(named.strip_prefix("www.").unwrap_or(&named));
-        let is_honest = above.is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
-        Ok((!is_honest).then_some(target))
+        for named in named {
+            let Some(named) = host_of(&["https://", named].concat(), None)? else {
+                continue;
+            };
+            // Whoever has a domain has the hosts under it.
+            let above = target.strip_suffix(named.strip_prefix("www.").unwrap_or(&named));
+            if !above.is_some_and(|rest| rest.is_empty() || rest.ends_with('.')) {
+                return Ok(Some(target));
+            }
+        }
+        Ok(None)
     }
 }
 
 /// `word` is in lower case. Of `https://a.example@b.example`, a reader takes the first.
 fn named_host(word: &str) -> Option<&str> {
     let word = word.trim_matches(|own: char| !own.is_alphanumeric());
-    let after_scheme = word
-        .strip_prefix("https://")
-        .or(word.strip_prefix("http://"));
-    let rest = after_scheme.unwrap_or(word);
+    let after_scheme = word.split_once("://").map(|(_, rest)| rest);
+    let label = word
+        .split_once(':')
+        .filter(|(label, _)| !label.contains('.'));
+    let rest = after_scheme.or(label.map(|(_, rest)| rest)).unwrap_or(word);
     let end = rest.find(|own: char| !own.is_alphanumeric() && !matches!(own, '.' | '-'));
     let (host, after) = rest.split_at(end.unwrap_or(rest.len()));
     let (_, ending) = host.rsplit_once('.')?;

@@ -1,6 +1,6 @@
-//! Puts our attributes on quotes and on misleading links.
+//! Puts our attribute on quotes, and takes away any of ours that the sender has written.
 //!
-//! Whether an element gets one depends on what comes after its start tag. So a first pass only surveys
+//! Whether an element gets it depends on what comes after its start tag. So a first pass only surveys
 //! the body, and if that finds any [`Marks`], a second applies them.
 //!
 //! Both count *positions* alike: the tags are at 1, 3, 5 and so on, and any text is between them.
@@ -8,11 +8,11 @@
 use std::ops::Range;
 
 use super::lines::{BLOCKS, Lines, OpenLine};
-use super::links::Link;
 use crate::budget::{Meter, Stop};
 use crate::html::{Attribute, RawName, RawText, Spelling, StartTag, Visitor, tag};
 use crate::policy::{
-    AttributeFilter, Content, LEADS_TO_ATTRIBUTE, PolicyOption, QUOTE_ATTRIBUTE, Treatment,
+    AttributeFilter, Content, LEADS_TO_ATTRIBUTE, MailKind, PolicyOption, QUOTE_ATTRIBUTE,
+    Treatment,
 };
 
 /// What a survey has found.
@@ -22,13 +22,11 @@ pub(crate) struct Marks {
     quotes: Vec<Range<usize>>,
     /// The position of each element's end, by its number.
     ends: Vec<usize>,
-    /// The numbers of the misleading links, in order, and where each leads.
-    links: Vec<(usize, String)>,
 }
 
 impl Marks {
     pub(crate) fn is_empty(&self) -> bool {
-        self.quotes.is_empty() && self.links.is_empty()
+        self.quotes.is_empty()
     }
 
     fn quote_at(&self, position: usize) -> Option<&Range<usize>> {
@@ -62,9 +60,8 @@ pub(crate) struct Marker<'a, V: Visitor> {
     marking: Marking<'a>,
     position: usize,
     elements: usize,
-    /// Each is there if it is being surveyed.
+    /// They are there in a survey.
     lines: Option<Lines>,
-    link: Option<Link>,
     found: Marks,
     /// Whether the open element needs no more looking at: it is dropped, or all of it is marked.
     is_settled: bool,
@@ -99,9 +96,9 @@ impl<'a, V: Visitor> Marker<'a, V> {
         marking: Marking<'a>,
         next: V,
     ) -> Self {
-        let surveys = |option| matches!(marking, Marking::Survey) && settings.has(option);
-        let finds_quotes = surveys(PolicyOption::MarkQuotes)
-            && settings.context.mail_kind() != crate::MailKind::Forward;
+        let finds_quotes = matches!(marking, Marking::Survey)
+            && settings.has(PolicyOption::MarkQuotes)
+            && settings.context.mail_kind() != MailKind::Forward;
         Self {
             next,
             settings,
@@ -110,7 +107,6 @@ impl<'a, V: Visitor> Marker<'a, V> {
             position: 0,
             elements: 0,
             lines: finds_quotes.then(Lines::default),
-            link: surveys(PolicyOption::RepairMail).then(Link::default),
             found: Marks::default(),
             is_settled: false,
             span: None,
@@ -121,7 +117,7 @@ impl<'a, V: Visitor> Marker<'a, V> {
     pub(crate) fn finish(mut self) -> (V, Marks) {
         self.close_span();
         if let Some(lines) = self.lines {
-            self.found.quotes = lines.quoted(self.meter);
+            self.found.quotes = lines.quoted(self.settings.context.mail_kind(), self.meter);
         }
         (self.next, self.found)
     }
@@ -132,9 +128,6 @@ impl<'a, V: Visitor> Marker<'a, V> {
         self.is_settled |= rule.treatment == Treatment::Drop || rule.content != Content::Filtered;
         if self.is_settled {
             return None;
-        }
-        if let Some(link) = self.link.as_mut().filter(|_| tag.name == tag::a) {
-            link.open(tag, self.elements, self.meter);
         }
         Some(self.lines.as_mut()?.open(tag, position, self.meter))
     }
@@ -180,27 +173,22 @@ impl<V: Visitor> Visitor for Marker<'_, V> {
 
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop> {
         let (element, was_settled, position) = (self.elements, self.is_settled, self.position + 1);
-        let (mut surveyed, mut quote, mut link) = (None, None, None);
+        let (mut surveyed, mut quote) = (None, None);
         match self.marking {
             Marking::Off => {}
             Marking::Survey => surveyed = self.survey(tag, position),
             Marking::Apply(marks) => {
                 let is_quote = !was_settled && self.place(tag, position, marks);
                 quote = is_quote.then(|| attribute(QUOTE_ATTRIBUTE, ""));
-                let index = marks.links.binary_search_by_key(&element, |link| link.0);
-                link = (index.ok()).map(|it| attribute(LEADS_TO_ATTRIBUTE, &marks.links[it].1));
             }
         }
         (self.elements, self.position) = (element + 1, position + 1);
         let is_forged =
             || !matches!(self.marking, Marking::Off) && tag.attributes.iter().any(is_mark);
-        let next = if quote.is_some() || link.is_some() || is_forged() {
+        let next = if quote.is_some() || is_forged() {
             let others = tag.attributes.iter().filter(|own| !is_mark(own));
-            let attributes: Vec<_> = others.copied().chain(quote).chain(link).collect();
-            // The filter would take a copy's attributes for those of the last one, whatever its mark.
-            let mut tag = tag.with_attributes(&attributes);
-            tag.is_copy &= link.is_none();
-            self.next.open(&tag)?
+            let attributes: Vec<_> = others.copied().chain(quote).collect();
+            self.next.open(&tag.with_attributes(&attributes))?
         } else {
             self.next.open(tag)?
         };
@@ -221,12 +209,6 @@ impl<V: Visitor> Visitor for Marker<'_, V> {
         if let (Some(lines), Some(line)) = (&mut self.lines, open.line) {
             lines.close(line, position, self.meter);
         }
-        // As with the span, an error is reported again.
-        if let Some(link) = &mut self.link
-            && let Ok(Some(host)) = link.close(open.element, self.settings.base(), self.meter)
-        {
-            self.found.links.push((open.element, host));
-        }
         if !self.is_settled {
             self.close_span();
         }
@@ -238,10 +220,7 @@ impl<V: Visitor> Visitor for Marker<'_, V> {
         match self.marking {
             _ if self.is_settled => {}
             Marking::Off => {}
-            Marking::Survey => {
-                self.lines.iter_mut().for_each(|lines| lines.text(escaped));
-                self.link.iter_mut().for_each(|link| link.text(escaped));
-            }
+            Marking::Survey => self.lines.iter_mut().for_each(|lines| lines.text(escaped)),
             Marking::Apply(marks) if marks.quote_at(self.position).is_none() => self.close_span(),
             Marking::Apply(_) => {
                 let space;

@@ -2,9 +2,8 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`repairs`], [`marker`] | Stages before the filter |
+//! | [`repairs`], [`marker`], [`links`] | Stages before the filter |
 //! | [`lines`], [`markers`], [`phrases`], [`quotes`] | A body's lines, the signs that programs leave in them, and which are quoted |
-//! | [`links`] | Links whose text misleads |
 //! | [`images`], [`wingdings`] | What the repairs know of pictures, and of Outlook's smileys |
 //! | [`head`] | Sets sheets aside while the article's repairs run |
 //! | [`box_filter`] | The filter for a box, with its [`scope`], [`styles`], [`page`] and [`matches`](mod@matches) |
@@ -34,6 +33,7 @@ mod wingdings;
 pub(crate) use box_filter::BoxFilter;
 pub(crate) use head::HeadKeeper;
 pub use images::is_inflated_image;
+pub(crate) use links::LinkMarker;
 pub(crate) use marker::{Marker, Marking};
 pub use plain_text::{TextFormat, plain_text_to_html};
 pub(crate) use remote::RemoteContent;

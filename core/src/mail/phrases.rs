@@ -87,29 +87,37 @@ const BEGIN: &str = "begin|anfang|début|inicio|início|inizio|początek|začát
     начало|下面是|以下是|開始|転送された|전달된";
 
 const WROTE: &str = "wrote|writes|quoting|schrieb|geschrieben|zitat von|écrit|escribió|escreveu|scritto|\
-    schreef|geschreven|napisał|pisze|napsal|skrev|kirjoitti|yazdı|написал|пишет|пише|写道|寫道|\
+    schreef|geschreven|napisał|pisze|napsal|skrev|menulis|kirjoitti|yazdı|написал|пишет|пише|写道|寫道|\
     書きました|のメール|작성|كتب|כתב|מאת";
 /// The words that come before the date.
 #[rustfmt::skip]
-const OPENERS: [&str; 17] = [
-    "On", "At", "Am", "Le", "El", "Em", "No", "Il", "Op", "Den", "W", "Dnia", "Dne", "在", "于", "في", "בתאריך",
+const OPENERS: [&str; 18] = [
+    "On", "At", "Pada", "Am", "Le", "El", "Em", "No", "Il", "Op", "Den", "W", "Dnia", "Dne", "在", "于", "في", "בתאריך",
 ];
 const WORDS_BEFORE_DATE_MAX: usize = 5;
+/// A name and a verb.
+const WORDS_AFTER_DATE_MAX: usize = 6;
 
 /// With these a sender says that the answers are written into the earlier mail.
 const ANSWERS_BELOW: &str = "inline|in-line|in line below|see below|comments below|answers below|\
     responses below|replies below|below in|in red|in blue|in green|siehe unten|unten im text|in rot|\
-    ci-dessous|en rouge|en rojo|em vermelho|in rosso|in het rood|ниже по тексту|красным";
+    ci-dessous|en rouge|en rojo|em vermelho|in rosso|in het rood|ниже по тексту|красным|\
+    entre líneas|respondo abajo|respostas abaixo|risposte sotto|zie hieronder|poniżej|na czerwono|\
+    见下|見下|红色|紅色|インライン|赤字|아래에 답|빨간";
 
 fn has_any(text: &str, list: &str) -> bool {
     list.split('|').any(|phrase| text.contains(phrase))
 }
 
 pub(super) fn points_below(text: &str) -> bool {
-    let text = text.to_lowercase();
+    let text = text.to_lowercase().replace("&nbsp;", " ");
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    // Chinese, Japanese and Korean words need no space around them.
+    let is_letter = |own: char| own.is_alphabetic() && own < '\u{3000}';
     ANSWERS_BELOW.split('|').any(|phrase| {
-        let mut ends = text.split(phrase).skip(1);
-        ends.any(|rest| !rest.starts_with(char::is_alphabetic))
+        text.match_indices(phrase).any(|(at, _)| {
+            !text[..at].ends_with(is_letter) && !text[at + phrase.len()..].starts_with(is_letter)
+        })
     })
 }
 
@@ -179,14 +187,23 @@ fn is_attribution(line: &str, lower: &str) -> bool {
         .take_while(|word| !is_detail(word))
         .collect();
     let has_opener = lead.first().is_some_and(|word| OPENERS.contains(word));
-    let is_name = |word: &&str| !word.ends_with(['.', ',']) && !OPENERS.contains(word);
+    let is_name = |word: &&str| {
+        let is_initial = word.len() == "J.".len();
+        (is_initial || word.starts_with('"') || !word.ends_with(['.', ',']))
+            && !OPENERS.contains(word)
+    };
+    let is_date = |word: &&str| has_time(word) || has_year(word);
+    let is_short =
+        || line.rsplit(' ').take_while(|word| !is_date(word)).count() <= WORDS_AFTER_DATE_MAX;
     let (has_address, has_time) = (line.contains('@'), has_time(line));
     lead.len() <= WORDS_BEFORE_DATE_MAX
         && (has_opener || lead.len() <= 1 || lead.iter().all(is_name))
         && is_one_sentence(line)
-        && ((has_address && has_time)
-            || ((has_address || has_time || (has_opener && has_year(line)))
-                && has_any(lower, WROTE)))
+        && if has_any(lower, WROTE) {
+            has_address || ((has_time || (has_opener && has_year(line))) && is_short())
+        } else {
+            has_address && has_time && line.trim_end_matches([':', '：', ' ']).ends_with("&gt;")
+        }
 }
 
 pub(super) fn is_one_sentence(line: &str) -> bool {
@@ -199,7 +216,9 @@ pub(super) fn is_one_sentence(line: &str) -> bool {
 pub(super) fn is_wrapped_attribution(first: &str, second: &str) -> bool {
     has_year(first)
         && !first.ends_with(['.', ':'])
-        && !has_year(second)
+        && !second
+            .split(' ')
+            .any(|word| has_year(word) && !word.contains('@'))
         && of(&[first, second].join(" "), true) == Phrase::Attribution
 }
 

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::markers::Container;
 use super::phrases::{self, Field, Phrase};
+use crate::policy::MailKind;
 
 /// A field's value may go on for so many lines.
 const CONTINUED_LINES_MAX: u32 = 3;
@@ -39,7 +40,7 @@ pub(super) enum Above {
 }
 
 /// The positions that are quoted, in order. `opening` is the start of the sender's text.
-pub(super) fn quoted(lines: &[Line], opening: &str) -> Vec<Range<usize>> {
+pub(super) fn quoted(lines: &[Line], opening: &str, kind: MailKind) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
     // Beside a quote, or under an attribution, the text in a wrapper is an answer.
     let may_be_wrapped = (lines.iter())
@@ -47,8 +48,10 @@ pub(super) fn quoted(lines: &[Line], opening: &str) -> Vec<Range<usize>> {
     let (mut at, mut has_own_words) = (0, false);
     while let Some(line) = lines.get(at) {
         let rest = &lines[at..];
-        let length = match history(rest) {
+        let length = match history(rest, kind) {
             _ if starts_forward(line) => None,
+            // In a new mail, `>` is a prompt or a sign, and a quote is the sender's own.
+            None if kind == MailKind::New && line.phrase != Phrase::Attribution => Some(0),
             _ if line.container == Container::Quote => Some(within(rest, Container::Quote)),
             Some(_) if line.container == Container::Blockquote => {
                 Some(within(rest, line.container))
@@ -79,7 +82,14 @@ pub(super) fn quoted(lines: &[Line], opening: &str) -> Vec<Range<usize>> {
             }
         }
     }
-    if has_own_words { found } else { Vec::new() }
+    // With nothing under the one quote, what is said to be below is within it.
+    let holds_answers =
+        matches!(&*found, [only] if only.end == usize::MAX) && phrases::points_below(opening);
+    if has_own_words && !holds_answers {
+        found
+    } else {
+        Vec::new()
+    }
 }
 
 fn starts_forward(line: &Line) -> bool {
@@ -129,7 +139,7 @@ fn unintroduced(lines: &[Line], may_be_wrapped: bool) -> usize {
 }
 
 /// If the earlier mail starts here and nothing marks its end, the length of its header.
-fn history(lines: &[Line]) -> Option<usize> {
+fn history(lines: &[Line], kind: MailKind) -> Option<usize> {
     let first = lines.first()?;
     let lead = usize::from(matches!(
         first.phrase,
@@ -148,8 +158,12 @@ fn history(lines: &[Line]) -> Option<usize> {
         }
     }
     let [from, sent, date, to, subject, _] = has;
-    // A ticket has From, To and Date, and a contact form From, Date and Subject.
-    let is_header = from && ((sent && (to || subject)) || (date && to && subject));
+    // A ticket has From, To and Date, a contact form From, Date and Subject, and a transfer From, To and Sent.
+    let is_sent_next =
+        (lines.get(lead + 1)).is_some_and(|it| it.phrase == Phrase::Field(Field::Sent));
+    let is_header = kind == MailKind::Reply
+        && from
+        && ((subject && (sent || (date && to))) || (is_sent_next && to));
     (is_header || first.phrase == Phrase::Original || first.above == Above::History)
         .then_some(length)
 }

@@ -94,6 +94,10 @@ impl<'a> AttributeFilter<'a> {
             .any(|option| self.has(option))
     }
 
+    pub(crate) fn has_attribute_hook(&self) -> bool {
+        self.lists.attribute_hook.is_some()
+    }
+
     /// For a stage before the filter, so that a hook acts once, in the last stage.
     pub(crate) fn without_hooks(self) -> Self {
         Self {

@@ -85,6 +85,8 @@ pub(super) struct PlainText<'a> {
     pieces: Pieces<'a>,
     text: String,
     gap: Gap,
+    /// Mail programs write each line as a `div`, and an empty one between paragraphs.
+    is_mail: bool,
     numbering: Numbering<'a>,
     /// The numbers of the open list items that have had no word yet.
     numbers: Vec<String>,
@@ -112,6 +114,7 @@ impl<'a> PlainText<'a> {
             pieces: Pieces::new(html),
             text: String::new(),
             gap: Gap::None,
+            is_mail: html.starts_with("<div class=\"fumehood-mail\""),
             numbering: Numbering::new(html),
             numbers: Vec::new(),
             hidden: Hidden::in_markup(html),
@@ -208,7 +211,7 @@ impl<'a> PlainText<'a> {
             name if is_list(name) => self.numbering.open_list(tag),
             _ => {}
         }
-        self.widen_gap(Gap::around(tag.name));
+        self.pass_tag(tag.name);
     }
 
     fn end(&mut self, name: &str) {
@@ -223,7 +226,14 @@ impl<'a> PlainText<'a> {
             name if is_list(name) => self.numbering.close_list(),
             _ => {}
         }
-        self.widen_gap(Gap::around(name));
+        self.pass_tag(name);
+    }
+
+    fn pass_tag(&mut self, name: &str) {
+        self.widen_gap(match name {
+            "div" if self.is_mail => Gap::Line,
+            _ => Gap::around(name),
+        });
     }
 
     fn widen_gap(&mut self, gap: Gap) {

@@ -1,8 +1,8 @@
 //! Fixed markup: corners of the parser, and what the linear pass must accept.
 
-use fumehood_core::Context;
+use fumehood_core::{Context, Policy};
 
-use crate::properties::{Pass, article_is_sound, equals_ammonia};
+use crate::properties::{Pass, article_is_sound, equals_ammonia, same_from_every_engine};
 
 fn assert_all(expected: Pass, bodies: &[&str]) {
     let wrong: Vec<_> = (bodies.iter())
@@ -164,7 +164,10 @@ fn articles_that_look_costly_render_whole() {
 fn byte_order_marks_survive_wherever_the_reference_cuts_its_input() {
     for start in (240..260).chain(4080..4100) {
         for marks in [1, 2, 1500] {
-            equals_ammonia(&("x".repeat(start) + &"\u{FEFF}".repeat(marks) + "y"));
+            let raw = "x".repeat(start) + &"\u{FEFF}".repeat(marks) + "y";
+            let html = same_from_every_engine(&raw, &Policy::default(), &Context::new()).0;
+            // The longest run gains spaces.
+            assert_eq!(html.as_str().replace(' ', ""), raw);
         }
     }
 }

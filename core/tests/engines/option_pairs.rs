@@ -27,7 +27,7 @@ fn probe(option: PolicyOption) -> (String, fn(&str) -> bool) {
         UsePageContext => ("<base href=https://a.example/><a href=b>", |html| {
             html.contains("https://a.example/b")
         }),
-        KeepWordsApart => ("a<dialog open>b</dialog>", |html| !html.contains("ab")),
+        KeepWordsApart => ("a<dialog open>z</dialog>", |html| !html.contains("az")),
         RemoveClutter => ("a<br><br><br>b", |html| html.contains("a<br><br>b")),
         FormatPlainText => ("a\nb", |html| html.contains("a<br>b")),
         LinkBareUrls => ("www.a.example", |html| {

@@ -90,7 +90,7 @@ fn past_the_limit_on_painting_the_layout_stays() {
         ("css-many-shadows", "$ i{position:absolute;inset:0}"),
         (
             "css-inherited-gradients",
-            "$ fumehood-body{background:conic-gradient(red,tan)}$ i{position:absolute;inset:0}",
+            "$ fumehood-body{background:radial-gradient(red,tan)}$ i{position:absolute;inset:0}",
         ),
     ] {
         let shape = SHAPES.iter().find(|shape| shape.name == name).unwrap();

@@ -30,13 +30,50 @@ fn colours_on_body_follow_the_legacy_rules() {
 #[test]
 fn the_text_keeps_the_white_space_that_shows() {
     for (style, text) in [
-        ("pre-wrap", "a  b\nc\n\nd e"),
-        ("pre-line", "a b\nc\n\nd e"),
-        ("nowrap", "a b c\n\nd e"),
+        ("pre-wrap", "a  b\nc\nd e"),
+        ("pre-line", "a b\nc\nd e"),
+        ("nowrap", "a b c\nd e"),
     ] {
         let raw = format!("<div style='white-space: {style}'>a  b\n<b>c</b></div>d\ne");
         assert_eq!(clean(&raw).to_text(), text);
     }
+}
+
+#[test]
+fn a_div_is_a_line_and_an_empty_one_parts_paragraphs() {
+    let html = clean("<div>Order:</div><div>1 apple</div><div><br></div><div>Thanks</div>");
+    assert_eq!(html.to_text(), "Order:\n1 apple\n\nThanks");
+}
+
+#[test]
+fn no_kind_of_tracking_pixel_loads() {
+    for (attributes, loads) in [
+        ("hidden", false),
+        ("style=visibility:hidden", false),
+        ("style=opacity:0", false),
+        ("width=1 height=1 style=height:auto", false),
+        (
+            "width=1 height=1 src=cid:a srcset=https://a.example/",
+            false,
+        ),
+        ("width=600 height=1 style=height:auto", true),
+        ("style=display:none class=phone", true),
+    ] {
+        let raw = format!("<img {attributes} src=https://a.example/>");
+        let html = clean_with(&raw, &context().with_remote_content(true));
+        assert_eq!(content(&html).contains("a.example"), loads, "{raw}");
+    }
+}
+
+#[test]
+fn a_repeated_style_is_written_alike_and_each_of_its_urls_is_counted() {
+    let html =
+        clean(&"<p style='TOP: 0' class=a><p style='top:0;background:url(//a.example)'>".repeat(3));
+    let once = r#"<p style="top:0" class="m-a"></p><p style="top:0;background:none"></p>"#;
+    assert_eq!(
+        (content(&html), html.blocked_resources()),
+        (&*once.repeat(3), 3)
+    );
 }
 
 #[test]
@@ -106,10 +143,7 @@ fn the_height_of_a_wide_picture_follows_its_width() {
 fn the_new_text_has_no_signature() {
     for (raw, text) in [
         ("Yes<br>-- <br>The desk<br>0123", "Yes"),
-        (
-            "Yes<div class=gmail_signature>The desk</div>PS",
-            "Yes\n\nPS",
-        ),
+        ("Yes<div class=gmail_signature>The desk</div>PS", "Yes\nPS"),
         ("Yes<div id=Signature>The desk</div>", "Yes"),
         ("Yes<p>Sent from my iPhone", "Yes"),
         ("Ja<p>Von meinem iPad gesendet", "Ja"),
@@ -193,6 +227,25 @@ fn a_link_whose_text_names_another_host_is_marked() {
         ("https://b.example/", "https://a.example@b.example/", true),
         ("https://b.example/", "bank\u{200b}.c<!---->om", true),
         ("https://b.example/", "a.b.example", true),
+        ("https://b.example/", "bank.com<br>Sign in", true),
+        (
+            "https://b.example/",
+            "<div>At</div><div>bank.xyz</div>today",
+            true,
+        ),
+        (
+            "https://b.example/",
+            "<i hidden>b.example </i>bank.com",
+            true,
+        ),
+        ("https://b.example/", "Visit:bank.com", true),
+        ("https://b.example/", "请访问bank.com登录", true),
+        ("https://b.example/", "сбербанк.рф", true),
+        (
+            "https://b.example/",
+            "<table><td><a href=#a></a>bank.com</table>",
+            true,
+        ),
         ("https://b.example/", "www.B.example.", false),
         (
             "https://click.a.example/",

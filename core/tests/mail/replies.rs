@@ -1,6 +1,6 @@
 //! Quotes, the fold's text and the snippet. The replies are model-written, after each program's markup.
 
-use fumehood_core::{SanitizedHtml, TextFormat, plain_text_to_html};
+use fumehood_core::{MailKind, SanitizedHtml, TextFormat, plain_text_to_html};
 
 use crate::soundness::assert_sound;
 use crate::support::{clean, clean_with, content, context};
@@ -86,6 +86,9 @@ fn in_plain_text_the_line_above_a_quote_is_part_of_it() {
         "On Mon, Mar 2, 2026 at 9:14 AM The desk <a@a.example>\nwrote:",
         "On 02/03/26, Desk wrote:",
         "Desk <a@a.example> writes:",
+        "Desk J. Two <a@a.example> writes:",
+        "\"Desk, The\" <a@a.example> writes:",
+        "On Mon, Mar 2, 2026 at 9:14 AM The desk <\na2000@a.example> wrote:",
         "Am Mo., 2. März 2026 um 09:14 Uhr schrieb Desk <a@a.example>:",
         "Desk schrieb am 02.03.2026 um 09:14:",
         "Le lun. 2 mars 2026 à 09:14, Desk a écrit\u{a0}:",
@@ -175,6 +178,20 @@ fn what_the_sender_wrote_beside_a_quote_is_not_marked() {
             format!("On 3 May 2026 we open.<br>{WROTE}{quote}"),
             "On 3 May 2026 we open.",
         ),
+        (
+            format!("a<p>On 2 March 2026 I paid 500 EUR, although you wrote:{quote}"),
+            "a On 2 March 2026 I paid 500 EUR, although you wrote:",
+        ),
+        (
+            format!("a<p>Refund to a@a.example by 17:00 as here:{quote}"),
+            "a Refund to a@a.example by 17:00 as here:",
+        ),
+        (
+            format!("2026 is agreed<br>Desk &lt;a@a.example&gt; wrote:{quote}"),
+            "2026 is agreed",
+        ),
+        (format!("Berlin red<hr>{FIELDS}<p>Old"), "Berlin red"),
+        (format!("See below{quote}a"), "See below a"),
         (format!("a<p>A: yes<p>b<p>{FIELDS}<p>Old"), "a A: yes b"),
         (
             format!("a<blockquote><hr>{FIELDS}<br>Old</blockquote>b"),
@@ -218,7 +235,11 @@ fn when_in_doubt_nothing_is_marked() {
         "News<br>&gt; Read more<br>&gt; Shop now",
         &format!("a<p>{WROTE}<p>b"),
         &format!("a<div class=gmail_quote>{WROTE}<br>b</div>"),
+        "Done.<p>From: Checking<br>To: Savings<br>Sent: 2 March<p>500",
+        "a<p>Error from 2026-03-02 for a@a.example:<blockquote>Disk full</blockquote>",
         // The answers are within it.
+        "See below<div class=yahoo_quoted><p>When?<p style=color:red>Now</div>",
+        &format!("インラインで回答します<hr>{FIELDS}<p>a"),
         &format!("My answers are below in red.<hr>{FIELDS}<p>When? <font color=red>Now</font>"),
     ] {
         let html = clean(raw);
@@ -227,9 +248,35 @@ fn when_in_doubt_nothing_is_marked() {
     }
     let forward = clean_with(
         &format!("a<hr>{FIELDS}<p>b"),
-        &context().with_mail_kind(fumehood_core::MailKind::Forward),
+        &context().with_mail_kind(MailKind::Forward),
     );
     assert!(!forward.has_quote());
+}
+
+#[test]
+fn in_a_new_mail_only_what_a_program_has_introduced_is_a_quote() {
+    for (raw, is_quote) in [
+        (
+            format!("Is this a fraud?<p>{FIELDS}<p>b<p>Cancel my order"),
+            false,
+        ),
+        (
+            plain_text_to_html("I ran\n> make\nand it failed", TextFormat::Fixed),
+            false,
+        ),
+        (
+            format!("a<p>{WROTE}<blockquote type=cite>b</blockquote>"),
+            true,
+        ),
+        ("a<p>-----Original Message-----<p>b".into(), true),
+    ] {
+        let new = clean_with(&raw, &context().with_mail_kind(MailKind::New));
+        assert_eq!(
+            (new.has_quote(), clean(&raw).has_quote()),
+            (is_quote, true),
+            "{raw}"
+        );
+    }
 }
 
 #[test]

@@ -110,12 +110,10 @@ impl Census {
         self.count(counter);
     }
 
-    /// Counts the classes of the last element.
-    pub(crate) fn count_classes(&mut self, classes: &str) {
-        for (class, count) in classes.split_ascii_whitespace().zip(1..) {
-            self.classes_max = self.classes_max.max(count);
-            self.count_name(class);
-        }
+    /// Counts a class of the last element, which then has `count` of them.
+    pub(crate) fn count_class(&mut self, class: &str, count: u64) {
+        self.classes_max = self.classes_max.max(count);
+        self.count_name(class);
     }
 
     /// Counts a class or an id of the last element.

@@ -49,17 +49,15 @@ pub(crate) fn declarations(mut style: &str) -> impl Iterator<Item = &str> {
 
 /// In a box, the properties are those of the [`vocabulary`]. Outside one, they are those of the gate.
 pub(crate) fn check_declaration<'d>(mut text: &'d str, body: &Body<'_>) -> Check<Cost<'d>> {
-    let name = take_while(&mut text, is_in_name);
+    let name = take_while(&mut text, |byte| byte != b':');
     let value = text.strip_prefix(':').ok_or(Style)?;
     let value = (value.strip_suffix("!important"))
         .or(value.strip_suffix(" ! important"))
         .unwrap_or(value);
     // It would undo the rules that every box starts with.
-    require(
-        value.len() + 1 == text.len() || !name.ends_with("all"),
-        Style,
-    )?;
-    let is_variable = name.starts_with(VARIABLE_PREFIX);
+    let is_important = value.len() + 1 < text.len();
+    require(!(is_important && name.ends_with("all")), Style)?;
+    let is_variable = name.starts_with(VARIABLE_PREFIX) && name.bytes().all(is_in_name);
     let mut listed;
     let property = match vocabulary::property(name) {
         known if body.census.is_none() => {

@@ -135,7 +135,7 @@ fn only_a_box_has_a_sheet_and_it_has_its_frame() {
     let (frame, rest) = html.as_str().split_once("<style>").unwrap();
     assert!(frame.contains("contain:layout paint style") && !is_simplified);
     assert_eq!(
-        rest,
+        rest.split_once("!important}").unwrap().1,
         "</style><section data-fumehood-scope=\"a-_.:1\" style=\"all:unset;display:block\"><fumehood-html>\
          <fumehood-body id=\"b\"><li></li></fumehood-body></fumehood-html></section></div>"
     );
@@ -163,7 +163,7 @@ fn a_cut_ends_outside_tags_and_closes_what_is_open() {
     let whole = sheet.finish().0;
     let end = whole.as_str().find("<section").unwrap();
     assert!(whole.cut(end).as_str().ends_with("{top:0}</style></div>"));
-    assert!(whole.cut(end - 1).as_str().ends_with("auto\"></div>"));
+    assert!(whole.cut(end - 1).as_str().ends_with("#000\"></div>"));
 }
 
 #[test]
@@ -171,5 +171,27 @@ fn the_first_sixteen_bytes_of_a_tag_are_not_taken_for_all_of_it() {
     assert_eq!(
         verify("<a-name-that-is-></a-name-that-is-long>"),
         Err(Rejection::Name)
+    );
+}
+
+#[test]
+fn a_link_that_has_been_written_can_gain_text_and_nothing_else() {
+    let link = GATE.element("a").unwrap();
+    let [title, href] = ["title", "href"].map(|name| link.attribute(name).unwrap());
+    let mut writer = Writer::new(&GATE, Terms::default(), 0);
+    write(&mut writer, "b");
+    let mut tag = writer.start(link).unwrap();
+    tag.attributes().add(href, "/").unwrap();
+    tag.finish();
+    for (place, attribute) in [(0, title), (4, title), (99, title), (3, href)] {
+        assert_eq!(
+            writer.add_to_link(place, attribute, ""),
+            Err(Rejection::Name)
+        );
+    }
+    writer.add_to_link(3, title, "\"").unwrap();
+    assert_eq!(
+        writer.finish().unwrap().as_str(),
+        r#"<b><a href="/" title="&quot;"></a></b>"#
     );
 }

@@ -90,6 +90,8 @@ pub(crate) fn sheet(outline: &str, fill: impl FnOnce(&mut SheetWriter<'_>)) -> (
         .0;
     let css = css.replace("[data-fumehood-scope=\"s\"]", "$");
     let own = css.strip_prefix(
-        "$ ::before,$ ::after,$ ::marker{all:revert-layer}$ *{box-decoration-break:clone!important}");
+        "$ *,$ ::before,$ ::after,$ ::marker{all:revert-layer}\
+         $ *{color-scheme:inherit!important;box-decoration-break:clone!important}",
+    );
     (own.unwrap().to_owned(), is_simplified)
 }
