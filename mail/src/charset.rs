@@ -1,18 +1,22 @@
 //! Bytes into text, by `encoding_rs`, mail-parser and `chardetng`. It never fails.
 
 use std::borrow::Cow;
+use std::str::Utf8Error;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, REPLACEMENT};
+use encoding_rs::{Encoding, REPLACEMENT, UTF_8};
 use mail_parser::decoders::charsets::map::charset_decoder;
 
-/// The names of Windows' code pages that neither library knows.
-pub(crate) const ALIASES: [(&str, &str); 5] = [
+/// The names that neither library knows.
+const ALIASES: [(&str, &str); 7] = [
+    // These two differ in symbols and some frames, but hardly in Latin letters.
+    ("cp437", "cp850"),
     ("cp874", "windows-874"),
     ("cp932", "shift_jis"),
     ("cp949", "euc-kr"),
     ("ms949", "euc-kr"),
     ("cp950", "big5"),
+    ("unicode-1-1-utf-7", "utf-7"),
 ];
 /// These are what a program says when it has not looked.
 const SAYS_NOTHING: [&str; 3] = ["us-ascii", "ascii", "ansi_x3.4-1968"];
@@ -23,15 +27,22 @@ const SAMPLE_LEAD_BYTES: usize = 16;
 const ESCAPE: u8 = 0x1B;
 const META_SEARCH_BYTES: usize = 4096;
 
-/// `None` if no library can read what `label` names. A byte order mark wins over it.
+/// `label` as the libraries know it.
+pub(crate) fn known_label(label: &str) -> &str {
+    let alias = (ALIASES.iter()).find(|(name, _)| name.eq_ignore_ascii_case(label));
+    alias.map_or(label, |(_, known)| known)
+}
+
+/// `None` if no library can read `bytes` as what `label` names. A byte order mark wins over it.
 pub(crate) fn by_label<'b>(bytes: &'b [u8], label: &str) -> Option<Cow<'b, str>> {
     let label = label.trim().to_ascii_lowercase();
-    let alias = ALIASES.iter().find(|(name, _)| *name == label);
-    let label = alias.map_or(&*label, |(_, known)| known);
+    let label = known_label(&label);
+    let reads_only_ascii = || bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii());
     match Encoding::for_label(label.as_bytes()) {
         _ if SAYS_NOTHING.contains(&label) => None,
         // It would give one replacement character for the whole text.
         Some(encoding) if encoding == REPLACEMENT => None,
+        Some(encoding) if encoding == UTF_8 && !bytes.is_ascii() && reads_only_ascii() => None,
         Some(encoding) => Some(encoding.decode(bytes).0),
         None => charset_decoder(label.as_bytes()).map(|decode| decode(bytes).into()),
     }
@@ -43,11 +54,15 @@ pub(crate) fn by_guess(bytes: &[u8]) -> Cow<'_, str> {
         let first = bytes.iter().position(|&it| !it.is_ascii() || it == ESCAPE);
         let sample = &bytes[first.unwrap_or(0).saturating_sub(SAMPLE_LEAD_BYTES)..];
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
-        let is_whole = sample.len() <= SAMPLE_BYTES;
+        // Told that the text ends within a character, the detector would rule UTF-8 out.
+        let is_cut = |error: Utf8Error| {
+            error.error_len().is_none() && !sample[..error.valid_up_to()].is_ascii()
+        };
+        let is_whole = sample.len() <= SAMPLE_BYTES && !str::from_utf8(sample).is_err_and(is_cut);
         detector.feed(&sample[..sample.len().min(SAMPLE_BYTES)], is_whole);
         detector.guess(None, Utf8Detection::Allow)
     } else {
-        encoding_rs::UTF_8
+        UTF_8
     };
     encoding.decode(bytes).0
 }

@@ -44,10 +44,12 @@ pub(crate) struct HeaderMeter(Cell<usize>);
 impl HeaderMeter {
     fn pay(&self, count: usize, steps_each: usize) -> Result<(), MessageError> {
         let steps = (self.0.get()).saturating_add(count.saturating_mul(steps_each));
+        if steps > HEADER_STEPS_MAX {
+            // They are not taken, and so are left for the parts after an enclosed message.
+            return Err(MessageError::HeadersTooCostly);
+        }
         self.0.set(steps);
-        (steps <= HEADER_STEPS_MAX)
-            .then_some(())
-            .ok_or(MessageError::HeadersTooCostly)
+        Ok(())
     }
 
     /// From each `=?`, the library searches for the word's end. It gets no further than the second `?=`
@@ -103,7 +105,7 @@ impl<'a> Fields<'a> {
         self.values.iter().all(Option::is_none)
     }
 
-    /// The value as the library takes it: in UTF-8, with labels that it knows, and a line end.
+    /// The value as the library takes it: in UTF-8, and with a line end.
     fn value(&self, name: &HeaderName<'_>) -> Result<Option<String>, MessageError> {
         let index = NAMES.iter().position(|known| known == name);
         let Some(bytes) = self.values[index.expect("only listed fields are asked for")] else {
@@ -113,12 +115,7 @@ impl<'a> Fields<'a> {
         if charset::needs_guess(bytes) {
             self.meter.pay(bytes.len(), STEPS_PER_GUESSED_BYTE)?;
         }
-        let mut value = charset::by_guess(bytes).into_owned() + "\n";
-        for (alias, known) in charset::ALIASES.iter().filter(|_| bytes.contains(&b'?')) {
-            for written in [(*alias).to_owned(), alias.to_ascii_uppercase()] {
-                value = value.replace(&format!("=?{written}?"), &format!("=?{known}?"));
-            }
-        }
+        let value = with_readable_words(&charset::by_guess(bytes)) + "\n";
         self.meter.pay_for_words(&value)?;
         Ok(Some(value))
     }
@@ -147,4 +144,34 @@ impl<'a> Fields<'a> {
         let parsed = MessageStream::new(value.as_bytes()).parse_content_type();
         Ok(parsed.into_owned().into_content_type())
     }
+}
+
+/// Gives encoded words the labels that the library knows, and joins neighbours in UTF-8. It decodes each
+/// word alone, and mail programs split a character between two.
+fn with_readable_words(value: &str) -> String {
+    let mut pieces = value.split("=?");
+    let mut readable = pieces.next().unwrap_or_default().to_owned();
+    let mut last_opening = None;
+    for piece in pieces {
+        // Padding ends a group of Base64 that the word before has left open.
+        let opening = [("utf-8?b?", "="), ("utf-8?q?", "")]
+            .into_iter()
+            .find(|(own, _)| {
+                (piece.get(..own.len())).is_some_and(|start| start.eq_ignore_ascii_case(own))
+            });
+        if let Some((own, padding)) = opening.filter(|_| opening == last_opening)
+            && let Some(before) = readable.trim_ascii_end().strip_suffix("?=")
+        {
+            readable.truncate(before.len());
+            readable.extend([padding, &piece[own.len()..]]);
+            continue;
+        }
+        let (label, rest) = piece.split_at(piece.find('?').unwrap_or(0));
+        readable.extend(["=?", charset::known_label(label), rest]);
+        // A padded word ends in `=?=`, which opens none.
+        if !piece.starts_with('=') {
+            last_opening = opening;
+        }
+    }
+    readable
 }

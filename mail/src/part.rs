@@ -11,7 +11,7 @@ use mail_parser::{ContentType, HeaderName};
 use crate::MessageError;
 use crate::fields::Fields;
 use crate::headers::one_line;
-use crate::transfer::Transfer;
+use crate::transfer::{Transfer, base64_with_footer};
 
 /// The formats that browsers show and that cannot hold script.
 const RASTER_TYPES: [&str; 6] = [
@@ -23,12 +23,13 @@ const RASTER_TYPES: [&str; 6] = [
     "image/webp",
 ];
 /// The reports in a bounce or a receipt, which are lines of text.
-const REPORT_TYPES: [&str; 5] = [
+pub(crate) const REPORT_TYPES: [&str; 6] = [
     "message/delivery-status",
     "message/disposition-notification",
     "message/feedback-report",
     "message/global-delivery-status",
     "message/global-headers",
+    "text/rfc822-headers",
 ];
 /// Text that is for a program to open.
 const FILE_TYPES: [&str; 6] = [
@@ -204,12 +205,13 @@ impl Part {
 
     /// The body without its transfer encoding.
     pub(crate) fn content(&self) -> Cow<'_, [u8]> {
-        let (mut content, footer) = self.header.transfer.decode(self.body.get());
-        if self.kind.is_text() && !footer.is_empty() {
-            content.to_mut().push(b'\n');
-            content.to_mut().extend_from_slice(footer);
+        let (header, body) = (&self.header, self.body.get());
+        // Where a footer starts is a guess, which must not cost a file any bytes.
+        let is_file = header.name.is_some() || header.disposition == Disposition::Attachment;
+        if header.transfer == Transfer::Base64 && self.kind.is_text() && !is_file {
+            return base64_with_footer(body).into();
         }
-        content
+        header.transfer.decode(body)
     }
 }
 
@@ -236,7 +238,7 @@ fn picture_type(header: &PartHeader, body: &[u8]) -> Option<&'static str> {
     if RASTER_TYPES.contains(&stated) || !(stated.starts_with("image/") || stated == UNKNOWN_TYPE) {
         return None;
     }
-    let (start, _) = (header.transfer).decode(&body[..body.len().min(SNIFFED_BYTES)]);
+    let start = (header.transfer).decode(&body[..body.len().min(SNIFFED_BYTES)]);
     Some(infer::get(&start)?.mime_type()).filter(|found| RASTER_TYPES.contains(found))
 }
 

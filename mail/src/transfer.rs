@@ -6,6 +6,11 @@ use std::borrow::Cow;
 use mail_parser::decoders::base64::{base64_decode, base64_decode_stream};
 use mail_parser::parsers::MessageStream;
 
+/// Words are shorter than this on average, and Base64 with a stray space is longer.
+const WORD_MAX_BYTES: usize = 12;
+/// A line of Base64 may have one stray character, and one more for each so many bytes.
+const BYTES_PER_STRAY: usize = 32;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Transfer {
     Identity,
@@ -23,41 +28,57 @@ impl Transfer {
         }
     }
 
-    /// The content, and any footer that a mailing list has put after its Base64 unencoded.
-    pub(crate) fn decode(self, body: &[u8]) -> (Cow<'_, [u8]>, &[u8]) {
+    pub(crate) fn decode(self, body: &[u8]) -> Cow<'_, [u8]> {
         match self {
-            Self::Identity => (body.into(), &[]),
-            Self::QuotedPrintable => (quoted_printable(body).into(), &[]),
-            Self::Base64 => {
-                let (data, footer) = body.split_at(footer_start(body));
-                let content = base64_decode(data).or_else(|| {
-                    // <https://www.rfc-editor.org/rfc/rfc2045#section-6.8> has strays ignored.
-                    let digits = data.iter().filter(|byte| is_base64(**byte));
-                    base64_decode_stream(digits, data.len(), u8::MAX)
-                });
-                (content.unwrap_or_default().into(), footer)
-            }
+            Self::Identity => body.into(),
+            Self::QuotedPrintable => quoted_printable(body).into(),
+            Self::Base64 => base64(body).into(),
         }
     }
+}
+
+fn base64(data: &[u8]) -> Vec<u8> {
+    let content = base64_decode(data).or_else(|| {
+        // <https://www.rfc-editor.org/rfc/rfc2045#section-6.8> has strays ignored.
+        let digits = data.iter().filter(|byte| is_base64(**byte));
+        base64_decode_stream(digits, data.len(), u8::MAX)
+    });
+    content.unwrap_or_default()
+}
+
+/// For text, after which a mailing list may have put more, unencoded. The label may also be wrong.
+pub(crate) fn base64_with_footer(body: &[u8]) -> Vec<u8> {
+    let (data, footer) = body.split_at(footer_start(body));
+    let mut content = base64(data);
+    content.extend_from_slice(footer);
+    content
 }
 
 pub(crate) fn is_base64(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
 }
 
-/// The first line that is a rule, or that comes after padding or a blank line and reads as text.
+/// If any line reads as text, the end of the last one before it that is surely Base64.
 fn footer_start(body: &[u8]) -> usize {
-    let (mut start, mut may_have_ended) = (0, false);
+    let (mut start, mut data_end, mut is_padded) = (0, 0, false);
     for end in memchr::memchr_iter(b'\n', body).chain([body.len()]) {
         let line = body[start..end].trim_ascii();
-        let is_rule = line.starts_with(b"--") || line.starts_with(b"__");
-        let is_text =
-            || line.contains(&b' ') || line.iter().filter(|it| !is_base64(**it)).count() > 1;
-        if is_rule || (may_have_ended && is_text()) {
-            return start;
-        }
-        may_have_ended = start > 0 && line.is_empty() || line.ends_with(b"=");
         start = end + 1;
+        if line.is_empty() {
+            continue;
+        }
+        let others = || line.iter().filter(|byte| !is_base64(**byte));
+        let spaces = others().filter(|byte| byte.is_ascii_whitespace()).count();
+        let strays = others().count() - spaces;
+        let is_whole = spaces + strays == 0 && line.len().is_multiple_of(4);
+        let has_words = spaces > 0 && line.len() < (spaces + 1) * WORD_MAX_BYTES;
+        if has_words || strays > 1 + line.len() / BYTES_PER_STRAY || (is_padded && !is_whole) {
+            return data_end;
+        }
+        is_padded = line.ends_with(b"=");
+        if is_whole || is_padded || line.len() >= BYTES_PER_STRAY {
+            data_end = end;
+        }
     }
     body.len()
 }

@@ -12,6 +12,26 @@ fn a_flaw_in_a_transfer_encoding_costs_no_text() {
         ("\"base64\" ", "SGk=\nIHlvdQ==", "Hi you"),
         ("base64", "SGk=\nList: a.example", "Hi\nList: a.example"),
         ("base64", "SGV5\n____\nList", "Hey\n____\nList"),
+        (
+            "base64",
+            "SGk=\n\nFooter\nhttps://a.example/",
+            "Hi\n\nFooter\nhttps://a.example/",
+        ),
+        (
+            "base64",
+            "SGV5\nSent via the list",
+            "Hey\nSent via the list",
+        ),
+        (
+            "base64",
+            "Hello,\n\nthis is plain.",
+            "Hello,\n\nthis is plain.",
+        ),
+        (
+            "base64",
+            "SGV5\n\nIHlvdSwgYW5k IGFsbCBvZiB5b3Uh",
+            "Hey you, and all of you!",
+        ),
         ("Quoted-Printable", "caf=C3=\n=A9 =zz", "café =zz"),
         (
             "quoted-printable",
@@ -23,6 +43,16 @@ fn a_flaw_in_a_transfer_encoding_costs_no_text() {
     ] {
         let message = clean(format!("Content-Transfer-Encoding: {encoding}\n\n{body}"));
         assert_eq!(message.text(), text, "{body}");
+    }
+}
+
+#[test]
+fn a_file_is_never_cut() {
+    for content_type in ["application/pdf", "text/plain; name=a.txt"] {
+        let message = clean(format!(
+            "Content-Type: {content_type}\nContent-Transfer-Encoding: base64\n\nQUJD\n\nREVG R0hJ\n--\nSktM"
+        ));
+        assert_eq!(&*message.attachments()[0].bytes(), b"ABCDEFGHIJKL");
     }
 }
 
@@ -41,7 +71,15 @@ fn text_is_read_by_its_label_or_else_by_a_guess() {
         ("text/plain; charset=us-ascii", "café".as_bytes(), "café"),
         ("text/plain; charset=\"\"", "café".as_bytes(), "café"),
         ("text/plain; charset=iso-2022-kr", b"Hello", "Hello"),
-        ("text/plain; charset=utf-8", b"a\xffb", "a\u{fffd}b"),
+        ("text/plain; charset=utf-8", b"\xc3\xa9\xffb", "é\u{fffd}b"),
+        (
+            "text/plain; charset=utf-8",
+            b"un caf\xe9 noir",
+            "un café noir",
+        ),
+        ("text/plain", b"Gr\xc3\xbc\xc3", "Grü\u{fffd}"),
+        ("text/plain; charset=cp437", b"Gr\x81\xe1e", "Grüße"),
+        ("text/plain; charset=unicode-1-1-utf-7", b"caf+AOk-", "café"),
         (
             "text/plain; charset=unknown-8bit",
             b"un caf\xe9 noir",
