@@ -48,6 +48,7 @@ impl MessageContext {
 }
 
 /// Every part is cleaned with `parts`. If there are several, an id prefix gains the part's number.
+/// Unless it names another [kind](crate::MailKind) than the default, each message's header decides that.
 impl From<Context> for MessageContext {
     fn from(parts: Context) -> Self {
         Self {

@@ -47,6 +47,9 @@ pub enum PartRefusal {
     /// See [`SHOWN_MAX`] and [`SHOWN_HTML_MAX`].
     #[error("a message shows at most {SHOWN_MAX} parts, and {SHOWN_HTML_MAX} of them in HTML")]
     TooMany,
+    /// It is an enclosed message that passed a limit on reading one.
+    #[error(transparent)]
+    Unreadable(MessageError),
     /// See [`Refusal::Bug`].
     #[error("{}", Refusal::Bug)]
     Bug,

@@ -2,17 +2,29 @@
 
 use std::fmt::{self, Write};
 
+use fumehood_core::MailKind;
+use mail_parser::parsers::MessageStream;
 use mail_parser::{DateTime, HeaderName};
 
 use crate::MessageError;
 use crate::fields::Fields;
 
-/// What mail programs put before the subject of a forward, in lower case.
+/// What mail programs put before the subject of a forward or a bounce, in lower case. `VS` is a reply in
+/// Finnish, but taking one for a forward hides nothing.
 #[rustfmt::skip]
-const FORWARD_PREFIXES: [&str; 22] = [
-    "fw", "fwd", "wg", "tr", "rv", "enc", "i", "doorst", "vb", "vl", "pd", "ilt", "i\u{307}lt", "továbbítás",
-    "пересл", "пересылка", "转发", "轉寄", "転送", "전달", "הועבר", "إعادة توجيه",
+const FORWARD_PREFIXES: &[&str] = &[
+    "fw", "fwd", "wg", "tr", "rv", "enc", "i", "doorst", "vb", "vl", "vs", "fs", "pd", "ilt", "i\u{307}lt",
+    "továbbítás", "πρθ", "пересл", "пересылка", "转发", "轉寄", "転送", "전달", "הועבר", "إعادة توجيه",
+    "undeliverable",
 ];
+/// The same for a reply.
+#[rustfmt::skip]
+const REPLY_PREFIXES: &[&str] = &[
+    "re", "aw", "sv", "antw", "antwort", "odp", "r", "rif", "res", "ref", "réf", "ynt", "vá", "bls", "atb",
+    "απ", "σχετ", "отв", "ответ", "відп", "回复", "回覆", "答复", "答覆", "返信", "회신", "답장", "השב", "תשובה", "رد",
+];
+/// Lists and gateways put their tags first, as in `[Ticket: 12] EXTERNAL: FW:`.
+const PREFIXES_MAX: usize = 8;
 
 /// The subject, addresses and date of a message. All of it is the sender's plain text, on one line, so
 /// a page has to escape it.
@@ -54,8 +66,6 @@ impl Headers {
             let ids = ids.into_text_list().into_iter().flatten();
             Ok::<Vec<_>, MessageError>(ids.map(|id| one_line(&id)).collect())
         };
-        let date = fields.get(&HeaderName::Date)?;
-        let date = date.stream().parse_date();
         let mut references = ids(HeaderName::References)?;
         if references.is_empty() {
             references = ids(HeaderName::InReplyTo)?;
@@ -67,7 +77,7 @@ impl Headers {
             to: addresses(HeaderName::To)?,
             cc: addresses(HeaderName::Cc)?,
             bcc: addresses(HeaderName::Bcc)?,
-            date: date.into_datetime().filter(DateTime::is_valid),
+            date: fields.text(&HeaderName::Date)?.and_then(date),
             message_id: ids(HeaderName::MessageId)?.into_iter().next(),
             references,
         })
@@ -109,7 +119,7 @@ impl Headers {
         &self.bcc
     }
 
-    /// The date in the sender's time zone, as `2026-03-02T09:14:00+01:00`.
+    /// The date in the sender's time zone, as `2026-03-02T09:14:00+01:00`. With no zone it is taken as UTC.
     #[must_use]
     pub fn date(&self) -> Option<String> {
         self.date.as_ref().map(DateTime::to_rfc3339)
@@ -133,12 +143,29 @@ impl Headers {
         &self.references
     }
 
-    /// Outlook writes a forward just as it writes a reply, so only the subject tells.
-    pub(crate) fn is_forward(&self) -> bool {
-        let (prefix, _) = self.subject.split_once([':', '：']).unwrap_or_default();
-        // A list or a gateway puts its tag first: `[external] FW: …`.
-        let prefix = prefix.rsplit([']', '[']).next().unwrap_or_default();
-        FORWARD_PREFIXES.contains(&&*prefix.trim().to_lowercase())
+    /// Outlook writes a forward just as it writes a reply, so only the header tells. The first prefix counts.
+    pub(crate) fn mail_kind(&self) -> MailKind {
+        let (subject, colons) = (self.subject.to_lowercase(), [':', '：']);
+        let mut tags = subject.split_inclusive(colons).take(PREFIXES_MAX);
+        let stated = tags.find_map(|tag| {
+            // A count may follow, as in `Fwd[2]:`.
+            let tag = (tag.strip_suffix(colons)?).trim_end_matches(|it: char| !it.is_alphabetic());
+            let ends_in = |words: &[&str]| {
+                let mut rests = words.iter().filter_map(|word| tag.strip_suffix(word));
+                rests.any(|rest| !rest.ends_with(char::is_alphanumeric))
+            };
+            let forward = ends_in(FORWARD_PREFIXES).then_some(MailKind::Forward);
+            forward.or_else(|| ends_in(REPLY_PREFIXES).then_some(MailKind::Reply))
+        });
+        let sender = self.from.first().and_then(Address::address);
+        let user = sender.and_then(|own| own.split('@').next());
+        let is_bounce = user.is_some_and(|own| own.eq_ignore_ascii_case("mailer-daemon"));
+        match stated {
+            _ if is_bounce || subject.ends_with("(fwd)") => MailKind::Forward,
+            Some(kind) => kind,
+            None if self.references.is_empty() && !subject.is_empty() => MailKind::New,
+            None => MailKind::Reply,
+        }
     }
 
     /// The lines that stand above an enclosed message.
@@ -185,6 +212,21 @@ impl fmt::Display for Address {
             (name, address) => f.write_str(name.or(address).unwrap_or_default()),
         }
     }
+}
+
+/// The library wants seconds, which are optional, and a zone, which some programs leave out.
+fn date(mut text: String) -> Option<DateTime> {
+    if let Some((_, minutes)) = text.split_once(':') {
+        let rest = minutes.trim_start_matches(|it: char| it.is_ascii_digit());
+        if !rest.starts_with(':') {
+            text.insert_str(text.len() - rest.len(), ":00");
+        }
+    }
+    ["\n", " +0000\n"].into_iter().find_map(|end| {
+        let text = [&text, end].concat();
+        let date = MessageStream::new(text.as_bytes()).parse_date();
+        date.into_datetime().filter(DateTime::is_valid)
+    })
 }
 
 /// An encoded word can hold a line break, or an override that shows `fdp.exe` as `exe.pdf`.

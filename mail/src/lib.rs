@@ -53,7 +53,9 @@ mod transfer;
 pub use attachment::Attachment;
 pub use context::MessageContext;
 pub use error::{MessageError, PartRefusal};
-pub use fumehood_core::{Budget, Context, ContextError, Policy, SanitizedHtml, Sanitizer};
+pub use fumehood_core::{
+    Budget, Context, ContextError, MailKind, Policy, SanitizedHtml, Sanitizer,
+};
 pub use headers::{Address, Headers};
 pub use message::Message;
 #[doc(hidden)]

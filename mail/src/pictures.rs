@@ -35,8 +35,27 @@ impl Pictures {
         self.shown.contains(&number)
     }
 
-    /// For the HTML at `place`. Of two parts with one id, it means the one that it is related to.
-    pub(crate) fn context_at(&mut self, place: Place, parts: &[Placed]) -> Context {
+    /// For the HTML with this number, which may name pictures relative to its own `Content-Location`.
+    pub(crate) fn context_of(&mut self, html: usize, parts: &[Placed]) -> Context {
+        let Placed { part, place, .. } = &parts[html];
+        let mut context = self.context_at(*place, parts);
+        let base = part.header.location.as_deref().unwrap_or_default();
+        let Some(folder) = base.rfind('/').map(|end| &base[..=end]) else {
+            return context;
+        };
+        for (number, own) in parts.iter().enumerate().rev() {
+            let location = own.part.header.location.as_deref();
+            if let Some(relative) = location.and_then(|it| it.strip_prefix(folder))
+                && (own.place.message, own.place.related) == (place.message, place.related)
+            {
+                context = context.with_attachment_location(relative, &own_id(number));
+            }
+        }
+        context
+    }
+
+    /// Of two parts with one id, the HTML at `place` means the one that it is related to.
+    fn context_at(&mut self, place: Place, parts: &[Placed]) -> Context {
         let in_message = self.by_message.remove(&place.message).unwrap_or_else(|| {
             let is_in_message = |own: Place| own.message == place.message;
             self.with_parts(self.context.parts.clone(), parts, is_in_message)
@@ -58,19 +77,25 @@ impl Pictures {
         is_meant: impl Fn(Place) -> bool,
     ) -> Context {
         let meant = (parts.iter().enumerate().rev()).filter(|(_, own)| is_meant(own.place));
+        let mut ids = Vec::new();
         for (number, Placed { part, .. }) in meant.filter(|(_, own)| !own.part.kind.is_text()) {
             let Some(url) = self.url(number, part) else {
                 continue;
             };
             // Some programs name a picture by its file.
-            if let Some(id) = part.header.id.as_ref().or(part.header.name.as_ref()) {
-                context = context.with_attachment(id, &url).expect(URL_IS_CHECKED);
+            if let Some(name) = &part.header.name {
+                context = context.with_attachment(name, &url).expect(URL_IS_CHECKED);
             }
             if let Some(location) = &part.header.location {
-                let id = format!("{number}@fumehood.invalid");
+                let id = own_id(number);
                 context = context.with_attachment(&id, &url).expect(URL_IS_CHECKED);
                 context = context.with_attachment_location(location, &id);
             }
+            ids.extend(part.header.id.as_ref().map(|id| (id, url)));
+        }
+        // They come last, to win over the names of files.
+        for (id, url) in ids {
+            context = context.with_attachment(id, &url).expect(URL_IS_CHECKED);
         }
         context
     }
@@ -115,4 +140,9 @@ impl Pictures {
         }
         (self.embedded).fill_in(html, parts, |number| _ = self.shown.insert(number))
     }
+}
+
+/// The id by which a `Content-Location` leads to the part with this number.
+fn own_id(number: usize) -> String {
+    format!("{number}@fumehood.invalid")
 }

@@ -1,12 +1,13 @@
 //! Hands out the parts of a message for cleaning, one at a time, and puts the results together.
 //!
-//! Text comes first, then the reserves for what was refused, and last the pictures that no text shows.
+//! Text comes first, then the reserves for what was refused or blank, and last the pictures that no text shows.
 //! Each part has a share of the budget by its length, so many parts cost no more than one long one, and
 //! a costly part uses up nothing of another's.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
-use fumehood_core::{Budget, Context, SanitizedHtml, TextFormat, plain_text_to_html};
+use fumehood_core::{Budget, Context, MailKind, SanitizedHtml, TextFormat, plain_text_to_html};
 
 use crate::limits::{SHOWN_HTML_MAX, SHOWN_MAX};
 use crate::part::{Disposition, Kind, Part};
@@ -47,6 +48,8 @@ pub struct PartQueue {
     pictures: Pictures,
     /// By the number of the part.
     results: Vec<Option<Result<SanitizedHtml, PartRefusal>>>,
+    /// The numbers of those that have a reserve, and were cleaned to nothing that a reader would see.
+    blank: HashSet<usize>,
     /// Counts through the parts once for each [`Round`].
     turn: usize,
     /// The weight that gets the whole budget.
@@ -73,9 +76,11 @@ impl PartQueue {
         let texts = || raw.parts.iter().filter(|own| own.part.kind.is_text());
         let may_show = texts().filter(|own| matches!(own.role, Role::Shown | Role::Reserve(_)));
         let whole_weight: usize = may_show.map(|own| weight(&own.part)).sum();
+        let unread = |own: &Placed| own.error.map(|error| Err(PartRefusal::Unreadable(error)));
         Self {
             pictures: Pictures::new(context.clone(), &raw),
-            results: vec![None; raw.parts.len()],
+            results: raw.parts.iter().map(unread).collect(),
+            blank: HashSet::new(),
             turn: 0,
             whole_weight: whole_weight.clamp(1, BUDGET_SPAN_BYTES),
             has_several: texts().filter(|own| own.role == Role::Shown).count() > 1,
@@ -107,6 +112,16 @@ impl PartQueue {
     pub fn record(&mut self, result: Result<SanitizedHtml, PartRefusal>) {
         let number = (self.turn - 1) % self.results.len();
         let result = result.map(|html| self.pictures.complete(html, &self.raw.parts));
+        let is_its_reserve =
+            |own: &Placed| matches!(&own.role, Role::Reserve(chosen) if chosen.contains(&number));
+        if self.raw.parts.iter().any(is_its_reserve) && result.as_ref().is_ok_and(is_blank) {
+            self.blank.insert(number);
+        }
+        if let Role::Reserve(chosen) = &self.raw.parts[number].role {
+            for &blank in self.blank.iter().filter(|own| chosen.contains(own)) {
+                self.results[blank] = None;
+            }
+        }
         self.results[number] = Some(result);
     }
 
@@ -149,7 +164,9 @@ impl PartQueue {
             (Round::Text, Role::Shown) => has_words(),
             (Round::Reserves, Role::Reserve(chosen)) => {
                 let mut results = self.results[chosen.clone()].iter().flatten();
-                results.any(Result::is_err) && has_words()
+                let is_unseen =
+                    |own: usize| self.results[own].is_none() || self.blank.contains(&own);
+                (results.any(Result::is_err) || chosen.clone().all(is_unseen)) && has_words()
             }
             (Round::Pictures, Role::Shown) => {
                 part.kind == Kind::Picture && !self.pictures.is_shown(number)
@@ -170,7 +187,7 @@ impl PartQueue {
         let html = match part.kind {
             Kind::Html => {
                 let html = self.text(&part)?;
-                context = self.pictures.context_at(place, &self.raw.parts);
+                context = self.pictures.context_of(number, &self.raw.parts);
                 html
             }
             Kind::Text(format) => plain_text_to_html(&self.text(&part)?, format),
@@ -196,8 +213,9 @@ impl PartQueue {
             // One that is as long as can be stays as it is. Each box has a scope of its own anyway.
             context = context.clone().with_id_prefix(&prefix).unwrap_or(context);
         }
-        if place.is_in_forward {
-            context = context.with_mail_kind(fumehood_core::MailKind::Forward);
+        let callers = &self.context.parts;
+        if *callers == callers.clone().with_mail_kind(MailKind::default()) {
+            context = context.with_mail_kind(place.mail_kind);
         }
         Ok(PartBody {
             budget: self.share(&part, &html),
@@ -251,6 +269,11 @@ impl PartQueue {
             .with_work(work)
             .with_output_bytes(output_bytes)
     }
+}
+
+fn is_blank(html: &SanitizedHtml) -> bool {
+    let has_picture = ["<img", "url("].iter().any(|it| html.as_str().contains(it));
+    !has_picture && html.blocked_resources() == 0 && html.to_text().trim().is_empty()
 }
 
 fn input_max_bytes(budget: &Budget) -> usize {

@@ -1,13 +1,17 @@
 //! Which parts are shown, which stand for the same as those, and which are only listed.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
+use fumehood_core::MailKind;
+
+use crate::MessageError;
 use crate::part::{Disposition, Kind, Part, bare_id};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Shown,
-    /// An alternative that is shown only if one of the parts with these numbers is refused.
+    /// An alternative that is shown only if one of the parts with these numbers is refused, or all are blank.
     Reserve(Range<usize>),
     /// Any other alternative to what is shown.
     Alternative,
@@ -20,6 +24,8 @@ pub(crate) struct Placed {
     pub(crate) part: Part,
     pub(crate) role: Role,
     pub(crate) place: Place,
+    /// Why it was not read, if it is an enclosed message.
+    pub(crate) error: Option<MessageError>,
 }
 
 /// What a part has from the parts around it. Those are known by the order in which they begin.
@@ -29,7 +35,7 @@ pub(crate) struct Place {
     pub(crate) message: usize,
     /// The innermost `multipart/related` in that.
     pub(crate) related: Option<usize>,
-    pub(crate) is_in_forward: bool,
+    pub(crate) mail_kind: MailKind,
     pub(crate) is_in_attachment: bool,
     pub(crate) depth: usize,
 }
@@ -42,7 +48,12 @@ impl Placed {
         } else {
             Role::Shown
         };
-        Self { part, role, place }
+        Self {
+            part,
+            role,
+            place,
+            error: None,
+        }
     }
 
     /// How well it stands for the message.
@@ -64,6 +75,12 @@ fn rank(parts: &[Placed]) -> u8 {
 
 /// For a `multipart/alternative`, whose `children` each hold the parts with some numbers.
 pub(crate) fn choose_alternative(parts: &mut [Placed], mut children: Vec<Range<usize>>) {
+    // A second text of one type is no other form of the first, but a footer or the like, and stays shown.
+    let mut types = HashSet::new();
+    children.retain(|child| match &parts[child.clone()] {
+        [own] if own.rank() > 0 => types.insert(own.part.header.media_type.clone()),
+        _ => true,
+    });
     // The last of equals is the sender's favourite.
     children.sort_by_cached_key(|child| rank(&parts[child.clone()]));
     let Some(chosen) = children.pop_if(|best| rank(&parts[best.clone()]) > 0) else {

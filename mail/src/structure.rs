@@ -9,15 +9,21 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use fumehood_core::MailKind;
+use mail_parser::HeaderName;
+use mail_parser::parsers::MessageStream;
+
 use crate::fields::{Fields, HeaderMeter};
 use crate::limits::{DEPTH_MAX, HEADER_MAX_BYTES, PARTS_MAX};
-use crate::part::{Bytes, Disposition, Part, PartHeader};
-use crate::roles::{Place, Placed, choose_alternative, choose_root};
+use crate::part::{Bytes, Disposition, Part, PartHeader, REPORT_TYPES};
+use crate::roles::{Place, Placed, Role, choose_alternative, choose_root};
 use crate::transfer::Transfer;
 use crate::{Headers, MessageError};
 
 const TEXT_TYPE: &str = "text/plain";
 const MESSAGE_TYPE: &str = "message/rfc822";
+/// Of a preamble such as "This is a multi-part message in MIME format."
+const NOTICE_MAX_BYTES: usize = 256;
 
 /// The parts come in the order in which they are written.
 pub(crate) fn read(message: Bytes) -> Result<(Headers, Vec<Placed>), MessageError> {
@@ -36,7 +42,7 @@ pub(crate) fn read(message: Bytes) -> Result<(Headers, Vec<Placed>), MessageErro
     }
     let headers = Headers::read(&fields)?;
     let place = Place {
-        is_in_forward: headers.is_forward(),
+        mail_kind: headers.mail_kind(),
         ..Place::default()
     };
     reader.body(&mut lines, PartHeader::read(&fields, TEXT_TYPE)?, place)?;
@@ -68,20 +74,35 @@ impl Reader<'_> {
         }
         place.depth += 1;
         place.is_in_attachment |= header.disposition == Disposition::Attachment;
-        let is_enclosed = matches!(&*header.media_type, MESSAGE_TYPE | "message/global")
-            && !place.is_in_attachment;
+        if header.media_type == "multipart/report" || REPORT_TYPES.contains(&&*header.media_type) {
+            // As in a forward, the mail that it cites is its point.
+            place.mail_kind = MailKind::Forward;
+        }
         if header.media_type.starts_with("multipart/") {
             return self.multipart(lines, header, place);
-        } else if is_enclosed && header.transfer == Transfer::Identity {
-            return self.enclosed(lines, place);
         }
-        let part = Part::new(header, lines.up_to_delimiter());
+        let is_enclosed = matches!(&*header.media_type, MESSAGE_TYPE | "message/global")
+            && !place.is_in_attachment;
+        let (first, start) = (self.parts.len(), lines.rest.range.start);
+        let is_in_place = is_enclosed && header.transfer == Transfer::Identity;
+        let mut result = is_in_place.then(|| self.enclosed(lines, place));
+        // After a refusal it goes on from there, so that no line is read again at every level.
+        let mut body = lines.up_to_delimiter();
+        body.range.start = start;
+        let part = Part::new(header, body);
         let spare_bytes = self.spare_bytes.checked_sub(part.body.range.len());
-        if let Some(spare_bytes) = spare_bytes.filter(|_| is_enclosed) {
+        if let Some(spare_bytes) = spare_bytes.filter(|_| is_enclosed && !is_in_place) {
             self.spare_bytes = spare_bytes;
-            return self.enclosed(&mut Lines::new(part.content().into_owned().into()), place);
+            let mut decoded = Lines::new(part.content().into_owned().into());
+            result = Some(self.enclosed(&mut decoded, place));
         }
-        self.parts.push(Placed::new(part, place));
+        if result != Some(Ok(())) {
+            self.parts.truncate(first);
+            self.parts.push(Placed {
+                error: result.and_then(Result::err),
+                ..Placed::new(part, place)
+            });
+        }
         Ok(())
     }
 
@@ -93,7 +114,7 @@ impl Reader<'_> {
         let place = Place {
             message: self.begun,
             related: None,
-            is_in_forward: headers.is_forward(),
+            mail_kind: headers.mail_kind(),
             ..place
         };
         let heading = Part::heading(headers.heading());
@@ -117,37 +138,54 @@ impl Reader<'_> {
         let boundary = header.parameter("boundary").unwrap_or_default();
         let (boundary, own) = (boundary.trim_end().as_bytes(), place.depth);
         let outer = lines.boundaries.insert(boundary.to_vec(), own);
-        let preamble = lines.up_to_delimiter();
-        let mut children = Vec::new();
-        while lines.take(Delimiter::Next(own)) {
-            let fields = lines.header()?;
-            let child = PartHeader::read(&Fields::new(fields.get(), self.meter), default_type)?;
-            let (first, id) = (self.parts.len(), child.id.clone());
-            self.body(lines, child, place)?;
-            children.push((first..self.parts.len(), id));
-        }
-        lines.take(Delimiter::Last(own));
+        let (first, preamble) = (self.parts.len(), lines.up_to_delimiter());
+        let mut read_children = || {
+            let mut children = Vec::new();
+            while lines.take(Delimiter::Next(own)) {
+                let fields = lines.header()?;
+                let child = PartHeader::read(&Fields::new(fields.get(), self.meter), default_type)?;
+                let (first, id) = (self.parts.len(), child.id.clone());
+                self.body(lines, child, place)?;
+                children.push((first..self.parts.len(), id));
+            }
+            lines.take(Delimiter::Last(own));
+            Ok(children)
+        };
+        // The reading may go on after an error, so the boundary is given up first.
+        let children: Result<_, MessageError> = read_children();
         match outer {
             Some(outer) => lines.boundaries.insert(boundary.to_vec(), outer),
             None => lines.boundaries.remove(boundary),
         };
-        lines.up_to_delimiter();
+        let (children, epilogue) = (children?, lines.up_to_delimiter());
 
         match &*header.media_type {
-            // Its boundary is missing or wrong, so all that it holds is in the preamble.
-            _ if children.is_empty() => {
-                TEXT_TYPE.clone_into(&mut header.media_type);
-                let part = Part::new(header, preamble);
-                self.parts.push(Placed::new(part, place));
-            }
             "multipart/alternative" => {
-                let children = children.into_iter().map(|(child, _)| child);
+                let children = children.iter().map(|(child, _)| child.clone());
                 choose_alternative(&mut self.parts, children.collect());
             }
             "multipart/related" => {
                 choose_root(&mut self.parts, &children, header.parameter("start"));
             }
             _ => {}
+        }
+        let shows_text = |Placed { part, role, .. }: &Placed| {
+            *role == Role::Shown && part.kind.is_text() && !part.body.range.is_empty()
+        };
+        if self.parts[first..].iter().any(shows_text) {
+            return Ok(());
+        }
+        // A script has written its text outside the parts, or the boundary is missing or wrong.
+        TEXT_TYPE.clone_into(&mut header.media_type);
+        for (number, text) in [(self.parts.len(), epilogue), (first, preamble)] {
+            let words = text.get().trim_ascii();
+            let is_notice = words.len() <= NOTICE_MAX_BYTES
+                && words.starts_with(b"This ")
+                && memchr::memmem::find(words, b"MIME").is_some();
+            if !words.is_empty() && (children.is_empty() || !is_notice) {
+                let part = Part::new(header.clone(), text);
+                self.parts.insert(number, Placed::new(part, place));
+            }
         }
         Ok(())
     }
@@ -238,19 +276,24 @@ impl Lines {
         }
     }
 
-    /// Where the blank line is missing, what follows the last field is the body.
+    /// Text such as `Note: call me` has the form of a field. So where the blank line is missing, or no
+    /// field has a known name, what follows the last known field is the body.
     fn header(&mut self) -> Result<Bytes, MessageError> {
-        let (mut end, mut read) = (0, 0);
+        let (mut known_end, mut end, mut read) = (0, 0, 0);
         loop {
             let line = self.line(read);
-            if matches!(line, b"\n" | b"\r\n") && end == read {
+            let follows_field = end == read;
+            if matches!(line, b"\n" | b"\r\n") && follows_field && (known_end > 0 || read == 0) {
                 return Ok(self.advance(end, read + line.len()));
             }
-            let goes_on = end == read && end > 0 && matches!(line, [b' ' | b'\t', ..]);
+            let goes_on = follows_field && end > 0 && matches!(line, [b' ' | b'\t', ..]);
+            let is_field = is_field(line);
             read += line.len();
             if self.delimiter(line).is_some() {
                 break;
-            } else if goes_on || is_field(line) {
+            } else if (goes_on && known_end == end) || (is_field && has_known_name(line)) {
+                (known_end, end) = (read, read);
+            } else if goes_on || (is_field && follows_field) {
                 end = read;
             } else if end == 0 || line.trim_ascii().is_empty() || line.starts_with(b"--") {
                 break;
@@ -261,14 +304,23 @@ impl Lines {
                 break;
             }
         }
-        Ok(self.advance(end, end))
+        Ok(self.advance(known_end, known_end))
     }
 }
 
+/// <https://www.rfc-editor.org/rfc/rfc5322#section-3.6.8>
 fn is_field(line: &[u8]) -> bool {
-    let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-_.$".contains(byte);
+    let is_in_name = |byte: &&u8| byte.is_ascii_graphic() && **byte != b':';
     let (name, rest) = line.split_at(line.iter().take_while(is_in_name).count());
     let value = rest.trim_ascii_start().strip_prefix(b":");
-    // A line of text may start with a URL.
-    !name.is_empty() && value.is_some_and(|value| !value.starts_with(b"//"))
+    // A body may start with a tag or a URL.
+    !matches!(name, [] | [b'<', ..]) && value.is_some_and(|value| !value.starts_with(b"//"))
+}
+
+fn has_known_name(field: &[u8]) -> bool {
+    let starts_with = |start: &[u8]| {
+        (field.get(..start.len())).is_some_and(|own| own.eq_ignore_ascii_case(start))
+    };
+    let name = || MessageStream::new(field).parse_header_name();
+    starts_with(b"x-") || starts_with(b"content-") || !matches!(name(), Some(HeaderName::Other(_)))
 }

@@ -1,8 +1,8 @@
 //! What the header says, and the names of attachments.
 
-use fumehood_mail::{Address, RawMessage};
+use fumehood_mail::{Address, Budget, Context, MailKind, PartQueue, RawMessage};
 
-use crate::support::clean;
+use crate::support::{clean, multipart};
 
 #[test]
 fn the_header_is_plain_text() {
@@ -27,6 +27,65 @@ fn a_field_that_is_not_utf_8_is_read_all_the_same() {
     let message = clean(&b"Subject: Votre r\xe9servation\nDate: soon\n\n"[..]);
     assert_eq!(message.headers().subject(), "Votre réservation");
     assert_eq!(message.headers().date(), None);
+}
+
+#[test]
+fn a_date_needs_neither_seconds_nor_a_zone() {
+    for (written, date) in [
+        ("2 Mar 2026 09:14 GMT", "2026-03-02T09:14:00Z"),
+        ("2 Mar 26 09:14 EST", "2026-03-02T09:14:00-05:00"),
+        (
+            "Mon, 2 Mar 2026 09:14 +0100 (CET)",
+            "2026-03-02T09:14:00+01:00",
+        ),
+        ("Mon, 2 Mar 2026 09:14:07", "2026-03-02T09:14:07Z"),
+        ("2 Mar 2026 9:14", "2026-03-02T09:14:00Z"),
+    ] {
+        let raw = RawMessage::read(format!("Date: {written}\n\n")).unwrap();
+        assert_eq!(raw.headers().date().as_deref(), Some(date), "{written}");
+    }
+}
+
+#[test]
+fn encoded_words_may_split_a_character_and_have_a_label_in_any_case() {
+    for (written, subject) in [
+        ("=?utf-8?b?R3LD?=\n =?UTF-8?B?vMOfZQ==?=", "Grüße"),
+        ("=?utf-8?b?ww==?= =?utf-8?b?vA?==?utf-8?b?YQ==?=", "üa"),
+        ("=?utf-8?q?=C3?= =?utf-8?q?=BC?= a =?utf-8?q?b?=", "ü a b"),
+        ("=?utf-8?q?a?= =?Cp932?b?grGC8Q==?= =?utf-8?q?b?=", "aこんb"),
+        ("=?utf-8?q?a?= =?utf-8?b?Yg==?=", "ab"),
+    ] {
+        let raw = RawMessage::read(format!("Subject: {written}\n\n")).unwrap();
+        assert_eq!(raw.headers().subject(), subject);
+    }
+}
+
+#[test]
+fn the_header_says_what_kind_of_mail_it_is_unless_the_caller_does() {
+    let assert_kind = |bytes: &str, callers, kind| {
+        let [callers, expected] = [callers, kind].map(|it| Context::new().with_mail_kind(it));
+        let raw = RawMessage::read(bytes).unwrap();
+        let body = PartQueue::new(raw, Budget::DEFAULT, callers.into()).next_body();
+        assert_eq!(body.unwrap().context, expected, "{bytes}");
+    };
+    let forwards = "EXTERNAL: FW: a|[EXT]: FW: a|[Ticket: 12] FW: a|*EXT* FW: a|{External} FW: a|\
+        Fwd[2]: a|a (fwd)|ΠΡΘ: a|VS: a|FW: Re: a|Undeliverable: RE: a|Re: a\nFrom: MAILER-DAEMON@a.example";
+    for (subjects, kind) in [
+        (forwards, MailKind::Forward),
+        (
+            "|[a: 1] AW: a|Re[2]: a|回复：a|a\nIn-Reply-To: <1@a>",
+            MailKind::Reply,
+        ),
+        ("Keys|Fire: a|Fwd|Order: 12", MailKind::New),
+    ] {
+        for subject in subjects.split('|') {
+            assert_kind(&format!("Subject: {subject}\n\na"), MailKind::Reply, kind);
+        }
+    }
+    let report = format!("Subject: Re: a\n{}", multipart("report", &["\nNot sent"]));
+    assert_kind(&report, MailKind::Reply, MailKind::Forward);
+    assert_kind("Subject: a\n\na", MailKind::Forward, MailKind::Forward);
+    assert_kind("Subject: FW: a\n\na", MailKind::New, MailKind::New);
 }
 
 #[test]

@@ -5,9 +5,9 @@ use fumehood_mail::limits::{
     DEPTH_MAX, EMBEDDED_MAX_BYTES, HEADER_MAX_BYTES, MESSAGE_MAX_BYTES, PARTS_MAX, SHOWN_HTML_MAX,
     SHOWN_MAX,
 };
-use fumehood_mail::{Attachment, Message, MessageError, PartRefusal, RawMessage};
+use fumehood_mail::{Attachment, Budget, Message, MessageError, PartRefusal, RawMessage};
 
-use crate::support::{clean, html, markup, multipart};
+use crate::support::{clean, clean_within, html, markup, multipart};
 
 fn refusals(message: &Message) -> Vec<PartRefusal> {
     let attachments = message.attachments().iter();
@@ -24,7 +24,7 @@ fn a_message_is_read_at_each_limit_and_refused_past_it() {
             MessageError::TooLarge,
         ),
         (
-            |n| "Content-Type: message/rfc822\n\n".repeat(n),
+            |n| (0..n).fold(String::new(), |inner, _| multipart("mixed", &[&inner])),
             DEPTH_MAX,
             MessageError::TooDeep,
         ),
@@ -98,10 +98,52 @@ fn honest_mail_is_never_refused() {
     }
     let logos = clean(with_picture(&"<img src=cid:a>".repeat(200), 96_000));
     assert_eq!(markup(&logos).matches("base64,QUJD").count(), 200);
+}
 
-    let line = "12:00 <warn> \"GET https://a.example/?a&b\" by desk@a.example\n";
-    let log = line.repeat((1200 << 10) / line.len() + 500);
-    assert!(clean(format!("Subject: Log\n\n{log}")).text() == log.trim_end());
+#[test]
+fn a_long_log_is_shown_with_work_to_spare() {
+    let budget = Budget::DEFAULT.with_work(Budget::DEFAULT.work().map(|all| all / 2));
+    for line in [
+        "12:00 <warn> \"GET https://a.example/?a&b\" by desk@a.example\n",
+        "17,Jo,jo@example.org\n",
+    ] {
+        let log = line.repeat((1200 << 10) / line.len() + 500);
+        let message = clean_within(budget, format!("Subject: Re: Log\n\n{log}"));
+        assert_eq!(refusals(&message), [], "{line}");
+        assert!(message.text() == log.trim_end(), "{line}");
+    }
+}
+
+#[test]
+fn an_enclosed_message_past_a_limit_is_listed_and_the_rest_is_shown() {
+    let enclosed = |inner: &str| format!("Content-Type: message/rfc822\n\n{inner}");
+    let long = format!("X-A: {}\n\na", "a".repeat(HEADER_MAX_BYTES));
+    let deep = (0..DEPTH_MAX).fold("\na".into(), |inner: String, _| {
+        multipart("mixed", &[&inner])
+    });
+    let costly = format!("Subject:{}\n\na", " =?aa?q?a".repeat(9999));
+    for (inner, error) in [
+        (
+            multipart("mixed", &["\na", &long, "\nb"]),
+            MessageError::HeaderTooLong,
+        ),
+        (long, MessageError::HeaderTooLong),
+        (deep, MessageError::TooDeep),
+        (costly, MessageError::HeadersTooCostly),
+    ] {
+        let message = clean(multipart(
+            "mixed",
+            &["\nHi", &enclosed(&inner), &html("Bye")],
+        ));
+        assert_eq!(message.text(), "Hi\n\nBye");
+        assert_eq!(refusals(&message), [PartRefusal::Unreadable(error)]);
+        assert!(message.attachments()[0].bytes() == inner.as_bytes());
+    }
+    let chain = clean("Content-Type: message/rfc822\n\n".repeat(DEPTH_MAX + 1));
+    assert_eq!(
+        refusals(&chain),
+        [PartRefusal::Unreadable(MessageError::TooDeep)]
+    );
 }
 
 #[test]

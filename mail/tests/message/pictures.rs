@@ -24,10 +24,22 @@ fn a_picture_shows_once_and_where_the_html_names_it() {
         ),
         (
             "<img src=cid:plan.png>",
+            "Content-ID: a\nContent-Disposition: inline; filename=plan.png\n",
+        ),
+        (
+            "<img src=img/a.png>",
+            "Content-Location: https://a.example/p/img/a.png\n",
+        ),
+        (
+            "<img src=cid:plan.png>",
             "Content-Disposition: inline; filename=plan.png\n",
         ),
     ] {
-        let bytes = multipart("related", &[&html(reference), &picture(fields, PNG)]);
+        let page = format!(
+            "Content-Location: https://a.example/p/a.html\n{}",
+            html(reference)
+        );
+        let bytes = multipart("related", &[&page, &picture(fields, PNG)]);
         let embedded = format!("data:image/png;base64,{PNG}");
         for (message, url) in [(clean(&*bytes), &*embedded), (served(&bytes), "number=1")] {
             assert_eq!(markup(&message).matches(url).count(), 1, "{reference}");
@@ -95,6 +107,18 @@ fn of_two_pictures_with_one_id_each_html_shows_its_own() {
     };
     assert_eq!(has("base64,AAAA"), [true, false, false]);
     assert_eq!(has("base64,BBBB"), [false, true, false]);
+}
+
+#[test]
+fn an_id_wins_over_the_name_of_a_file() {
+    let named = picture("Content-Disposition: inline; filename=a\n", "AAAA");
+    let parts = [
+        &*html("<img src=cid:a>"),
+        &named,
+        &picture("Content-ID: a\n", "BBBB"),
+    ];
+    let message = clean(multipart("related", &parts));
+    assert!(message.parts()[0].as_str().contains("base64,BBBB"));
 }
 
 #[test]

@@ -43,6 +43,58 @@ fn an_alternative_stands_in_for_one_that_is_refused() {
 }
 
 #[test]
+fn an_alternative_stands_in_for_one_that_is_blank() {
+    let shown = |markup| clean(multipart("alternative", &["\nPlain", &html(markup)]));
+    for blank in ["<html><body></body></html>", "<p>&nbsp;<script>a</script>"] {
+        let message = shown(blank);
+        assert_eq!((&*message.text(), message.parts().len()), ("Plain", 1));
+    }
+    assert_eq!(shown("<img src=https://a.example/a>").text(), "");
+}
+
+#[test]
+fn a_second_text_of_one_type_is_no_alternative() {
+    let alternatives = |parts: &[&str]| multipart("alternative", parts);
+    assert_shows(
+        &alternatives(&["\nBody", "\nFooter"]),
+        "Body\n\nFooter",
+        &[],
+    );
+    let with_footer = alternatives(&["\nPlain", &html("Rich"), "\nFooter"]);
+    assert_shows(&with_footer, "Rich\n\nFooter", &[]);
+}
+
+#[test]
+fn text_around_the_parts_is_shown_if_they_have_none() {
+    let around = |before, part, after| {
+        format!(
+            "Content-Type: multipart/mixed; boundary=b\n\n{before}\n--b\n{part}\n--b--\n{after}"
+        )
+    };
+    assert_shows(&around("Hi", PDF, "Bye"), "Hi\n\nBye", &["a.pdf"]);
+    assert_shows(&around("Hi", "\nText", "Bye"), "Text", &[]);
+    let notice = "This is a multi-part message in MIME format.";
+    assert_shows(&around(notice, PDF, ""), "", &["a.pdf"]);
+}
+
+#[test]
+fn a_field_may_have_any_legal_name_and_text_is_not_taken_for_one() {
+    let parts = multipart("mixed", &["Note: a\nb", "Warning: c\n\nd", "X-A: e\n\nf"]);
+    for (bytes, text) in [
+        (&*parts, "Note: a\nb\n\nWarning: c\n\nd\n\nf"),
+        (
+            "To: a\nHello\nPS: call me\n\nBye",
+            "Hello\nPS: call me\n\nBye",
+        ),
+        ("To: a\nNote: call me\n", "Note: call me"),
+        ("Content-Type: text/html\n<p>Note: a\n\nb", "Note: a b"),
+        ("Spam/Score: 1\nTo: a\nFoo#[1]: a\n b\n\nHi", "Hi"),
+    ] {
+        assert_shows(bytes, text, &[]);
+    }
+}
+
+#[test]
 fn the_root_of_a_related_part_is_shown_and_its_resources_are_listed() {
     let [a, b] = ["a", "b"].map(|id| format!("Content-ID: <{id}>\n{}", html(id)));
     assert_shows(&multipart("related", &[&a, &b]), "a", &["part-1.html"]);

@@ -1,11 +1,22 @@
 //! Writes messages, and reads what became of them.
 
-use fumehood_mail::{Message, MessageContext};
+use std::sync::LazyLock;
+
+use fumehood_mail::{Budget, Message, MessageContext, Policy, RawMessage, Sanitizer};
 
 pub(crate) const PNG: &str = "iVBORw0KGgoAAAAN";
 
 pub(crate) fn clean(bytes: impl Into<Vec<u8>>) -> Message {
-    fumehood_mail::clean(bytes, &MessageContext::new()).unwrap()
+    clean_within(Budget::DEFAULT, bytes)
+}
+
+/// The clock is lifted, so that neither a debug build nor a busy machine decides a test.
+pub(crate) fn clean_within(budget: Budget, bytes: impl Into<Vec<u8>>) -> Message {
+    static MAIL: LazyLock<Sanitizer> =
+        LazyLock::new(|| Sanitizer::new().with_policy(Policy::mail()));
+    let sanitizer = MAIL.clone().with_budget(budget.with_cpu_time(None));
+    let raw = RawMessage::read(bytes).unwrap();
+    raw.clean(&sanitizer, &MessageContext::new())
 }
 
 /// `kind` is such as `mixed`. The boundary differs from that of any multipart within.

@@ -137,7 +137,7 @@ impl Tree {
             }
             Self::Enclosed(tree) => {
                 format!(
-                    "Content-Type: message/rfc822\n\nSubject: a\n{}",
+                    "Content-Type: message/rfc822\n\nTo: a\n{}",
                     tree.write(boundary)
                 )
             }
@@ -163,7 +163,7 @@ impl Tree {
                 leaf.media_type.starts_with("text/") && leaf.part(message).is_some()
             }
             // It has a heading.
-            Self::Enclosed(_) => markup(message).contains("Subject: a"),
+            Self::Enclosed(_) => markup(message).contains("To: a"),
             Self::Multipart(.., children) => children.iter().any(|own| own.shows_text(message)),
         }
     }
