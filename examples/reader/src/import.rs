@@ -2,11 +2,11 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
+use std::iter;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use fumehood_runtime::RawMessage;
-use mail_parser::mailbox::mbox;
 
 use crate::store::NewEntry;
 
@@ -23,6 +23,10 @@ impl Format {
         match ending.to_ascii_lowercase().to_str() {
             Some("eml") => Self::Eml,
             Some("mbox" | "mbx") => Self::Mbox,
+            // Mail programs name a mailbox for its folder. A pipe can be read only once.
+            _ if path.is_file() && open_mbox(path).is_ok_and(|file| !file.buffer().is_empty()) => {
+                Self::Mbox
+            }
             _ => Self::Jsonl,
         }
     }
@@ -34,20 +38,57 @@ pub(crate) fn read_eml(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Each mail is a stranger's, so one that cannot be read does not stop the others.
-pub(crate) fn read_mbox(path: &Path) -> Result<impl Iterator<Item = Result<Vec<u8>>> + use<>> {
+fn open_mbox(path: &Path) -> Result<BufReader<File>> {
     let mut file = BufReader::new(File::open(path)?);
     let start = file.fill_buf()?;
     let first = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start);
     let first = first.trim_ascii_start();
-    // The library would skip whatever comes before such a line.
     ensure!(
         first.is_empty() || first.starts_with(b"From "),
         "not an mbox file: it does not start with a line \"From …\"; name a single mail FILE.eml"
     );
     let skipped = start.len() - first.len();
     file.consume(skipped);
-    Ok(mbox::MessageIterator::new(file).map(|mail| Ok(mail?.unwrap_contents())))
+    Ok(file)
+}
+
+/// Each mail is a stranger's, so one that cannot be read does not stop the others.
+pub(crate) fn read_mbox(path: &Path) -> Result<impl Iterator<Item = Result<Vec<u8>>> + use<>> {
+    let mut file = open_mbox(path)?;
+    file.skip_until(b'\n')?;
+    Ok(iter::from_fn(move || next_mail(&mut file).transpose()))
+}
+
+fn next_mail(file: &mut impl BufRead) -> Result<Option<Vec<u8>>> {
+    let mut mail = Vec::new();
+    loop {
+        let start = mail.len();
+        if file.read_until(b'\n', &mut mail)? == 0 {
+            return Ok((start > 0).then_some(mail));
+        }
+        let line = &mail[start..];
+        let marks = line.iter().take_while(|byte| **byte == b'>').count();
+        match line[marks..].strip_prefix(b"From ") {
+            Some(_) if marks > 0 => _ = mail.remove(start),
+            Some(rest) if is_envelope(rest) => {
+                mail.truncate(start);
+                return Ok(Some(mail));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Not every program escapes a sentence that starts with `From `. Between mails, what follows that is
+/// such as `desk@example.org Mon Mar 2 09:14:00 2026`, or nothing.
+fn is_envelope(rest: &[u8]) -> bool {
+    let rest = String::from_utf8_lossy(rest);
+    let words: Vec<_> = rest.split_whitespace().collect();
+    let is_day = |word: &str| matches!(word, "Mon" | "Tue" | "Wed" | "Thu" | "Fri" | "Sat" | "Sun");
+    let is_date = |own: &[&str]| {
+        is_day(own[0].trim_end_matches(',')) && own[3..].iter().any(|it| it.contains(':'))
+    };
+    matches!(words[..], [] | ["-"]) || words.windows(5).any(is_date)
 }
 
 /// The entries of a UTF-8 file with one JSON object a line.
@@ -65,5 +106,9 @@ fn parse(line: &str) -> Result<Option<NewEntry>> {
     if line.trim().is_empty() {
         return Ok(None);
     }
+    ensure!(
+        line.trim_start().starts_with(['{', '[']),
+        "not a JSON object; name a single mail FILE.eml"
+    );
     Ok(Some(serde_json::from_str(line)?))
 }

@@ -56,7 +56,12 @@ impl Mailbox {
             let sanitizer = Sanitizer::new().with_policy(Policy::mail());
             for bytes in mails {
                 let bytes = bytes?;
-                let digest = Sha256::digest(bytes.trim_ascii());
+                // A mail is the same with either line end.
+                let mut hash = Sha256::new();
+                for piece in bytes.trim_ascii().split(|byte| *byte == b'\r') {
+                    hash.update(piece);
+                }
+                let digest = hash.finalize();
                 let sql = "SELECT 1 FROM mails WHERE digest = ?";
                 if transaction.prepare(sql)?.exists([&digest[..]])? {
                     added.duplicates += 1;

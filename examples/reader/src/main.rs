@@ -54,7 +54,7 @@ struct Args {
     #[arg(long, value_name = "FILE", default_value = "reader.sqlite")]
     database: PathBuf,
 
-    /// Add what is new in these files: a mail in FILE.eml, mails in FILE.mbox, or else articles as one
+    /// Add what is new in these files: a mail in FILE.eml, mails in an mbox file, or else articles as one
     /// JSON object a line, with "html", "base" and "title"
     #[arg(long, value_name = "FILE", num_args = 1..)]
     import: Vec<PathBuf>,

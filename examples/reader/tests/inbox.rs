@@ -116,9 +116,26 @@ fn mails_are_imported_once_and_join_their_threads_in_any_order() {
 }
 
 #[test]
+fn a_mailbox_may_have_any_name_either_line_end_and_unescaped_lines() {
+    let mail = "Subject: a\n\nFrom now on, pay at 9:00.\n\nFrom here\n";
+    let escaped = mail.replace("From here", ">From here");
+    let mbox = format!("From - Mon Mar  2 09:14:00 2026\n{escaped}\nFrom \nSubject: b\n\nb\n");
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("Inbox"), mbox.replace('\n', "\r\n")).unwrap();
+    fs::write(folder.path().join("a.eml"), mail).unwrap();
+    let reader = Reader::start_in(folder, &["--import", "Inbox", "a.eml"], []);
+    assert_contains(&reader.get("/inbox").body, "1–5 of 5");
+    assert_contains(
+        &reader.get("/inbox/5").body,
+        "From now on, pay at 9:00.<br>",
+    );
+}
+
+#[test]
 fn a_file_that_is_not_what_its_name_says_is_an_error() {
     for (name, text, cause) in [
         ("a.eml", "<p>Markup", "not a mail message"),
+        ("letter", "From: a@a.example\n\nHi", "FILE.eml"),
         ("a.mbox", "From: a@a.example\n\nHi", "not an mbox file"),
     ] {
         let folder = TempDir::new().unwrap();
