@@ -125,10 +125,12 @@ fn time(clean: &Clean, articles: &[Article]) -> Duration {
 /// Prints how many times as fast `ours` is, and returns that.
 fn race(case: &str, ours: &Clean, theirs: &Clean, articles: &[Article]) -> f64 {
     for article in articles {
-        assert!(
-            ours(article) == theirs(article),
-            "{case}: {}",
-            article.source
+        let input = format!("{case}: {}", article.source);
+        fumehood_fixtures::page::assert_equal_or_mended(
+            &ours(article),
+            &theirs(article),
+            false,
+            &input,
         );
     }
     let (mut our_time, mut their_time) = (Duration::ZERO, Duration::ZERO);

@@ -171,7 +171,10 @@ fn every_article_of_the_corpus_gets_ammonias_bytes_for_its_base() {
         let base = article.base.as_ref().unwrap().parse().unwrap();
         let mut ammonia = ammonia::Builder::new();
         ammonia.url_relative(ammonia::UrlRelative::RewriteWithBase(base));
-        let (ours, theirs) = (row["html"].as_str().unwrap(), ammonia.clean(&article.html).to_string());
+        let (ours, theirs) = (
+            row["html"].as_str().unwrap(),
+            ammonia.clean(&article.html).to_string(),
+        );
         fumehood_fixtures::page::assert_equal_or_mended(ours, &theirs, false, &article.source);
     }
 }

@@ -191,7 +191,8 @@ fn copies_within_the_bound_are_ammonias() {
 #[ignore = "needs FUMEHOOD_CORPUS"]
 fn no_body_of_the_corpus_reaches_the_bound_on_growth() {
     for body in [corpus::feeds(), corpus::pages(), corpus::mails()].concat() {
-        let [ours, theirs] = [fumehood_ammonia::clean, ammonia::clean].map(|clean| clean(&body.html));
+        let [ours, theirs] =
+            [fumehood_ammonia::clean, ammonia::clean].map(|clean| clean(&body.html));
         page::assert_equal_or_mended(&ours, &theirs, false, &body.source);
     }
 }

@@ -79,7 +79,7 @@ impl Pipeline<'_> {
             // The repairs cannot start again, so the survey has a pass of its own.
             let mut survey = mail_stages(&own, meter, Marking::Survey, ());
             parser.parse_by_tree(&mut survey)?;
-            let (_, marks) = survey.next.finish();
+            let ((), marks) = survey.next.finish();
             let stages = mail_stages(&own, meter, Marking::Apply(&marks), repairer);
             let mut stages = HeadKeeper::new(&own, stages);
             parser.parse_by_tree(&mut stages)?;
@@ -197,7 +197,7 @@ impl Pipeline<'_> {
             Markup::Repaired => Marking::Off,
         };
         let filtered = if let Some(scope) = scope {
-            let box_settings = BoxSettings::new(*settings);
+            let box_settings = BoxSettings(*settings);
             let pass = |first_try, marking: Marking<'_>, tests: &[_]| {
                 let stages = || {
                     remote.blocked.set(0);

@@ -40,7 +40,8 @@ const BOX_START: &str = concat!(
 /// such as `width` their effect. With a `color-scheme` of its own, a mail could be white on white. Unless
 /// they are cloned, borders and backgrounds on nested inline elements cost the square of their lines.
 const OWN_RULES: &str = "[$] *,[$] ::before,[$] ::after,[$] ::marker{all:revert-layer}\
-    [$] *{color-scheme:inherit!important;box-decoration-break:clone!important}";
+    [$] *{color-scheme:inherit!important;box-decoration-break:clone!important}\
+    [$] :where(fumehood-html,fumehood-body):where(:not([hidden])){display:flow-root}";
 
 /// One of the two elements around the content of a box.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +58,7 @@ impl<'a> Writer<'a> {
         let mut writer = Self::new(gate, terms, input_bytes);
         writer.body.outline = Outline::new(Nesting::IN_SECTION, input_bytes);
         writer.body.census = Some(Census::new());
+        writer.body.free_declarations.reserve(100);
         writer
     }
 

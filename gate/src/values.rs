@@ -1,11 +1,8 @@
 //! What the value of each attribute has to be.
 
-use std::rc::Rc;
+use foldhash::HashSet;
 
-use foldhash::{HashMap, HashSet};
-use smallvec::SmallVec;
-
-use crate::Rejection::{Limit, Prefix};
+use crate::Rejection::Prefix;
 use crate::css::{self, Census, Load};
 use crate::nesting::Role;
 use crate::rejection::{Check, require};
@@ -13,6 +10,7 @@ use crate::{Gate, Nesting, Outline, Rejection, SCOPE_ATTRIBUTE, url};
 
 /// The one kind of class that needs no prefix, since a page's highlighter looks for it.
 const CODE_LANGUAGE: &str = "language-";
+const REMEMBERED_MAX: usize = 1024;
 
 /// What one body has to keep to, beside the lists of its [`Gate`]. The default asks for nothing.
 #[derive(Clone, Copy, Default)]
@@ -90,10 +88,8 @@ pub(crate) struct Body<'a> {
     pub(crate) load: Load,
     /// It has one if it is in a mail box.
     pub(crate) census: Option<Census>,
-    /// Mail repeats most of its styles. These count toward no limit, and each has what stays of it.
-    free_styles: HashMap<Rc<str>, Rc<str>>,
-    /// The same for single declarations, all of which stay.
-    free_declarations: HashSet<Box<str>>,
+    /// Mail repeats most of its declarations. These have passed, and count toward no limit.
+    pub(crate) free_declarations: HashSet<Box<str>>,
 }
 
 impl<'a> Body<'a> {
@@ -104,7 +100,6 @@ impl<'a> Body<'a> {
             outline: Outline::new(Nesting::ROOT, input_bytes),
             load: Load::default(),
             census: None,
-            free_styles: HashMap::default(),
             free_declarations: HashSet::default(),
         }
     }
@@ -142,51 +137,26 @@ impl<'a> Body<'a> {
             // It would let in the sheet of a mail on the same page.
             (Kind::Scope, _) => Err(Rejection::Name),
             (Kind::Style, _) => {
-                css::declarations(value).try_for_each(|one| self.check_declaration(one).map(drop))
+                css::declarations(value).try_for_each(|one| self.check_declaration(one))
             }
             (Kind::Fonts, _) => self.load.add_fonts(value),
             _ => self.outline.measure_kind(role, kind, value),
         }
     }
 
-    /// Checks one declaration of a `style` attribute, and tells whether it is free to repeat.
-    fn check_declaration(&mut self, declaration: &str) -> Check<bool> {
+    /// Checks one declaration of a `style` attribute.
+    #[inline]
+    pub(crate) fn check_declaration(&mut self, declaration: &str) -> Check {
         if self.free_declarations.contains(declaration) {
-            return Ok(true);
+            return Ok(());
         }
         let cost = css::check_declaration(declaration, self)?;
         self.load.add(&cost, 1)?;
         if cost.is_relayout {
             self.outline.add_relayout()?;
-        } else if cost.is_free_to_repeat() {
+        } else if cost.is_free_to_repeat() && self.free_declarations.len() < REMEMBERED_MAX {
             self.free_declarations.insert(declaration.into());
         }
-        Ok(cost.is_free_to_repeat())
-    }
-
-    /// The declarations of `style` that are allowed, and [`Rejection::Limit`] if one was past a limit.
-    pub(crate) fn trim_style(&mut self, style: &str) -> (Rc<str>, Check) {
-        if let Some(kept) = self.free_styles.get(style) {
-            return (Rc::clone(kept), Ok(()));
-        }
-        let (mut kept, mut is_free) = (SmallVec::<[_; 16]>::new(), true);
-        let (mut is_whole, mut is_simplified) = (!style.ends_with(';'), false);
-        for declaration in css::declarations(style) {
-            let checked = self.check_declaration(declaration);
-            kept.extend(checked.ok().map(|_| declaration));
-            is_whole &= checked.is_ok();
-            is_free &= !matches!(checked, Ok(false) | Err(Limit));
-            is_simplified |= checked == Err(Limit);
-        }
-        let style = Rc::from(style);
-        let kept = if is_whole {
-            Rc::clone(&style)
-        } else {
-            kept.join(";").into()
-        };
-        if is_free {
-            self.free_styles.insert(style, Rc::clone(&kept));
-        }
-        (kept, require(!is_simplified, Limit))
+        Ok(())
     }
 }

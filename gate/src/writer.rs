@@ -3,12 +3,12 @@
 //! The writer spells every tag itself. It takes text unread, and at the end counts the `<` in all that
 //! it holds: if there is one more than the tags that it has finished, nothing passes.
 
-use crate::Rejection::{Name, Spelling, Style};
+use crate::Rejection::{Limit, Name, Spelling, Style};
 use crate::nesting::Role;
 use crate::rejection::{Check, require};
 use crate::spelling::{Literal, escape_value};
 use crate::values::{Body, Kind};
-use crate::{Attribute, Element, Gate, Nesting, Rejection, Terms, Verified, long_runs};
+use crate::{Attribute, Element, Gate, Nesting, Rejection, Terms, Verified, css, long_runs};
 
 /// Collects markup that is safe at every step. What it turns down leaves it as it was, so that the
 /// caller can offer something else in its place.
@@ -182,11 +182,23 @@ impl Attributes<'_, '_> {
     /// [`Rejection::Limit`] if a declaration was left out for its cost, after adding the others.
     pub fn add_style(&mut self, attribute: &Attribute, style: &str) -> Check {
         require(attribute.kind == Kind::Style, Name)?;
-        let (kept, verdict) = self.body.trim_style(style);
-        if !kept.is_empty() || self.body.census.is_none() {
-            attribute.opener.push_to(self.markup);
-            escape_value(&kept, self.markup);
-            self.markup.push('"');
+        let (start, mut verdict) = (self.markup.len(), Ok(()));
+        attribute.opener.push_to(self.markup);
+        for declaration in css::declarations(style) {
+            match self.body.check_declaration(declaration) {
+                Ok(()) => {
+                    escape_value(declaration, self.markup);
+                    self.markup.push(';');
+                }
+                Err(Limit) => verdict = Err(Limit),
+                Err(_) => {}
+            }
+        }
+        // With no declaration, that takes away the opening quote.
+        match self.markup.pop() {
+            Some(';') => self.markup.push('"'),
+            _ if self.body.census.is_some() => self.markup.truncate(start),
+            _ => self.markup.push_str("\"\""),
         }
         verdict
     }

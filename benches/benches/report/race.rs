@@ -104,8 +104,9 @@ fn load(field: &mut Field, articles: &[Article]) -> Result<Vec<Option<usize>>> {
     let outputs = (field.iter_mut())
         .map(|(_, contender)| contender.load(articles))
         .collect::<Result<Vec<_>>>()?;
-    if outputs[DEFAULT_POLICY] != outputs[AMMONIA] {
-        return Err("the default policy's output is not ammonia's".into());
+    let [ours, theirs] = [DEFAULT_POLICY, AMMONIA].map(|place| outputs[place].iter().flatten());
+    for ((ours, theirs), article) in ours.zip(theirs).zip(articles) {
+        fumehood_fixtures::page::assert_equal_or_mended(ours, theirs, false, &article.source);
     }
     let bytes = |outputs: &[String]| outputs.iter().map(String::len).sum::<usize>();
     let least_bytes = outputs[AMMONIA].as_deref().map_or(0, bytes) / 2;

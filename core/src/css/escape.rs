@@ -27,6 +27,15 @@ pub(super) fn push_identifier(out: &mut String, name: &str) {
     }
 }
 
+/// The same for a name that is `prefix` and `name` joined.
+pub(super) fn push_prefixed(out: &mut String, prefix: &str, name: &str) {
+    if prefix.starts_with(|first: char| first.is_ascii_alphabetic()) && is_plain_name(name) {
+        push_identifier(out, prefix);
+        return out.push_str(name);
+    }
+    push_identifier(out, &[prefix, name].concat());
+}
+
 pub(crate) fn push_string(out: &mut String, text: &str) {
     let start = out.len();
     _ = serialize_string(text, out);

@@ -9,7 +9,7 @@ use fumehood_gate::limits::{CSS_DEPTH_MAX, SELECTOR_PARTS_MAX};
 use fumehood_gate::{BODY_STAND_IN, HTML_STAND_IN};
 
 use super::attribute_test::{AttributeTest, Operator};
-use super::escape::{push_identifier, push_string};
+use super::escape::{push_identifier, push_prefixed, push_string};
 use super::style_writer::{Rejected, inside, lower_case, require};
 
 /// One selector or condition as written. Past it the rule goes.
@@ -122,10 +122,8 @@ impl<'a> SelectorWriter<'a> {
 
     fn name(&mut self, sign: char, name: &str) {
         self.selector.css.push(sign);
-        push_identifier(
-            &mut self.selector.css,
-            &prefixed(self.prefix, name, sign == '#'),
-        );
+        let prefix = prefix_for(self.prefix, name, sign == '#');
+        push_prefixed(&mut self.selector.css, prefix, name);
     }
 
     fn attribute(&mut self, test: AttributeTest) {
@@ -139,7 +137,7 @@ impl<'a> SelectorWriter<'a> {
             let names = test.value.split_ascii_whitespace();
             let names = names.zip(0..=SELECTOR_PARTS_MAX);
             let names: Vec<_> = names
-                .map(|(name, _)| prefixed(self.prefix, name, test.name == "id"))
+                .map(|(name, _)| [prefix_for(self.prefix, name, test.name == "id"), name].concat())
                 .collect();
             self.selector.parts += names.len() as u64;
             css.extend(["[", &test.name, operator]);
@@ -224,13 +222,12 @@ impl<'a> SelectorWriter<'a> {
 }
 
 /// As in the markup, an id that has the prefix does not gain it again.
-fn prefixed(prefix: &str, name: &str, is_id: bool) -> String {
-    let prefix = if is_id && name.starts_with(prefix) {
+fn prefix_for<'p>(prefix: &'p str, name: &str, is_id: bool) -> &'p str {
+    if is_id && name.starts_with(prefix) {
         ""
     } else {
         prefix
-    };
-    [prefix, name].concat()
+    }
 }
 
 #[expect(clippy::unnecessary_wraps, reason = "`inside` takes it")]

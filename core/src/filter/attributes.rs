@@ -21,7 +21,7 @@ const REMEMBERED_BYTES_MIN: usize = 64;
 /// For an element that takes the long way, and for each attribute that it keeps.
 pub(crate) const WORK_PER_CHECK: usize = 60;
 
-pub(super) type AsWritten<'t> = SmallVec<[(&'t AttributeRule, &'t Attribute<'t>); 8]>;
+pub(crate) type AsWritten<'t> = SmallVec<[(&'t AttributeRule, &'t Attribute<'t>); 8]>;
 
 pub(crate) struct AttributeChecker<'a> {
     pub(super) rules: &'a Rules,

@@ -11,7 +11,7 @@ mod mender;
 mod output;
 mod stored;
 
-pub(crate) use attributes::{AttributeChecker, WORK_PER_CHECK};
+pub(crate) use attributes::{AsWritten, AttributeChecker, WORK_PER_CHECK};
 pub(crate) use elements::Filter;
 #[cfg(feature = "drop-in")]
 pub(crate) use elements::Open;

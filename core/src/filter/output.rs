@@ -3,12 +3,12 @@
 use fumehood_gate::{Attributes, Element, Gate, Nesting, Rejection, Verified, Writer};
 
 use crate::html::Attribute;
-use crate::policy::{AttributeRule, ElementRule, KeptAttribute};
+use crate::policy::{AttributeRule, Check, ElementRule, KeptAttribute};
 
 /// The attributes of one start tag, as the policy has left them.
 #[derive(Clone, Copy)]
 pub(crate) enum Given<'g> {
-    /// With the values that their author wrote. The element's link `rel` comes after them.
+    /// With values that need no more looking at. The element's link `rel` comes after them.
     AsWritten(&'g [(&'g AttributeRule, &'g Attribute<'g>)]),
     Checked(&'g [KeptAttribute<'g>]),
 }
@@ -80,10 +80,11 @@ impl Values<'_> {
         attributes: &[(&AttributeRule, &Attribute<'_>)],
     ) -> Result<(), Rejection> {
         for (rule, attribute) in attributes {
-            self.note(tag.add(
-                rule.admitted.as_ref().ok_or(Rejection::Name)?,
-                &attribute.value(),
-            ))?;
+            let admitted = rule.admitted.as_ref().ok_or(Rejection::Name)?;
+            self.note(match rule.check {
+                Check::Style => tag.add_style(admitted, &attribute.value()),
+                _ => tag.add(admitted, &attribute.value()),
+            })?;
         }
         Ok(())
     }

@@ -153,7 +153,11 @@ class! {
 }
 
 class! {
-    /// The same, or the end of a URL's path.
+    /// Anything else.
+    NotBlank = not [] + [b'\0', b' ']
+}
+class! {
+    /// The same as [`Blank`], or the end of a URL's path.
     PathEnd = [b'?', b'#'] + [b'\0', b' ']
 }
 class! {

@@ -5,32 +5,31 @@ use std::borrow::Cow;
 
 use fumehood_gate::css::MATCHES_ATTRIBUTE;
 use fumehood_gate::{PageTag, Writer};
-use smallvec::SmallVec;
 
 use super::BoxSettings;
 use super::links::Writes;
 use super::matches::Matcher;
 use super::page::{self, PageAttributes};
+use super::style_memo::StyleMemo;
 use crate::budget::{Meter, Stop};
 use crate::css::{AttributeTest, Sheet};
-use crate::filter::{AttributeChecker, Filtered, Gated, Mender, Output, WORK_PER_CHECK, Written};
+use crate::filter::{
+    AsWritten, AttributeChecker, Filtered, Gated, Given, Mender, Output, WORK_PER_CHECK, Written,
+};
 use crate::html::search::{Return, find};
-use crate::html::{Namespace, RawText, Spelling, StartTag, Visitor, tag};
+use crate::html::{Attribute, Namespace, RawName, RawText, Spelling, StartTag, Visitor, tag};
 use crate::policy::{Check, Content, ElementRule, KeptAttribute, Origin, Treatment};
 
-/// In a table, a width in percent would let a column squeeze its picture to nothing. The margins of the
-/// first and last blocks stay inside `body`, whose colour would fill a page.
-const FIRST_RULES: [(&str, &str); 4] = [
+/// In a table, a width in percent would let a column squeeze its picture to nothing.
+const FIRST_RULES: [(&str, &str); 2] = [
     (":where(img,video)", "max-width:100%"),
     (":where(table) :where(img,video)", "max-width:100cqw"),
-    (":where(fumehood-html:not([hidden]))", "display:block"),
-    (":where(fumehood-body:not([hidden]))", "display:flow-root"),
 ];
 /// The dark page that a mail's rules for a dark scheme expect.
 const DARK_GROUP: &str = "@media (prefers-color-scheme: dark)";
 const DARK_PAGE: (&str, &str) = (
     ":where(fumehood-html)",
-    "color-scheme:dark!important;background:Canvas;color:CanvasText;display:flow-root",
+    "color-scheme:dark!important;background:Canvas;color:CanvasText",
 );
 /// An image with an `alt` and no source shrinks to its text, as befits only one that is broken.
 const BLOCKED_IMAGES: (&str, &str) = (":where(img:not([src],[hidden]))", "display:inline-block");
@@ -42,6 +41,9 @@ pub(crate) struct BoxFilter<'a> {
     mender: Mender<'a, Gated<'a>>,
     /// Whether the policy lets any element take [the short way](Self::open_plain).
     has_plain_elements: bool,
+    styles: StyleMemo,
+    /// Keeps its memory from one element to the next.
+    classes: String,
     sheet: Sheet,
     matcher: Matcher,
     /// Of `html` and of `body`.
@@ -75,16 +77,17 @@ impl<'a> BoxFilter<'a> {
         meter: &'a Meter<'a>,
         tests: &[AttributeTest],
     ) -> Self {
-        let (rules, gate) = (settings.own.rules, settings.own.policy.gate());
-        let writer = Writer::for_mail_box(gate, settings.own.terms(), meter.input_bytes);
+        let (rules, gate) = (settings.0.rules, settings.0.policy.gate());
+        let writer = Writer::for_mail_box(gate, settings.0.terms(), meter.input_bytes);
         Self {
             settings,
             meter,
             checker: AttributeChecker::new(rules, settings, meter),
             mender: Mender::new(Gated::new(gate, writer), rules, settings, meter),
-            has_plain_elements: !settings.own.has_attribute_hook()
-                && !rules.has_attribute_prefixes(),
-            sheet: Sheet::new(tests, settings.own.context.follows_dark_scheme()),
+            has_plain_elements: !settings.0.has_attribute_hook() && !rules.has_attribute_prefixes(),
+            styles: StyleMemo::new(meter.input_bytes),
+            classes: String::new(),
+            sheet: Sheet::new(tests, settings.0.context.follows_dark_scheme()),
             matcher: Matcher::default(),
             pages: Default::default(),
             text: TextUse::Content,
@@ -114,10 +117,11 @@ impl<'a> BoxFilter<'a> {
         let [html, body] = attributes
             .each_ref()
             .map(|all| StartTag::new(tag::span, all));
-        let rule = self.settings.own.element(&html);
+        let rule = self.settings.0.element(&html);
         for (page_tag, tag) in [(PageTag::Html, &html), (PageTag::Body, &body)] {
             if let Some(element) = &rule.admitted {
-                let kept = self.attributes(tag, rule)?;
+                let matches = self.matches(tag)?;
+                let kept = self.attributes(tag, rule, matches)?;
                 let Gated { writer, values } = &mut self.mender.output;
                 values.add_checked(&mut writer.page_attributes(page_tag), element, &kept)?;
             }
@@ -161,61 +165,64 @@ impl<'a> BoxFilter<'a> {
         if is_changed || tag.is_copy || !self.has_plain_elements {
             return Ok(None);
         }
-        let mut kept = SmallVec::<[KeptAttribute<'_>; 8]>::new();
+        let (mut kept, mut class, mut style) = (AsWritten::new(), None, None);
         for attribute in tag.attributes {
             let Some(own) = rule.rule_for(attribute.name) else {
                 continue;
             };
-            let is_plain = match own.check {
-                Check::Classes | Check::Style => own.values.is_none(),
+            match own.check {
+                Check::Classes if own.values.is_none() => class = Some(kept.len()),
+                Check::Style if own.values.is_none() => style = Some(kept.len()),
                 _ if matches!(
                     &*own.name,
                     MATCHES_ATTRIBUTE | "loading" | "target" | "usemap"
                 ) =>
                 {
-                    false
+                    return Ok(None);
                 }
-                _ => own.is_plain_text() && attribute.spelling == Spelling::Plain,
-            };
-            if !is_plain {
-                return Ok(None);
+                _ if own.is_plain_text() && attribute.spelling == Spelling::Plain => {}
+                _ => return Ok(None),
             }
-            kept.push(KeptAttribute {
-                prefix: "",
-                name: Cow::Borrowed(&own.name),
-                value: attribute.value(),
-                rule: Some(own),
-                origin: Origin::Author,
-            });
+            kept.push((own, attribute));
         }
         self.meter.work(WORK_PER_CHECK * (1 + kept.len()))?;
-        let style;
-        let mut kept = kept;
-        let place = |kept: &[KeptAttribute<'_>], check| {
-            (kept.iter()).position(|it| it.rule.is_some_and(|own| own.check == check))
+        let final_value = |text| Attribute {
+            name: RawName::new(""),
+            text,
+            spelling: Spelling::Plain,
         };
-        if let Some(at) = place(&kept, Check::Classes) {
-            self.meter.work_per_byte(2, kept[at].value.len())?;
-            match self.settings.classes(&rule.name, &kept[at].value) {
-                classes if classes.is_empty() => _ = kept.swap_remove(at),
-                classes => kept[at].value = classes.into(),
-            }
+        let (classes, declarations);
+        let mut kept: AsWritten<'_> = kept;
+        if let Some(at) = class {
+            let sent = kept[at].1;
+            self.meter.work_per_byte(2, sent.text.len())?;
+            (self.settings).write_classes(&rule.name, &sent.value(), &mut self.classes);
+            classes = final_value(&self.classes);
+            kept[at].1 = &classes;
         }
-        if let Some(at) = place(&kept, Check::Style) {
-            style = self.settings.style(&kept[at].value, self.meter)?;
-            match &*style {
-                "" => _ = kept.swap_remove(at),
-                style => kept[at].value = style.into(),
-            }
+        if let Some(at) = style {
+            let sent = kept[at].1;
+            declarations = final_value(self.styles.written(
+                &sent.value(),
+                self.settings,
+                self.meter,
+            )?);
+            kept[at].1 = &declarations;
         }
-        kept.extend(self.matches(tag, rule)?);
-        self.mender.open_checked(rule, &kept).map(Some)
+        if let Some(at) = class.filter(|_| self.classes.is_empty()) {
+            kept.remove(at);
+        }
+        let written = self.mender.open(rule, Given::AsWritten(&kept))?;
+        self.meter.check_output(self.mender.output.bytes())?;
+        Ok(Some(written))
     }
 
+    /// `matches` are the numbers of the attribute selectors that `tag` matches.
     fn attributes<'t>(
         &mut self,
         tag: &StartTag<'t>,
         rule: &'t ElementRule,
+        matches: String,
     ) -> Result<Vec<KeptAttribute<'t>>, Stop> {
         let mut kept = self.checker.check(tag, rule)?;
         if tag.attributes.is_empty() && kept.is_empty() {
@@ -249,24 +256,20 @@ impl<'a> BoxFilter<'a> {
             && kept.iter().all(|attribute| attribute.name != "href")
             && tag.attributes.iter().any(|own| own.name.is_named("href"))
         {
-            kept.push(rule.added("href", ["#", self.settings.own.id_prefix()].concat().into()));
+            kept.push(rule.added("href", ["#", self.settings.0.id_prefix()].concat().into()));
         }
 
-        kept.extend(self.matches(tag, rule)?);
+        if !matches.is_empty() {
+            kept.push(rule.added(MATCHES_ATTRIBUTE, matches.into()));
+        }
         Ok(kept)
     }
 
-    /// The attribute that lists the attribute selectors which `tag` matches, if it matches any.
     #[inline]
-    fn matches<'t>(
-        &mut self,
-        tag: &StartTag<'_>,
-        rule: &'t ElementRule,
-    ) -> Result<Option<KeptAttribute<'t>>, Stop> {
+    fn matches(&mut self, tag: &StartTag<'_>) -> Result<String, Stop> {
         let work = self.matcher.work;
         let matches = self.matcher.matches(tag, self.sheet.attribute_tests());
-        self.meter.work(self.matcher.work - work)?;
-        Ok((!matches.is_empty()).then(|| rule.added(MATCHES_ATTRIBUTE, matches.into())))
+        self.meter.work(self.matcher.work - work).map(|()| matches)
     }
 }
 
@@ -286,7 +289,7 @@ impl Visitor for BoxFilter<'_> {
             return Ok(open);
         }
         let (rule, is_html) = (
-            self.settings.own.element(tag),
+            self.settings.0.element(tag),
             tag.namespace == Namespace::Html,
         );
         if rule.treatment == Treatment::Drop || rule.content != Content::Filtered {
@@ -302,9 +305,13 @@ impl Visitor for BoxFilter<'_> {
         if !rule.is_allowed() || !(is_html || is_mathml) {
             return Ok(open);
         }
-        if is_html && let Some(written) = self.open_plain(tag, rule)? {
+        let matches = self.matches(tag)?;
+        if is_html
+            && matches.is_empty()
+            && let Some(written) = self.open_plain(tag, rule)?
+        {
             open.written = written;
-        } else if let kept = self.attributes(tag, rule)?
+        } else if let kept = self.attributes(tag, rule, matches)?
             && rule.is_complete(&kept)
         {
             open.written = self.mender.open_checked(rule, &kept)?;
@@ -329,7 +336,7 @@ impl Visitor for BoxFilter<'_> {
         // A parser skips a line feed that comes first in these.
         if self.preformatted_start == Some(self.mender.output.bytes())
             && let Some(rest) = escaped.strip_prefix('\n')
-            && let line_break = self.settings.own.element(&StartTag::new(tag::br, &[]))
+            && let line_break = self.settings.0.element(&StartTag::new(tag::br, &[]))
             && line_break.is_allowed()
         {
             self.status = self

@@ -6,6 +6,7 @@ use super::markers::{self, Container, Sign};
 use super::phrases::{self, Phrase};
 use super::quotes::{self, Above, Line};
 use crate::budget::Meter;
+use crate::html::search::{NotBlank, find};
 use crate::html::{NameSet, StartTag, tag};
 use crate::policy::MailKind;
 use crate::text::hides;
@@ -70,7 +71,11 @@ impl Current {
         while let Some(next) = rest.chars().next()
             && text.len() <= LINE_MAX_BYTES
         {
-            let after_spaces = skip_spaces(rest);
+            let after_spaces = if next.is_ascii_alphanumeric() {
+                rest
+            } else {
+                skip_spaces(rest)
+            };
             if after_spaces.len() < rest.len() {
                 text.extend((!after_spaces.is_empty()).then_some(' '));
                 rest = after_spaces;
@@ -239,7 +244,6 @@ impl Lines {
                 && line.above == Above::Nothing
         };
         let is_wrapped = introduces
-            && line.phrase != Phrase::Attribution
             && start == self.gap_start
             && !self.previous.has_picture
             && matches!(self.previous.text(), (first, true) if phrases::is_wrapped_attribution(&first, text));
@@ -275,11 +279,10 @@ impl Lines {
 /// What follows the spaces, of any width or none, that start `escaped`.
 #[inline]
 fn skip_spaces(mut escaped: &str) -> &str {
-    let is_space = |own: char| {
-        own <= ' ' || matches!(own, '\u{2000}'..='\u{200f}' | '\u{202a}'..='\u{202f}' | '\u{feff}')
-    };
+    let is_space =
+        |own: char| matches!(own, '\u{2000}'..='\u{200f}' | '\u{202a}'..='\u{202f}' | '\u{feff}');
     loop {
-        escaped = escaped.trim_ascii_start();
+        escaped = &escaped[find::<NotBlank>(escaped, 0)..];
         match (escaped.strip_prefix(is_space)).or_else(|| escaped.strip_prefix("&nbsp;")) {
             Some(rest) => escaped = rest,
             None => return escaped,

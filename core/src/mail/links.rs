@@ -3,6 +3,7 @@
 //! That is known only at a link's end, so the mark is added to a start tag that has been written.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use fumehood_gate::Writer;
 
@@ -43,14 +44,16 @@ pub(crate) struct LinkMarker<'a, V> {
     meter: &'a Meter<'a>,
     /// A link can be within another, in a table.
     open: Vec<Link>,
+    /// The `href` of each of those as it was sent, and then its text.
+    written: String,
 }
 
 struct Link {
     /// Where its start tag is in the output.
     place: usize,
-    href: String,
+    /// In `written`. Its text follows.
+    href: Range<usize>,
     spelling: Spelling,
-    text: String,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -67,6 +70,7 @@ impl<'a, V: Writes<'a>> LinkMarker<'a, V> {
             settings,
             meter,
             open: Vec::new(),
+            written: String::new(),
         }
     }
 
@@ -80,19 +84,36 @@ impl<'a, V: Writes<'a>> LinkMarker<'a, V> {
         let written = &self.next.writer().markup()[from..];
         let at = memchr::memrchr(b'<', written.as_bytes())?;
         (written[at..].starts_with("<a ") && self.settings.has(PolicyOption::RepairMail)).then(
-            || Link {
-                place: from + at,
-                href: href.text.to_owned(),
-                spelling: href.spelling,
-                text: String::new(),
+            || {
+                let start = self.written.len();
+                self.written.push_str(href.text);
+                Link {
+                    place: from + at,
+                    href: start..self.written.len(),
+                    spelling: href.spelling,
+                }
             },
         )
     }
 
     fn close_link(&mut self) -> Result<(), Stop> {
-        let rule = self.settings.element(&StartTag::new(tag::a, &[]));
-        if let Some(link) = self.open.pop()
-            && let Some(host) = link.misleading_host(self.settings, self.meter)?
+        let Some(link) = self.open.pop() else {
+            return Ok(());
+        };
+        let href = Attribute {
+            name: RawName::new("href"),
+            text: &self.written[link.href.clone()],
+            spelling: link.spelling,
+        };
+        let host = misleading_host(
+            &href,
+            &self.written[link.href.end..],
+            self.settings,
+            self.meter,
+        );
+        self.written.truncate(link.href.start);
+        if let Some(host) = host?
+            && let rule = self.settings.element(&StartTag::new(tag::a, &[]))
             && let Some(mark) = rule.attribute(LEADS_TO_ATTRIBUTE)
             && let Some(mark) = &mark.admitted
         {
@@ -107,8 +128,17 @@ impl<'a, V: Writes<'a>> LinkMarker<'a, V> {
 
     #[inline]
     fn note_text(&mut self, escaped: &str) {
-        if let Some(link) = self.open.last_mut() {
-            link.add_text(escaped);
+        let Some(link) = self.open.last() else {
+            return;
+        };
+        // Padding must not push the host out of sight.
+        let own = escaped.chars().filter(|own| !has_no_width(*own));
+        for character in own.map(|own| if own.is_whitespace() { ' ' } else { own }) {
+            if self.written.len() >= link.href.end + TEXT_MAX_BYTES {
+                break;
+            } else if character != ' ' || !self.written.ends_with(' ') {
+                self.written.push(character);
+            }
         }
     }
 }
@@ -159,68 +189,48 @@ impl<'a, V: Writes<'a>> Visitor for LinkMarker<'a, V> {
     }
 }
 
-impl Link {
-    fn add_text(&mut self, escaped: &str) {
-        // Padding must not push the host out of sight.
-        let own = escaped.chars().filter(|own| !has_no_width(*own));
-        for character in own.map(|own| if own.is_whitespace() { ' ' } else { own }) {
-            if self.text.len() >= TEXT_MAX_BYTES {
-                break;
-            } else if character != ' ' || !self.text.ends_with(' ') {
-                self.text.push(character);
-            }
+/// The host that `href` leads to, if `text` names another.
+fn misleading_host(
+    href: &Attribute<'_>,
+    text: &str,
+    settings: &AttributeFilter<'_>,
+    meter: &Meter<'_>,
+) -> Result<Option<String>, Stop> {
+    if !text.trim_end_matches([' ', '.']).contains('.') {
+        return Ok(None);
+    }
+    let text = text.replace("&nbsp;", " ").to_lowercase();
+    // Chinese and Japanese have no spaces around an address.
+    let words = text.split(|own| matches!(own, ' ' | ';' | '(' | '\u{3000}'..));
+    let mut named = words.filter_map(named_host).peekable();
+    if named.peek().is_none() {
+        return Ok(None);
+    }
+    let host_of = |url: &str, base| {
+        meter.work(WORK_PER_PARSE + url.len() * WORK_PER_PARSED_BYTE)?;
+        let url = urls::parse(url, base, meter)?;
+        let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
+        Ok::<_, Stop>(url.and_then(|url| Some(url.host_str()?.trim_end_matches('.').to_owned())))
+    };
+    let href = href.value();
+    let href = match urls::trim(&href) {
+        href if urls::is_scheme_relative(href) => Cow::Owned(["https:", href].concat()),
+        href => Cow::Borrowed(href),
+    };
+    let Some(target) = host_of(&href, settings.base())? else {
+        return Ok(None);
+    };
+    for named in named {
+        let Some(named) = host_of(&["https://", named].concat(), None)? else {
+            continue;
+        };
+        // Whoever has a domain has the hosts under it.
+        let above = target.strip_suffix(named.strip_prefix("www.").unwrap_or(&named));
+        if !above.is_some_and(|rest| rest.is_empty() || rest.ends_with('.')) {
+            return Ok(Some(target));
         }
     }
-
-    /// The host that it leads to, if its text names another.
-    fn misleading_host(
-        &self,
-        settings: &AttributeFilter<'_>,
-        meter: &Meter<'_>,
-    ) -> Result<Option<String>, Stop> {
-        if !self.text.trim_end_matches([' ', '.']).contains('.') {
-            return Ok(None);
-        }
-        let text = self.text.replace("&nbsp;", " ").to_lowercase();
-        // Chinese and Japanese have no spaces around an address.
-        let words = text.split(|own| matches!(own, ' ' | ';' | '(' | '\u{3000}'..));
-        let mut named = words.filter_map(named_host).peekable();
-        if named.peek().is_none() {
-            return Ok(None);
-        }
-        let host_of = |url: &str, base| {
-            meter.work(WORK_PER_PARSE + url.len() * WORK_PER_PARSED_BYTE)?;
-            let url = urls::parse(url, base, meter)?;
-            let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
-            Ok::<_, Stop>(
-                url.and_then(|url| Some(url.host_str()?.trim_end_matches('.').to_owned())),
-            )
-        };
-        let href = Attribute {
-            name: RawName::new("href"),
-            text: &self.href,
-            spelling: self.spelling,
-        };
-        let href = href.value();
-        let href = match urls::trim(&href) {
-            href if urls::is_scheme_relative(href) => Cow::Owned(["https:", href].concat()),
-            href => Cow::Borrowed(href),
-        };
-        let Some(target) = host_of(&href, settings.base())? else {
-            return Ok(None);
-        };
-        for named in named {
-            let Some(named) = host_of(&["https://", named].concat(), None)? else {
-                continue;
-            };
-            // Whoever has a domain has the hosts under it.
-            let above = target.strip_suffix(named.strip_prefix("www.").unwrap_or(&named));
-            if !above.is_some_and(|rest| rest.is_empty() || rest.ends_with('.')) {
-                return Ok(Some(target));
-            }
-        }
-        Ok(None)
-    }
+    Ok(None)
 }
 
 /// `word` is in lower case. Of `https://a.example@b.example`, a reader takes the first.

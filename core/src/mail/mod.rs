@@ -6,7 +6,7 @@
 //! | [`lines`], [`markers`], [`phrases`], [`quotes`] | A body's lines, the signs that programs leave in them, and which are quoted |
 //! | [`images`], [`wingdings`] | What the repairs know of pictures, and of Outlook's smileys |
 //! | [`head`] | Sets sheets aside while the article's repairs run |
-//! | [`box_filter`] | The filter for a box, with its [`scope`], [`styles`], [`page`] and [`matches`](mod@matches) |
+//! | [`box_filter`] | The filter for a box, with its [`scope`], [`styles`], [`style_memo`], [`page`] and [`matches`](mod@matches) |
 //! | [`remote`] | Blocks and counts what would load |
 //! | [`plain_text`] | `text/plain` as markup |
 //!
@@ -27,6 +27,7 @@ mod quotes;
 mod remote;
 mod repairs;
 mod scope;
+mod style_memo;
 mod styles;
 mod wingdings;
 

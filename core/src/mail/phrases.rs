@@ -215,6 +215,7 @@ pub(super) fn is_one_sentence(line: &str) -> bool {
 /// Whether `first` and `second` are one attribution that has been wrapped.
 pub(super) fn is_wrapped_attribution(first: &str, second: &str) -> bool {
     has_year(first)
+        && (has_time(first) || of(second, true) != Phrase::Attribution)
         && !first.ends_with(['.', ':'])
         && !second
             .split(' ')

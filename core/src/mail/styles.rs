@@ -1,10 +1,6 @@
 //! A policy's settings, with what the box does to styles and classes.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use foldhash::HashMap;
 
 use crate::budget::{Meter, Stop};
 use crate::css::{Sheet, StyleWriter, UrlAnswer};
@@ -14,23 +10,17 @@ use crate::policy::{
 };
 
 /// Plain declarations take a fifth of this, and the costliest tokens twice as much (`css-many-broken`).
-const WORK_PER_BYTE: usize = 24;
+pub(super) const WORK_PER_BYTE: usize = 24;
 
-const REMEMBERED_STYLES_MAX: usize = 1024;
-
-pub(crate) struct BoxSettings<'a> {
-    pub(super) own: AttributeFilter<'a>,
-    /// Mail repeats most of its styles. These have no URL, and each has what is written for it.
-    styles: RefCell<HashMap<Box<str>, Rc<str>>>,
-}
+pub(crate) struct BoxSettings<'a>(pub(crate) AttributeFilter<'a>);
 
 impl Settings for BoxSettings<'_> {
     fn element_rule(&self, name: &str) -> ElementRule {
-        self.own.element_rule(name)
+        self.0.element_rule(name)
     }
 
     fn listed_elements(&self) -> Vec<&str> {
-        self.own.listed_elements()
+        self.0.listed_elements()
     }
 
     fn change<'k>(
@@ -40,38 +30,32 @@ impl Settings for BoxSettings<'_> {
         meter: &Meter<'_>,
     ) -> Result<(), Stop> {
         retain_swapping(attributes, |attribute| {
-            if !self.own.apply(element, attribute, meter)? {
+            if !self.0.apply(element, attribute, meter)? {
                 return Ok(false);
             }
-            attribute.value = Cow::Owned(match &*attribute.name {
-                "class" => self.classes(&element.name, &attribute.value),
-                "style" => self.style(&attribute.value, meter)?.to_string(),
+            let mut value = String::new();
+            match &*attribute.name {
+                "class" => self.write_classes(&element.name, &attribute.value, &mut value),
+                "style" => _ = self.write_style(&attribute.value, &mut value, meter)?,
                 _ => return Ok(true),
-            });
+            }
+            attribute.value = Cow::Owned(value);
             Ok(!attribute.value.is_empty())
         })
     }
 }
 
-impl<'a> BoxSettings<'a> {
-    pub(crate) fn new(own: AttributeFilter<'a>) -> Self {
-        let styles = RefCell::default();
-        Self { own, styles }
-    }
-
-    pub(super) fn style(&self, value: &str, meter: &Meter<'_>) -> Result<Rc<str>, Stop> {
+impl BoxSettings<'_> {
+    /// Returns whether it has a URL.
+    pub(super) fn write_style(
+        &self,
+        value: &str,
+        out: &mut String,
+        meter: &Meter<'_>,
+    ) -> Result<bool, Stop> {
         meter.work_per_byte(WORK_PER_BYTE, value.len())?;
-        let mut styles = self.styles.borrow_mut();
-        if let Some(style) = styles.get(value) {
-            return Ok(Rc::clone(style));
-        }
-        let mut style = String::with_capacity(value.len() + 1);
-        let has_url = self.write_styles(0, meter, |writer| writer.attribute(value, &mut style))?;
-        let style = Rc::from(style);
-        if !has_url && styles.len() < REMEMBERED_STYLES_MAX {
-            styles.insert(value.into(), Rc::clone(&style));
-        }
-        Ok(style)
+        out.reserve(value.len() + 1);
+        self.write_styles(0, meter, |writer| writer.attribute(value, out))
     }
 
     /// Adds a `style` element's `text` to `sheet`.
@@ -84,26 +68,26 @@ impl<'a> BoxSettings<'a> {
     ) -> Result<(), Stop> {
         meter.work_per_byte(WORK_PER_BYTE, text.len() + media.len())?;
         self.write_styles(sheet.bytes(), meter, |writer| {
-            sheet.add(text, media, self.own.id_prefix(), writer);
+            sheet.add(text, media, self.0.id_prefix(), writer);
         })?;
         Ok(())
     }
 
     /// Unlike an id, a class gains the prefix even if it starts like it: `m-4` is a common class.
-    pub(super) fn classes(&self, tag: &str, value: &str) -> String {
-        let prefix = self.own.id_prefix();
-        let mut classes = String::with_capacity(2 * prefix.len() + value.len() + 1);
+    pub(super) fn write_classes(&self, tag: &str, value: &str, classes: &mut String) {
+        let prefix = self.0.id_prefix();
+        classes.clear();
+        classes.reserve(2 * prefix.len() + value.len() + 1);
         for class in value.split_ascii_whitespace().take(LIST_ITEMS_MAX) {
             classes.extend([prefix, class, " "]);
             // The page's highlighter looks for it without the prefix.
-            if self.own.lists.keeps_code_languages(tag)
-                && let Some(language) = code_language(class)
+            if let Some(language) = code_language(class)
+                && self.0.lists.keeps_code_languages(tag)
             {
                 classes.extend([&language, " "]);
             }
         }
         classes.pop();
-        classes
     }
 
     /// Lends `write` a writer whose URLs this policy checks. They can grow, so they are counted as
@@ -118,7 +102,7 @@ impl<'a> BoxSettings<'a> {
         let mut check_url = |written: &str| {
             has_url = true;
             let url = status.and_then(|()| {
-                let url = self.own.url(written, UrlUse::ImgSource, meter)?;
+                let url = self.0.url(written, UrlUse::ImgSource, meter)?;
                 written_bytes += url.as_deref().map_or(0, str::len);
                 meter.check_output(written_bytes).map(|()| url)
             });

@@ -28,6 +28,13 @@ fn colours_on_body_follow_the_legacy_rules() {
 }
 
 #[test]
+fn a_long_mail_keeps_the_background_of_its_body() {
+    let raw = "<body background=https://a.example/>".to_owned() + &"<div>a".repeat(400);
+    let html = clean_with(&raw, &context().with_remote_content(true));
+    assert!(html.as_str().contains("a.example") && !html.is_simplified());
+}
+
+#[test]
 fn the_text_keeps_the_white_space_that_shows() {
     for (style, text) in [
         ("pre-wrap", "a  b\nc\nd e"),

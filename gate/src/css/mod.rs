@@ -23,7 +23,15 @@ pub use vocabulary::{VARIABLE_PREFIX, is_pseudo, takes_images};
 /// Whether `byte` is part of a name with no escape.
 #[inline(always)]
 fn is_in_name(byte: u8) -> bool {
-    !byte.is_ascii() || byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_')
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 /// Takes from `text` its start whose bytes all `belong`.

@@ -4,6 +4,7 @@ use super::take_while;
 use super::vocabulary::is_listed;
 
 /// The magnitude of the number that starts `text`, and what follows it.
+#[inline]
 pub(super) fn split_number(text: &str) -> Option<(f32, &str)> {
     let text = text.strip_prefix(['+', '-']).unwrap_or(text);
     let mut rest = text;
@@ -22,7 +23,9 @@ pub(super) fn split_number(text: &str) -> Option<(f32, &str)> {
 /// About how many pixels one `unit` is, in a font and a window of the usual size.
 pub(super) fn pixels_per(unit: &str) -> f32 {
     match unit {
-        _ if matches!(unit, "" | "px") || is_listed("px pt deg fr", unit) => 1.0,
+        "" | "px" => 1.0,
+        "%" | "em" => 16.0,
+        _ if is_listed("px pt deg fr", unit) => 1.0,
         _ if is_listed("in cm", unit) => 96.0,
         _ => 16.0,
     }

@@ -14,7 +14,7 @@ use std::borrow::Cow;
 
 use super::census::{Census, EVERY_ELEMENT, Sums, counter};
 use super::load::Cost;
-use super::{is_in_name, is_pseudo, split_string, take_while};
+use super::{is_in_name, is_listed, is_pseudo, split_string, take_while};
 use crate::Rejection::{Limit, Style};
 use crate::limits::{CSS_DEPTH_MAX, SELECTOR_PARTS_MAX};
 use crate::rejection::{Check, require};
@@ -116,7 +116,10 @@ impl SelectorReader<'_> {
             } else if self.skip("[") {
                 self.attribute()?;
             } else if self.rest.starts_with(':') {
-                self.pseudo(depth)?;
+                // A browser may not look into it for a name to file the selector under.
+                if let Some(only) = self.pseudo(depth)? {
+                    (own, by_name) = (only, by_name.or(Some(matches.elements)));
+                }
             } else if self.parts > parts_before {
                 return Ok((by_name.unwrap_or(matches.elements), matches, own));
             } else if !self.skip("*") {
@@ -158,7 +161,8 @@ impl SelectorReader<'_> {
         require(self.skip("]"), Style)
     }
 
-    fn pseudo(&mut self, depth: usize) -> Check {
+    /// For `:is()` or `:where()` with one argument, returns a counter that has all that it matches.
+    fn pseudo(&mut self, depth: usize) -> Check<Option<usize>> {
         let start = self.rest;
         take_while(&mut self.rest, |byte| byte == b':');
         take_while(&mut self.rest, is_in_name);
@@ -166,12 +170,18 @@ impl SelectorReader<'_> {
         let name = &start[..start.len() - self.rest.len()];
         require(is_pseudo(name), Style)?;
         self.has_pseudo_element |= name.starts_with("::");
+        let mut only = None;
         if name.starts_with(":nth-") {
             take_while(&mut self.rest, |byte| b"0123456789n+-".contains(&byte));
         } else if is_function {
-            while self.compound(depth + 1).map(|_| self.skip(","))? {}
+            let counter = self.compound(depth + 1)?.2;
+            only = Some(counter)
+                .filter(|_| counter != EVERY_ELEMENT && is_listed(":is( :where(", name));
+            while self.skip(",") {
+                only = self.compound(depth + 1).map(|_| None)?;
+            }
         }
-        require(!is_function || self.skip(")"), Style)
+        require(!is_function || self.skip(")"), Style).map(|()| only)
     }
 
     /// Whether `text` comes next. If it does, it has been read.

@@ -242,8 +242,8 @@ pub fn takes_images(name: &str) -> bool {
 
 /// Whether `word` is among the words of `list`, in any case.
 pub(crate) fn is_listed(list: &str, word: &str) -> bool {
-    (list.as_bytes().split(|&byte| byte == b' '))
-        .any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
+    let mut words = list.as_bytes().split(|&byte| byte == b' ');
+    words.any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// Whether a selector can have `name`, which is such as `:hover`, `::before` or `:not(`.

@@ -315,3 +315,22 @@ fn the_bytes_of_a_url_cost_no_steps() {
     let image = format!("content:url(\"{}\")", "a".repeat(500_000));
     assert!(!rule("p", "p::before", &image).1);
 }
+
+#[test]
+fn a_function_matches_no_more_than_its_one_argument() {
+    let outline = "b / ".to_owned() + &"p / ".repeat(600);
+    for (selector, is_past_limit) in [
+        (":where(b)", false),
+        (":is(b)", false),
+        ("b:is(*)", false),
+        (":is(p)", true),
+        (":not(b)", true),
+        (":is(b,p)", true),
+    ] {
+        assert_eq!(
+            rule(&outline, selector, "opacity:.5").1,
+            is_past_limit,
+            "{selector}"
+        );
+    }
+}

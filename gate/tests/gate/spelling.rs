@@ -135,7 +135,7 @@ fn only_a_box_has_a_sheet_and_it_has_its_frame() {
     let (frame, rest) = html.as_str().split_once("<style>").unwrap();
     assert!(frame.contains("contain:layout paint style") && !is_simplified);
     assert_eq!(
-        rest.split_once("!important}").unwrap().1,
+        rest.split_once("flow-root}").unwrap().1,
         "</style><section data-fumehood-scope=\"a-_.:1\" style=\"all:unset;display:block\"><fumehood-html>\
          <fumehood-body id=\"b\"><li></li></fumehood-body></fumehood-html></section></div>"
     );

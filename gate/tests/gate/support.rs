@@ -91,7 +91,8 @@ pub(crate) fn sheet(outline: &str, fill: impl FnOnce(&mut SheetWriter<'_>)) -> (
     let css = css.replace("[data-fumehood-scope=\"s\"]", "$");
     let own = css.strip_prefix(
         "$ *,$ ::before,$ ::after,$ ::marker{all:revert-layer}\
-         $ *{color-scheme:inherit!important;box-decoration-break:clone!important}",
+         $ *{color-scheme:inherit!important;box-decoration-break:clone!important}\
+         $ :where(fumehood-html,fumehood-body):where(:not([hidden])){display:flow-root}",
     );
     (own.unwrap().to_owned(), is_simplified)
 }

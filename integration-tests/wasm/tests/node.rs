@@ -1,4 +1,4 @@
-//! The WebAssembly build gives the bytes of the native one, and of ammonia.
+//! The WebAssembly build gives the bytes of the native one.
 
 use std::env;
 use std::io::{Seek, Write};
@@ -33,15 +33,10 @@ fn assert_same_bytes(bodies: &[String], is_tried: fn(&str) -> bool) {
         if !is_tried(name) {
             continue;
         }
-        let expected = if name == "drop-in" {
-            ammonia::clean
-        } else {
-            native
-        };
         let results = run_in_node(way, bodies);
         assert_eq!(results.len(), bodies.len());
         for (body, result) in bodies.iter().zip(results) {
-            let expected = expected(body);
+            let expected = native(body);
             assert!(
                 result == expected,
                 "{name} on {body:.200}\ngives {result:.200}\nnot {expected:.200}"
