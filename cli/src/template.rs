@@ -100,13 +100,14 @@ impl EscapeName {
         };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let name = name.to_ascii_lowercase();
-        let is_jinja = |extension: &&str| ["j2", "jinja", "jinja2"].contains(extension);
+        let is_jinja =
+            |extension: &&str| ["j2", "jinja", "jinja2", "njk", "tmpl", "tpl"].contains(extension);
         let extensions = name.split_once('.').unwrap_or_default().1;
         match extensions
             .rsplit('.')
             .find(|extension| !is_jinja(extension))
         {
-            Some("html" | "htm" | "xhtml" | "xml" | "svg") => Self::Html,
+            Some("html" | "htm" | "xhtml" | "xml" | "svg" | "rss" | "atom" | "mjml") => Self::Html,
             Some("json") => Self::Json,
             Some("csv") => Self::Csv,
             _ => Self::None,
