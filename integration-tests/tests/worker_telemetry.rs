@@ -157,6 +157,8 @@ async fn each_operation_ends_once_and_nothing_of_it_is_told() {
         assert!(!told.is_empty() && !told.contains(MARKER), "{told}");
     }
 
+    assert_eq!(log.matches("executable could not be copied").count(), 1);
+
     let (mut counts, mut timings) = (BTreeMap::new(), BTreeMap::new());
     for (key, _, _, value) in &metrics {
         let [label] = key.key().labels().collect::<Vec<_>>()[..] else {

@@ -6,7 +6,7 @@ use std::{
 
 use crate::{
     Confinement, Error, ErrorKind, Event, Worker, confinement::STRONGEST, event::Listener,
-    executable::Original, limits::MIB, settings::Settings,
+    executable::Original, limits::MIB, settings::Settings, telemetry,
 };
 
 /// The settings of a [`Worker`].
@@ -171,7 +171,10 @@ impl WorkerBuilder {
             })?;
             settings.executable = application.with_file_name(settings.executable);
         }
-        settings.original = Original::keep(&settings.executable).ok().map(Arc::new);
+        settings.original = (Original::keep(&settings.executable)
+            .inspect_err(telemetry::executable_not_kept))
+        .ok()
+        .map(Arc::new);
         Worker::start(settings)
     }
 }

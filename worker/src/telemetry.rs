@@ -30,6 +30,10 @@ pub(crate) fn describe_metrics() {
     );
 }
 
+pub(crate) fn executable_not_kept(error: &io::Error) {
+    tracing::warn!(%error, "the template worker's executable could not be copied, so replacing it will affect this service");
+}
+
 pub(crate) fn spare_not_started(error: &Error) {
     tracing::warn!(%error, "a spare template worker could not be started");
 }
