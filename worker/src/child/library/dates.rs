@@ -206,7 +206,12 @@ fn filter(
         "full" => full,
         "iso" => iso,
         "unix" => "%s",
-        pattern => pattern,
+        pattern if pattern.contains('%') => pattern,
+        _ => {
+            return Err(invalid(
+                "a date's format is short, medium, long, full, iso, unix, or a pattern such as '%Y-%m-%d'",
+            ));
+        }
     };
     format(&read(date.required()?, zone)?, pattern).map(Value::from)
 }

@@ -109,6 +109,7 @@ enum Piece {
 
 /// A replacement, with its `\1` and `\g<name>`.
 fn pieces(matcher: &Matcher, mut rest: &str) -> Result<Vec<Piece>> {
+    rest.chars().try_for_each(pattern::check_backslash)?;
     let mut pieces = Vec::new();
     while !rest.is_empty() {
         let Some(escape) = rest.strip_prefix('\\') else {

@@ -1,6 +1,8 @@
 //! A pattern of Python's `re`, as one of the `regex` crates'. What they lack, such as a look-ahead or
 //! a back-reference, they refuse themselves; this mends what they would read in another way.
 
+use regex_automata::util::syntax;
+
 use crate::child::{
     library::number_format::take_char,
     render::{Result, invalid},
@@ -11,8 +13,26 @@ pub(super) const END: &str = "__end";
 
 pub(super) fn translate(pattern: &str, mut multiline: bool) -> Result<String> {
     let (mut out, mut rest, mut after_repeat) = (String::new(), pattern, false);
+    let (mut open_groups, mut last_group) = (Vec::new(), None);
     while let Some(c) = next(&mut rest) {
         let repeat = repeat(c, &mut rest);
+        // Python would go round once more, and leave the group empty.
+        if let Some(start) = last_group.take()
+            && repeat
+                .as_ref()
+                .is_some_and(|repeat| repeat.contains(['*', '+', ',']))
+            && syntax::parse(&out[start..])
+                .is_ok_and(|group| group.properties().minimum_len() == Some(0))
+        {
+            return Err(unsupported(
+                "a repeated group that can match nothing: write `(a+)*` for `(a*)*`",
+            ));
+        }
+        match c {
+            '(' => open_groups.push(out.len()),
+            ')' => last_group = open_groups.pop(),
+            _ => check_backslash(c)?,
+        }
         // Python would not give back what `a++` takes.
         if after_repeat && repeat.is_some() && c != '?' {
             return Err(unsupported("a repeat right after another"));
@@ -42,6 +62,16 @@ pub(super) fn translate(pattern: &str, mut multiline: bool) -> Result<String> {
         out += &piece;
     }
     Ok(out)
+}
+
+/// Refuses what a string makes of `\1` or `\b`.
+pub(super) fn check_backslash(c: char) -> Result<()> {
+    if ('\x01'..='\x08').contains(&c) {
+        return Err(invalid(
+            r"in a string, `\1` and `\b` are control characters: write each backslash twice, as in '\\1'",
+        ));
+    }
+    Ok(())
 }
 
 fn next(rest: &mut &str) -> Option<char> {
