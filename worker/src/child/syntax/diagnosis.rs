@@ -30,12 +30,13 @@ pub(super) fn explain(
     let stopped_at = error.range().map_or(usize::MAX, |range| range.start);
     let (mut open, mut tag) = (Vec::new(), Vec::<(Token<'_>, Span)>::new());
     let (mut is_whole, mut line) = (true, error.line().and_then(|line| line.try_into().ok()));
-    let mut detail = None;
+    let (mut detail, mut read) = (None, 0);
     for token in tokenize(text, false, syntax.clone()) {
         let Ok((token, span)) = token else {
             is_whole = false;
             break;
         };
+        read = span.end_offset as usize;
         match token {
             Token::TemplateData(_) => {}
             Token::VariableEnd | Token::BlockEnd => {
@@ -62,12 +63,24 @@ pub(super) fn explain(
             } else if is_at_end(error) || !rest.contains(close) {
                 let fault = format!("this `{}` is never closed: add `{close}`", &rest[..2]);
                 (detail, line) = (Some(fault), Some(start.start_line));
+            } else {
+                detail = habit(&tag, error, stopped_at).map(str::to_owned);
             }
         }
         (None, Some(&(block, opened))) if is_whole && is_at_end(error) => {
             (detail, line) = (Some(still_open(block, opened)), Some(opened));
         }
         _ => {}
+    }
+    let never_closed = match error.detail() {
+        Some("unexpected end of comment") => Some("this `{#` is never closed: add `#}`"),
+        Some("unexpected end of raw block") => {
+            Some("this `raw` is never closed: add `{% endraw %}`")
+        }
+        _ => None,
+    };
+    if let Some(fault) = never_closed {
+        (detail, line) = (Some(fault.to_owned()), line_of_opening(text, read));
     }
     let stray = text.get(stopped_at..).and_then(|rest| rest.chars().next());
     let detail = detail.unwrap_or_else(|| match (error.detail(), stray) {
@@ -78,6 +91,49 @@ pub(super) fn explain(
     let line = line.or(tag.last().map(|(_, span)| span.end_line));
     let line = line.unwrap_or(u16::MAX);
     Site { template, line }.error(ErrorKind::SyntaxError, detail)
+}
+
+/// The line of the comment or raw block that is still open after the last token, which ends at `read`.
+fn line_of_opening(text: &str, read: usize) -> Option<u16> {
+    let mut rest = text.get(read..)?.trim_start();
+    while let Some((_, after)) = rest
+        .strip_prefix("{#")
+        .and_then(|comment| comment.split_once("#}"))
+    {
+        rest = after.trim_start();
+    }
+    text[..text.len() - rest.len()]
+        .split('\n')
+        .count()
+        .try_into()
+        .ok()
+}
+
+/// What to write for a habit from another language, if `tag` shows one.
+fn habit(tag: &[(Token<'_>, Span)], error: &Error, stopped_at: usize) -> Option<&'static str> {
+    let stop = tag
+        .iter()
+        .find(|(_, span)| span.start_offset as usize == stopped_at);
+    let is_nested = |pair: &[_]| matches!(pair, [(Token::BraceOpen, _), (Token::BraceOpen, _)]);
+    Some(match (tag, stop) {
+        _ if tag.windows(2).any(is_nested) => {
+            "inside a tag, a value needs no `{{ }}`: write `n` for `{{ n }}`"
+        }
+        _ if matches!(
+            error.detail(),
+            Some("unknown statement elif" | "unknown statement else")
+        ) =>
+        {
+            "`else` must be the last branch: move this one before it"
+        }
+        ([_, (Token::Ident("set"), _), ..], Some((Token::BracketOpen, _))) => {
+            "`set` cannot change an item: write `{% do map.update({'a': 1}) %}`"
+        }
+        ([_, (Token::Ident("if" | "elif"), _), ..], Some((Token::Assign, _))) => {
+            "to compare, write `==`"
+        }
+        _ => return None,
+    })
 }
 
 fn is_at_end(error: &Error) -> bool {
