@@ -17,6 +17,10 @@ impl BoundedBuffer {
         }
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
     /// What was written, or `None` if any write was refused, even one whose error was ignored.
     pub(crate) fn finish(self) -> Option<Vec<u8>> {
         (!self.overflowed).then_some(self.bytes)

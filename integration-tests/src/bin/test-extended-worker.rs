@@ -3,7 +3,7 @@
 use std::{collections::HashSet, fs};
 
 use fumehood_worker::minijinja::{
-    Error, State, Value,
+    Error, ErrorKind, State, Value,
     value::{Kwargs, Serde},
 };
 
@@ -19,6 +19,13 @@ fumehood_worker::main!(|extensions| {
         .filter("careful", |state: &State, value: &Value| {
             fumehood_worker::report_missing(state, value).map(|()| format!("({value})"))
         })
+        .filter("escaping", |state: &State, _: Value| {
+            format!("{:?}", state.auto_escape())
+        })
+        .filter("fussy", |_: Value, _: Option<Value>| {
+            Err::<bool, _>(Error::new(ErrorKind::InvalidOperation, "not today"))
+        })
+        .filter("trusted", Value::from_safe_string)
         .filter("careless", |value: &Value| value.is_undefined())
         .filter("swapped", |Serde((a, b)): Serde<(u8, String)>| {
             Value::from(Serde((b, a)))

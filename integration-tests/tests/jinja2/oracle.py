@@ -1,9 +1,12 @@
 """Jinja2 itself, and Jinja2 with each of the worker's deliberate differences."""
 
 import itertools
+import json
+import operator
+import pprint
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, MappingView
 from datetime import datetime, timezone
 from unittest import mock
 from zoneinfo import ZoneInfo
@@ -12,7 +15,8 @@ import jinja2
 from jinja2 import idtracking, nodes, visitor
 
 # docs/template-language.md gives the reason for each.
-DIFFERENCES = ["constants", "keys", "lists", "scopes", "unused_names"]
+DIFFERENCES = ["constants", "keys", "lists", "one_meaning", "scopes", "unused_names"]
+TAKE_NULL = ["batch", "groupby", "join", "list", "max", "min", "slice", "sort", "sum", "unique"]
 
 
 def flags(ignorecase, multiline):
@@ -112,6 +116,85 @@ class KeysBeforeMethods(visitor.NodeTransformer):
         return nodes.Filter(node.node, "key", [nodes.Const(node.attr)], [], None, None, lineno=1)
 
 
+def listed(value):
+    """A range or a map's view as a list."""
+    return list(value) if isinstance(value, range | MappingView) else value
+
+
+def whole(value):
+    """A float with no fraction as an integer."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def with_counts(function, /, *args, **kwargs):
+    """Calls `function`, making as few of its arguments `whole` as it needs."""
+    given = dict(enumerate(args)) | kwargs
+    floats = [key for key, value in given.items() if whole(value) is not value]
+    for count in range(len(floats) + 1):
+        for keys in itertools.combinations(floats, count):
+            tried = given | {key: whole(given[key]) for key in keys}
+            try:
+                return function(*[tried.pop(at) for at in range(len(args))], **tried)
+            except TypeError:
+                if count == len(floats):
+                    raise
+
+
+def lenient(name, function, no_items):
+    """The filter `function`, taking whole floats for counts, and `no_items` for a null list."""
+    at = hasattr(function, "jinja_pass_arg")
+
+    def wrapper(*args, **kwargs):
+        args = list(args)
+        if args[at] is None and name in TAKE_NULL:
+            args[at] = no_items
+        if name == "sum":
+            args[at] = map(listed, args[at])
+        return with_counts(function, *args, **kwargs)
+
+    wrapper.__dict__.update(getattr(function, "__dict__", {}))
+    return wrapper
+
+
+@jinja2.pass_environment
+def unique(environment, value, case_sensitive=False, attribute=None):
+    """Jinja2's filter, which also tells lists and maps apart by their text."""
+    fold = None if case_sensitive else jinja2.filters.ignore_case
+    key_of, seen = jinja2.filters.make_attrgetter(environment, attribute, fold), set()
+    for item in value:
+        key = key_of(item)
+        key = (dict, pprint.pformat(key)) if isinstance(key, list | dict) else key
+        if key not in seen:
+            seen.add(key)
+            yield item
+
+
+def through(name, node, *args):
+    """`node|name(*args)`."""
+    return node and nodes.Filter(node, name, list(args), [], None, None, lineno=1)
+
+
+class OneMeaning(visitor.NodeTransformer):
+    """Sends what Python's own operators would refuse through filters that take it."""
+
+    def generic_visit(self, node):
+        """Rewrites `node` after those within it."""
+        super().generic_visit(node)
+        match node:
+            case nodes.Add():
+                node.left, node.right = through("listed", node.left), through("listed", node.right)
+            case nodes.Mul():
+                return through("times", node.left, node.right)
+            case nodes.Slice():
+                for bound in node.fields:
+                    setattr(node, bound, through("whole", getattr(node, bound)))
+            case nodes.Getitem():
+                node.node = through("indexed", node.node)
+            case nodes.For():
+                node.iter = through("or_no_items", node.iter)
+        return node
+
+
 class Environment(jinja2.Environment):
     """Jinja2 with `do`, `break` and `continue`, and the `differences` that are named."""
 
@@ -137,14 +220,45 @@ class Environment(jinja2.Environment):
                 if isinstance(owner, dict)
                 else self.getattr(owner, name)
             )
+        if "one_meaning" in differences:
+            self.filters["unique"] = unique
         if "lists" in differences:
             self.filters = {name: measured(function) for name, function in self.filters.items()}
             is_sequence = self.tests["sequence"]
             self.tests["sequence"] = lambda it: is_sequence(it) and not isinstance(it, Measured)
+        if "one_meaning" in differences:
+            self.take_what_has_one_meaning([] if case["missing"] == "Lenient" else None)
         if "unused_names" in differences:
             self.filters, self.tests = FailsWhenUsed(self.filters), FailsWhenUsed(self.tests)
 
+    def take_what_has_one_meaning(self, no_items):
+        """Accepts what minijinja does, where Python only minds the type."""
+
+        def indexed(value):
+            return list(value) if isinstance(value, MappingView) else value
+
+        def as_json(value):
+            return (
+                listed(value) if listed(value) is not value else json.JSONEncoder().default(value)
+            )
+
+        class Context(self.context_class):
+            def call(self, function, /, *args, **kwargs):
+                return with_counts(super().call, function, *args, **kwargs)
+
+        self.context_class = Context
+        self.policies["json.dumps_kwargs"] = {"sort_keys": True, "default": as_json}
+        self.filters = {name: lenient(name, it, no_items) for name, it in self.filters.items()} | {
+            "indexed": indexed,
+            "listed": listed,
+            "or_no_items": lambda value: no_items if value is None else value,
+            "times": lambda left, right: with_counts(operator.mul, left, right),
+            "whole": whole,
+        }
+
     def _generate(self, source, *args, **kwargs):
+        if "one_meaning" in self.differences:
+            source = OneMeaning().visit(source).set_environment(self)
         if "keys" in self.differences:
             source = KeysBeforeMethods().visit(source).set_environment(self)
         if "scopes" not in self.differences:

@@ -127,3 +127,33 @@ async fn what_holds_itself_is_freed_before_the_next_context() {
         rendered.peak_heap_bytes
     );
 }
+
+#[tokio::test]
+async fn a_number_that_is_out_of_range_fails_only_where_it_is_used() {
+    let (worker, big) = (worker(), "9".repeat(40));
+    let context = format!(r#"{{"n": {big}, "l": [1e999], "rows": [{{"id": 1, "n": -{big}}}]}}"#);
+    let context = serde_json::value::RawValue::from_string(context).unwrap();
+    let rendered = worker
+        .render(&Template::new("{{ rows[0].id }}"), &context)
+        .await;
+    assert_eq!(rendered.unwrap().output, "1");
+    for expression in [
+        "n",
+        "n|int",
+        "l[0] > 1",
+        "l|map('int')|list",
+        "rows",
+        "rows|tojson",
+        "rows|selectattr('n')|list|length",
+    ] {
+        let template = Template::new(format!("{{{{ {expression} }}}}"));
+        let error = assert_fails(
+            worker.render(&template, &context).await,
+            ErrorKind::Evaluation,
+        );
+        assert!(
+            error.detail().unwrap().contains("too large"),
+            "{expression}"
+        );
+    }
+}

@@ -182,3 +182,140 @@ async fn no_filter_or_block_lets_a_value_through_as_html() {
         );
     }
 }
+
+#[tokio::test]
+async fn json_and_csv_that_would_be_corrupt_say_what_to_write() {
+    let (worker, context) = (worker(), json!({ "v": "x,=1+1,y", "l": ["a", "b"] }));
+    let json = [
+        (
+            r#"[{% for x in [1, 2] %}{{ x }}{{ "," if not loop.last }}{% endfor %}]"#,
+            "','|safe",
+        ),
+        (
+            "[{% for x in l %}{{ x }}\n{{ '' if loop.last else ',' }}{% endfor %}]",
+            "','|safe",
+        ),
+        (
+            "{% set m %}Hi {{ v }}{% endset %}{{ m|tojson }}",
+            "'Hi ' ~ v",
+        ),
+        (
+            "{% macro m() %}Hi, {{ v }}{% endmacro %}{{ m()|trim|tojson }}",
+            "autoescape false",
+        ),
+        (
+            "{% set m %}{{ v }} left{% endset %}{{ {'text': m} }}",
+            "autoescape false",
+        ),
+        ("[{{ l|map('tojson')|join(',') }}]", "join(','|safe)"),
+        ("{{ 'Hi ' ~ v|tojson }}", "no `|tojson`"),
+        ("{{ 'Hi ' + v|tojson }}", "no `|tojson`"),
+        (
+            "{% filter replace('  ', ' ') %}[1,  {{ v }}]{% endfilter %}",
+            "mark the plain text",
+        ),
+        (
+            "{% filter striptags %}[{{ v }}]{% endfilter %}",
+            "`|safe` if the result is still JSON",
+        ),
+    ];
+    let csv = [
+        ("Mr {{ v }},1", "'Mr ' ~ v"),
+        ("{{ v }} {{ v }}", "whole cell"),
+        ("{{ v }}{{ v }}", "whole cell"),
+        ("1, {{ v }}", "whole cell"),
+        ("1,{{ v }},a;{{ v }}", "whole cell"),
+        (
+            "{% macro m() %}{{ v }}{% endmacro %}Mr {{ m() }}",
+            "whole cell",
+        ),
+        ("{{ 'Mr %s'|safe|format(v) }}", "whole cell"),
+        (
+            "{% autoescape false %}Mr {% endautoescape %}{{ v }}",
+            "whole cell",
+        ),
+        ("\"Dear\n{{ v }}\"", "its own quotes"),
+        (
+            "{% filter striptags %}1,{{ v }}{% endfilter %}",
+            "still CSV",
+        ),
+    ];
+    let url = [(
+        "{% filter striptags %}/{{ v }}{% endfilter %}",
+        "still a URL",
+    )];
+    let html = [(
+        "{% filter striptags %}{{ '<' }}{% endfilter %}",
+        "`|safe` if the result is still HTML, or with `|escape`",
+    )];
+    for (escape, cases) in [
+        (Escape::Json, &json[..]),
+        (Escape::Csv, &csv),
+        (Escape::Url, &url),
+        (Escape::Html, &html),
+    ] {
+        for &(source, advice) in cases {
+            let result = worker
+                .render(&Template::new(source).escape(escape), &context)
+                .await;
+            let error = result.expect_err(source);
+            assert!(
+                error.detail().unwrap().contains(advice),
+                "{source}: {:?}",
+                error.detail()
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn json_and_csv_can_be_put_together_in_the_ways_that_are_advised() {
+    let (worker, context) = (worker(), json!({ "v": "A\"", "l": ["a", "b"] }));
+    let json = [
+        (
+            "[{% for x in l %}{{ x }}{{ ','|safe if not loop.last }}{% endfor %}]",
+            r#"["a","b"]"#,
+        ),
+        (
+            r#"{"a": {{ v if false }}, "b": [{{ v if false }}]}"#,
+            r#"{"a": null, "b": []}"#,
+        ),
+        (
+            "{% for x in l %}{{ [x] }}\n{% endfor %}",
+            "[\"a\"]\n[\"b\"]\n",
+        ),
+        ("[{{ l|map('tojson')|join(','|safe) }}]", r#"["a","b"]"#),
+        (
+            "{% set m %}{% autoescape false %}Hi {{ v }}{% endautoescape %}{% endset %}{{ m|tojson }}",
+            r#""Hi A\"""#,
+        ),
+        (
+            r#"{% macro m() %}"k": {{ v }}{% endmacro %}{ {{ m() }} }"#,
+            r#"{ "k": "A\"" }"#,
+        ),
+        (
+            "{% filter regex_replace(' +', ' ')|safe %}[1,  {{ v }}]{% endfilter %}",
+            r#"[1, "A\""]"#,
+        ),
+    ];
+    let csv = [
+        (
+            "{% for x in l %}{{ x }}{{ ','|safe if not loop.last }}{% endfor %}",
+            r#""a","b""#,
+        ),
+        (
+            "\u{feff}{{ v }};{{ v }}\r\n{{ v }}",
+            "\u{feff}\"A\"\"\";\"A\"\"\"\r\n\"A\"\"\"",
+        ),
+        ("5\" nail,No. {{ 1 }},{{ l[0] }}", "5\" nail,No. 1,\"a\""),
+        ("\"a\nb\",{{ l[0] }}", "\"a\nb\",\"a\""),
+    ];
+    for (escape, cases) in [(Escape::Json, &json[..]), (Escape::Csv, &csv)] {
+        for &(source, expected) in cases {
+            let result = worker
+                .render(&Template::new(source).escape(escape), &context)
+                .await;
+            assert_eq!(result.expect(source).output, expected, "{source}");
+        }
+    }
+}

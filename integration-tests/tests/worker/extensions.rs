@@ -130,3 +130,37 @@ async fn a_template_cannot_change_a_global() {
         ErrorKind::Evaluation,
     );
 }
+
+#[tokio::test]
+async fn a_services_filter_keeps_its_own_error() {
+    let worker = extended().build().unwrap();
+    for (source, detail) in [
+        ("{{ 1|fussy(x) }}", "not today"),
+        ("{{ x|shout }}", "`x` is undefined"),
+        ("{{ link(x) }}", "`x` is undefined"),
+    ] {
+        let error = worker
+            .render(&Template::new(source), &())
+            .await
+            .unwrap_err();
+        assert_eq!(error.detail(), Some(detail));
+    }
+}
+
+#[tokio::test]
+async fn a_services_filter_sees_the_escaping_where_it_is_called() {
+    let template = Template::new(
+        "{{ 1|escaping }} {% autoescape true %}{{ 1|escaping }} {% call twice() %}\
+         {% autoescape false %}{{ 1|escaping }}{% endautoescape %}{% endcall %}{% endautoescape %} {{ 1|escaping }}",
+    );
+    let rendered = extended().build().unwrap().render(&template, &()).await;
+    assert_eq!(rendered.unwrap().output, "None Html NoneNone None");
+}
+
+#[tokio::test]
+async fn safe_text_from_a_services_filter_cannot_change_a_host() {
+    let template =
+        Template::new("https://app.test{{ '.other.test'|trusted }}/").escape(Escape::Url);
+    let result = extended().build().unwrap().render(&template, &()).await;
+    assert_fails(result, ErrorKind::UnsafeOutput);
+}

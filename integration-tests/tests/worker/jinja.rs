@@ -68,8 +68,28 @@ async fn what_differs_from_jinja2_on_purpose() {
             "1.0 7 1",
         ),
         ("{{ '<'|safe ~ '<' }} {{ (-1) ** n }}", "<&lt; 1"),
+        (
+            "{% set r = [[]] * 2 %}{% do r[0].append(1) %}{{ r }}",
+            "[[1], [1]]",
+        ),
+        ("{% for a in [1] %}{% include 'turn' %}{% endfor %}", "1"),
+        (r"{{ '\ud83d\ude00'|length }}", "1"),
+        (
+            "{{ {1: 2}.keys()|tojson }} {{ {1: 2}.keys()[0] }} {{ range(2)|tojson }} {{ range(1) + [1] }}",
+            "[1] 1 [0, 1] [0, 1]",
+        ),
+        (
+            "{{ [{1: 2, 3: 4}, {3: 4, 1: 2}, {}]|unique|list|length }}",
+            "2",
+        ),
+        (
+            "{{ range(n / 1)|list }} {{ 'ab'[:n / 2] * 2.0 }}",
+            "[0, 1] aa",
+        ),
     ] {
-        let template = Template::new(source).escape(Escape::Html);
+        let template = Template::new(source)
+            .include("turn", "{{ loop.index }}")
+            .escape(Escape::Html);
         let rendered = worker.render(&template, &context).await;
         assert_eq!(rendered.unwrap().output, expected, "{source}");
     }

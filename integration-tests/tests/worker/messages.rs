@@ -75,6 +75,12 @@ async fn a_block_that_is_left_open_is_named_with_its_line() {
         ("{% if a %}\n{{ a b }}", 2, "unexpected identifier"),
         ("a\n{{ user.name }\nb", 2, "this `{{` is never closed"),
         ("a\n{{ user.name", 2, "this `{{` is never closed"),
+        ("{# a #}\n{# b\n\n", 2, "this `{#` is never closed"),
+        (
+            "{{ 1 -}}\n{# a\n#}{% raw %}\n\n",
+            3,
+            "this `raw` is never closed",
+        ),
     ];
     assert_each_fails(ErrorKind::Syntax, &cases).await;
 }
@@ -95,6 +101,25 @@ async fn a_character_that_an_editor_put_in_is_named() {
 }
 
 #[tokio::test]
+async fn a_habit_from_another_language_is_answered() {
+    let cases = [
+        (
+            "{% if {{ n }} > 1 %}{% endif %}",
+            1,
+            "write `n` for `{{ n }}`",
+        ),
+        ("{% if n = 3 %}{% endif %}", 1, "write `==`"),
+        (
+            "{% if a %}{% else %}\n{% elif b %}{% endif %}",
+            2,
+            "`else` must be the last branch",
+        ),
+        ("{% set user['a'] = 1 %}", 1, "map.update("),
+    ];
+    assert_each_fails(ErrorKind::Syntax, &cases).await;
+}
+
+#[tokio::test]
 async fn a_misspelled_attribute_is_named() {
     let named = "the attribute `nmae` is undefined: did you mean `name`?";
     let cases = [
@@ -107,6 +132,16 @@ async fn a_misspelled_attribute_is_named() {
         ),
         ("{{ rows|selectattr('nmae')|list }}", 1, named),
         ("{{ rows|rejectattr('nmae', 'eq', 'a')|list }}", 1, named),
+        (
+            "{{ rows|selectattr('names')|list }}",
+            1,
+            "`|selectattr('names', 'defined')`",
+        ),
+        (
+            "{% for k, v in user.items %}{% endfor %}",
+            1,
+            "write `items()`",
+        ),
         ("{{ rows|groupby('nmae')|length }}", 1, named),
         (
             "{{ rows|sum(attribute='price') }}",
@@ -202,6 +237,17 @@ async fn what_would_be_a_wrong_result_says_what_to_write() {
         ("{% for k, v in user %}{% endfor %}", 1, "`map.items()`"),
         ("{% set user.name = 1 %}", 1, "`namespace()`"),
         ("{{ 2 ** 200 }}", 1, "too large"),
+        ("{{ range(3 / 2) }}", 1, "divide with `//`"),
+        ("{{ '1.5'|round }}", 1, "`|float`"),
+        ("{{ now() - now() }}", 1, "`now().timestamp() - 3600`"),
+        ("{{ 0|dateformat('YYYY-MM-DD') }}", 1, "'%Y-%m-%d'"),
+        (
+            r"{{ 'aa'|regex_search('(a*)*', '\\1') }}",
+            1,
+            "can match nothing",
+        ),
+        (r"{{ '1'|regex_replace('(\d)', '\1') }}", 1, r"'\\1'"),
+        (r"{{ 'a'|regex_search('\ba') }}", 1, "each backslash twice"),
         (
             "{{ 'aa'|regex_search('(a)\\\\1') }}",
             1,

@@ -283,8 +283,30 @@ async fn a_lenient_template_warns_and_writes_null_in_json() {
 #[tokio::test]
 async fn an_attribute_that_only_some_items_have_can_be_asked_about() {
     let source = "{{ rows|selectattr('vip')|list|length }} {{ rows|selectattr('vip', 'eq', 1)|list|length }} \
-        {{ rows|selectattr('banned')|list }} {{ rows|map(attribute='vip', default=0)|sum }}";
+        {{ rows|selectattr('banned')|list + [{'line1': 0}]|selectattr('line2')|list }} {{ rows|map(attribute='vip', default=0)|sum }}";
     let context = json!({ "rows": [{ "vip": 1 }, { "id": 2 }] });
     let rendered = worker().render(&Template::new(source), &context).await;
     assert_eq!(rendered.unwrap().output, "1 1 [] 1");
+}
+
+#[tokio::test]
+async fn a_null_has_no_items_where_a_missing_value_has_none() {
+    let (worker, context) = (worker(), json!({ "v": null }));
+    for (source, expected) in [
+        ("{% for a in v %}{% else %}-{% endfor %}", "-"),
+        ("{{ v|join }}", ""),
+        ("{{ v|list }}", "[]"),
+        ("{{ v|sort }}", "[]"),
+    ] {
+        for missing in [Missing::Lenient, Missing::Empty, Missing::Null] {
+            let rendered = worker
+                .render(&Template::new(source).missing(missing), &context)
+                .await;
+            assert_eq!(rendered.unwrap().output, expected, "{source}");
+        }
+        assert_fails(
+            worker.render(&Template::new(source), &context).await,
+            ErrorKind::Evaluation,
+        );
+    }
 }

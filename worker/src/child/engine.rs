@@ -14,9 +14,9 @@ use minijinja::{
 };
 
 use super::{
+    autoescape,
     eval::{self, Variables},
     failure::{MAIN, failure},
-    host,
     library::Library,
     names,
     render::{Render, Result},
@@ -125,22 +125,6 @@ impl Prepared {
     }
 
     pub(super) fn render(&self, context: &Value, room_bytes: usize) -> Result<Output, Failure> {
-        let output = self.run(context, self.task.max_output_bytes.min(room_bytes), false)?;
-        if self.task.escape == Escape::Url && output.text.contains("//") {
-            let marked = self.run(context, usize::MAX, true)?;
-            if host::is_extended(&marked.text) {
-                return Err(Fault::Host.into());
-            }
-        }
-        Ok(output)
-    }
-
-    fn run(
-        &self,
-        context: &Value,
-        max_bytes: usize,
-        marks_values: bool,
-    ) -> Result<Output, Failure> {
         let (task, variables) = (&self.task, Arc::<Variables>::default());
         let auto_escape = match task.escape {
             Escape::None => AutoEscape::None,
@@ -150,7 +134,7 @@ impl Prepared {
             Escape::Csv => AutoEscape::Custom("csv".into()),
         };
         // Running no instructions is the one way to a `State` with variables and escaping.
-        let (nothing, no_blocks) = (Instructions::new(MAIN, ""), BTreeMap::new());
+        let (nothing, blocks) = (Instructions::new(MAIN, ""), autoescape::blocks());
         let root = Value::from_dyn_object(Arc::clone(&variables));
         let mut unused = String::new();
         let mut unused = machinery::make_string_output(&mut unused);
@@ -158,7 +142,7 @@ impl Prepared {
             &self.environment,
             &nothing,
             root,
-            &no_blocks,
+            &blocks,
             &mut unused,
             auto_escape,
         )
@@ -170,7 +154,8 @@ impl Prepared {
             null_text: task.null_text.as_deref().map(Value::from),
             default_escape: task.escape,
             escape: Cell::new(task.escape),
-            marks_values,
+            hosts: RefCell::default(),
+            has_quoted_capture: Cell::default(),
             site: Cell::new(START),
             variables,
             depth_left: Cell::new(task.recursion_limit),
@@ -180,7 +165,7 @@ impl Prepared {
             undo: RefCell::default(),
         });
 
-        let mut out = eval::Sink::new(max_bytes);
+        let mut out = eval::Sink::new(&state, task.max_output_bytes.min(room_bytes));
         let result = self.sources.get(MAIN).and_then(|source| {
             eval::run(
                 &mut state,
@@ -191,8 +176,12 @@ impl Prepared {
         });
         let render = Render::of(&state);
         result.map_err(|error| failure(&error, render.site.get()))?;
+        let (text, values) = out.finish();
+        if values.change_host(&state, &text) {
+            return Err(Fault::Host.into());
+        }
         Ok(Output {
-            text: out.finish(),
+            text,
             missing: render.warnings.take(),
         })
     }

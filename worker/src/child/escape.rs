@@ -7,8 +7,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{
     eval::Module,
-    host,
-    render::{Render, Result, pay_for},
+    host::{Origin, Values},
+    render::{Render, Result, invalid, pay_for},
     value::{Data, Use, data, json, print},
 };
 use crate::{Escape, Missing};
@@ -29,11 +29,26 @@ pub(super) fn safe_means_html(state: &State) -> bool {
     matches!(current(state), Escape::Html | Escape::None)
 }
 
+/// Refuses plain text as a part of safe text where escaping would put quotes around it.
+pub(super) fn check_part(state: &State, part: &Value) -> Result<()> {
+    if matches!(current(state), Escape::Json | Escape::Csv)
+        && part.as_str().is_some()
+        && !part.is_safe()
+    {
+        return Err(invalid(
+            "this mixes plain text, which would get quotes of its own, with text that is escaped \
+             already: write `'Hi ' ~ v` with no `|tojson`, or mark the plain text, as in `join(','|safe)`",
+        ));
+    }
+    Ok(())
+}
+
 /// What `{{ value }}` writes.
 pub(super) fn printed<'a>(state: &State, escape: Escape, value: &'a Value) -> Result<Cow<'a, str>> {
     match data(value) {
         Data::Text(text) if value.is_safe() => return Ok(text.into()),
-        Data::Undefined(undefined) if !undefined.is_omitted() => {
+        Data::Undefined(undefined) if undefined.is_omitted() => return Ok("".into()),
+        Data::Undefined(undefined) => {
             undefined.allow(state, Use::Print)?;
             return match (Render::of(state).missing, escape) {
                 (Missing::Null, _) | (Missing::Lenient, Escape::Json) => Ok("null".into()),
@@ -50,9 +65,7 @@ pub(super) fn printed<'a>(state: &State, escape: Escape, value: &'a Value) -> Re
         Escape::None => text()?,
         Escape::Html => html(text()?),
         Escape::Json => json::write(state, value, json::Style::Compact)?.into(),
-        Escape::Url => {
-            host::mark(state, &utf8_percent_encode(&text()?, RESERVED).to_string()).into()
-        }
+        Escape::Url => utf8_percent_encode(&text()?, RESERVED).to_string().into(),
         Escape::Csv => cell(text()?, value.is_number()),
     })
 }
@@ -94,18 +107,44 @@ pub(super) fn join(
     separator: &Value,
     is_safe: bool,
 ) -> Result<Value> {
+    join_from(state, parts, [], separator, is_safe)
+}
+
+/// As [`join`], where the `origins` of the first parts are known.
+pub(super) fn join_from(
+    state: &State,
+    parts: &[Value],
+    origins: impl IntoIterator<Item = Origin>,
+    separator: &Value,
+    is_safe: bool,
+) -> Result<Value> {
+    let is_empty = separator.as_str() == Some("");
+    if is_safe && !separator.is_safe() {
+        let mut all = parts.iter().chain((!is_empty).then_some(separator));
+        all.try_for_each(|part| check_part(state, part))?;
+    }
     let write = if is_safe { escaped } else { print::text };
-    let separator = match separator.as_str() {
-        Some("") => "".into(),
-        _ => write(state, separator)?,
+    let separator = if is_empty {
+        "".into()
+    } else {
+        write(state, separator)?
     };
     pay_for(state, parts.len(), separator.len())?;
-    let mut joined = String::new();
+    let (mut joined, mut values, mut origins) =
+        (String::new(), Values::default(), origins.into_iter());
     for (index, part) in parts.iter().enumerate() {
         let text = write(state, part)?;
         pay_for(state, text.len(), 1)?;
-        joined.extend([if index == 0 { "" } else { &separator }, &text]);
+        joined += if index == 0 { "" } else { &separator };
+        values.add(
+            state,
+            joined.len(),
+            &text,
+            origins.next().unwrap_or_default(),
+        );
+        joined += &text;
     }
+    values.note(state, &joined);
     Ok(if is_safe {
         Value::from_safe_string(joined)
     } else {

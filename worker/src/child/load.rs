@@ -9,7 +9,7 @@ use serde::{
 };
 use serde_json::{Deserializer, value::RawValue};
 
-use super::value::{Dict, list};
+use super::value::{Dict, OutOfRange, list};
 use crate::{
     limits::MAX_CONTEXT_DEPTH,
     protocol::{Failure, Fault, Request, clip},
@@ -96,7 +96,7 @@ impl Reader {
             };
             json.parse::<i64>().ok().map(Value::from).or_else(wide)
         };
-        number.ok_or_else(|| de::Error::custom("a number is out of range: pass it as a string"))
+        Ok(number.unwrap_or_else(|| Value::from_object(OutOfRange(json.into()))))
     }
 
     fn member<E: de::Error>(self, json: &RawValue) -> Result<Value, E> {

@@ -1,6 +1,7 @@
 //! The child's life: count the heap, confine itself, serve one request, die.
 
 mod allocator;
+mod autoescape;
 mod engine;
 mod escape;
 mod eval;

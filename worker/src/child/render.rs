@@ -10,7 +10,9 @@ use std::{
 
 use minijinja::{Error, ErrorKind, State, Value};
 
-use super::{engine::Sources, eval::Variables, library::Library, syntax::Site, value::Undefined};
+use super::{
+    engine::Sources, eval::Variables, host, library::Library, syntax::Site, value::Undefined,
+};
 use crate::{Escape, Missing, protocol::MissingValue};
 
 pub(super) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -30,8 +32,9 @@ pub(super) struct Render {
     pub(super) default_escape: Escape,
     /// What `{% autoescape %}` has made of that.
     pub(super) escape: Cell<Escape>,
-    /// Whether this is the run that shows [where values land in a URL](super::host).
-    pub(super) marks_values: bool,
+    pub(super) hosts: RefCell<host::Notes>,
+    /// Whether a capture that is no JSON object holds a value in JSON's quotes.
+    pub(super) has_quoted_capture: Cell<bool>,
     /// Where the template has got to, and so where it fails.
     pub(super) site: Cell<Site>,
     pub(super) variables: Arc<Variables>,

@@ -130,7 +130,7 @@ impl Expected {
             (Fault::Host, _) => Error::new(
                 ErrorKind::UnsafeOutput,
                 "a value would change the host that the URL's template writes out: put a `/` \
-                 after the host, or a `.` between a value and the domain",
+                 after the host and a `.` between a value and the domain, and no `|safe` value before it",
             ),
             (Fault::Fuel, Some(running)) => Error::new(
                 ErrorKind::Fuel,

@@ -15,12 +15,13 @@ use crate::{
     Escape,
     child::{
         escape,
+        host::Origin,
         library::{self, methods},
         render::{Render, Result, invalid, pay_for_text},
         syntax::describe,
         value::{
-            Args, Data, Dict, Entries, Undefined, arithmetic, as_undefined, blame_null, call,
-            collect, compare, data, entries, is_true, list, lookup, tuple,
+            Args, Data, Dict, Entries, OutOfRange, Undefined, arithmetic, as_undefined, blame_null,
+            call, collect, compare, data, entries, is_true, list, lookup, tuple,
         },
     },
 };
@@ -34,7 +35,7 @@ impl Frame {
             Expr::Const(constant) => Ok(constant.value.clone()),
             Expr::Var(variable) => {
                 self.is_at(state, variable.span());
-                return Ok(self.variable(state, variable.id));
+                return OutOfRange::refuse(self.variable(state, variable.id));
             }
             Expr::GetAttr(get) => self.get(state, expr, &get.expr, |_| Ok(get.name.into())),
             Expr::GetItem(get) => self.get(state, expr, &get.expr, |state| {
@@ -59,7 +60,7 @@ impl Frame {
         }?;
         // Whatever is done with the value next fails here, and not in a macro that made it.
         self.is_at(state, expr.span());
-        Ok(value)
+        OutOfRange::refuse(value)
     }
 
     pub(super) fn variable(&self, state: &State, name: &'static str) -> Value {
@@ -151,6 +152,7 @@ impl Frame {
                 self.evaluate(state, &op.right)
             };
         }
+        let left_origin = Origin::of(state, &op.left, &left);
         let right = self.evaluate(state, &op.right)?;
         let null = null(&op.left, &left).or(null(&op.right, &right));
         let compare = |op| compare::holds(state, &left, op, &right).map(Value::from);
@@ -162,9 +164,14 @@ impl Frame {
             BinOpKind::Gt => compare(CompareOpKind::Gt),
             BinOpKind::Gte => compare(CompareOpKind::Gte),
             BinOpKind::In => compare(CompareOpKind::In),
-            BinOpKind::Concat => {
-                let is_safe = self.escape != Escape::None && (left.is_safe() || right.is_safe());
-                escape::join(state, &[left, right], &"".into(), is_safe)
+            BinOpKind::Add if left.as_str().and(right.as_str()).is_none() => {
+                arithmetic::calculate(state, &left, op.op, &right)
+            }
+            BinOpKind::Concat | BinOpKind::Add => {
+                let keeps_safety = self.escape != Escape::None || matches!(op.op, BinOpKind::Add);
+                let is_safe = keeps_safety && (left.is_safe() || right.is_safe());
+                let origins = [left_origin, Origin::of(state, &op.right, &right)];
+                escape::join_from(state, &[left, right], origins, &"".into(), is_safe)
             }
             op => arithmetic::calculate(state, &left, op, &right),
         };

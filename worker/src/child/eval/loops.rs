@@ -19,7 +19,7 @@ use crate::child::{
     render::{Result, invalid, nested},
     value::{
         Args, Callable, Data, Items, List, Undefined, arithmetic::integer, collect, compare, data,
-        iterate, tuple,
+        iterate, or_no_items, tuple,
     },
 };
 
@@ -71,7 +71,7 @@ impl Loop {
             outer: outer.clone(),
             source: source.clone(),
             depth,
-            items: Mutex::new(iterate(state, source)?),
+            items: Mutex::new(iterate(state, &or_no_items(state, source))?),
             progress: Mutex::default(),
             last_changed: Arc::new(List::new(Vec::new())),
         }))
@@ -213,7 +213,7 @@ impl Loop {
             items.required()?,
             self.depth + 1,
         )?;
-        let text = Sink::capture(|out| inner.run(state, out).map(drop))?;
+        let (text, _) = Sink::capture(state, |state, out| inner.run(state, out))?;
         Ok(match self.outer.escape {
             Escape::None => text.into(),
             _ => Value::from_safe_string(text),

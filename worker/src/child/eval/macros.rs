@@ -13,6 +13,7 @@ use crate::{
     Escape,
     child::{
         escape,
+        host::Origin,
         render::{Render, Result, invalid, nested, with_escape},
         syntax::{Node, walk},
         value::{Args, Callable, Dict, Undefined, mismatch, tuple},
@@ -60,10 +61,12 @@ pub(super) fn declare(state: &State, frame: &Frame, declared: &'static Macro<'st
             ));
         }
         let inner = frame.inner(Level::Apart);
-        let text = nested(state, DEPTH, |state| {
+        let (text, ()) = nested(state, DEPTH, |state| {
             with_escape(state, frame.run.escape(), |state| {
                 bind(state, &inner, declared, takes, args)?;
-                Sink::capture(|out| inner.run_whole(state, &declared.body, out))
+                Sink::capture(state, |state, out| {
+                    inner.run_whole(state, &declared.body, out)
+                })
             })
         })?;
         Ok(escape::captured(state, text))
@@ -131,7 +134,7 @@ pub(super) fn call_block(
     let caller = declare(state, frame, &block.macro_decl);
     let value = frame.call(state, &block.call, Some(caller))?;
     match value.as_str() {
-        Some(_) => out.print(state, frame.escape, &value),
+        Some(_) => out.print(state, frame.escape, &value, Origin::Value),
         None => Err(mismatch("a call block must give text", &value)),
     }
 }

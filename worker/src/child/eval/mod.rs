@@ -6,6 +6,7 @@
 mod expression;
 mod loops;
 mod macros;
+mod position;
 mod scope;
 mod sink;
 mod statement;

@@ -14,6 +14,7 @@ use crate::{
     Escape,
     child::{
         escape,
+        host::Origin,
         render::{Render, Result, invalid, with_escape},
         value::{is_true, mismatch, print},
     },
@@ -92,7 +93,7 @@ impl Frame {
             Stmt::FilterBlock(block) => {
                 let filter = Some(&block.filter);
                 return self.capture(state, Level::Nested, &block.body, filter, |state, value| {
-                    out.print(state, self.escape, &value)
+                    out.print(state, self.escape, &value, Origin::Value)
                 });
             }
             Stmt::Macro(declared) => {
@@ -112,7 +113,7 @@ impl Frame {
 
     fn print(&self, state: &mut State, expr: &'static Expr<'static>, out: &mut Sink) -> Result<()> {
         let value = self.evaluate(state, expr)?;
-        out.print(state, self.escape, &value)
+        out.print(state, self.escape, &value, Origin::of(state, expr, &value))
     }
 
     /// `{% do %}` and `{% print %}`, as they were respelt for the parser.
@@ -185,8 +186,8 @@ impl Frame {
         filter: Option<&'static Expr<'static>>,
         take: impl FnOnce(&State, Value) -> Result<()>,
     ) -> Result<Flow> {
-        let (inner, mut flow) = (self.inner(level), Flow::Next);
-        let text = Sink::capture(|out| inner.run_body(state, body, out).map(|end| flow = end))?;
+        let inner = self.inner(level);
+        let (text, flow) = Sink::capture(state, |state, out| inner.run_body(state, body, out))?;
         if flow != Flow::Next {
             return Ok(flow);
         }
@@ -211,16 +212,26 @@ impl Frame {
 }
 
 /// Jinja2 takes whatever comes of a filtered capture for HTML. That is a hole where a filter has
-/// undone the escaping or added a value, so there it must need no escaping.
+/// undone the escaping or added a value, so there it must need no escaping. In any other language
+/// the whole block would be escaped again, as one value.
 fn as_markup(state: &State, escape: Escape, value: Value, is_markup: bool) -> Result<Value> {
-    if value.is_safe() || escape != Escape::Html {
-        return Ok(value);
-    }
-    let text = print::text(state, &value)?;
-    if !is_markup && escape::html(&*text) != text {
-        return Err(invalid(
-            "this block's filter gives text that is not escaped: end the filter with `|escape`",
-        ));
-    }
-    Ok(Value::from_safe_string(text.into_owned()))
+    let language = match escape {
+        _ if value.is_safe() => return Ok(value),
+        Escape::Html => {
+            let text = print::text(state, &value)?;
+            if is_markup || escape::html(&*text) == text {
+                return Ok(Value::from_safe_string(text.into_owned()));
+            }
+            "HTML"
+        }
+        _ if value.as_str().is_none() => return Ok(value),
+        Escape::None => return Ok(value),
+        Escape::Json => "JSON",
+        Escape::Csv => "CSV",
+        Escape::Url => "a URL",
+    };
+    Err(invalid(format!(
+        "this block's filter may have undone its escaping: end the filter with `|safe` if the \
+         result is still {language}, or with `|escape` if it is plain text"
+    )))
 }

@@ -20,6 +20,7 @@ use crate::{
     Escape,
     child::{
         escape,
+        host::Origin,
         render::{Render, Result, invalid, nested, with_escape},
         syntax::Source,
         value::{Callable, Data, Undefined, collect, data, mismatch},
@@ -136,8 +137,9 @@ impl Run {
             fields.into_iter().collect(),
             move |state, args| {
                 args.bind([])?;
-                let text =
-                    Sink::capture(|out| run.write_block(state, block.name, index, &outer, out))?;
+                let (text, ()) = Sink::capture(state, |state, out| {
+                    run.write_block(state, block.name, index, &outer, out)
+                })?;
                 Ok(escape::captured(state, text))
             },
         ))
@@ -273,7 +275,7 @@ impl Frame {
         };
         if self.passes_context(include.span()) == Some(false) {
             let module = self.module(state, source, false)?;
-            return out.print(state, self.escape, &module);
+            return out.print(state, self.escape, &module, Origin::Value);
         }
         let outer = Outer::Scope(Arc::clone(&self.scope));
         nested(state, TEMPLATE_DEPTH, |state| {
@@ -296,11 +298,9 @@ impl Frame {
         } else {
             Outer::Nothing
         };
-        let mut out = Sink::new(usize::MAX);
-        let run = nested(state, TEMPLATE_DEPTH, |state| {
-            write(state, source, outer, &mut out)
+        let (text, run) = nested(state, TEMPLATE_DEPTH, |state| {
+            Sink::capture(state, |state, out| write(state, source, outer, out))
         })?;
-        let text = out.finish();
         let module = Value::from_object(Module { run, text });
         if !with_context {
             (Render::of(state).modules.borrow_mut()).insert(source.name, module.clone());

@@ -6,11 +6,7 @@ use minijinja::{Error, State, Value};
 
 use crate::child::{
     render::{Result, invalid},
-    value::{
-        Args, Data,
-        arithmetic::{Number, too_large},
-        data, is_true, mismatch, print,
-    },
+    value::{Args, Data, arithmetic::count, collect, data, is_true, mismatch, or_no_items, print},
 };
 
 #[derive(Clone, Copy)]
@@ -91,10 +87,7 @@ impl<'a> Argument<'a> {
     }
 
     pub(super) fn integer(self) -> Result<Option<i64>> {
-        let read = |value| match Number::of(value)? {
-            Some(Number::Integer(integer)) => integer.try_into().map_err(|_| too_large()),
-            _ => Err(self.wrong_type("a whole number", value)),
-        };
+        let read = |value| count(format_args!("`{}`", self.name), value);
         self.passed.map(read).transpose()
     }
 
@@ -139,6 +132,11 @@ impl<'a> Argument<'a> {
                 self.required()?,
             )),
         }
+    }
+
+    /// A filter's input that is a list.
+    pub(super) fn items(self, state: &State) -> Result<Vec<Value>> {
+        collect(state, &or_no_items(state, self.required()?))
     }
 
     /// Any value, as it prints.

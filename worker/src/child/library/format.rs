@@ -8,6 +8,7 @@ use super::{
 };
 use crate::child::{
     escape,
+    host::{Origin, Values},
     render::{Result, invalid, pay_for},
     value::{
         Args, Data, Dict, arithmetic::Number, data, entries, like, lookup, mismatch, print, tuple,
@@ -37,6 +38,7 @@ pub(in crate::child) fn percent(state: &State, pattern: &Value, values: &Value) 
         _ => std::slice::from_ref(values).iter(),
     };
     let (mut text, mut rest) = (String::new(), pattern.as_str().unwrap_or_default());
+    let mut fields = Values::default();
     while let Some((literal, after)) = rest.split_once('%') {
         state.consume_fuel(FUEL_PER_FIELD)?;
         (text, rest) = (text + literal, after);
@@ -63,6 +65,7 @@ pub(in crate::child) fn percent(state: &State, pattern: &Value, values: &Value) 
         let value = named.as_ref().map_or_else(next, Ok)?;
         let field = percent_field(state, pattern, spec, value)?;
         pay_for(state, field.len(), 1)?;
+        fields.add(state, text.len(), &field, Origin::Value);
         text += &field;
     }
     // Python takes whatever has items for a map, whose values may go unused.
@@ -76,7 +79,9 @@ pub(in crate::child) fn percent(state: &State, pattern: &Value, values: &Value) 
             "the pattern has no `%s` for one of the values; for `{}`, write `pattern.format(…)`",
         ));
     }
-    Ok(like(pattern, text + rest))
+    text += rest;
+    fields.note(state, &text);
+    Ok(like(pattern, text))
 }
 
 fn percent_spec<'a>(rest: &mut &str, next: &mut impl FnMut() -> Result<&'a Value>) -> Result<Spec> {
@@ -197,7 +202,7 @@ struct Fields<'a> {
 
 impl Fields<'_> {
     fn fill(&mut self, state: &mut State, mut rest: &str, may_nest: bool) -> Result<String> {
-        let mut text = String::new();
+        let (mut text, mut fields) = (String::new(), Values::default());
         while let Some(at) = rest.find(['{', '}']) {
             state.consume_fuel(FUEL_PER_FIELD)?;
             let (brace, after) = rest[at..].split_at(1);
@@ -220,9 +225,12 @@ impl Fields<'_> {
             })?;
             let field = self.field(state, &after[..end])?;
             pay_for(state, field.len(), 1)?;
+            fields.add(state, text.len(), &field, Origin::Value);
             (text, rest) = (text + &field, &after[end + 1..]);
         }
-        Ok(text + rest)
+        text += rest;
+        fields.note(state, &text);
+        Ok(text)
     }
 
     fn field(&mut self, state: &mut State, field: &str) -> Result<String> {

@@ -14,7 +14,6 @@ use crate::{
     Escape,
     child::{
         escape::{self, RESERVED, html, safe_means_html},
-        host,
         render::{Result, invalid},
         value::{Args, Data, Use, as_undefined, data, entries, json, print},
     },
@@ -53,10 +52,9 @@ pub(super) fn safe(state: &mut State, args: &Args) -> Result<Value> {
     if value.is_safe() {
         return Ok(value.clone());
     }
-    Ok(Value::from_safe_string(host::mark(
-        state,
-        &print::text(state, value)?,
-    )))
+    Ok(Value::from_safe_string(
+        print::text(state, value)?.into_owned(),
+    ))
 }
 
 pub(super) fn forceescape(state: &mut State, args: &Args) -> Result<Value> {

@@ -30,7 +30,7 @@ use minijinja::{
 };
 
 use super::{
-    escape, host,
+    escape,
     render::{Render, Result, pay_for_text},
     value::{Args, Callable, Data, Use, as_undefined, call, data, is_true, print},
 };
@@ -203,7 +203,7 @@ pub(super) fn apply_filter(state: &mut State, name: &str, mut args: Args) -> Res
         (Role::Json, Escape::Url | Escape::Csv) => result.to_string().into(),
         // In a URL it would be encoded a second time. It also leaves `/` as it is.
         (Role::UrlEncoded, Escape::Url) if as_undefined(&result).is_none() => {
-            Value::from_safe_string(host::mark(state, &result.to_string().replace('/', "%2F")))
+            Value::from_safe_string(result.to_string().replace('/', "%2F"))
         }
         _ => result,
     })

@@ -75,6 +75,13 @@ fn to_float(state: &State, value: &Value) -> Result<Option<f64>> {
 
 pub(super) fn int(state: &mut State, args: &Args) -> Result<Value> {
     let [value, fallback, base] = args.bind(["value", "default", "base"])?;
+    // Jinja2 would pass over it.
+    if base
+        .passed
+        .is_some_and(|base| matches!(data(base), Data::Float(_)))
+    {
+        return Err(base.must_be("a whole number"));
+    }
     let (value, base) = (value.required()?, base.integer()?.unwrap_or(10));
     if value.is_integer() {
         return Ok(value.clone());

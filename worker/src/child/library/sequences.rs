@@ -1,5 +1,7 @@
 //! Filters on lists and maps.
 
+use std::collections::BTreeSet;
+
 use minijinja::{
     Error, State, Value,
     machinery::ast::{BinOpKind, CompareOpKind},
@@ -12,9 +14,9 @@ use crate::{
         escape,
         render::{ITEM_BYTES, Result, invalid, pay_for},
         value::{
-            self, Args, Data, Entries, Group, OnePass, Undefined, Use, arithmetic, as_undefined,
-            blame_null, collect, compare, data, entries, is_true, iterate, like, list, lookup,
-            mismatch, tuple,
+            self, Args, Data, Entries, Group, OnePass, OutOfRange, Undefined, Use, arithmetic,
+            as_undefined, blame_null, collect, compare, data, entries, is_true, iterate, like,
+            list, lookup, mismatch, print, tuple,
         },
     },
 };
@@ -41,7 +43,7 @@ fn pluck(
         for key in &path {
             let found = lookup::get(state, item, key)?;
             *item = match (found, default) {
-                (Some(found), _) if as_undefined(&found).is_none() => found,
+                (Some(found), _) if as_undefined(&found).is_none() => OutOfRange::refuse(found)?,
                 (_, Some(default)) => default.clone(),
                 (Some(found), None) => found,
                 (None, None) => Undefined::attribute(state, item.clone(), key.clone()),
@@ -108,7 +110,7 @@ fn sorted(
 pub(super) fn sort(state: &mut State, args: &Args) -> Result<Value> {
     let [items, reverse, case, attribute] =
         args.bind(["value", "reverse", "case_sensitive", "attribute"])?;
-    let items = collect(state, items.required()?)?;
+    let items = items.items(state)?;
     let names: Vec<_> = match attribute.passed.and_then(Value::as_str) {
         Some(names) => names.split(',').map(|name| Some(name.into())).collect(),
         None => vec![attribute.passed.cloned()],
@@ -147,7 +149,7 @@ const KEYED: [&str; 3] = ["value", "case_sensitive", "attribute"];
 /// The items, and what they are compared by.
 fn keyed(state: &mut State, args: &Args) -> Result<impl Iterator<Item = (Value, Value)> + use<>> {
     let [items, case, attribute] = args.bind(KEYED)?;
-    let items = collect(state, items.required()?)?;
+    let items = items.items(state)?;
     let keys = attributes(state, &items, attribute.passed, None)?;
     Ok(folded(state, keys, case)?.into_iter().zip(items))
 }
@@ -185,24 +187,29 @@ fn nothing_in(state: &State, items: &Value) -> Value {
 }
 
 pub(super) fn unique(state: &mut State, args: &Args) -> Result<Value> {
-    let mut seen = Entries::default();
+    let (mut seen, mut seen_texts, mut kept) = (Entries::default(), BTreeSet::new(), Vec::new());
     for (key, item) in keyed(state, args)? {
-        Entries::check_key(state, &key)?;
-        if seen.position(&key).is_none() {
-            seen.insert(key, item);
-        }
+        // A list or map can be no key, so its text stands for it.
+        let is_new = if matches!(data(&key), Data::List | Data::Map) {
+            let mut text = String::new();
+            print::write_repr(state, &mut text, &key, true)?;
+            pay_for(state, text.len(), 1)?;
+            seen_texts.insert(text)
+        } else {
+            Entries::check_key(state, &key)?;
+            let is_new = seen.position(&key).is_none();
+            seen.insert(key, ().into());
+            is_new
+        };
+        kept.extend(is_new.then_some(item));
     }
-    Ok(OnePass::of(
-        "unique",
-        args,
-        seen.pairs().iter().map(|(_, item)| item.clone()).collect(),
-    ))
+    Ok(OnePass::of("unique", args, kept))
 }
 
 pub(super) fn groupby(state: &mut State, args: &Args) -> Result<Value> {
     let [items, attribute, default, case] =
         args.bind(["value", "attribute", "default", "case_sensitive"])?;
-    let items = collect(state, items.required()?)?;
+    let items = items.items(state)?;
     let names = attributes(
         state,
         &items,
@@ -229,7 +236,7 @@ pub(super) fn groupby(state: &mut State, args: &Args) -> Result<Value> {
 
 pub(super) fn sum(state: &mut State, args: &Args) -> Result<Value> {
     let [items, attribute, start] = args.bind(["iterable", "attribute", "start"])?;
-    let items = collect(state, items.required()?)?;
+    let items = items.items(state)?;
     let start = start.passed.cloned().unwrap_or_else(|| 0.into());
     if start.as_str().is_some() {
         return Err(invalid("to put text together, write `|join`"));
@@ -246,7 +253,7 @@ pub(super) fn join(state: &mut State, args: &Args) -> Result<Value> {
     if let Some(undefined) = as_undefined(items.required()?) {
         undefined.allow(state, Use::Print)?;
     }
-    let items = collect(state, items.required()?)?;
+    let items = items.items(state)?;
     let items = attributes(state, &items, attribute.passed, None)?;
     let separator = separator.passed.cloned().unwrap_or_else(|| "".into());
     match escape::current(state) {
@@ -336,7 +343,7 @@ pub(super) fn select(state: &mut State, args: &Args, filter: &'static str) -> Re
 
 pub(super) fn batch(state: &mut State, args: &Args) -> Result<Value> {
     let [items, count, filler] = args.bind(["value", "linecount", "fill_with"])?;
-    let (items, count) = (collect(state, items.required()?)?, positive(count)?);
+    let (items, count) = (items.items(state)?, positive(count)?);
     let mut rows: Vec<_> = items.chunks(count).map(<[Value]>::to_vec).collect();
     if let (Some(last), Some(filler)) = (rows.last_mut(), filler.optional().passed) {
         pay_for(state, count, ITEM_BYTES)?;
@@ -351,7 +358,7 @@ pub(super) fn batch(state: &mut State, args: &Args) -> Result<Value> {
 
 pub(super) fn slice(state: &mut State, args: &Args) -> Result<Value> {
     let [items, count, filler] = args.bind(["value", "slices", "fill_with"])?;
-    let (items, count) = (collect(state, items.required()?)?, positive(count)?);
+    let (items, count) = (items.items(state)?, positive(count)?);
     pay_for(state, count, 2 * ITEM_BYTES)?;
     let (each, longer) = (items.len() / count, items.len() % count);
     let mut items = items.into_iter();
@@ -422,7 +429,8 @@ pub(super) fn length(state: &mut State, args: &Args) -> Result<Value> {
 }
 
 pub(super) fn to_list(state: &mut State, args: &Args) -> Result<Value> {
-    collect(state, args.only()?).map(list)
+    let [items] = args.bind(["value"])?;
+    items.items(state).map(list)
 }
 
 pub(super) fn items(state: &mut State, args: &Args) -> Result<Value> {

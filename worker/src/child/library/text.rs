@@ -10,6 +10,7 @@ use crate::{
     Escape,
     child::{
         escape,
+        host::{Origin, Values},
         render::{Result, invalid, pay_for},
         value::{Args, like, print},
     },
@@ -131,12 +132,28 @@ pub(super) fn replaced(
     new: &Value,
     count: usize,
 ) -> Result<Value> {
+    if whole.is_safe() {
+        escape::check_part(state, new)?;
+    }
     let (text, new) = (
         whole.as_str().unwrap_or_default(),
         escape::within(state, whole, new)?,
     );
     pay_for(state, text.matches(old).take(count).count(), new.len())?;
-    Ok(like(whole, text.replacen(old, &new, count)))
+    let (replaced, mut values) = (text.replacen(old, &new, count), Values::default());
+    // `replace('.test', '.dev')` edits a host, where `replace('{path}', v)` fills a place.
+    if whole.is_safe() || old.contains(|c: char| !c.is_alphanumeric() && !".-".contains(c)) {
+        for (index, (at, _)) in text.match_indices(old).take(count).enumerate() {
+            values.add(
+                state,
+                at - index * old.len() + index * new.len(),
+                &new,
+                Origin::Value,
+            );
+        }
+    }
+    values.note(state, &replaced);
+    Ok(like(whole, replaced))
 }
 
 pub(super) fn truncate(state: &mut State, args: &Args) -> Result<Value> {

@@ -1,11 +1,12 @@
 //! Python's operators. An integer has 128 bits, and a result that needs more is an error.
 
+use std::fmt::Display;
+
 use minijinja::{Error, State, Value, machinery::ast::BinOpKind};
 
 use super::{Data, as_undefined, collect, data, kind, like, list, mismatch, tuple};
 use crate::child::{
-    escape,
-    library::percent,
+    library::{Moment, percent},
     render::{ITEM_BYTES, Result, invalid, pay_for},
 };
 
@@ -29,7 +30,11 @@ impl Number {
     }
 
     pub(in crate::child) fn required(value: &Value) -> Result<Self> {
-        Self::of(value)?.ok_or_else(|| mismatch("this needs a number", value))
+        let wanted = match value.as_str() {
+            Some(_) => "this needs a number, as from `|int` or `|float`",
+            None => "this needs a number",
+        };
+        Self::of(value)?.ok_or_else(|| mismatch(wanted, value))
     }
 
     #[expect(clippy::cast_precision_loss, reason = "it rounds as Python does")]
@@ -56,6 +61,17 @@ pub(in crate::child) fn integer(integer: i128) -> Value {
     i64::try_from(integer).map_or_else(|_| integer.into(), Value::from)
 }
 
+/// A size or position. As in minijinja it may be a float with no fraction, such as `/` gives.
+pub(in crate::child) fn count(what: impl Display, value: &Value) -> Result<i64> {
+    match Number::of(value)? {
+        Some(Number::Float(float)) if float.fract() != 0.0 => Err(invalid(format!(
+            "{what} must be a whole number: divide with `//`, or add `|int`"
+        ))),
+        Some(number) => number.whole()?.try_into().map_err(|_| too_large()),
+        None => Err(mismatch(&format!("{what} must be a whole number"), value)),
+    }
+}
+
 pub(in crate::child) fn too_large() -> Error {
     invalid("the number is too large to calculate with")
 }
@@ -67,7 +83,7 @@ pub(in crate::child) fn negate(value: &Value) -> Result<Value> {
     }
 }
 
-/// `+`, `-`, `*`, `/`, `//`, `%` and `**`.
+/// `+`, `-`, `*`, `/`, `//`, `%` and `**`. The evaluator itself adds text to text.
 pub(in crate::child) fn calculate(
     state: &mut State,
     left: &Value,
@@ -76,11 +92,10 @@ pub(in crate::child) fn calculate(
 ) -> Result<Value> {
     match (op, data(left), data(right)) {
         (BinOpKind::Rem, Data::Text(_), _) => return percent(state, left, right),
-        (BinOpKind::Add, Data::Text(_), Data::Text(_)) => {
-            return escape::join_markup(state, &[left.clone(), right.clone()], &"".into());
-        }
-        (BinOpKind::Add, Data::List, Data::List)
-        | (BinOpKind::Add, Data::Tuple(_), Data::Tuple(_)) => {
+        (BinOpKind::Add, a, b)
+            if (a.is_list() && b.is_list())
+                || matches!((a, b), (Data::Tuple(_), Data::Tuple(_))) =>
+        {
             let mut items = collect(state, left)?;
             items.extend(collect(state, right)?);
             return Ok(same_kind(left, items));
@@ -88,13 +103,13 @@ pub(in crate::child) fn calculate(
         (
             BinOpKind::Mul,
             Data::Text(_) | Data::List | Data::Tuple(_),
-            Data::Integer | Data::Bool,
+            Data::Integer | Data::Bool | Data::Float(_),
         ) => {
             return repeat(state, left, right);
         }
         (
             BinOpKind::Mul,
-            Data::Integer | Data::Bool,
+            Data::Integer | Data::Bool | Data::Float(_),
             Data::Text(_) | Data::List | Data::Tuple(_),
         ) => {
             return repeat(state, right, left);
@@ -128,8 +143,7 @@ pub(super) fn same_kind(original: &Value, items: Vec<Value>) -> Value {
 }
 
 fn repeat(state: &State, value: &Value, times: &Value) -> Result<Value> {
-    let times = i64::try_from(Number::required(times)?.whole()?).map_err(|_| too_large())?;
-    let times = usize::try_from(times).unwrap_or(0);
+    let times = usize::try_from(count("what repeats text or a list", times)?).unwrap_or(0);
     if let Some(text) = value.as_str() {
         pay_for(state, times, text.len())?;
         return Ok(like(value, text.repeat(times)));
@@ -196,6 +210,9 @@ fn with_floats(a: f64, op: BinOpKind, b: f64) -> Result<f64> {
 fn unsupported(left: &Value, op: BinOpKind, right: &Value) -> Error {
     if let Some(undefined) = as_undefined(left).or(as_undefined(right)) {
         return undefined.error();
+    }
+    if Moment::of(left).or(Moment::of(right)).is_some() {
+        return invalid("calculate with a time in seconds, as in `now().timestamp() - 3600`");
     }
     let sign = match op {
         BinOpKind::Add => "+",

@@ -3,12 +3,15 @@
 use std::{fmt, sync::Arc};
 
 use minijinja::{
-    Environment, ErrorKind, State, Value,
+    Environment, Error, ErrorKind, State, Value,
     value::{Kwargs, Object, ObjectRepr},
 };
 
 use super::{Data, Undefined, as_undefined, data, mismatch, undefined::exported};
-use crate::child::render::{Render, Result};
+use crate::child::{
+    autoescape,
+    render::{Render, Result},
+};
 
 /// Named arguments keep their order, which minijinja's `Kwargs` does not.
 #[derive(Clone, Default)]
@@ -71,16 +74,19 @@ impl Args {
                 state,
                 "a filter or function gave nothing",
             )),
-            (Err(error), Some(first))
-                if !matches!(
-                    error.kind(),
-                    ErrorKind::OutOfFuel | ErrorKind::UnknownMethod
-                ) =>
-            {
-                Err(first.error())
-            }
+            (Err(error), Some(first)) if is_for_lack_of_a_value(&error) => Err(first.error()),
             (result, _) => result,
         }
+    }
+}
+
+/// Whether `error` is how minijinja refuses an undefined argument, and not a filter's own complaint.
+fn is_for_lack_of_a_value(error: &Error) -> bool {
+    let detail = error.detail().unwrap_or_default();
+    match error.kind() {
+        ErrorKind::UndefinedError | ErrorKind::MissingArgument => true,
+        ErrorKind::CannotDeserialize => detail.contains("unit value"),
+        _ => detail.contains("undefined") || detail == "value is not a string",
     }
 }
 
@@ -139,7 +145,7 @@ pub(in crate::child) fn call(state: &mut State, callee: &Value, args: Args) -> R
     match (callee.downcast_object_ref::<Callable>(), data(callee)) {
         (Some(own), _) => (own.function)(state, args),
         (None, Data::Other | Data::Map) => {
-            args.export(state, |state, args| callee.call(state, args))
+            args.export(state, |state, args| autoescape::call(state, callee, args))
         }
         _ => Err(mismatch("only a function or macro can be called", callee)),
     }

@@ -7,7 +7,7 @@ use minijinja::{State, Value};
 use super::{Data, collect, data, entries, mismatch, print};
 use crate::child::{
     library::Moment,
-    render::{Result, pay_for},
+    render::{Render, Result, invalid, pay_for},
 };
 
 #[derive(Clone, Copy)]
@@ -49,6 +49,12 @@ impl Writer<'_> {
                 let name = float.to_string();
                 self.out += &name.replace("inf", "Infinity");
             }
+            Data::Text(text) if value.is_safe() && holds_quoted_value(state, text) => {
+                return Err(invalid(
+                    "the values in this captured text have JSON's quotes already: put \
+                     `{% autoescape false %}` inside the `set` or macro, or write `'Hi ' ~ v`",
+                ));
+            }
             Data::Text(text) => self.string(state, text)?,
             Data::Map => {
                 let read = if is_compact {
@@ -60,7 +66,6 @@ impl Writer<'_> {
                 let members = members.map(|(key, value)| (Some(key), value));
                 self.members(state, ['{', '}'], members, depth)?;
             }
-            Data::Range(_) | Data::View(_) if !is_compact => return Err(not_json(value)),
             Data::List | Data::Tuple(_) | Data::Range(_) | Data::View(_) | Data::OnePass(_) => {
                 let items = collect(state, value)?.into_iter();
                 self.members(state, ['[', ']'], items.map(|item| (None, item)), depth)?;
@@ -135,6 +140,14 @@ impl Writer<'_> {
         }
         Ok(())
     }
+}
+
+/// A capture cannot be followed through filters, so any safe text with a quote is taken for it. An
+/// object may be meant as a string.
+fn holds_quoted_value(state: &State, text: &str) -> bool {
+    Render::of(state).has_quoted_capture.get()
+        && text.contains('"')
+        && !text.trim_start().starts_with('{')
 }
 
 fn not_json(value: &Value) -> minijinja::Error {

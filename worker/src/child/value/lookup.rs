@@ -4,7 +4,7 @@ use minijinja::{State, Value};
 
 use super::{
     Data, Dict, List, Namespace, Range, Use,
-    arithmetic::{Number, same_kind, too_large},
+    arithmetic::{Number, count, same_kind, too_large},
     data, like, mismatch,
 };
 use crate::child::{
@@ -53,7 +53,7 @@ pub(in crate::child) fn get(
             }
             Ok(entry(owner, key).or_else(|| methods::bound(owner, name)))
         }
-        (Data::View(_) | Data::Other, _) => Ok(None),
+        (Data::Other, _) => Ok(None),
         (_, Data::Integer | Data::Bool) => {
             pay_for_text(state, owner)?;
             let index = Number::required(key)?.whole()?;
@@ -78,6 +78,7 @@ fn nth(owner: &Value, index: usize) -> Option<Value> {
     match (data(owner), owner.downcast_object_ref::<List>()) {
         (_, Some(list)) => list.get(index),
         (Data::Text(text), _) => Some(like(owner, text.chars().nth(index)?)),
+        (Data::View(view), _) => view.get(index),
         (Data::OnePass(one_pass), _) => one_pass.items.get(index).cloned(),
         _ => owner.get_item_by_index(index).ok(),
     }
@@ -88,10 +89,8 @@ pub(in crate::child) fn slice(state: &State, whole: &Value, bounds: &[Value; 3])
         Data::Undefined(undefined) => {
             return undefined.allow(state, Use::Reach).map(|()| whole.clone());
         }
-        Data::Text(_) | Data::List | Data::Tuple(_) | Data::Range(_) | Data::OnePass(_) => {
-            whole.len()
-        }
-        _ => None,
+        Data::Map | Data::Other => None,
+        _ => whole.len(),
     };
     let len = len.ok_or_else(|| mismatch("a slice needs text or a list", whole))?;
     let positions = positions(bounds, len.try_into().map_err(|_| too_large())?)?;
@@ -130,8 +129,7 @@ pub(in crate::child) fn slice(state: &State, whole: &Value, bounds: &[Value; 3])
 fn positions(bounds: &[Value; 3], len: i64) -> Result<Range> {
     let read = |bound: &Value| match data(bound) {
         Data::Null => Ok(None),
-        Data::Integer | Data::Bool => bound.as_i64().map(Some).ok_or_else(too_large),
-        _ => Err(mismatch("a slice takes whole numbers", bound)),
+        _ => count("each bound of a slice", bound).map(Some),
     };
     let step = read(&bounds[2])?.unwrap_or(1);
     let (first, last) = match step {

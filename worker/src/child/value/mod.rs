@@ -9,6 +9,7 @@ pub(super) mod json;
 mod list;
 pub(super) mod lookup;
 mod one_pass;
+mod out_of_range;
 pub(super) mod print;
 mod sequence;
 mod undefined;
@@ -26,7 +27,8 @@ pub(super) use callable::{Args, Callable, call};
 pub(super) use dict::{Dict, Entries, Namespace, Part, View, entries};
 pub(super) use list::{List, list};
 pub(super) use one_pass::OnePass;
-pub(super) use sequence::{Group, Items, Range, collect, iterate, length, unpack};
+pub(super) use out_of_range::OutOfRange;
+pub(super) use sequence::{Group, Items, Range, collect, iterate, length, or_no_items, unpack};
 pub(super) use undefined::{Undefined, Use};
 
 /// A value by its type in Python. A list or a map may also be one that a service's filter made.
@@ -45,6 +47,16 @@ pub(super) enum Data<'a> {
     View(&'a View),
     OnePass(&'a OnePass),
     Other,
+}
+
+impl Data<'_> {
+    /// Whether it is a list, or what `|list` would make one of with the same items.
+    pub(super) fn is_list(self) -> bool {
+        matches!(
+            self,
+            Self::List | Self::Range(_) | Self::View(_) | Self::OnePass(_)
+        )
+    }
 }
 
 pub(super) fn data(value: &Value) -> Data<'_> {
@@ -113,6 +125,9 @@ pub(super) fn kind(value: &Value) -> &'static str {
             "a function or method that needs `()`"
         }
         Data::Other if Moment::of(value).is_some() => "a time that needs `.timestamp()`",
+        Data::Other if value.downcast_object_ref::<OutOfRange>().is_some() => {
+            "a number that is too large"
+        }
         Data::Other => "an object",
     }
 }

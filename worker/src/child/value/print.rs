@@ -4,7 +4,7 @@ use std::{borrow::Cow, fmt::Write};
 
 use minijinja::{State, Value};
 
-use super::{Data, Namespace, Part, Use, collect, compare, data, entries, mismatch};
+use super::{Data, Namespace, OutOfRange, Part, Use, collect, compare, data, entries, mismatch};
 use crate::{
     Escape,
     child::{
@@ -120,6 +120,7 @@ pub(in crate::child) fn write_repr(
             if let Some(Namespace(dict)) = value.downcast_object_ref() {
                 return write_items("<Namespace ", &[Value::from_dyn_object(dict.clone())], ">");
             }
+            OutOfRange::refuse(value.clone())?;
             // Those of our own that have no text of their own leave theirs empty.
             let text = value.to_string();
             if text.is_empty() {

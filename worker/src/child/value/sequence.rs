@@ -7,22 +7,25 @@ use minijinja::{
     value::{Enumerator, Object, ObjectRepr},
 };
 
-use super::{Data, List, Part, Use, View, data, mismatch};
-use crate::child::render::{ITEM_BYTES, Result, invalid, pay_for};
+use super::{Data, List, OutOfRange, Part, Use, View, data, list, mismatch};
+use crate::{
+    Missing,
+    child::render::{ITEM_BYTES, Render, Result, invalid, pay_for},
+};
 
 pub(in crate::child) type Items = Box<dyn Iterator<Item = Result<Value>> + Send>;
 
 /// As in Python, a list that grows meanwhile gives its new items, and a map must keep its size.
 pub(in crate::child) fn iterate(state: &State, value: &Value) -> Result<Items> {
     fn by_index(get: impl Fn(usize) -> Option<Value> + Send + 'static) -> Items {
-        Box::new((0..).map_while(get).map(Ok))
+        Box::new((0..).map_while(get).map(OutOfRange::refuse))
     }
     fn unchanged(view: View) -> Items {
         let len = view.len();
         let changed = || invalid("a map changed its size during a loop: loop over `map|list`");
         Box::new((0..).map_while(move |index| {
             if view.len() == len {
-                view.get(index).map(Ok)
+                view.get(index).map(OutOfRange::refuse)
             } else {
                 Some(Err(changed()))
             }
@@ -47,6 +50,15 @@ pub(in crate::child) fn iterate(state: &State, value: &Value) -> Result<Items> {
         }
         _ => return Err(mismatch("this needs a list to go through", value)),
     })
+}
+
+/// `value` as the input of a loop or of a filter on lists. As in minijinja, a setting that lets a
+/// missing value be empty lets a null be so too.
+pub(in crate::child) fn or_no_items(state: &State, value: &Value) -> Value {
+    if value.is_none() && !matches!(Render::of(state).missing, Missing::Error | Missing::Strict) {
+        return list([]);
+    }
+    value.clone()
 }
 
 pub(in crate::child) fn collect(state: &State, value: &Value) -> Result<Vec<Value>> {

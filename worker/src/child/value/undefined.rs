@@ -162,7 +162,11 @@ impl Undefined {
                 format!("`{name}` is undefined{}", absent.advice(&owner))
             }
             Cause::Attribute(absent) => {
-                let advice = absent.advice("the item");
+                let mut advice = absent.advice("the item");
+                if absent.likely_key().is_some_and(|key| key != absent.key) {
+                    advice =
+                        format!("{advice} If not, put `|selectattr('{name}', 'defined')` first");
+                }
                 format!("the attribute `{name}` is undefined{advice}")
             }
         };
@@ -179,6 +183,9 @@ impl Absent {
             (Data::Null, _) => format!(", because {owner} is null"),
             (_, Some(key)) if key == self.key => format!(": to read a map, write `[{key:?}]`"),
             (_, Some(key)) => format!(": did you mean `{key}`?"),
+            (Data::Map, None) if matches!(self.key.as_str(), Some("items" | "keys" | "values")) => {
+                format!(": to call the method, write `{}()`", self.key)
+            }
             (_, None) => String::new(),
         }
     }
@@ -193,8 +200,12 @@ impl Absent {
         };
         let wanted = name(&self.key).filter(|_| self.owner.kind() == ValueKind::Map)?;
         let slips = usize::from(wanted.len() > 2) + usize::from(wanted.len() > 8);
-        (self.owner.try_iter().ok()?.take(MAX_KEYS))
-            .find(|key| name(key).is_some_and(|key| strsim::osa_distance(&key, &wanted) <= slips))
+        // `line2` is another field than `line1`.
+        let digits = |name: &str| name.replace(|c: char| !c.is_numeric(), "");
+        let is_slip = |key: String| {
+            digits(&key) == digits(&wanted) && strsim::osa_distance(&key, &wanted) <= slips
+        };
+        (self.owner.try_iter().ok()?.take(MAX_KEYS)).find(|key| name(key).is_some_and(is_slip))
     }
 }
 
