@@ -313,6 +313,8 @@ PARTS = {
             "{% for v in «CHAIN», 1 %}{{ v }};{% endfor %}{{ «CHAIN» }}",
             "«SPACED»",
         ],
+        # These have many names to one rule, and a short run must still show each at work.
+        "{{ d is «TEST» }}{{ s.«IS»() }}{{ ln|select('«OP»', i)|list }}{{ «ls» }}",
         *["«START»«BODY»«BODY»"] * 5,
         "«START»«SIMPLE»«USE»«SIMPLE»",
         "«START»«SIMPLE»{% extends 'base' %}«BODY»{% block a %}«BODY»{{ super() }}{% endblock %}",
