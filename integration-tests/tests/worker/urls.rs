@@ -89,111 +89,114 @@ async fn a_value_never_extends_a_host_that_is_written_out() {
     }
 }
 
+/// A template, its value, and the URL.
+const ACCEPTED: &[(&str, &str, &str)] = &[
+    ("https://{{ v }}.app.test/", "eu", "https://eu.app.test/"),
+    (
+        "https://api-{{ v }}.app.test/",
+        "eu",
+        "https://api-eu.app.test/",
+    ),
+    (
+        "https://{{ v }}{{ v }}-api.app.test/",
+        "a",
+        "https://aa-api.app.test/",
+    ),
+    ("https://{{ v }}/x", "app.test", "https://app.test/x"),
+    (
+        "https://{{ v }}api.app.test/",
+        "dev-",
+        "https://dev-api.app.test/",
+    ),
+    (
+        "https://{{ v }}-api.app.co.uk/",
+        "eu",
+        "https://eu-api.app.co.uk/",
+    ),
+    ("https://10.0.0.{{ v }}/", "7", "https://10.0.0.7/"),
+    (
+        "https://app{{ '-dev' if v }}.test/",
+        "y",
+        "https://app-dev.test/",
+    ),
+    (
+        "https://{{ 'shard' ~ v }}.app.test/",
+        "1",
+        "https://shard1.app.test/",
+    ),
+    (
+        "https://app.test{{ v|safe }}.tar.gz",
+        "/a",
+        "https://app.test/a.tar.gz",
+    ),
+    (
+        "{{ v|safe }}a.b.c",
+        "https://app.test/",
+        "https://app.test/a.b.c",
+    ),
+    (
+        "{{ v|safe }}/{{ 'to:' ~ 'al@app.test'|lower }}",
+        "https://app.test",
+        "https://app.test/to%3Aal%40app.test",
+    ),
+    (
+        "{{ ('https://' ~ v ~ '.app.test/' ~ v ~ '.tar.gz')|safe }}",
+        "eu",
+        "https://eu.app.test/eu.tar.gz",
+    ),
+    (
+        "{% filter trim %} https://{{ v }}.app.test/ {% endfilter %}",
+        "eu",
+        "https://eu.app.test/",
+    ),
+    (
+        "{% set p %}{{ v }}{% endset %}https://app.test/{{ {'a': 'b'}[p] }}",
+        "a",
+        "https://app.test/b",
+    ),
+    (
+        "{% macro id() %}{{ v }}{% endmacro %}https://app.test/{{ 10 // id()|int }}",
+        "5",
+        "https://app.test/2",
+    ),
+    (
+        "https://hooks.{{ v }}/x",
+        "app.test",
+        "https://hooks.app.test/x",
+    ),
+    (
+        "https://app.test:{{ v }}/",
+        "8443",
+        "https://app.test:8443/",
+    ),
+    ("http://[::1]:{{ v }}/", "80", "http://[::1]:80/"),
+    (
+        "https://me:{{ v }}@app.test/",
+        "a@b",
+        "https://me:a%40b@app.test/",
+    ),
+    ("https://app.test{{ v }}/", "", "https://app.test/"),
+    (
+        "https://app.test{{ v|safe }}",
+        "/a/b?c",
+        "https://app.test/a/b?c",
+    ),
+    (
+        "{{ v|safe }}/x",
+        "https://me@app.test",
+        "https://me@app.test/x",
+    ),
+    (
+        "https://app.test?to=//a{{ v }}",
+        ".b",
+        "https://app.test?to=//a.b",
+    ),
+];
+
 #[tokio::test]
 async fn a_value_may_fill_the_place_that_is_left_for_it() {
     let worker = worker();
-    for (source, v, url) in [
-        ("https://{{ v }}.app.test/", "eu", "https://eu.app.test/"),
-        (
-            "https://api-{{ v }}.app.test/",
-            "eu",
-            "https://api-eu.app.test/",
-        ),
-        (
-            "https://{{ v }}{{ v }}-api.app.test/",
-            "a",
-            "https://aa-api.app.test/",
-        ),
-        ("https://{{ v }}/x", "app.test", "https://app.test/x"),
-        (
-            "https://{{ v }}api.app.test/",
-            "dev-",
-            "https://dev-api.app.test/",
-        ),
-        (
-            "https://{{ v }}-api.app.co.uk/",
-            "eu",
-            "https://eu-api.app.co.uk/",
-        ),
-        ("https://10.0.0.{{ v }}/", "7", "https://10.0.0.7/"),
-        (
-            "https://app{{ '-dev' if v }}.test/",
-            "y",
-            "https://app-dev.test/",
-        ),
-        (
-            "https://{{ 'shard' ~ v }}.app.test/",
-            "1",
-            "https://shard1.app.test/",
-        ),
-        (
-            "https://app.test{{ v|safe }}.tar.gz",
-            "/a",
-            "https://app.test/a.tar.gz",
-        ),
-        (
-            "{{ v|safe }}a.b.c",
-            "https://app.test/",
-            "https://app.test/a.b.c",
-        ),
-        (
-            "{{ v|safe }}/{{ 'to:' ~ 'al@app.test'|lower }}",
-            "https://app.test",
-            "https://app.test/to%3Aal%40app.test",
-        ),
-        (
-            "{{ ('https://' ~ v ~ '.app.test/' ~ v ~ '.tar.gz')|safe }}",
-            "eu",
-            "https://eu.app.test/eu.tar.gz",
-        ),
-        (
-            "{% filter trim %} https://{{ v }}.app.test/ {% endfilter %}",
-            "eu",
-            "https://eu.app.test/",
-        ),
-        (
-            "{% set p %}{{ v }}{% endset %}https://app.test/{{ {'a': 'b'}[p] }}",
-            "a",
-            "https://app.test/b",
-        ),
-        (
-            "{% macro id() %}{{ v }}{% endmacro %}https://app.test/{{ 10 // id()|int }}",
-            "5",
-            "https://app.test/2",
-        ),
-        (
-            "https://hooks.{{ v }}/x",
-            "app.test",
-            "https://hooks.app.test/x",
-        ),
-        (
-            "https://app.test:{{ v }}/",
-            "8443",
-            "https://app.test:8443/",
-        ),
-        ("http://[::1]:{{ v }}/", "80", "http://[::1]:80/"),
-        (
-            "https://me:{{ v }}@app.test/",
-            "a@b",
-            "https://me:a%40b@app.test/",
-        ),
-        ("https://app.test{{ v }}/", "", "https://app.test/"),
-        (
-            "https://app.test{{ v|safe }}",
-            "/a/b?c",
-            "https://app.test/a/b?c",
-        ),
-        (
-            "{{ v|safe }}/x",
-            "https://me@app.test",
-            "https://me@app.test/x",
-        ),
-        (
-            "https://app.test?to=//a{{ v }}",
-            ".b",
-            "https://app.test?to=//a.b",
-        ),
-    ] {
+    for &(source, v, url) in ACCEPTED {
         let rendered = worker
             .render(&RemoteCall::new(Template::new(source)), &json!({ "v": v }))
             .await;
