@@ -122,7 +122,12 @@ fn only_conditional_groups_open_and_all_of_them_close() {
 #[test]
 fn a_selector_and_a_sheet_have_limits_on_their_parts() {
     let not = |n| format!("{}a{}", ":not(".repeat(n), ")".repeat(n));
-    for (within, past) in [(".a".repeat(64), ".a".repeat(65)), (not(8), not(9))] {
+    let second = |n| format!("{}a{}", ":is(b,".repeat(n), ")".repeat(n));
+    for (within, past) in [
+        (".a".repeat(64), ".a".repeat(65)),
+        (not(8), not(9)),
+        (second(8), second(9)),
+    ] {
         assert_eq!(
             (rule("", &within, "top:0").1, rule("", &past, "top:0")),
             (false, (String::new(), true))

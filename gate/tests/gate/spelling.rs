@@ -1,6 +1,6 @@
 //! The one spelling that the reader takes and the writer gives.
 
-use fumehood_gate::{PageTag, Rejection, Terms, Writer, escape_value, unescape};
+use fumehood_gate::{Gate, PageTag, Rejection, Terms, Writer, escape_value, unescape};
 
 use crate::support::{GATE, mail_box, verify, write};
 
@@ -168,10 +168,15 @@ fn a_cut_ends_outside_tags_and_closes_what_is_open() {
 
 #[test]
 fn the_first_sixteen_bytes_of_a_tag_are_not_taken_for_all_of_it() {
-    assert_eq!(
-        verify("<a-name-that-is-></a-name-that-is-long>"),
-        Err(Rejection::Name)
-    );
+    let (name, mut gate) = ("a-name-of-thirty-one-characters", Gate::default());
+    gate.allow_element(name, []).unwrap();
+    for start in [&name[..15], &name.replace("ters", "terz")] {
+        let markup = format!("<{start}></{name}>");
+        assert_eq!(
+            gate.verify(&markup, Terms::default(), |_| true),
+            Err(Rejection::Name)
+        );
+    }
 }
 
 #[test]

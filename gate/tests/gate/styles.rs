@@ -132,6 +132,7 @@ fn outside_a_box_only_the_listed_properties_pass() {
         ],
         [Err(Rejection::Style); 3]
     );
+    assert_eq!(verify("color:a(\\"), Err(Rejection::Style));
     assert_eq!(verify("zoom:2"), Err(Rejection::Limit));
 
     let mut writer = Writer::new(&GATE, Terms::default(), 0);
@@ -148,7 +149,7 @@ fn outside_a_box_only_the_listed_properties_pass() {
 #[test]
 fn each_limit_keeps_a_value_at_it_and_drops_one_past_it() {
     type Style = fn(usize) -> String;
-    let limits: [(Style, usize); 23] = [
+    let limits: [(Style, usize); 24] = [
         (
             |n| format!("top:{}0{}", "calc(".repeat(n), ")".repeat(n)),
             8,
@@ -193,6 +194,7 @@ fn each_limit_keeps_a_value_at_it_and_drops_one_past_it() {
             0,
         ),
         (|n| format!("font:{n}cm a"), 2),
+        (|n| format!("font:{n}rem a"), 12),
     ];
     for (style, limit) in limits {
         assert!(is_admitted(&style(limit)), "{}", style(limit));
