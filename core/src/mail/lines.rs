@@ -207,9 +207,11 @@ impl Lines {
 
     fn add_line(&mut self, surroundings: Surroundings, meter: &Meter<'_>) {
         let (start, may_be_phrase) = (self.current.start, self.current.may_be_phrase());
-        let (text, is_whole) = &may_be_phrase
-            .then(|| self.current.text())
-            .unwrap_or_default();
+        let (text, is_whole) = &if may_be_phrase {
+            self.current.text()
+        } else {
+            (String::new(), false)
+        };
         let is_read = *is_whole && phrases::needs_reading(text);
         let reading = WORK_PER_READING + text.len() * WORK_PER_READ_BYTE;
         meter.note_work(WORK_PER_LINE + if is_read { reading } else { 0 });

@@ -85,6 +85,7 @@ pub(crate) fn context(choices: &mut Choices<'_>) -> Context {
     .unwrap()
 }
 
+#[cfg_attr(fuzzing, expect(dead_code, reason = "only the tests call it"))]
 pub(crate) fn clean(raw: &str, sanitizer: &Sanitizer, context: &Context) -> (String, Pass) {
     let (html, pass) = sanitize(raw, sanitizer, context);
     (html.to_string(), pass)
