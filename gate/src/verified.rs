@@ -45,6 +45,7 @@ impl Verified {
                 && let digits = digits.as_ref()
                 && digits.bytes().all(is_digit)
             {
+                markup.reserve(self.0.len() - from + digits.len());
                 markup.extend([&self.0[from..start], digits]);
                 from = end;
             }

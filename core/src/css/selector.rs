@@ -26,8 +26,7 @@ const DROPPED_PSEUDOS: &[&str] = &[
     ":required", ":scope", ":state(", ":target", ":user-invalid", ":user-valid", ":valid", ":visited",
     ":-webkit-any(", ":-webkit-autofill", "::backdrop", "::cue", "::details-content",
     "::file-selector-button", "::grammar-error", "::highlight(", "::part(", "::placeholder",
-    "::slotted(", "::spelling-error", "::target-text", ":first-letter", "::first-letter",
-    ":first-line", "::first-line",
+    "::slotted(", "::spelling-error", "::target-text", ":first-line", "::first-line",
 ];
 
 pub(super) struct Selector {
@@ -173,6 +172,7 @@ impl<'a> SelectorWriter<'a> {
             ":link" | ":-webkit-any-link" => ":any-link",
             ":after" => "::after",
             ":before" => "::before",
+            ":first-letter" => "::first-letter",
             name if name == ":root" || is_pseudo(name) => name,
             name if name.starts_with("::-webkit-") || DROPPED_PSEUDOS.contains(&name) => {
                 self.selector.is_allowed = false;

@@ -28,6 +28,12 @@ fn colours_on_body_follow_the_legacy_rules() {
 }
 
 #[test]
+fn a_drop_cap_stays() {
+    let html = clean("<style>p:first-letter{float:left}</style>");
+    assert_eq!(rules(&html), "$ p::first-letter{float:left}");
+}
+
+#[test]
 fn a_long_mail_keeps_the_background_of_its_body() {
     let raw = "<body background=https://a.example/>".to_owned() + &"<div>a".repeat(400);
     let html = clean_with(&raw, &context().with_remote_content(true));

@@ -172,7 +172,7 @@ const PSEUDOS: &str = "\
     :active :any-link :checked :disabled :empty :enabled :first-child :first-of-type :focus \
     :focus-visible :focus-within :hover :is( :last-child :last-of-type :not( :nth-child( \
     :nth-last-child( :nth-last-of-type( :nth-of-type( :only-child :only-of-type :where( ::after \
-    ::before ::marker ::selection";
+    ::before ::first-letter ::marker ::selection";
 
 #[rustfmt::skip]
 static PROPERTIES: LazyLock<HashMap<String, Property>> = LazyLock::new(|| {
