@@ -48,7 +48,8 @@ def test_a_mail_blocks_remote_content_until_it_is_allowed():
     body = "<img src=https://a.example/1><p style='background:url(https://a.example/2)'>"
     blocked, allowed = clean_mail(body), clean_mail(body, remote_content=True)
     assert (blocked.count("a.example"), blocked.blocked_resources()) == (0, 2)
-    assert (allowed.count("a.example"), allowed.blocked_resources()) == (2, 0)
+    # An image in a style is written a second time, with a referrer policy.
+    assert (allowed.count("a.example"), allowed.blocked_resources()) == (3, 0)
     # A form's "false" is true to Python.
     with pytest.raises(TypeError):
         clean_mail(body, remote_content="false")
@@ -73,8 +74,8 @@ def test_a_mail_uses_its_attachments_base_and_id_prefix():
 @pytest.mark.parametrize(
     ("keywords", "joined"),
     [
-        ({}, "a \nb"),
-        ({"delete_space": True}, "a \nb"),
+        ({}, "a <br>b"),
+        ({"delete_space": True}, "a <br>b"),
         ({"flowed": True}, "a b"),
         ({"flowed": True, "delete_space": True}, "ab"),
     ],

@@ -78,7 +78,8 @@ async fn no_case_gives_another_text_in_silence() {
                     | ErrorKind::Evaluation
                     | ErrorKind::MissingValue
                     | ErrorKind::Fuel
-                    | ErrorKind::Recursion,
+                    | ErrorKind::Recursion
+                    | ErrorKind::OutputTooLarge,
                     None,
                 ) => "both fail",
                 // Jinja2 has no such setting, and runs these under its lenient one.

@@ -244,7 +244,13 @@ class Environment(jinja2.Environment):
 
         class Context(self.context_class):
             def call(self, function, /, *args, **kwargs):
-                return with_counts(super().call, function, *args, **kwargs)
+                try:
+                    return with_counts(super().call, function, *args, **kwargs)
+                except TypeError:
+                    # A pattern can ask for an item too, as in `{0[1]}`.
+                    if getattr(function, "__name__", "") != "format":
+                        raise
+                    return super().call(function, *map(indexed, args), **kwargs)
 
         self.context_class = Context
         self.policies["json.dumps_kwargs"] = {"sort_keys": True, "default": as_json}

@@ -257,3 +257,8 @@ async fn what_would_be_a_wrong_result_says_what_to_write() {
     ];
     assert_each_fails(ErrorKind::Evaluation, &cases).await;
 }
+
+#[tokio::test]
+async fn a_number_that_jinja2_cannot_read_is_an_error() {
+    assert_each_fails(ErrorKind::Syntax, &[("{{ rows.0_1 }}", 1, "`0_`")]).await;
+}

@@ -23,6 +23,10 @@ pub(super) fn respell<'a>(
     for (token, span) in tokenize(text, false, syntax.clone()).map_while(Result::ok) {
         match token {
             Token::TemplateData(_) => continue,
+            Token::Int(_) if text[range(span)].starts_with("0_") => {
+                let fault = "a whole number cannot start with `0_`";
+                return Err(Site::new(name, span).error(ErrorKind::SyntaxError, fault));
+            }
             Token::String(_) => {
                 let literal = string(&text[range(span)])
                     .map_err(|fault| Site::new(name, span).error(ErrorKind::SyntaxError, fault))?;
