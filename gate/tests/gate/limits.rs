@@ -69,6 +69,9 @@ fn counts() {
             items(9)
         )
     });
+    assert_limit(NUMBERED_MAX, |n| {
+        format!("{}{}</ol></ol>", "<ol reversed=\"\">".repeat(2), items(n))
+    });
     let fonts = |n: usize| {
         (0..n)
             .map(|n| format!("<br face=\"f{n}\">"))
