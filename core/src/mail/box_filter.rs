@@ -6,11 +6,11 @@ use std::borrow::Cow;
 use fumehood_gate::css::MATCHES_ATTRIBUTE;
 use fumehood_gate::{PageTag, Writer};
 
-use super::BoxSettings;
 use super::links::Writes;
 use super::matches::Matcher;
 use super::page::{self, PageAttributes};
 use super::style_memo::StyleMemo;
+use super::{BoxSettings, styles};
 use crate::budget::{Meter, Stop};
 use crate::css::{AttributeTest, Sheet};
 use crate::filter::{
@@ -249,6 +249,14 @@ impl<'a> BoxFilter<'a> {
                 _ => attribute.prefix.is_empty(),
             }
         });
+
+        // What stays of a copy is remembered, but the gate reads its style each time.
+        if tag.is_copy
+            && let Some(style) = kept.iter().find(|attribute| attribute.name == "style")
+        {
+            self.meter
+                .work_per_byte(styles::WORK_PER_BYTE, style.value.len())?;
+        }
 
         // A link that has lost its URL still looks like one, and leads nowhere.
         if tag.name == tag::a

@@ -1,5 +1,5 @@
 //! Keeps the look of elements that no policy allows, takes out Outlook's settings, and repairs
-//! [images](super::images) and [smileys](super::wingdings).
+//! [images] and [smileys](super::wingdings).
 
 use super::images::{self, Image};
 use super::wingdings;
