@@ -118,11 +118,11 @@ impl Policy {
     ///     .with_id_prefix("mail-7-")?
     ///     .with_attachment("logo@example.org", "/mails/7/parts/2")?;
     /// let mail = Sanitizer::new().with_policy(Policy::mail()).clean_with(
-    ///     "<style>.big { font-size: 2em }</style><p class=big>Hello
+    ///     "<style>.big { font-size: 32px }</style><p class=big>Hello
     ///      <img src=cid:logo@example.org><img src=https://example.org/opened.gif>",
     ///     &context,
     /// )?;
-    /// assert!(mail.as_str().contains(".mail-7-big{font-size:2em}"));
+    /// assert!(mail.as_str().contains(".mail-7-big{font-size:32px}"));
     /// assert!(mail.as_str().contains(r#"<img src="/mails/7/parts/2"><img>"#));
     /// assert_eq!((mail.blocked_resources(), &*mail.snippet()), (1, "Hello"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -64,7 +64,10 @@ impl<'a> Output<'a> for Unchecked<'a> {
 
     #[inline(always)]
     fn open(&mut self, rule: &'a ElementRule, attributes: Given<'_>) -> Result<(), Rejection> {
-        let outside = if fits_anywhere(rule.known_name) {
+        // ammonia's own tests keep this one, which is empty there.
+        let is_selected_content = rule.known_name == tag::selectedcontent
+            && self.open.last().is_some_and(|(name, _)| *name == "select");
+        let outside = if fits_anywhere(rule.known_name) || is_selected_content {
             self.nesting()
         } else {
             self.outline.open(&rule.shape)?
