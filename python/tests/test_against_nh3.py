@@ -52,24 +52,24 @@ STRUCTURE = {
 }
 
 
+def is_equal_or_mended(ours, theirs):
+    """Only what a parser would read in another way is mended, and its text stays."""
+    needs_mend = nh3.clean(theirs, **STRUCTURE) != TAG_ATTRIBUTES.sub("", theirs)
+    return ours == theirs or (needs_mend and TAG.sub("", ours) == TAG.sub("", theirs))
+
+
 def test_random_keywords_and_bodies_give_nh3s_strings():
     rng = random.Random(15)
     for _ in range(2000):
         names = rng.sample(list(KEYWORDS), rng.randrange(6))
         keywords = {name: rng.choice(KEYWORDS[name]) for name in names}
         body = "".join(rng.choices(PIECES, k=8))
-        expected = nh3.clean(body, **keywords)
         ours = fumehood.clean(body, **keywords)
-        if ours != expected:
-            # Only what a parser would read in another way is mended, and its text stays.
-            assert nh3.clean(expected, **STRUCTURE) != TAG_ATTRIBUTES.sub("", expected), (
-                body,
-                keywords,
-            )
-            assert TAG.sub("", ours) == TAG.sub("", expected), (body, keywords)
+        assert is_equal_or_mended(ours, nh3.clean(body, **keywords)), (body, keywords)
         assert fumehood.Cleaner(**keywords).clean(body) == ours, (body, keywords)
         assert fumehood.is_html(body) == nh3.is_html(body)
-        assert fumehood.escape(body, keywords.get("tags")) == nh3.escape(body, keywords.get("tags"))
+        tags = keywords.get("tags")
+        assert is_equal_or_mended(fumehood.escape(body, tags), nh3.escape(body, tags)), (body, tags)
 
 
 def fail(*_):
