@@ -36,6 +36,7 @@
     not(feature = "drop-in"),
     allow(
         dead_code,
+        unused_imports,
         reason = "only the drop-in or the reference uses some parts"
     )
 )]
