@@ -68,6 +68,7 @@ pub use nesting::{Misfit, Nesting, Shape};
 pub use outline::Outline;
 pub use rejection::{Check, Rejection};
 pub use spelling::{escape_value, unescape};
+pub use url::is_raster_image;
 pub use values::Terms;
 pub use verified::Verified;
 pub use writer::{Attributes, StartTag, Writer};

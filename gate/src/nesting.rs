@@ -338,7 +338,8 @@ impl Shape {
         self.adds == 0 && self.sets & NOTHING != 0
     }
 
-    pub(crate) fn is_void_name(name: &str) -> bool {
+    /// The same for the element `name`.
+    pub fn is_void_name(name: &str) -> bool {
         VOID.contains(&name)
     }
 

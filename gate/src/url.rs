@@ -70,7 +70,8 @@ fn scheme(url: &str) -> Option<String> {
     (starts_right && url[end..].starts_with(':')).then(|| name.to_ascii_lowercase())
 }
 
-fn is_raster_image(url: &str) -> bool {
+/// Whether `url` is a `data:` URL with a kind of image that cannot hold script.
+pub fn is_raster_image(url: &str) -> bool {
     let media_type = (url.strip_prefix("data:")).and_then(|rest| rest.split_once([';', ',']));
     let kind = media_type.and_then(|(media_type, _)| media_type.split_once('/'));
     kind.is_some_and(|(kind, format)| is_listed("image", kind) && is_listed(RASTER_FORMATS, format))

@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use fumehood_gate::Shape;
+
 #[derive(Clone, Copy)]
 pub(super) enum Piece<'a> {
     Start(WrittenTag<'a>),
@@ -49,12 +51,7 @@ impl<'a> WrittenTag<'a> {
 
     /// Whether it is written with no end tag.
     pub(super) fn is_void(self) -> bool {
-        #[rustfmt::skip]
-        const VOID: [&str; 18] = [
-            "area", "base", "basefont", "bgsound", "br", "col", "embed", "frame", "hr", "img", "input",
-            "keygen", "link", "meta", "param", "source", "track", "wbr",
-        ];
-        VOID.contains(&self.name)
+        Shape::is_void_name(self.name)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Images in `data:` URLs.
 
 use data_url::DataUrl;
+pub(crate) use fumehood_gate::is_raster_image;
 
 use crate::budget::{Meter, Stop};
 
@@ -11,22 +12,6 @@ const PIXELS_PER_BYTE: usize = 500;
 /// The size is within this start of the URL.
 const HEADER_MAX_BYTES: usize = 96 << 10;
 const WORK_PER_BYTE: usize = 4;
-
-/// For a resolved `data:` URL, whether it holds a kind of image that cannot hold script.
-pub(crate) fn is_raster_image(url: &str) -> bool {
-    const FORMATS: [&str; 8] = ["apng", "avif", "bmp", "gif", "jpeg", "jpg", "png", "webp"];
-    let header = url
-        .strip_prefix("data:")
-        .and_then(|rest| rest.split_once([';', ',']));
-    header
-        .and_then(|(media_type, _)| media_type.split_once('/'))
-        .is_some_and(|(kind, format)| {
-            kind.eq_ignore_ascii_case("image")
-                && FORMATS
-                    .iter()
-                    .any(|known| known.eq_ignore_ascii_case(format))
-        })
-}
 
 /// Whether the image in `url` declares far more pixels than its bytes could describe.
 pub(crate) fn is_inflated(url: &str, meter: &Meter<'_>) -> Result<bool, Stop> {
