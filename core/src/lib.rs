@@ -52,6 +52,8 @@ mod css;
 mod excerpt;
 mod filter;
 mod fold;
+#[doc(hidden)]
+pub mod hashing;
 mod html;
 #[cfg(any(feature = "askama", feature = "maud", feature = "serde"))]
 mod integrations;

@@ -1,7 +1,5 @@
 //! What the value of each attribute has to be.
 
-use foldhash::HashSet;
-
 use crate::Rejection::Prefix;
 use crate::css::{self, Census, Load};
 use crate::nesting::Role;
@@ -11,6 +9,13 @@ use crate::{Gate, Nesting, Outline, Rejection, SCOPE_ATTRIBUTE, url};
 /// The one kind of class that needs no prefix, since a page's highlighter looks for it.
 const CODE_LANGUAGE: &str = "language-";
 const REMEMBERED_MAX: usize = 1024;
+
+/// Texts that a stranger chose.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) type TextSet = foldhash::HashSet<Box<str>>;
+/// WebAssembly has no secret to key a hash with.
+#[cfg(target_family = "wasm")]
+pub(crate) type TextSet = std::collections::BTreeSet<Box<str>>;
 
 /// What one body has to keep to, beside the lists of its [`Gate`]. The default asks for nothing.
 #[derive(Clone, Copy, Default)]
@@ -89,7 +94,7 @@ pub(crate) struct Body<'a> {
     /// It has one if it is in a mail box.
     pub(crate) census: Option<Census>,
     /// Mail repeats most of its declarations. These have passed, and count toward no limit.
-    pub(crate) free_declarations: HashSet<Box<str>>,
+    pub(crate) free_declarations: TextSet,
 }
 
 impl<'a> Body<'a> {
@@ -100,7 +105,7 @@ impl<'a> Body<'a> {
             outline: Outline::new(Nesting::ROOT, input_bytes),
             load: Load::default(),
             census: None,
-            free_declarations: HashSet::default(),
+            free_declarations: TextSet::default(),
         }
     }
 

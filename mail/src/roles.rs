@@ -1,9 +1,9 @@
 //! Which parts are shown, which stand for the same as those, and which are only listed.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
 use fumehood_core::MailKind;
+use fumehood_core::hashing::HashSet;
 
 use crate::MessageError;
 use crate::part::{Disposition, Kind, Part, bare_id};
@@ -76,7 +76,7 @@ fn rank(parts: &[Placed]) -> u8 {
 /// For a `multipart/alternative`, whose `children` each hold the parts with some numbers.
 pub(crate) fn choose_alternative(parts: &mut [Placed], mut children: Vec<Range<usize>>) {
     // A second text of one type is no other form of the first, but a footer or the like, and stays shown.
-    let mut types = HashSet::new();
+    let mut types = HashSet::default();
     children.retain(|child| match &parts[child.clone()] {
         [own] if own.rank() > 0 => types.insert(own.part.header.media_type.clone()),
         _ => true,

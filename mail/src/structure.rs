@@ -5,11 +5,11 @@
 //!
 //! <https://www.rfc-editor.org/rfc/rfc2046#section-5.1.1>
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use fumehood_core::MailKind;
+use fumehood_core::hashing::HashMap;
 use mail_parser::HeaderName;
 use mail_parser::parsers::MessageStream;
 
@@ -208,7 +208,7 @@ struct Lines {
 
 impl Lines {
     fn new(rest: Bytes) -> Self {
-        let boundaries = HashMap::new();
+        let boundaries = HashMap::default();
         let mut lines = Self { rest, boundaries };
         lines.skip_mailbox_line();
         lines

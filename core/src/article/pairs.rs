@@ -1,6 +1,5 @@
 //! Shows once what a page holds twice: lazily for browsers with script, and in `noscript` for the rest.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -10,6 +9,7 @@ use super::placeholder::{is_placeholder, stem};
 use super::trackers::is_tracker;
 use super::words::words;
 use crate::budget::{Meter, Stop};
+use crate::hashing::HashMap;
 use crate::html::tag;
 
 const WORK_PER_PICTURE: usize = 200;
@@ -207,7 +207,7 @@ fn without_web_scheme(url: &str) -> &str {
 
 /// Removes each copy whose URL a picture of `source` has too.
 fn pair_by_url(pictures: &mut [Picture<'_>], source: Source) {
-    let mut originals = HashMap::<_, Vec<_>>::new();
+    let mut originals = HashMap::<_, Vec<_>>::default();
     for (index, picture) in pictures.iter().enumerate().rev() {
         if picture.is_single(source) && !picture.url.is_empty() {
             originals

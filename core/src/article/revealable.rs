@@ -1,9 +1,8 @@
 //! In a box the sheets stay, and a responsive mail shows on a phone what it hides inline:
 //! `@media (max-width: 600px) { .mobile { display: block !important } }`.
 
-use std::collections::HashSet;
-
 use crate::css::{Declaration, declarations};
+use crate::hashing::HashSet;
 use crate::html::StartTag;
 
 /// The classes and ids that the sheets so far may show. A name too many keeps an element that is hidden

@@ -1,9 +1,10 @@
 //! The costly URLs that one clean has parsed, so that a copy or a later pass pays nothing for them.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 
 use url::Url;
+
+use crate::hashing::HashMap;
 
 /// Past this, further URLs are parsed and paid for each time.
 const BYTES_MAX: usize = 4 << 20;

@@ -5,7 +5,6 @@
 use std::ops::Range;
 
 use cssparser::{Parser, Token};
-use foldhash::HashSet;
 use fumehood_gate::SheetWriter;
 use fumehood_gate::css::MATCHES_ATTRIBUTE;
 use fumehood_gate::limits::{CSS_DEPTH_MAX, SHEET_PARTS_MAX};
@@ -15,6 +14,7 @@ use super::media::{COLOR_SCHEME, Conditions, conditions};
 use super::selector::SelectorWriter;
 use super::style_writer::{Rejected, lower_case, require, split_block};
 use super::{AttributeTest, StyleWriter};
+use crate::hashing::FastSet;
 
 /// Ends each selector. No token is written with this character.
 const SELECTOR_END: char = '\0';
@@ -151,8 +151,8 @@ impl Sheet {
 
     /// The places of the rules that come again later outside any group, which makes them void. Each
     /// reply in a long chain brings the same sheet.
-    fn repeated_rules(&self) -> HashSet<usize> {
-        let (mut later, mut repeated, mut depth) = (HashSet::default(), HashSet::default(), 0);
+    fn repeated_rules(&self) -> FastSet<usize> {
+        let (mut later, mut repeated, mut depth) = (FastSet::default(), FastSet::default(), 0);
         for (place, item) in self
             .items
             .iter()

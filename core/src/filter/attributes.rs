@@ -5,10 +5,10 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 
-use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use crate::budget::{Meter, Stop};
+use crate::hashing::FastMap;
 use crate::html::{Attribute, Namespace, StartTag};
 use crate::policy::{
     AttributeRule, ElementRule, KeptAttribute, Origin, Rules, Settings, UrlSyntax, srcset, urls,
@@ -29,7 +29,7 @@ pub(crate) struct AttributeChecker<'a> {
     pub(super) meter: &'a Meter<'a>,
     /// What stays of the long attributes of copied elements, so that each is checked once. The key is
     /// the [place](Attribute::place) of the first, and their number.
-    copies: RefCell<HashMap<(usize, usize), Vec<KeptAttribute<'static>>>>,
+    copies: RefCell<FastMap<(usize, usize), Vec<KeptAttribute<'static>>>>,
 }
 
 impl<'a> AttributeChecker<'a> {

@@ -1,7 +1,7 @@
 //! Tag names as numbers, so that the parser compares and matches integers.
 
 use std::borrow::Cow;
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use fumehood_gate::Shape;
@@ -9,6 +9,7 @@ use hashbrown::HashTable;
 
 use super::prefix::Prefix;
 use super::raw_name::{RawName, key_of};
+use crate::hashing::StrongState;
 use crate::large_vec::LargeVec;
 
 /// A tag name in lower case. The known ones are the constants in [`tag`]; any other has its number
@@ -139,7 +140,7 @@ impl Name {
 /// Numbers the names of one input that are not known. The hash is keyed, since a stranger chose them.
 #[derive(Default)]
 pub(super) struct Names<'i> {
-    hasher: RandomState,
+    hasher: StrongState,
     /// With half of its hash, so that the table grows without reading a text.
     numbers: HashTable<(Name, u32)>,
     texts: Vec<Cow<'i, str>>,

@@ -3,11 +3,11 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::BoxSettings;
 use crate::budget::{Meter, Stop};
+use crate::hashing::FastState;
 
 /// Past this, it starts afresh.
 const TEXT_MAX_BYTES: usize = 256 << 10;
@@ -16,7 +16,7 @@ pub(super) struct StyleMemo {
     /// Each style as it was sent, and then as it is written.
     text: String,
     places: HashTable<[Range<usize>; 2]>,
-    hasher: RandomState,
+    hasher: FastState,
 }
 
 impl StyleMemo {
@@ -25,7 +25,7 @@ impl StyleMemo {
         Self {
             text: String::with_capacity(bytes),
             places: HashTable::with_capacity(bytes / 128),
-            hasher: RandomState::default(),
+            hasher: FastState::default(),
         }
     }
 

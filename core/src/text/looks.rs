@@ -1,9 +1,8 @@
 //! What styles mean for the text: whether it shows, and whether its white space does.
 
-use foldhash::HashSet;
-
 use super::pieces::WrittenTag;
 use crate::css::{Value, winners};
+use crate::hashing::FastSet;
 
 /// What becomes of white space.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +56,7 @@ pub(crate) fn hides(style: &str) -> bool {
 /// Tells the elements that a reader does not see.
 pub(super) struct Hidden<'a> {
     /// Selectors such as `.preheader` and `span.preheader`, as their tag and class.
-    selectors: HashSet<(&'a str, &'a str)>,
+    selectors: FastSet<(&'a str, &'a str)>,
 }
 
 impl<'a> Hidden<'a> {
@@ -65,7 +64,7 @@ impl<'a> Hidden<'a> {
     pub(super) fn in_markup(html: &'a str) -> Self {
         let sheet = (html.split_once('>')).and_then(|(_, rest)| rest.strip_prefix("<style>"));
         let sheet = sheet.and_then(|rest| rest.split('<').next());
-        let (mut selectors, mut may_show) = (HashSet::default(), HashSet::default());
+        let (mut selectors, mut may_show) = (FastSet::default(), FastSet::default());
         let mut open_blocks = 0_usize;
         for rule in sheet.unwrap_or_default().split('}') {
             open_blocks += rule.matches('{').count();

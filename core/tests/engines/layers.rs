@@ -5,6 +5,7 @@ use std::path::Path;
 
 /// A module imports only from the rows above its own, and never from the crate's root.
 const LAYERS: &[&[&str]] = &[
+    &["hashing"],
     &["budget", "large_vec"],
     &["html"],
     &["css"],

@@ -1,10 +1,9 @@
 //! What declarations cost a browser once it has applied them: fonts to find, and layers to paint.
 
-use foldhash::HashSet;
-
 use crate::Rejection::Limit;
 use crate::limits::{FONTS_MAX, PAINT_MAX, STYLED_TABLE_PARTS_MAX};
 use crate::rejection::{Check, require};
+use crate::values::TextSet;
 
 /// What one declaration costs on one element.
 #[derive(Debug, Default)]
@@ -34,7 +33,7 @@ pub(crate) struct Load {
     paint: u64,
     table_parts: u64,
     /// Each font, and each list of them.
-    fonts: HashSet<Box<str>>,
+    fonts: TextSet,
 }
 
 impl Load {

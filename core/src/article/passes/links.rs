@@ -1,8 +1,6 @@
 //! Makes links of bare URLs, and leads links to the article's own address within the page. Both take a
 //! compact draft.
 
-use std::collections::HashSet;
-
 use percent_encoding::percent_decode_str;
 
 use super::bare_urls;
@@ -10,6 +8,7 @@ use crate::article::draft::{Draft, Event};
 use crate::article::open_elements::BARS_LINKS;
 use crate::article::store::Span;
 use crate::budget::{Meter, Stop};
+use crate::hashing::HashSet;
 use crate::html::{StartTag, tag};
 use crate::policy::{AttributeFilter, Check, UrlUse};
 

@@ -3,12 +3,11 @@
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
-
 use super::Repairer;
 use crate::article::inline_style::InlineStyle;
 use crate::article::tag::Tag;
 use crate::budget::Stop;
+use crate::hashing::FastMap;
 use crate::html::Attribute;
 use crate::policy::{AttributeRule, ElementRule};
 
@@ -22,9 +21,9 @@ const DECODING_FACTOR: usize = 8;
 /// By the [place](Attribute::place) of the attribute.
 #[derive(Default)]
 pub(super) struct Copies {
-    styles: HashMap<usize, Rc<InlineStyle>>,
+    styles: FastMap<usize, Rc<InlineStyle>>,
     /// `None` for a value that goes.
-    values: HashMap<usize, Option<Rc<str>>>,
+    values: FastMap<usize, Option<Rc<str>>>,
 }
 
 impl Repairer<'_> {

@@ -5,12 +5,12 @@
 //!
 //! [list of active formatting elements]: https://html.spec.whatwg.org/multipage/parsing.html#the-list-of-active-formatting-elements
 
-use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::positions::{Positions, SCANNED_MAX, narrow};
 use crate::budget::{Meter, Stop};
+use crate::hashing::HashMap;
 use crate::html::tokenizer::read_attributes;
 use crate::html::{Attribute, KNOWN_NAMES, Name, StartTag, tag};
 use crate::large_vec::LargeVec;
@@ -66,7 +66,7 @@ impl<'i> ActiveFormatting<'i> {
             start: 0,
             earlier_starts: Vec::new(),
             positions: Positions::default(),
-            likenesses: HashMap::new(),
+            likenesses: HashMap::default(),
             copies: Vec::new(),
             copy_bytes_left: copy_bytes_max,
         }
