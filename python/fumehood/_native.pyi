@@ -1,6 +1,6 @@
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
-from typing import Literal, TypeAlias, final
+from typing import Any, Literal, TypeAlias, final
 
 __all__ = [
     "ALLOWED_ATTRIBUTES",
@@ -9,12 +9,17 @@ __all__ = [
     "CLEAN_CONTENT_TAGS",
     "Body",
     "Budget",
+    "CleanedMessage",
     "Cleaner",
+    "CompiledPolicy",
+    "File",
+    "FoundAttribute",
+    "FoundUrl",
+    "MessageError",
     "RefusedError",
     "__version__",
     "clean",
-    "clean_article",
-    "clean_mail",
+    "clean_rows",
     "clean_text",
     "escape",
     "is_html",
@@ -180,25 +185,98 @@ class RefusedError(ValueError):
 
     limit: str
 
+class MessageError(ValueError):
+    """The bytes are no mail message, or pass a limit on reading one."""
+
+@final
+class FoundUrl:
+    """A URL about to be written: resolved, in its normal form, and of an allowed scheme."""
+
+    @property
+    def url(self) -> str:
+        """It is relative only if there is no base."""
+    @property
+    def scheme(self) -> str | None:
+        """Without its colon. `None` for a relative URL."""
+    @property
+    def host(self) -> str | None:
+        """With no port or user name. `None` for a relative URL, and for schemes like `mailto`."""
+    @property
+    def role(self) -> Literal["link", "image", "media", "frame"]:
+        """What the page would do with it."""
+    @property
+    def is_scheme_relative(self) -> bool:
+        """Whether its author wrote it as `//host/x`."""
+    @property
+    def values(self) -> dict[str, str]:
+        """The `values` of the body's context."""
+
+@final
+class FoundAttribute:
+    """An allowed attribute of an allowed element, about to be written."""
+
+    @property
+    def tag(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def value(self) -> str:
+        """Decoded. An id has its prefix."""
+    @property
+    def values(self) -> dict[str, str]:
+        """The `values` of the body's context."""
+
 @final
 class Body:
     def html(self) -> str: ...
     def to_text(self) -> str: ...
     def snippet(self) -> str: ...
+    def new_text(self) -> str: ...
+    def has_quote(self) -> bool: ...
+    def folded(self, label: str) -> str: ...
     def blocked_resources(self) -> int: ...
     def is_simplified(self) -> bool: ...
     def excerpt(self, max_chars: int) -> tuple[Body, str, bool]: ...
     def lead_image(self) -> tuple[str, str, int | None, int | None] | None: ...
 
-def clean_article(
-    html: str, base: str | None, id_prefix: str | None, budget: Budget | None
-) -> Body: ...
-def clean_mail(
-    html: str,
-    base: str | None,
-    id_prefix: str | None,
-    attachments: list[tuple[str, str]],
-    remote_content: bool,
-    budget: Budget | None,
-) -> Body: ...
+@final
+class CompiledPolicy:
+    def __new__(cls, language: str, text: str, hooks: Mapping[str, object]) -> CompiledPolicy: ...
+    def clean(self, html: str, context: Mapping[str, object], budget: Budget | None) -> Body: ...
+    def clean_rows(
+        self,
+        first: int,
+        bodies: list[str],
+        contexts: Sequence[Mapping[str, object]],
+        budget: Budget | None,
+    ) -> list[Body | RefusedError]: ...
+
+@final
+class CleanedMessage:
+    def __new__(
+        cls,
+        source: bytes,
+        policy: CompiledPolicy,
+        budget: Budget | None,
+        context: Mapping[str, object],
+        attachment_urls: str | None,
+        charset: str | None,
+    ) -> CleanedMessage: ...
+    def parts(self) -> list[Body]: ...
+    def attachments(self) -> list[File]: ...
+    def headers(self) -> dict[str, Any]: ...
+    def addresses(self) -> dict[str, Any]: ...
+    def date(self) -> str | None: ...
+    def snippet(self) -> str: ...
+    def text(self) -> str: ...
+    def new_text(self) -> str: ...
+
+@final
+class File:
+    @staticmethod
+    def find(source: bytes, number: int) -> File | None: ...
+    def fields(self) -> dict[str, Any]: ...
+    def read(self) -> bytes: ...
+
+def clean_rows(cleaner: Cleaner, first: int, bodies: list[str]) -> list[str | RefusedError]: ...
 def plain_text_to_html(text: str, flowed: bool, delete_space: bool) -> str: ...

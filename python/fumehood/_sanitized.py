@@ -5,52 +5,63 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, final
 
+from fumehood._django import SafeForDjango
+
 if TYPE_CHECKING:
+    from typing_extensions import Self
+
     from fumehood._native import Body
 
 
-@final
-class SanitizedHtml(str):
-    """Markup that a policy has cleaned. Jinja and Django print it unescaped.
+class PrintableHtml(SafeForDjango):
+    """Markup that Jinja and Django print unescaped.
 
     It belongs where the content of a `div` belongs: not in an attribute, a script or a comment.
-    Only cleaning makes one. Joining, formatting, slicing or pickling it gives a plain `str`.
+    Only cleaning makes one. Formatting, slicing or pickling it, or joining it to other text, gives
+    a plain `str`. Where Django is installed, it is one of Django's safe strings.
     """
 
-    __slots__ = ("_body",)
-    _body: Body
+    __slots__ = ()
 
-    def __new__(cls, *_args: object, **_keywords: object) -> SanitizedHtml:
-        raise TypeError("only cleaning makes a SanitizedHtml: call clean_article or clean_mail")
+    def __new__(cls, *_args: object, **_keywords: object) -> Self:
+        raise TypeError(f"only cleaning makes a {cls.__name__}: call Policy.clean")
 
     def __html__(self) -> str:
         return self
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
         # What comes back from storage has not been cleaned by this process.
-        return str, (str(self),)
+        return str, (self[:],)
 
-    def __copy__(self) -> SanitizedHtml:
+    def __copy__(self) -> Self:
         return self
 
-    def __deepcopy__(self, _memo: object) -> SanitizedHtml:
+    def __deepcopy__(self, _memo: object) -> Self:
         return self
 
     # Where the text does not change, `str`'s own forms of these give back the object itself.
 
     def __format__(self, format_spec: str, /) -> str:
-        return format(str(self), format_spec)
+        return format(self[:], format_spec)
 
     def __mod__(self, values: object, /) -> str:
-        return str(self) % values
+        return self[:] % values
 
     def format(self, /, *args: object, **keywords: object) -> str:
         """`str.format`, which gives a plain `str`."""
-        return str(self).format(*args, **keywords)
+        return self[:].format(*args, **keywords)
 
     def format_map(self, mapping: Any, /) -> str:
         """`str.format_map`, which gives a plain `str`."""
-        return str(self).format_map(mapping)
+        return self[:].format_map(mapping)
+
+
+@final
+class SanitizedHtml(PrintableHtml):
+    """A body that a policy has cleaned. Jinja and Django print it unescaped."""
+
+    __slots__ = ("_body",)
+    _body: Body
 
     def to_text(self) -> str:
         """The words without the markup. It is a plain `str` that may hold `<`, so escape it."""
@@ -72,6 +83,18 @@ class SanitizedHtml(str):
         It is a plain `str` that may hold `<`, so escape it.
         """
         return self._body.snippet()
+
+    def new_text(self) -> str:
+        """What a mail's sender wrote now: `to_text` without quotes and signature."""
+        return self._body.new_text()
+
+    def has_quote(self) -> bool:
+        """Whether anything in a mail is marked as a quote."""
+        return self._body.has_quote()
+
+    def folded(self, label: str) -> PrintableHtml:
+        """A mail with its quotes hidden, and a control with the text `label` that shows them."""
+        return str.__new__(PrintableHtml, self._body.folded(label))
 
     def blocked_resources(self) -> int:
         """How many URLs `clean_mail` left out because they would have loaded remote content."""

@@ -3,6 +3,7 @@
 use fumehood_core::SanitizedHtml;
 use pyo3::prelude::*;
 
+use crate::argument::{Argument, Text};
 use crate::guard;
 
 /// A URL, a description, a width and a height.
@@ -36,6 +37,19 @@ impl Body {
         self.read(py, SanitizedHtml::snippet)
     }
 
+    fn new_text(&self, py: Python<'_>) -> PyResult<String> {
+        self.read(py, SanitizedHtml::new_text)
+    }
+
+    fn has_quote(&self, py: Python<'_>) -> PyResult<bool> {
+        self.read(py, SanitizedHtml::has_quote)
+    }
+
+    fn folded(&self, py: Python<'_>, label: Argument<Text>) -> PyResult<String> {
+        let label = label.named("label")?;
+        self.read(py, |html| html.folded(&label).to_string())
+    }
+
     fn blocked_resources(&self) -> usize {
         self.0.blocked_resources()
     }
@@ -45,7 +59,12 @@ impl Body {
     }
 
     /// The excerpt's markup, its text, and whether anything was left off.
-    fn excerpt(&self, py: Python<'_>, max_chars: usize) -> PyResult<(Self, String, bool)> {
+    fn excerpt(
+        &self,
+        py: Python<'_>,
+        max_chars: Argument<usize>,
+    ) -> PyResult<(Self, String, bool)> {
+        let max_chars = max_chars.named("max_chars")?;
         let excerpt = self.read(py, |html| html.excerpt(max_chars))?;
         Ok((
             Self(excerpt.html().clone()),

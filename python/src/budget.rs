@@ -7,6 +7,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::argument::Argument;
 use crate::pickle::{self, Reduced};
 
 pyo3::create_exception!(
@@ -63,36 +64,37 @@ impl Budget {
     #[new]
     #[pyo3(signature = (
         *,
-        input_bytes = Limits::DEFAULT.input_bytes(),
-        cpu_seconds = Budget(Limits::DEFAULT).cpu_seconds(),
-        output_bytes = Limits::DEFAULT.output_bytes(),
-        tree_bytes = Limits::DEFAULT.tree_bytes(),
-        tree_depth = Limits::DEFAULT.tree_depth(),
-        host_steps = Limits::DEFAULT.host_steps(),
-        work = Limits::DEFAULT.work(),
+        input_bytes = Argument::of(Limits::DEFAULT.input_bytes()),
+        cpu_seconds = Argument::of(Budget(Limits::DEFAULT).cpu_seconds()),
+        output_bytes = Argument::of(Limits::DEFAULT.output_bytes()),
+        tree_bytes = Argument::of(Limits::DEFAULT.tree_bytes()),
+        tree_depth = Argument::of(Limits::DEFAULT.tree_depth()),
+        host_steps = Argument::of(Limits::DEFAULT.host_steps()),
+        work = Argument::of(Limits::DEFAULT.work()),
     ))]
     fn new(
-        input_bytes: Option<usize>,
-        cpu_seconds: Option<f64>,
-        output_bytes: Option<usize>,
-        tree_bytes: Option<usize>,
-        tree_depth: Option<usize>,
-        host_steps: Option<usize>,
-        work: Option<usize>,
+        input_bytes: Argument<Option<usize>>,
+        cpu_seconds: Argument<Option<f64>>,
+        output_bytes: Argument<Option<usize>>,
+        tree_bytes: Argument<Option<usize>>,
+        tree_depth: Argument<Option<usize>>,
+        host_steps: Argument<Option<usize>>,
+        work: Argument<Option<usize>>,
     ) -> PyResult<Self> {
+        let cpu_seconds = cpu_seconds.named("cpu_seconds")?;
         let cpu_time = cpu_seconds.map(Duration::try_from_secs_f64).transpose();
         let cpu_time = cpu_time.map_err(|_| {
             PyValueError::new_err("cpu_seconds must be a finite number from 0 up, or None")
         })?;
         Ok(Self(
             Limits::DEFAULT
-                .with_input_bytes(input_bytes)
+                .with_input_bytes(input_bytes.named("input_bytes")?)
                 .with_cpu_time(cpu_time)
-                .with_output_bytes(output_bytes)
-                .with_tree_bytes(tree_bytes)
-                .with_tree_depth(tree_depth)
-                .with_host_steps(host_steps)
-                .with_work(work),
+                .with_output_bytes(output_bytes.named("output_bytes")?)
+                .with_tree_bytes(tree_bytes.named("tree_bytes")?)
+                .with_tree_depth(tree_depth.named("tree_depth")?)
+                .with_host_steps(host_steps.named("host_steps")?)
+                .with_work(work.named("work")?),
         ))
     }
 

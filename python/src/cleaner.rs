@@ -10,11 +10,13 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyString;
 use pyo3::{PyTraverseError, PyVisit};
 
+use crate::argument::{self, Argument};
 use crate::budget::{Budget, refused};
 use crate::callbacks::Callback;
 use crate::guard;
 use crate::options::{ByName, Names, Options};
 use crate::pickle::{self, Reduced};
+use crate::rows;
 use crate::url_relative::RelativeUrls;
 
 type Text<'py> = Bound<'py, PyString>;
@@ -236,6 +238,18 @@ pub(crate) fn is_html(py: Python<'_>, html: &str) -> PyResult<bool> {
     guard::run(py, html.len(), || fumehood_ammonia::is_html(html))
 }
 
+#[pyfunction]
+pub(crate) fn clean_rows(
+    py: Python<'_>,
+    cleaner: &Nh3Cleaner,
+    first: usize,
+    bodies: Vec<Argument<argument::Text>>,
+) -> PyResult<Vec<Py<PyAny>>> {
+    cleaner.0.with_dependent(|options, builder| {
+        rows::clean(py, first, bodies, |_, html| cleaned(html, builder, options))
+    })
+}
+
 fn callable_filter(filter: &Bound<'_, PyAny>) -> PyResult<Callback> {
     Callback::new(filter).ok_or_else(|| PyTypeError::new_err("attribute_filter must be callable"))
 }
@@ -246,11 +260,15 @@ fn clean_by<'py>(
     builder: &Builder<'_>,
     options: &Options,
 ) -> PyResult<Text<'py>> {
-    rewrite(py, html, |html| match options.budget {
+    rewrite(py, html, |html| cleaned(html, builder, options))
+}
+
+fn cleaned(html: &str, builder: &Builder<'_>, options: &Options) -> Result<String, Refusal> {
+    match options.budget {
         Some(_) => builder.try_clean(html).map(String::from),
         None if options.are_default() => Ok(fumehood_ammonia::clean(html)),
         None => Ok(builder.clean(html).into()),
-    })
+    }
 }
 
 /// Lends `html` to `work`. If that changes nothing, no new string is made.

@@ -4,21 +4,29 @@
 //! |---|---|
 //! | `cleaner` | nh3's functions and its `Cleaner`, on `fumehood-ammonia` |
 //! | `options`, `url_relative`, `callbacks` | nh3's keywords: their checks, and the builder made from them |
-//! | `policies`, `body` | The policies of `fumehood-core`, and what can be read from their output |
+//! | `policy`, `context`, `hooks`, `body` | The policies of `fumehood-core`, and what can be read from their output |
+//! | `message` | Whole messages, by `fumehood-mail` |
+//! | `rows` | Many bodies in one call |
+//! | `argument` | Errors that name their argument, and text with lone surrogates |
 //! | `budget` | Limits, and the exception for a refusal |
 //! | `guard` | Releases the GIL, and keeps a panic from reaching Python |
 //! | `pickle` | Pickles a value as the keywords that made it |
 
 #![cfg(feature = "extension")]
 
+mod argument;
 mod body;
 mod budget;
 mod callbacks;
 mod cleaner;
+mod context;
 mod guard;
+mod hooks;
+mod message;
 mod options;
 mod pickle;
-mod policies;
+mod policy;
+mod rows;
 mod url_relative;
 
 use pyo3::prelude::*;
@@ -34,6 +42,7 @@ fn native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(cleaner::clean_text, module)?)?;
     module.add_function(wrap_pyfunction!(cleaner::escape, module)?)?;
     module.add_function(wrap_pyfunction!(cleaner::is_html, module)?)?;
+    module.add_function(wrap_pyfunction!(cleaner::clean_rows, module)?)?;
 
     let defaults = fumehood_ammonia::Builder::new();
     module.add("ALLOWED_TAGS", defaults.clone_tags())?;
@@ -45,7 +54,12 @@ fn native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("RefusedError", py.get_type::<budget::RefusedError>())?;
 
     module.add_class::<body::Body>()?;
-    module.add_function(wrap_pyfunction!(policies::clean_article, module)?)?;
-    module.add_function(wrap_pyfunction!(policies::clean_mail, module)?)?;
-    module.add_function(wrap_pyfunction!(policies::plain_text_to_html, module)?)
+    module.add_class::<policy::CompiledPolicy>()?;
+    module.add_class::<hooks::FoundUrl>()?;
+    module.add_class::<hooks::FoundAttribute>()?;
+    module.add_function(wrap_pyfunction!(policy::plain_text_to_html, module)?)?;
+
+    module.add_class::<message::CleanedMessage>()?;
+    module.add_class::<message::File>()?;
+    module.add("MessageError", py.get_type::<message::MessageError>())
 }

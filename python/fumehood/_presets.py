@@ -1,20 +1,24 @@
-"""The policies that cannot be unsafe."""
+"""The article and mail policies, as functions."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from fumehood import _native
+from fumehood._context import Context
 from fumehood._native import Budget
+from fumehood._policy import DEFAULT_BUDGET, Policy
 from fumehood._sanitized import SanitizedHtml, from_body
 
-_DEFAULT_BUDGET = Budget()
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+ARTICLE = Policy("article")
+MAIL = Policy("mail")
 
 
 def clean_article(
-    html: str,
-    *,
-    base: str | None = None,
-    id_prefix: str | None = None,
-    budget: Budget | None = _DEFAULT_BUDGET,
+    html: str, *, budget: Budget | None = DEFAULT_BUDGET, **context: Unpack[Context]
 ) -> SanitizedHtml:
     """Cleans a whole article, so that it reads as its author meant it to.
 
@@ -23,26 +27,17 @@ def clean_article(
 
     Args:
         html: The article's body.
-        base: The article's own `http` or `https` URL, for its relative URLs. Without one they go.
-        id_prefix: The start of every id; `user-content-` by default. Give each body on a page
-            its own.
         budget: What the clean may cost, or `None` for no limit.
+        **context: The keywords of `Context`, such as `base` and `id_prefix`.
 
     Raises:
         RefusedError: If the body passes a limit of the budget.
-        ValueError: If `base` or `id_prefix` cannot be used.
     """
-    return from_body(_native.clean_article(html, base, id_prefix, budget))
+    return from_body(ARTICLE._compiled.clean(html, context, budget))
 
 
 def clean_mail(
-    html: str,
-    *,
-    base: str | None = None,
-    id_prefix: str | None = None,
-    attachments: Mapping[str, str] | None = None,
-    remote_content: bool = False,
-    budget: Budget | None = _DEFAULT_BUDGET,
+    html: str, *, budget: Budget | None = DEFAULT_BUDGET, **context: Unpack[Context]
 ) -> SanitizedHtml:
     """Cleans a mail, so that it looks as its sender designed it, in a box in your own page.
 
@@ -51,21 +46,13 @@ def clean_mail(
 
     Args:
         html: The mail's HTML part, or what `plain_text_to_html` makes of its text part.
-        base: An `http` or `https` URL for its relative URLs. Without one they go.
-        id_prefix: The start of every class and id; a hash of the mail by default.
-        attachments: From a content id, with or without its angle brackets, to the URL that its
-            `cid:` leads to: relative, `http`, `https`, or a raster image as `data:`. Any other
-            `cid:` goes.
-        remote_content: Whether images and other remote content may load. If not, the result's
-            `blocked_resources()` counts them.
         budget: What the clean may cost, or `None` for no limit.
+        **context: The keywords of `Context`, such as `attachments` and `remote_content`.
 
     Raises:
         RefusedError: If the body passes a limit of the budget.
-        ValueError: If `base`, `id_prefix` or an attachment's URL cannot be used.
     """
-    pairs = [] if attachments is None else list(dict(attachments).items())
-    return from_body(_native.clean_mail(html, base, id_prefix, pairs, remote_content, budget))
+    return from_body(MAIL._compiled.clean(html, context, budget))
 
 
 def plain_text_to_html(text: str, *, flowed: bool = False, delete_space: bool = False) -> str:

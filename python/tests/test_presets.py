@@ -1,13 +1,10 @@
-"""The safe policies, and the string that they give."""
+"""The article and mail functions, and the string that they give."""
 
 import copy
 import pickle
 import types
 
-import django.template
-import jinja2
 import pytest
-from django.conf import settings
 
 from fumehood import (
     Budget,
@@ -18,8 +15,6 @@ from fumehood import (
     clean_mail,
     plain_text_to_html,
 )
-
-settings.configure()
 
 
 def test_an_article_uses_its_base_and_id_prefix():
@@ -90,9 +85,8 @@ def test_a_snippet_is_plain_text_without_quotes():
 
 
 @pytest.mark.parametrize("function", [clean_article, clean_mail, plain_text_to_html])
-def test_a_lone_surrogate_is_an_encoding_error(function):
-    with pytest.raises(UnicodeEncodeError):
-        function("a\ud800")
+def test_a_lone_surrogate_is_replaced(function):
+    assert "a\ufffdb\U0001f600\ufffd" in function("a\ud800b\ud83d\ude00\udc80")
 
 
 def test_text_excerpt_and_lead_image():
@@ -106,31 +100,12 @@ def test_text_excerpt_and_lead_image():
     assert clean_article("x").lead_image() is None
 
 
-@pytest.mark.parametrize(
-    "render",
-    [
-        lambda value: jinja2.Environment(autoescape=True).from_string("{{ v }}").render(v=value),
-        lambda value: (
-            django.template.Engine()
-            .from_string("{{ v }}")
-            .render(django.template.Context({"v": value}))
-        ),
-    ],
-    ids=["jinja", "django"],
-)
-def test_templates_print_markup_and_escape_the_rest(render):
-    html = clean_article("<b>&lt;i>")
-    assert render(html) == "<b>&lt;i&gt;</b>"
-    assert render(html.to_text()) == render(html.excerpt(9).text) == "&lt;i&gt;"
-    assert render(html + "<").startswith("&lt;b&gt;")
-
-
 @pytest.mark.parametrize("body", ["<b>{}", "<b>no fields"])
 def test_whatever_is_made_from_it_is_a_plain_str(body):
     html = clean_article(body)
     made = [
-        *[html + "", "" + html, "".join([html]), html.join("ab"), html * 1, html[:], str(html)],
-        *[f"{html}", "%s" % html, html.format("<"), html.replace("z", "<")],  # noqa: UP031
+        *[html + "", "" + html, "".join([html]), html.join("ab"), html * 1, html[:]],
+        *[f"{html}", html.format("<"), html.replace("z", "<")],
         *[f"{html:s}", clean_article("x").format_map({})],
         *[html.strip(), html % (), pickle.loads(pickle.dumps(html))],
     ]
