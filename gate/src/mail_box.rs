@@ -58,6 +58,7 @@ impl<'a> Writer<'a> {
         let mut writer = Self::new(gate, terms, input_bytes);
         writer.body.outline = Outline::new(Nesting::IN_SECTION, input_bytes);
         writer.body.census = Some(Census::new());
+        #[cfg(not(target_family = "wasm"))]
         writer.body.free_declarations.reserve(100);
         writer
     }
