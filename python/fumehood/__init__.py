@@ -2,7 +2,8 @@
 
 `clean` and `Cleaner` take nh3's settings and give a plain `str`. A `Policy` cannot be unsafe, and
 gives a `SanitizedHtml`, which templates print unescaped; so do `clean_article`, `clean_mail` and
-`clean_message`. A `Budget` stops a body that costs too much.
+`clean_message`. A `Budget` stops a body that costs too much. `fumehood.templates` renders
+strangers' templates.
 """
 
 from fumehood._context import Context

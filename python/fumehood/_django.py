@@ -6,7 +6,10 @@ Django's filters keep a value safe only if it is an instance of Django's own cla
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    _Base = str
+
+    class _Base(str):
+        __slots__ = ()
+
 else:
     try:
         from django.utils.safestring import SafeString as _Base

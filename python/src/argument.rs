@@ -8,7 +8,7 @@ use std::ops::Deref;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::PyString;
+use pyo3::types::{PyMapping, PyString};
 
 /// A parameter that keeps its error until it is given its name.
 pub(crate) struct Argument<T>(PyResult<T>);
@@ -58,6 +58,17 @@ pub(crate) fn choose<T: Copy>(word: &str, choices: &[(&str, T)]) -> PyResult<T> 
         let names: Vec<_> = choices.iter().map(|(name, _)| name).collect();
         invalid(format_args!("expected one of {names:?}, not {word:?}"))
     })
+}
+
+/// The items of any mapping whose keys are text, in its order.
+pub(crate) struct Pairs<T>(pub(crate) Vec<(Text, T)>);
+
+impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for Pairs<T> {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        value.cast::<PyMapping>()?.items()?.extract().map(Self)
+    }
 }
 
 /// A stranger's `str`, with U+FFFD for each lone surrogate. JSON and `surrogateescape` make those.

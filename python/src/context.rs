@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use fumehood_core::{Context, MailKind};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyMapping;
 
-use crate::argument::{Text, choose, invalid, named};
+use crate::argument::{Pairs, Text, choose, invalid, named};
 
 /// A context cannot list its values, so all of the caller's are this one, as JSON.
 const VALUES: &str = "python";
@@ -19,7 +18,7 @@ const MAIL_KINDS: &[(&str, MailKind)] = &[
 ];
 
 pub(crate) fn read(keywords: &Bound<'_, PyAny>) -> PyResult<Context> {
-    let keywords = items::<Bound<'_, PyAny>>(keywords)?;
+    let Pairs::<Bound<'_, PyAny>>(keywords) = keywords.extract()?;
     (keywords.iter()).try_fold(Context::new(), |context, (key, value)| {
         with(context, key, value).map_err(|error| named(&**key, error))
     })
@@ -30,7 +29,7 @@ fn with(context: Context, key: &str, value: &Bound<'_, PyAny>) -> PyResult<Conte
         "base" | "id_prefix" | "attachments" | "values" if value.is_none() => context,
         "base" => (context.with_base(&value.extract::<Text>()?)).map_err(invalid)?,
         "id_prefix" => context.with_id_prefix(value.extract()?).map_err(invalid)?,
-        "attachments" => (items::<String>(value)?.iter())
+        "attachments" => (value.extract::<Pairs<String>>()?.0.iter())
             .try_fold(context, |context, (content_id, url)| {
                 context.with_attachment(content_id, url)
             })
@@ -39,7 +38,7 @@ fn with(context: Context, key: &str, value: &Bound<'_, PyAny>) -> PyResult<Conte
         "dark_scheme" => context.with_dark_scheme(value.extract()?),
         "mail_kind" => context.with_mail_kind(choose(value.extract()?, MAIL_KINDS)?),
         "values" => {
-            let values = items::<Text>(value)?;
+            let Pairs::<Text>(values) = value.extract()?;
             let values: BTreeMap<&str, &str> = (values.iter())
                 .map(|(name, value)| (&**name, &**value))
                 .collect();
@@ -47,13 +46,6 @@ fn with(context: Context, key: &str, value: &Bound<'_, PyAny>) -> PyResult<Conte
         }
         _ => return Err(PyTypeError::new_err("not a keyword of fumehood.Context")),
     })
-}
-
-/// The pairs of any mapping whose keys are text.
-pub(crate) fn items<'py, T: FromPyObjectOwned<'py>>(
-    mapping: &Bound<'py, PyAny>,
-) -> PyResult<Vec<(Text, T)>> {
-    mapping.cast::<PyMapping>()?.items()?.extract()
 }
 
 /// The `values` of a context, which become a `dict` only if a hook looks at them.

@@ -6,6 +6,7 @@
 //! | `options`, `url_relative`, `callbacks` | nh3's keywords: their checks, and the builder made from them |
 //! | `policy`, `context`, `hooks`, `body` | The policies of `fumehood-core`, and what can be read from their output |
 //! | `message` | Whole messages, by `fumehood-mail` |
+//! | `templates` | Templates, by `fumehood-worker` |
 //! | `rows` | Many bodies in one call |
 //! | `argument` | Errors that name their argument, and text with lone surrogates |
 //! | `budget` | Limits, and the exception for a refusal |
@@ -27,6 +28,7 @@ mod options;
 mod pickle;
 mod policy;
 mod rows;
+mod templates;
 mod url_relative;
 
 use pyo3::prelude::*;
@@ -58,6 +60,10 @@ fn native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<hooks::FoundUrl>()?;
     module.add_class::<hooks::FoundAttribute>()?;
     module.add_function(wrap_pyfunction!(policy::plain_text_to_html, module)?)?;
+
+    module.add_class::<templates::Supervisor>()?;
+    module.add_class::<templates::Operation>()?;
+    module.add_function(wrap_pyfunction!(templates::check_job, module)?)?;
 
     module.add_class::<message::CleanedMessage>()?;
     module.add_class::<message::File>()?;

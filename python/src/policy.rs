@@ -5,7 +5,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
-use crate::argument::{Argument, Text, invalid, named};
+use crate::argument::{Argument, Pairs, Text, invalid, named};
 use crate::body::Body;
 use crate::budget::{Budget, refused};
 use crate::callbacks::Callback;
@@ -28,7 +28,11 @@ impl CompiledPolicy {
 #[pymethods]
 impl CompiledPolicy {
     #[new]
-    fn new(language: &str, text: Argument<&str>, hooks: &Bound<'_, PyAny>) -> PyResult<Self> {
+    fn new(
+        language: &str,
+        text: Argument<&str>,
+        hooks: Pairs<Option<Bound<'_, PyAny>>>,
+    ) -> PyResult<Self> {
         let text = text.named("text")?;
         let mut policy = match language {
             "toml" => Policy::from_toml(text).map_err(invalid)?,
@@ -37,7 +41,7 @@ impl CompiledPolicy {
             _ => (serde_json::from_str(text).and_then(serde_json::from_value)).map_err(invalid)?,
         };
         let mut callbacks = Vec::new();
-        for (name, hook) in context::items::<Option<Bound<'_, PyAny>>>(hooks)? {
+        for (name, hook) in hooks.0 {
             let name = &*name;
             let with_hook = match name {
                 "url_hook" => hooks::with_url_hook,

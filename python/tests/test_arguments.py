@@ -5,6 +5,7 @@ import re
 import pytest
 
 import fumehood
+import fumehood.templates
 
 MESSAGE = b"Subject: a\n\nHi"
 
@@ -58,11 +59,32 @@ CALLS = [
     ("clean_message(MESSAGE, attachment_urls='javascript:')", "attachment_urls"),
     ("clean_message(MESSAGE, charset=1251)", "charset"),
     ("message_attachment(MESSAGE, -1)", "number"),
+    ("Template(b'')", "source"),
+    ("Template('', escape='HTML')", "escape"),
+    ("Template('', missing=1)", "missing"),
+    ("Template('', includes={'a': None})", "includes"),
+    ("Template('', fuel=-1)", "fuel"),
+    ("Batch([''])", "templates"),
+    ("Mail('', Template(''))", "subject"),
+    ("RemoteCall(Template(''), {'X': ''})", "headers"),
+    ("Export(Template(''), None)", "max_output_bytes"),
+    ("Worker(deadline=-1)", "deadline"),
+    ("Worker(deadline=0)", "deadline"),
+    ("Worker(max_children=0)", "max_children"),
+    ("Worker(spares='1')", "spares"),
+    ("Worker(confinement='none')", "confinement"),
+    ("Worker(executable='')", "executable"),
+    ("Worker(json_default=1)", "json_default"),
+    ("Worker().render('')", "job"),
+    ("Worker().render(Template(''), [])", "context"),
+    ("Worker().render(Template(''), {'v': float('nan')})", "context"),
+    ("Worker().render_each(Template(''), {})", "contexts"),
+    ("Worker().render_each(Template(''), [{}, {'v': b''}])", "contexts[1]"),
 ]
 
 
 @pytest.mark.parametrize(("call", "name"), CALLS)
 def test_the_message_names_the_argument(call, name):
     with pytest.raises((TypeError, ValueError)) as error:
-        eval(call, {**vars(fumehood), "MESSAGE": MESSAGE})
+        eval(call, {**vars(fumehood), **vars(fumehood.templates), "MESSAGE": MESSAGE})
     assert re.match(f"`?{re.escape(name)}|unknown key `{name}`", str(error.value))

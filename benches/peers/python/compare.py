@@ -9,7 +9,7 @@ import json
 import os
 import statistics
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -27,6 +27,8 @@ ARTICLES_PER_TURN = 50
 ROUNDS = 5
 LONG_BODY_CHARS = 500_000
 THREAD_ROUNDS = 51
+LIST_ROUNDS = 31
+LIST_REPEATS = 5
 COMMENT_ROUNDS = 51
 COMMENTS = {
     "a word": "Thanks!",
@@ -97,9 +99,39 @@ def scale(bodies: list[str]) -> None:
         gains["clean"].append(gain_from_two_threads(fumehood.clean, long))
         gains["SHA-512"].append(gain_from_two_threads(hashlib.sha512, encoded))
     for name, ratios in gains.items():
-        low, median, high = statistics.quantiles(ratios)
-        print(f"two threads, {name}: {median:.2f} times as fast as one", end=" ")
-        print(f"(quartiles {low:.2f}, {high:.2f})")
+        print(f"two threads, {name}: {spread(ratios)} times as fast as one")
+
+
+def scale_lists(bodies: list[str]) -> None:
+    """`clean_many` on two threads, beside itself on one and beside a loop."""
+    article = fumehood.Policy("article")
+    encoded = [body.encode() for body in bodies] * LIST_REPEATS
+    long = ["".join(bodies).encode()]
+
+    def wall_seconds(work: Callable[[list[str]], object]) -> float:
+        fresh = [body.decode() for body in encoded]
+        start = time.perf_counter()
+        _kept = work(fresh)
+        return time.perf_counter() - start
+
+    for name, one, many in [
+        ("clean_many", fumehood.clean, fumehood.clean_many),
+        ("article policy, clean_many", article.clean, article.clean_many),
+    ]:
+        gains = defaultdict(list)
+        for _ in range(LIST_ROUNDS):
+            loop = wall_seconds(partial(lambda clean, rows: list(map(clean, rows)), one))
+            single, double = (wall_seconds(partial(many, threads=count)) for count in (1, 2))
+            gains["one thread"].append(single / double)
+            gains["a loop"].append(loop / double)
+            gains["one thread, for SHA-512"].append(gain_from_two_threads(hashlib.sha512, long))
+        for baseline, ratios in gains.items():
+            print(f"{name}, two threads: {spread(ratios)} times as fast as {baseline}")
+
+
+def spread(ratios: list[float]) -> str:
+    low, median, high = statistics.quantiles(ratios)
+    return f"{median:.2f} (quartiles {low:.2f}, {high:.2f})"
 
 
 def main() -> None:
@@ -115,6 +147,7 @@ def main() -> None:
     race(bodies, fresh=True)
     race_short_bodies()
     scale(bodies)
+    scale_lists(bodies)
 
 
 if __name__ == "__main__":
