@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::Arc;
 
 use fumehood_core::unchecked::{Callback, Relative};
 use url::Url;
@@ -51,7 +50,7 @@ impl<'a> UrlRelative<'a> {
             Self::RewriteWithBase(base) => Relative::RewriteWithBase(base),
             Self::RewriteWithRoot { root, path } => Relative::RewriteWithRoot { root, path },
             Self::Custom(custom) => {
-                Relative::Custom(Callback(Arc::new(move |url| custom.evaluate(url))))
+                Relative::Custom(Callback(Box::new(move |url| custom.evaluate(url))))
             }
         }
     }

@@ -21,7 +21,6 @@
 //!
 //! - [`try_clean`] and [`Builder::try_clean`] refuse a body that costs more than a [`Budget`].
 //! - [`Builder::contradiction`] tells why a clean would panic.
-//! - [`Builder::uses_ammonia`] tells which bodies are handed to ammonia itself, at its speed.
 //!
 //! # Differences
 //!
@@ -30,7 +29,6 @@
 //! - A clone of a [`Document`] has the same bytes. ammonia parses them again, which can change them.
 //! - In a filtered style, a declaration with functions nested over 75 deep goes. ammonia panics.
 //! - [`Builder::clean_from_reader`] keeps a U+FEFF that ammonia loses at the start of a `read`.
-//! - When an SVG animation is removed, callbacks are not asked about the values that it would set.
 //! - There is no DOM, and so nothing of `--cfg ammonia_unstable`.
 //!
 //! [ammonia]: https://docs.rs/ammonia
@@ -43,9 +41,7 @@
 
 mod builder;
 mod callbacks;
-mod defaults;
 mod document;
-mod fallback;
 mod text;
 
 use std::sync::LazyLock;

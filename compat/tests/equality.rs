@@ -26,10 +26,10 @@ fn random_settings_and_bodies_equal_ammonia() {
         Ok(())
     });
     result.unwrap();
-    // Handing every body to ammonia would satisfy the property.
+    // Settings that contradict themselves satisfy the property, whatever the body.
     let (routes, cases) = (routes.into_inner(), runner.config().cases);
-    assert!(routes[&Route::OwnEngines] * 4 > cases * 3, "{routes:?}");
-    assert_eq!(routes.len(), 3, "{routes:?}");
+    assert!(routes[&Route::Compared] * 4 > cases * 3, "{routes:?}");
+    assert_eq!(routes.len(), 2, "{routes:?}");
 }
 
 /// The same source has to compile against both crates. It gives the output, and the relative URLs that
@@ -252,18 +252,53 @@ fn forced_attributes_come_in_the_order_of_their_names() {
 }
 
 #[test]
-fn only_comments_svg_and_plaintext_go_to_ammonia() {
+fn comments_svg_and_plaintext_stay_as_in_ammonia() {
+    let tags = [
+        "a",
+        "animate",
+        "foreignObject",
+        "linearGradient",
+        "p",
+        "plaintext",
+        "set",
+        "svg",
+        "table",
+    ];
+    let attributes = [
+        "attributeName",
+        "from",
+        "href",
+        "id",
+        "to",
+        "values",
+        "viewBox",
+    ];
+    let (mut ours, mut theirs) = (Builder::new(), ammonia::Builder::new());
+    ours.add_tags(tags)
+        .add_generic_attributes(attributes)
+        .strip_comments(false);
+    theirs
+        .add_tags(tags)
+        .add_generic_attributes(attributes)
+        .strip_comments(false);
+    for body in [
+        "<!--><!---><!--a--!><?b><!c></ d><table><!--e-->f<!--\0\r\n--",
+        "<svg viewbox='0 0 1 1'><LinearGradient/><foreignObject><p>a</p></foreignObject><desc><p>b</svg>",
+        "<svg><a><animate attributeName=href values='/a;javascript:x'/><set attributeName=href to=/b /></a>",
+        "<svg><a id=a></a><set href=#a attributeName=href to=javascript:x /><set href=#a attributeName=id to=b />",
+        "<p><b>a<plaintext><&amp;\u{a0}></plaintext>",
+        "<plaintext><&amp;\u{a0}></plaintext>",
+    ] {
+        assert_eq!(ours.clean(body).to_string(), theirs.clean(body).to_string());
+    }
+}
+
+#[test]
+fn no_mend_ends_an_svg() {
     let mut builder = Builder::new();
-    builder.clean_content_tags([].into());
-    builder.add_tags([
-        "iframe", "math", "path", "script", "style", "template", "textarea",
-    ]);
-    assert!(!builder.may_use_ammonia());
-    assert!(!builder.uses_ammonia("<svg><!-- --><plaintext>"));
-    builder.add_tags(["svg"]);
-    assert!(builder.may_use_ammonia());
-    assert!(builder.uses_ammonia("<SVG>"));
-    assert!(!builder.uses_ammonia("<p><!-- --><plaintext>"));
+    builder.rm_tags(["table"]).add_tags(["svg"]);
+    let html = builder.clean("a<table><td></table><svg>b<a>c").to_string();
+    assert!(html.starts_with("a<svg>b<a "), "{html}");
 }
 
 #[test]

@@ -25,7 +25,7 @@
 //! | `policy` | What may stay: lists, URL rules, hooks, the builder and its checks |
 //! | `filter` | Applies a policy, and feeds the gate |
 //! | `text` | Plain text, excerpts and the lead image, from sanitized markup |
-//! | `article`, `mail`, `reference` | Repairs; a mail's box and its remote content; ammonia under a budget |
+//! | `article`, `mail`, `svg`, `reference` | Repairs; a mail's box and its remote content; figures; ammonia under a budget |
 //! | `unchecked` | ammonia's settings, unsafe ones too, for `fumehood-ammonia`. It makes no [`SanitizedHtml`]. |
 //! | `sanitizer`, `pipeline`, `attempt`, `sanitized`, `excerpt`, `fold` | The way in, the choice of engine, and the result |
 //!
@@ -33,7 +33,7 @@
 
 #![forbid(unsafe_code)]
 #![cfg_attr(
-    not(feature = "drop-in"),
+    not(all(feature = "ammonia", feature = "drop-in")),
     allow(
         dead_code,
         unused_imports,
@@ -65,6 +65,7 @@ mod policy;
 mod reference;
 mod sanitized;
 mod sanitizer;
+mod svg;
 mod text;
 #[cfg(feature = "drop-in")]
 #[doc(hidden)]
@@ -83,8 +84,8 @@ pub use pipeline::Engine;
 #[cfg(feature = "serde")]
 pub use policy::PolicyFileError;
 pub use policy::{
-    AttributeVerdict, Context, ContextError, FoundAttribute, FoundUrl, MailKind, Policy,
-    PolicyBuilder, PolicyError, PolicyOption, RelativeUrls, UrlRole, UrlVerdict,
+    AttributeVerdict, Context, ContextError, FoundAttribute, FoundLink, FoundUrl, LinkVerdict,
+    MailKind, Policy, PolicyBuilder, PolicyError, PolicyOption, RelativeUrls, UrlRole, UrlVerdict,
 };
 pub use sanitized::SanitizedHtml;
 pub use sanitizer::{Sanitizer, clean};

@@ -2,20 +2,21 @@
 //!
 //! A policy may have the body repaired first. The filter runs last under every policy, and feeds the gate.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use fumehood_gate::Writer;
 
-use crate::SanitizedHtml;
 use crate::article::{Repairer, Repairs};
 use crate::budget::{Meter, Stop};
-use crate::filter::{Filter, Filtered, Gated, verify_unchanged};
-use crate::html::{Dialect, FirstTry, Parser, Visitor};
+use crate::filter::{Filter, Filtered, Gated, escape_tags, verify_unchanged};
+use crate::html::{Dialect, FirstTry, Parser, Typing, Visitor};
 use crate::mail::{
     BoxFilter, BoxScope, BoxSettings, HeadKeeper, LinkMarker, MailRepairer, Marker, Marking,
     RemoteContent,
 };
 use crate::policy::{AttributeFilter, Blocking, Context, Policy, PolicyOption};
+use crate::{SanitizedHtml, svg};
 
 /// Which engines may clean a body. The bytes are the same with each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,14 +57,29 @@ enum Markup {
 impl Pipeline<'_> {
     pub(crate) fn run(&self, raw: &str) -> Result<SanitizedHtml, Stop> {
         if !self.policy.has_option(PolicyOption::StyledBox) {
-            return self.repair_and_filter(raw, None);
+            return self.run_stages(raw, None);
         }
         let BoxScope { name, context } = BoxScope::new(raw, self.policy, self.context, self.meter)?;
         let context = &context;
-        Pipeline { context, ..*self }.repair_and_filter(raw, Some(&name))
+        Pipeline { context, ..*self }.run_stages(raw, Some(&name))
     }
 
-    /// There is a `scope` if the body goes into a box.
+    /// There is a `scope` if the body goes into a box. The first two stages rewrite the source, so that every
+    /// engine and every repair can come after them.
+    fn run_stages(&self, raw: &str, scope: Option<&str>) -> Result<SanitizedHtml, Stop> {
+        let settings = || AttributeFilter::new(self.policy, self.context);
+        let (mut source, mut has_lost_any) = (Cow::Borrowed(raw), false);
+        if self.policy.has_option(PolicyOption::InlineSvg) {
+            (source, has_lost_any) = svg::stand_in_for_figures(raw, &settings(), self.meter)?;
+        }
+        if let Some(typing) = self.policy.lists().typing() {
+            source = escape_tags(&source, typing, &settings(), self.meter)?.into();
+        }
+        Ok(self
+            .repair_and_filter(&source, scope)?
+            .simplified_if(has_lost_any))
+    }
+
     fn repair_and_filter(&self, raw: &str, scope: Option<&str>) -> Result<SanitizedHtml, Stop> {
         if !self.policy.lists().options.has_repairs() {
             return self.filter(raw, Markup::Raw, scope);
@@ -148,9 +164,16 @@ impl Pipeline<'_> {
                 0,
             ));
         }
+        let dialect = match settings.lists.typing() {
+            Some(Typing::Bleach { keeps_comments, .. }) => Dialect::Adapted {
+                copy_bytes_max: None,
+                keeps_comments,
+            },
+            _ => Dialect::Standard,
+        };
         let parser = Parser {
             input,
-            dialect: Dialect::Standard,
+            dialect,
             meter,
         };
         let mender = match self.engine {

@@ -66,6 +66,11 @@ impl SanitizedHtml {
         }
     }
 
+    pub(crate) fn simplified_if(mut self, has_lost_any: bool) -> Self {
+        self.is_simplified |= has_lost_any;
+        self
+    }
+
     /// The markup.
     #[must_use]
     pub fn as_str(&self) -> &str {
@@ -76,7 +81,7 @@ impl SanitizedHtml {
     ///
     /// A blank line parts blocks, a line break parts list items and table rows, and a tab parts
     /// cells. White space collapses as in a browser, and what a style hides is left out. Items of an `ol` have their
-    /// numbers, and an image of an emoji gives its `alt`. Ruby readings and runs of invisible
+    /// numbers, and an image of an emoji gives its `alt`. A figure in SVG gives its label. Ruby readings and runs of invisible
     /// characters are left out. The result is plain text and may hold `<`, so a page has to escape it.
     ///
     /// ```

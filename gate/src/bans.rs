@@ -38,7 +38,7 @@ const TAGS: Bans = &[
     ("form", "it can post to the page's own site"),
     ("selectedcontent template", "its content is not where the sanitizer sees it"),
     ("annotation-xml malignmark mglyph", "its content can change namespace when parsed again"),
-    ("image svg", "SVG stays out"),
+    ("image svg", "SVG is checked as a whole figure"),
 ];
 
 #[rustfmt::skip]

@@ -22,7 +22,7 @@
 //!
 //! | Promise | Meaning | Modules |
 //! |---|---|---|
-//! | No script | Every name is one that was allowed, and none that runs code can be. | `names`, `bans`, `url`, `css` |
+//! | No script | Every name is one that was allowed, and none that runs code can be. | `names`, `bans`, `url`, `css`, `svg` |
 //! | No mutation | A browser reads back the tags that were written, and closes nothing of the page. | `nesting` |
 //! | No reach | Ids, classes, selectors and loads keep to the [`Terms`]. | `values`, `url`, `css`, `mail_box` |
 //! | A bounded page | What costs a browser time or memory is within [`limits`]. | `outline`, `grid`, `long_runs`, `css` |
@@ -36,11 +36,8 @@
 // Every error is a `Rejection` or a `Banned` of what was offered.
 #![expect(clippy::missing_errors_doc, clippy::must_use_candidate)]
 // What is cast is a count within its limit, or an estimate.
-#![expect(
-    clippy::cast_possible_truncation,
-    clippy::cast_precision_loss,
-    clippy::cast_sign_loss
-)]
+#![expect(clippy::cast_possible_truncation, clippy::cast_sign_loss)]
+#![expect(clippy::cast_precision_loss)]
 // A writer holds a stranger's text, which belongs in no log.
 #![expect(missing_debug_implementations, clippy::return_self_not_must_use)]
 
@@ -56,6 +53,7 @@ mod outline;
 mod reader;
 mod rejection;
 mod spelling;
+pub mod svg;
 mod url;
 mod values;
 mod verified;
@@ -63,7 +61,7 @@ mod writer;
 
 pub use bans::{Banned, NameKind};
 pub use mail_box::{BODY_STAND_IN, HTML_STAND_IN, PageTag, SCOPE_ATTRIBUTE, SheetWriter};
-pub use names::{Attribute, Element, FRAME_SANDBOX, Gate};
+pub use names::{Attribute, Element, Gate};
 pub use nesting::{Misfit, Nesting, Shape};
 pub use outline::Outline;
 pub use rejection::{Check, Rejection};

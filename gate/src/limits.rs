@@ -39,6 +39,13 @@ pub const SPACING_MAX: f32 = 500.0;
 /// The heights that attributes state and the widths of images and players, in sum, in pixels.
 pub const HEIGHTS_MAX: usize = 1_000_000;
 
+/// The elements of all figures in SVG.
+pub const SHAPES_MAX: usize = 60_000;
+/// What a reference to a shape, a gradient or a clip counts as among those.
+pub const SHAPES_PER_REFERENCE: usize = 4;
+/// The markup of what such a reference can stand for.
+pub const TARGET_BYTES_MAX: usize = 2048;
+
 /// Letters with no space among them, in a script that is shaped. A longer run may gain a space.
 pub const RUN_BYTES: usize = 1024;
 

@@ -19,15 +19,12 @@ pub(crate) fn places_for_spaces(markup: &str) -> impl Iterator<Item = usize> {
     })
 }
 
-pub(crate) fn with_spaces(markup: String) -> String {
+pub(crate) fn with_spaces(mut markup: String) -> String {
     let (mut spaced, mut from) = (String::new(), 0);
     for place in places_for_spaces(&markup) {
         spaced.extend([&markup[from..place], " "]);
         from = place;
     }
-    if spaced.is_empty() {
-        markup
-    } else {
-        spaced + &markup[from..]
-    }
+    markup.replace_range(..from, &spaced);
+    markup
 }

@@ -19,7 +19,7 @@ use crate::css::{self, Census};
 use crate::limits::{CSS_DEPTH_MAX, SHEET_PARTS_MAX, SHEET_STEPS_MAX};
 use crate::nesting::Role;
 use crate::rejection::{Check, require, spend};
-use crate::{Attributes, Gate, Nesting, Outline, Rejection, Terms, Verified, Writer};
+use crate::{Attributes, Gate, Nesting, Outline, Terms, Verified, Writer};
 
 /// The attribute whose value tells one box from all others.
 pub const SCOPE_ATTRIBUTE: &str = "data-fumehood-scope";
@@ -30,11 +30,9 @@ pub const BODY_STAND_IN: &str = "fumehood-body";
 
 /// A browser that does not know `inline-size` keeps the first `contain`. Lengths can multiply in many
 /// ways, so the greatest height is what keeps the rest of the page within reach.
-const BOX_START: &str = concat!(
-    r#"<div class="fumehood-mail" style="contain:layout paint style;"#,
-    r#"contain:inline-size layout paint style;box-sizing:border-box;width:100%;max-height:100000px;"#,
-    r#"overflow:auto;container-type:inline-size;color-scheme:light;background:#fff;color:#000"><style>"#,
-);
+const BOX_START: &str = "<div class=\"fumehood-mail\" style=\"contain:layout paint style;\
+    contain:inline-size layout paint style;box-sizing:border-box;width:100%;max-height:100000px;\
+    overflow:auto;container-type:inline-size;color-scheme:light;background:#fff;color:#000\"><style>";
 
 /// Every sheet starts with these, where `$` is the scope. They undo the page's rules, and leave attributes
 /// such as `width` their effect. With a `color-scheme` of its own, a mail could be white on white. Unless
@@ -78,7 +76,7 @@ impl<'a> Writer<'a> {
 
     /// Ends the content of a mail box, on which the cost of a sheet depends, and begins the sheet.
     /// No other box may have this `scope`, which is letters, digits, `-`, `_`, `.` and `:`.
-    pub fn into_sheet(mut self, scope: &str) -> Result<SheetWriter<'a>, Rejection> {
+    pub fn into_sheet(mut self, scope: &str) -> Check<SheetWriter<'a>> {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte);
         require(scope.bytes().all(is_plain), Spelling)?;
         for tag in [PageTag::Html, PageTag::Body] {
@@ -231,12 +229,11 @@ impl SheetWriter<'_> {
     fn costly_places(&mut self) -> Vec<Range<usize>> {
         let with_relayouts = self.rules.iter().filter(|rule| !rule.relayouts.is_empty());
         let counters = with_relayouts.flat_map(|rule| rule.counters.iter().copied());
-        let too_deep =
-            (self.writer.body.census.as_ref()).map(|census| census.nested_too_deep(counters));
+        let census = self.writer.body.census.as_ref();
+        let too_deep = census.map(|census| census.nested_too_deep(counters));
         let is_too_deep = |&counter: &usize| too_deep.as_ref().is_some_and(|all| all[counter]);
         let (mut spare_steps, mut costly) = (SHEET_STEPS_MAX, Vec::new());
-        self.rules
-            .sort_by_key(|rule| (rule.counters.is_empty(), rule.steps));
+        (self.rules).sort_by_key(|rule| (rule.counters.is_empty(), rule.steps));
         for rule in &mut self.rules {
             if spend(&mut spare_steps, rule.steps).is_err() {
                 self.is_simplified |= !rule.counters.is_empty();

@@ -5,13 +5,14 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
+use crate::nesting::Role;
 use crate::spelling::{Literal, NAME_SLOTS, escape_value, name_slot, window};
 use crate::values::Kind;
 use crate::{Banned, NameKind, Shape, css};
 
-/// Every frame has this `sandbox`. It lets a player run and open its own site in a tab that works, but
-/// not navigate or submit from the page around it.
-pub const FRAME_SANDBOX: &str = "allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox allow-presentation";
+/// What ends the start tag of every frame. It lets a player run and open its own site in a tab that works,
+/// but not navigate or submit from the page around it.
+const SANDBOX: &str = r#" sandbox="allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox allow-presentation">"#;
 
 /// Lists of what may pass. A new one allows only text.
 #[derive(Clone, Debug, Default)]
@@ -20,10 +21,9 @@ pub struct Gate {
     /// The place of each among them, and for each [slot](name_slot) a guess at that.
     places: HashMap<Box<[u8]>, usize>,
     guesses: Vec<u8>,
-    attribute_prefixes: Vec<String>,
-    pub(crate) schemes: Vec<String>,
-    pub(crate) properties: Vec<String>,
-    pub(crate) frame_hosts: Vec<String>,
+    /// Prefixes of attributes, schemes and properties.
+    others: Vec<(NameKind, String)>,
+    frame_hosts: Vec<String>,
 }
 
 /// An allowed element.
@@ -62,14 +62,13 @@ impl Gate {
     ) -> Result<&mut Element, Banned> {
         NameKind::Tag.check(name)?;
         let (shape, skips_newline) = (Shape::of(name), matches!(name, "listing" | "pre"));
-        let sandbox = [" sandbox=\"", FRAME_SANDBOX, "\">"];
         let end_tag = ["</", name, ">"];
         let attributes = attributes.into_iter().map(|attribute| {
             NameKind::check_attribute(name, attribute).map(|()| Attribute::new("", attribute))
         });
         let element = Element {
             opener: Literal::new(&["<", name]),
-            closer: Literal::new(if name == "iframe" { &sandbox } else { &[">"] }),
+            closer: Literal::new(&[if name == "iframe" { SANDBOX } else { ">" }]),
             end_tag: Literal::new(if shape.is_void() { &[] } else { &end_tag }),
             shape,
             counter: css::counter(name),
@@ -86,25 +85,26 @@ impl Gate {
         Ok(&mut self.elements[place])
     }
 
-    /// Allows every attribute that starts with `prefix`, on every element.
-    pub fn allow_attribute_prefix(&mut self, prefix: &str) -> Result<(), Banned> {
-        (NameKind::AttributePrefix.check(prefix))
-            .map(|()| self.attribute_prefixes.push(prefix.into()))
+    /// Allows, on every element, the attributes that start with `name`; a scheme beside `http` and `https`;
+    /// or a property in `style` attributes. A mail box has its own list of properties.
+    pub fn allow(&mut self, kind: NameKind, name: &str) -> Result<(), Banned> {
+        (kind.check(name)).map(|()| self.others.push((kind, name.into())))
     }
 
-    /// Allows a scheme beside `http` and `https`.
-    pub fn allow_scheme(&mut self, scheme: &str) -> Result<(), Banned> {
-        (NameKind::Scheme.check(scheme)).map(|()| self.schemes.push(scheme.into()))
-    }
-
-    /// Allows a property in `style` attributes. A mail box has a list of its own.
-    pub fn allow_property(&mut self, property: &str) -> Result<(), Banned> {
-        (NameKind::StyleProperty.check(property)).map(|()| self.properties.push(property.into()))
+    pub(crate) fn allows(&self, kind: NameKind, name: &str) -> bool {
+        let is_prefix = |own| kind == NameKind::AttributePrefix && name.starts_with(own);
+        (self.others.iter()).any(|(it, own)| *it == kind && (own == name || is_prefix(own)))
     }
 
     /// Lets an `iframe` load from `host`, over `https`.
     pub fn allow_frame_host(&mut self, host: &str) {
         self.frame_hosts.push(host.into());
+    }
+
+    /// Whether it has been told the host of this `https` URL.
+    pub fn lists_frame_host(&self, url: &str) -> bool {
+        let host = url.split(['/', '?', '#']).nth(2);
+        self.frame_hosts.iter().any(|own| Some(&**own) == host)
     }
 
     /// The element `name`, if it is allowed.
@@ -143,9 +143,8 @@ impl Gate {
             return Some(Cow::Borrowed(listed));
         }
         let is_odd = |c: char| c.is_control() || c.is_ascii_uppercase() || " \"'/<=>".contains(c);
-        let has_prefix = |name: &str| self.attribute_prefixes.iter().any(|p| name.starts_with(p));
-        let is_allowed = listed.is_some() || (has_prefix(local) && !local.contains(is_odd));
-        is_allowed.then(|| Cow::Owned(Attribute::new(namespace, local)))
+        let has_prefix = self.allows(NameKind::AttributePrefix, local) && !local.contains(is_odd);
+        (listed.is_some() || has_prefix).then(|| Cow::Owned(Attribute::new(namespace, local)))
     }
 }
 
@@ -158,9 +157,19 @@ impl Element {
         self.is_usual = false;
     }
 
+    /// Lets this `iframe` load from any `https` host. Whatever it loads or goes on to is then of no origin, so it
+    /// cannot act as the page's own site.
+    pub fn allow_any_host(&mut self) {
+        if self.shape.role == Role::Frame {
+            self.shape.role = Role::OpaqueFrame;
+            self.closer = Literal::new(&[&SANDBOX.replace(" allow-same-origin", "")]);
+        }
+    }
+
     /// One of the attributes that were allowed on it by name.
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attributes.iter().find(|known| known.name() == name)
+        let opener = [" ", name, "=\""].concat();
+        (self.attributes.iter()).find(|known| known.opener.as_str() == opener)
     }
 }
 
@@ -170,10 +179,5 @@ impl Attribute {
             opener: Literal::new(&[" ", namespace, name, "=\""]),
             kind: Kind::of(name),
         }
-    }
-
-    fn name(&self) -> &str {
-        let opener = self.opener.as_str();
-        &opener[1..opener.len() - 2]
     }
 }

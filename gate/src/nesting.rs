@@ -6,10 +6,7 @@
 //!
 //! [parser]: https://html.spec.whatwg.org/multipage/parsing.html#parsing-main-inbody
 
-use crate::limits::{
-    DEPTH_MAX, ENLARGING_DEPTH_MAX, FORMULA_DEPTH_MAX, INLINE_DEPTH_MAX, RELAYOUT_DEPTH_MAX,
-    TABLE_DEPTH_MAX,
-};
+use crate::limits;
 
 // An element hands these on to its children, unless it ends their scope.
 const IN_PARAGRAPH: u64 = 1;
@@ -48,6 +45,8 @@ const OPTIONS: u64 = 1 << 22;
 const ONLY_TEXT: u64 = 1 << 23;
 const NOTHING: u64 = 1 << 24;
 const CHILDREN: u64 = (1 << 25) - CONTENT;
+/// Where text that is more than white space cannot stand.
+pub(crate) const BARS_TEXT: u64 = SECTIONS | COLUMNS | ROWS | CELLS | NOTHING;
 
 // Above the flags are counts of open elements, each named here by its lowest bit. A count starts so
 // high that passing its limit sets its top bit. So one addition and one test serve them all.
@@ -100,12 +99,12 @@ impl Nesting {
     pub const IN_SECTION: Self = Self(
         CONTENT
             | IN_HTML
-            | start(DEPTH, INLINE_DEPTH, DEPTH_MAX)
-            | start(INLINE_DEPTH, ENLARGING_DEPTH, INLINE_DEPTH_MAX)
-            | start(ENLARGING_DEPTH, RELAYOUT_DEPTH, ENLARGING_DEPTH_MAX)
-            | start(RELAYOUT_DEPTH, FORMULA_DEPTH, RELAYOUT_DEPTH_MAX)
-            | start(FORMULA_DEPTH, TABLE_DEPTH, FORMULA_DEPTH_MAX)
-            | start(TABLE_DEPTH, END, TABLE_DEPTH_MAX),
+            | start(DEPTH, INLINE_DEPTH, limits::DEPTH_MAX)
+            | start(INLINE_DEPTH, ENLARGING_DEPTH, limits::INLINE_DEPTH_MAX)
+            | start(ENLARGING_DEPTH, RELAYOUT_DEPTH, limits::ENLARGING_DEPTH_MAX)
+            | start(RELAYOUT_DEPTH, FORMULA_DEPTH, limits::RELAYOUT_DEPTH_MAX)
+            | start(FORMULA_DEPTH, TABLE_DEPTH, limits::FORMULA_DEPTH_MAX)
+            | start(TABLE_DEPTH, END, limits::TABLE_DEPTH_MAX),
     );
 
     /// Why an element of this `shape` would not stay here, if it would not.
@@ -114,12 +113,12 @@ impl Nesting {
         if self.0 & shape.barred == 0 {
             return None;
         }
-        self.explain(shape)
+        self.explain(shape.barred, shape.sets)
     }
 
     #[inline(never)]
-    fn explain(self, shape: &Shape) -> Option<Misfit> {
-        let (barred, belongs_in) = (self.0 & shape.barred, CHILDREN & !shape.barred);
+    pub(crate) fn explain(self, bars: u64, sets: u64) -> Option<Misfit> {
+        let (barred, belongs_in) = (self.0 & bars, CHILDREN & !bars);
         let is_any = |flags| barred & flags != 0;
         Some(match barred & CHILDREN {
             _ if is_any(IN_HTML | IN_FORMULA | IN_MARK) => Misfit::Stray,
@@ -131,27 +130,24 @@ impl Nesting {
             _ if is_any(CHILDREN) => Misfit::Stray,
             _ if is_any(IMPLIED_END | READINGS) && self.0 & IN_RUBY == 0 => return None,
             _ if barred != IN_PAGES_ITEM => Misfit::Closes,
-            _ if shape.sets & IN_ITEM != 0 => Misfit::NeedsList,
+            _ if sets & IN_ITEM != 0 => Misfit::NeedsList,
             _ => Misfit::NeedsDefinitions,
         })
     }
 
     /// The nesting inside a new element.
-    #[inline(always)]
     pub fn inside(self, shape: &Shape) -> Self {
         Self((self.0 & shape.keeps | shape.sets).wrapping_add(shape.adds))
     }
 
     /// Whether it is past a limit on depth.
-    #[inline(always)]
     pub fn is_too_deep(self) -> bool {
         self.0 & TOO_DEEP != 0
     }
 
     /// If not, only white space may stand between the tags here.
-    #[inline(always)]
     pub fn takes_text(self) -> bool {
-        self.0 & Shape::TEXT.barred == 0
+        self.0 & BARS_TEXT == 0
     }
 
     /// Whether a `p` is open, which a block would close.
@@ -163,7 +159,6 @@ impl Nesting {
         self.0 & IN_FORMULA != 0
     }
 
-    #[inline(always)]
     pub(crate) fn counts(self, shape: &Shape) -> bool {
         self.0 & shape.counted != 0
     }
@@ -180,7 +175,8 @@ impl Nesting {
 
     /// How many tables are open.
     pub(crate) fn tables(self) -> usize {
-        (((self.0 & COUNTS) - start(TABLE_DEPTH, END, TABLE_DEPTH_MAX)) / TABLE_DEPTH) as usize
+        (((self.0 & COUNTS) - start(TABLE_DEPTH, END, limits::TABLE_DEPTH_MAX)) / TABLE_DEPTH)
+            as usize
     }
 }
 
@@ -208,11 +204,13 @@ pub(crate) enum Role {
     Item,
     Quotation,
     Player,
-    Frame,
     Table,
     Column,
     Row,
     Cell,
+    Frame,
+    /// A frame whose sandbox gives it no origin.
+    OpaqueFrame,
 }
 
 /// These close a paragraph, and end the search for an open list item.
@@ -222,11 +220,8 @@ const BLOCKS: &str = "article aside blockquote center details dir dl fieldset fi
 /// These close a paragraph too, but in some browser or in all, the search goes through them.
 const THIN_BLOCKS: &str = "address dialog div form p search";
 const FORMATTING: &str = "a b big code em font i nobr s small strike strong tt u";
-#[rustfmt::skip]
-const VOID: [&str; 18] = [
-    "area", "base", "basefont", "bgsound", "br", "col", "embed", "frame", "hr", "img", "input",
-    "keygen", "link", "meta", "param", "source", "track", "wbr",
-];
+const VOID: &str = "br img hr area base basefont bgsound col embed frame input keygen link meta param \
+    source track wbr";
 /// The other names that mean something to the parser in HTML, and so not in a formula.
 const HTML: &str = "applet button caption colgroup iframe marquee object optgroup option rb rp rt rtc \
     ruby select span sub sup tbody td tfoot th thead tr var";
@@ -235,17 +230,6 @@ const FORMULA: &str = "menclose merror mfenced mfrac mi mlabeledtr mmultiscripts
     mphantom mroot mrow ms msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover";
 
 impl Shape {
-    /// Text that is more than white space.
-    pub const TEXT: Self = Self {
-        barred: SECTIONS | COLUMNS | ROWS | CELLS | NOTHING,
-        keeps: u64::MAX,
-        sets: 0,
-        adds: 0,
-        counted: 0,
-        role: Role::Plain,
-        is_formatting: false,
-    };
-
     /// The shape of the element `name`. One that the parser has no rule for is an inline element.
     #[rustfmt::skip]
     pub fn of(name: &str) -> Self {
@@ -333,14 +317,13 @@ impl Shape {
     }
 
     /// Whether it has no content and no end tag.
-    #[inline(always)]
     pub fn is_void(&self) -> bool {
         self.adds == 0 && self.sets & NOTHING != 0
     }
 
     /// The same for the element `name`.
     pub fn is_void_name(name: &str) -> bool {
-        VOID.contains(&name)
+        VOID.split(' ').any(|void| void == name)
     }
 
     /// Whether it is one of the parts that only a table takes.

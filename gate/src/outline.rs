@@ -3,10 +3,8 @@
 use crate::Rejection::Limit;
 use crate::css::pixels;
 use crate::grid::Grid;
-use crate::limits::{
-    COPIES_MAX, HEIGHTS_MAX, LENGTH_MAX, NUMBERED_MAX, PLAYERS_MAX, SLOTS_MAX, SPACING_MAX,
-};
-use crate::nesting::Role;
+use crate::limits::{self, LENGTH_MAX, SPACING_MAX};
+use crate::nesting::{BARS_TEXT, Role};
 use crate::rejection::{Check, require, spend};
 use crate::values::Kind;
 use crate::{Nesting, Rejection, Shape};
@@ -22,6 +20,7 @@ pub struct Outline {
     spare_players: usize,
     spare_numbered: usize,
     spare_height: usize,
+    pub(crate) spare_shapes: usize,
 }
 
 impl Outline {
@@ -30,16 +29,16 @@ impl Outline {
         Self {
             nesting: root,
             grids: Vec::new(),
-            spare_slots: SLOTS_MAX,
-            spare_formatting: COPIES_MAX + input_bytes / "<b>".len(),
-            spare_players: PLAYERS_MAX,
-            spare_numbered: NUMBERED_MAX,
-            spare_height: HEIGHTS_MAX,
+            spare_slots: limits::SLOTS_MAX,
+            spare_formatting: limits::COPIES_MAX + input_bytes / "<b>".len(),
+            spare_players: limits::PLAYERS_MAX,
+            spare_numbered: limits::NUMBERED_MAX,
+            spare_height: limits::HEIGHTS_MAX,
+            spare_shapes: limits::SHAPES_MAX,
         }
     }
 
     /// What the open elements mean for the next one.
-    #[inline(always)]
     pub fn nesting(&self) -> Nesting {
         self.nesting
     }
@@ -65,7 +64,6 @@ impl Outline {
     }
 
     /// Closes the innermost element.
-    #[inline(always)]
     pub fn close(&mut self, outside: Nesting) {
         self.nesting = outside;
     }
@@ -80,7 +78,7 @@ impl Outline {
         if self.nesting.takes_text() || text.trim_ascii_start().is_empty() {
             return Ok(());
         }
-        let misfit = self.nesting.misfit(&Shape::TEXT);
+        let misfit = self.nesting.explain(BARS_TEXT, 0);
         misfit.map_or(Ok(()), |misfit| Err(Rejection::Nesting(misfit)))
     }
 
@@ -92,17 +90,17 @@ impl Outline {
                 self.grids.push(Grid::default());
                 Ok(())
             }
-            Role::Column => self.in_grid(|grid, spare| grid.declare_columns(1, spare)),
-            Role::Row => self.in_grid(Grid::add_row),
-            Role::Cell => self.in_grid(Grid::add_cell),
-            Role::Player | Role::Frame => spend(&mut self.spare_players, 1),
+            Role::Column => self.in_grid(Grid::declare_columns, 1),
+            Role::Row => self.in_grid(|grid, _, spare| grid.add_row(spare), 1),
+            Role::Cell => self.in_grid(|grid, _, spare| grid.add_cell(spare), 1),
+            Role::Player | Role::Frame | Role::OpaqueFrame => spend(&mut self.spare_players, 1),
             _ => spend(&mut self.spare_numbered, 1),
         }
     }
 
-    fn in_grid(&mut self, change: impl FnOnce(&mut Grid, &mut usize) -> Check) -> Check {
+    fn in_grid(&mut self, add: fn(&mut Grid, usize, &mut usize) -> Check, more: usize) -> Check {
         let innermost = self.grids.get_mut(self.nesting.tables().wrapping_sub(1));
-        change(innermost.ok_or(Limit)?, &mut self.spare_slots)
+        add(innermost.ok_or(Limit)?, more, &mut self.spare_slots)
     }
 
     /// Counts the attribute `name` of the element that has just opened with this `shape`.
@@ -123,15 +121,9 @@ impl Outline {
     pub(crate) fn measure_kind(&mut self, role: Role, kind: Kind, value: &str) -> Check {
         let more_columns = || integer(value).unwrap_or(1).clamp(1, 1000) - 1;
         match (kind, role) {
-            (Kind::Columns, Role::Cell) => {
-                self.in_grid(|grid, spare| grid.span_columns(more_columns(), spare))
-            }
-            (Kind::Columns, Role::Column) => {
-                self.in_grid(|grid, spare| grid.declare_columns(more_columns(), spare))
-            }
-            (Kind::Rows, Role::Cell) => {
-                self.in_grid(|grid, spare| grid.span_rows(integer(value).unwrap_or(1), spare))
-            }
+            (Kind::Columns, Role::Cell) => self.in_grid(Grid::span_columns, more_columns()),
+            (Kind::Columns, Role::Column) => self.in_grid(Grid::declare_columns, more_columns()),
+            (Kind::Rows, Role::Cell) => self.in_grid(Grid::span_rows, integer(value).unwrap_or(1)),
             (Kind::Reversed, _) => {
                 self.nesting = self.nesting.reversed();
                 Ok(())

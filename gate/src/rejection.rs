@@ -34,7 +34,6 @@ pub enum Rejection {
 /// A check that has passed, or why it has not.
 pub type Check<T = ()> = Result<T, Rejection>;
 
-#[inline(always)]
 pub(crate) fn require(holds: bool, otherwise: Rejection) -> Check {
     if holds { Ok(()) } else { Err(otherwise) }
 }

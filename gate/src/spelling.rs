@@ -14,14 +14,6 @@ const ESCAPES: [(&str, &str); 5] =
 
 /// The first byte of the no-break space, and of its 63 neighbours, which need no escape.
 const NBSP_LEAD: u8 = 0xC2;
-/// The bytes of a value that need no escape.
-const IS_PLAIN: [bool; 256] = {
-    let (mut table, mut others) = ([true; 256], b"\"&<>\xC2".as_slice());
-    while let [byte, rest @ ..] = others {
-        (table[*byte as usize], others) = (false, rest);
-    }
-    table
-};
 const WINDOW_BYTES: usize = 16;
 pub(crate) const NAME_SLOTS: usize = 8192;
 
@@ -35,7 +27,7 @@ pub fn escape_value(value: &str, out: &mut String) {
                 hits | stops::<true>(*chunk)
             }) == 0
         }
-        None => value.bytes().all(|byte| IS_PLAIN[usize::from(byte)]),
+        None => skip_plain_in_tail::<true>(value.as_bytes()).is_empty(),
     };
     if is_plain {
         out.push_str(value);
@@ -96,10 +88,11 @@ fn skip_plain<const IS_VALUE: bool>(mut source: &[u8]) -> &[u8] {
     skip_plain_in_tail::<IS_VALUE>(source)
 }
 
-#[inline(never)]
+#[inline]
 fn skip_plain_in_tail<const IS_VALUE: bool>(short: &[u8]) -> &[u8] {
-    let is_plain = |&&byte: &&u8| IS_PLAIN[usize::from(byte)] || (!IS_VALUE && byte == b'"');
-    &short[short.iter().take_while(is_plain).count()..]
+    let stops =
+        |&byte| matches!(byte, b'&' | b'<' | b'>' | NBSP_LEAD) || (IS_VALUE && byte == b'"');
+    &short[short.iter().position(stops).unwrap_or(short.len())..]
 }
 
 /// A bit for each of the `bytes` that is not plain.
@@ -153,7 +146,6 @@ impl Literal {
         }
     }
 
-    #[inline(always)]
     pub(crate) fn as_str(&self) -> &str {
         &self.text
     }
@@ -164,7 +156,7 @@ impl Literal {
         match source.first_chunk() {
             Some(&start) if u8x16::from_array(start) & self.mask != self.start => None,
             Some(_) if self.text.len() <= WINDOW_BYTES => Some(&source[self.text.len()..]),
-            _ => self.strip_bytewise(source),
+            _ => source.strip_prefix(self.text.as_bytes()),
         }
     }
 
@@ -174,15 +166,5 @@ impl Literal {
         length < WINDOW_BYTES
             && length <= self.text.len()
             && u8x16::from_array(window) & self.mask == self.start
-    }
-
-    #[cold]
-    fn strip_bytewise<'s>(&self, source: &'s [u8]) -> Option<&'s [u8]> {
-        source.strip_prefix(self.as_str().as_bytes())
-    }
-
-    #[inline(always)]
-    pub(crate) fn push_to(&self, out: &mut String) {
-        out.push_str(&self.text);
     }
 }

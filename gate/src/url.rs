@@ -5,7 +5,7 @@
 use crate::Rejection::{Spelling, Url};
 use crate::css::is_listed;
 use crate::rejection::{Check, require};
-use crate::{Gate, Terms};
+use crate::{Gate, NameKind::Scheme, Terms};
 
 /// Kinds of image that cannot hold script.
 const RASTER_FORMATS: &str = "apng avif bmp gif jpeg jpg png webp";
@@ -18,8 +18,7 @@ pub(crate) fn is_web(url: &str) -> bool {
 
 /// For a URL that loads only at a click.
 pub(crate) fn check_link(url: &str, gate: &Gate) -> Check {
-    let is_allowed =
-        |scheme: String| matches!(&*scheme, "http" | "https") || gate.schemes.contains(&scheme);
+    let is_allowed = |it: String| is_listed("http https", &it) || gate.allows(Scheme, &it);
     require(is_web(url) || scheme(url).is_none_or(is_allowed), Url)
 }
 
@@ -28,15 +27,15 @@ pub(crate) fn check_load(url: &str, gate: &Gate, terms: &Terms<'_>) -> Check {
     if is_raster_image(url) {
         return Ok(());
     }
-    require(terms.may_load(url), Url)?;
+    require(terms.only_loads.is_none_or(|accepts| accepts(url)), Url)?;
     check_link(url, gate)
 }
 
 /// For the source of an `iframe`.
-pub(crate) fn check_frame(url: &str, gate: &Gate, terms: &Terms<'_>) -> Check {
-    let host = (url.strip_prefix("https://")).and_then(|rest| rest.split(['/', '?', '#']).next());
-    let is_listed = (gate.frame_hosts.iter()).any(|listed| Some(&**listed) == host);
-    require(is_listed && terms.may_load(url), Url)
+pub(crate) fn check_frame(url: &str, is_opaque: bool, gate: &Gate, terms: &Terms<'_>) -> Check {
+    require(url.starts_with("https://"), Url)?;
+    require(is_opaque || gate.lists_frame_host(url), Url)?;
+    check_load(url, gate, terms)
 }
 
 /// For a `srcset`, as `url 2x, url 640w`. Whichever way a browser parts it, it loads no other URL.

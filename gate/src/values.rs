@@ -2,7 +2,7 @@
 
 use crate::Rejection::Prefix;
 use crate::css::{self, Census, Load};
-use crate::nesting::Role;
+use crate::nesting::Role::{self, Frame};
 use crate::rejection::{Check, require};
 use crate::{Gate, Nesting, Outline, Rejection, SCOPE_ATTRIBUTE, url};
 
@@ -28,13 +28,6 @@ pub struct Terms<'a> {
     pub only_loads: Option<&'a dyn Fn(&str) -> bool>,
 }
 
-impl Terms<'_> {
-    #[inline(always)]
-    pub(crate) fn may_load(&self, url: &str) -> bool {
-        self.only_loads.is_none_or(|accepts| accepts(url))
-    }
-}
-
 /// What a browser makes of an attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -42,11 +35,10 @@ pub(crate) enum Kind {
     Link,
     Load,
     SourceSet,
-    Sandbox,
     Id,
     Name,
     Class,
-    Scope,
+    Reserved,
     Style,
     Fonts,
     Columns,
@@ -64,11 +56,10 @@ impl Kind {
             "cite" | "href" | "longdesc" | "usemap" => Self::Link,
             "background" | "dynsrc" | "lowsrc" | "poster" | "src" => Self::Load,
             "srcset" => Self::SourceSet,
-            "sandbox" => Self::Sandbox,
             "id" => Self::Id,
             "name" => Self::Name,
             "class" => Self::Class,
-            SCOPE_ATTRIBUTE => Self::Scope,
+            "sandbox" | SCOPE_ATTRIBUTE => Self::Reserved,
             "style" => Self::Style,
             "face" => Self::Fonts,
             "colspan" | "columnspan" | "span" => Self::Columns,
@@ -115,9 +106,7 @@ impl<'a> Body<'a> {
         match kind {
             Kind::Text => true,
             Kind::Link => url::is_web(value),
-            Kind::Load => {
-                url::is_web(value) && self.terms.only_loads.is_none() && role != Role::Frame
-            }
+            Kind::Load => url::is_web(value) && self.terms.only_loads.is_none() && role < Frame,
             _ => false,
         }
     }
@@ -127,11 +116,9 @@ impl<'a> Body<'a> {
         let has_prefix = |name: &str| require(name.starts_with(terms.prefix), Prefix);
         match (kind, &mut self.census) {
             (Kind::Link, _) => url::check_link(value, gate),
-            (Kind::Load, _) if role == Role::Frame => url::check_frame(value, gate, terms),
+            (Kind::Load, _) if role >= Frame => url::check_frame(value, role > Frame, gate, terms),
             (Kind::Load, _) => url::check_load(value, gate, terms),
             (Kind::SourceSet, _) => url::check_source_set(value, gate, terms),
-            // It would take the place of the one that every frame ends with.
-            (Kind::Sandbox, _) => require(role != Role::Frame, Rejection::Name),
             (Kind::Id, None) => has_prefix(value),
             (Kind::Id, Some(census)) => has_prefix(value).map(|()| census.count_name(value)),
             (Kind::Name, _) if terms.prefixes_names => has_prefix(value),
@@ -139,8 +126,8 @@ impl<'a> Body<'a> {
                 .inspect(|&(class, count)| census.count_class(class, count))
                 .filter(|(class, _)| !class.starts_with(CODE_LANGUAGE))
                 .try_for_each(|(class, _)| has_prefix(class)),
-            // It would let in the sheet of a mail on the same page.
-            (Kind::Scope, _) => Err(Rejection::Name),
+            // One would take the place of a frame's own, and the other let in the sheet of a mail.
+            (Kind::Reserved, _) => Err(Rejection::Name),
             (Kind::Style, _) => {
                 css::declarations(value).try_for_each(|one| self.check_declaration(one))
             }
@@ -157,9 +144,10 @@ impl<'a> Body<'a> {
         }
         let cost = css::check_declaration(declaration, self)?;
         self.load.add(&cost, 1)?;
+        let is_free = cost.paint == 0 && !cost.is_table_part;
         if cost.is_relayout {
             self.outline.add_relayout()?;
-        } else if cost.is_free_to_repeat() && self.free_declarations.len() < REMEMBERED_MAX {
+        } else if is_free && self.free_declarations.len() < REMEMBERED_MAX {
             self.free_declarations.insert(declaration.into());
         }
         Ok(())

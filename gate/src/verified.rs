@@ -22,7 +22,6 @@ impl Verified {
     }
 
     /// The markup.
-    #[inline]
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -73,7 +72,7 @@ impl Verified {
                 break;
             } else if name.starts_with('/') {
                 open.pop();
-            } else if !Shape::is_void_name(name) {
+            } else if !Shape::is_void_name(name) && !name.starts_with('!') {
                 open.push(name);
             }
         }

@@ -8,7 +8,7 @@ use crate::nesting::Role;
 use crate::rejection::{Check, require};
 use crate::spelling::{Literal, escape_value};
 use crate::values::{Body, Kind};
-use crate::{Attribute, Element, Gate, Nesting, Rejection, Terms, Verified, css, long_runs};
+use crate::{Attribute, Element, Gate, Nesting, Shape, Terms, Verified, css, long_runs, svg};
 
 /// Collects markup that is safe at every step. What it turns down leaves it as it was, so that the
 /// caller can offer something else in its place.
@@ -36,31 +36,28 @@ impl<'a> Writer<'a> {
     }
 
     /// What has been written so far, which is not yet verified.
-    #[inline(always)]
     pub fn markup(&self) -> &str {
         &self.markup
     }
 
     /// How many elements are open.
-    #[inline(always)]
     pub fn depth(&self) -> usize {
         self.open.len()
     }
 
     /// What the open elements mean for the next one.
-    #[inline(always)]
     pub fn nesting(&self) -> Nesting {
         self.body.outline.nesting()
     }
 
     /// Begins the start tag of `element`.
     #[inline(always)]
-    pub fn start<'w>(&'w mut self, element: &'a Element) -> Result<StartTag<'w, 'a>, Rejection> {
+    pub fn start<'w>(&'w mut self, element: &'a Element) -> Check<StartTag<'w, 'a>> {
         let outside = self.body.outline.open(&element.shape)?;
         if let Some(census) = &mut self.body.census {
             census.count_element(element.counter, self.open.len());
         }
-        element.opener.push_to(&mut self.markup);
+        self.markup.push_str(element.opener.as_str());
         Ok(StartTag {
             writer: self,
             element,
@@ -73,6 +70,24 @@ impl<'a> Writer<'a> {
     pub fn text(&mut self, escaped: &str) -> Check {
         self.body.outline.check_text(escaped.as_bytes())?;
         self.markup.push_str(escaped);
+        Ok(())
+    }
+
+    /// Writes a comment. No `>` can end it early.
+    pub fn comment(&mut self, text: &str) -> Check {
+        require(!text.contains('>'), Spelling)?;
+        self.markup.extend(["<!--", text, "-->"]);
+        self.tags += 1;
+        Ok(())
+    }
+
+    /// Writes a whole figure in [SVG](svg), which can stand wherever an image can.
+    pub fn figure(&mut self, markup: &str) -> Check {
+        let outside = self.body.outline.open(&Shape::of("img"))?;
+        let checked = svg::check(markup, self.open.len(), &mut self.body);
+        self.body.outline.close(outside);
+        checked.map(|()| self.markup.push_str(markup))?;
+        self.tags += markup.matches('<').count();
         Ok(())
     }
 
@@ -91,17 +106,16 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     pub fn close(&mut self) {
         if let Some((end_tag, outside)) = self.open.pop() {
-            end_tag.push_to(&mut self.markup);
+            self.markup.push_str(end_tag.as_str());
             self.tags += 1;
             self.body.outline.close(outside);
         }
     }
 
     /// Closes what is still open. A mail box ends with its [sheet](Self::into_sheet) instead.
-    pub fn finish(mut self) -> Result<Verified, Rejection> {
+    pub fn finish(mut self) -> Check<Verified> {
         require(self.body.census.is_none(), Style)?;
-        self.take_markup()
-            .map(|markup| Verified::new(markup.into()))
+        Ok(Verified::new(self.take_markup()?.into()))
     }
 
     pub(crate) fn take_markup(&mut self) -> Check<String> {
@@ -124,7 +138,6 @@ pub struct StartTag<'w, 'a> {
 
 impl<'a> StartTag<'_, 'a> {
     /// Where its attributes go.
-    #[inline(always)]
     pub fn attributes(&mut self) -> Attributes<'_, 'a> {
         Attributes {
             body: &mut self.writer.body,
@@ -141,7 +154,7 @@ impl<'a> StartTag<'_, 'a> {
         if element.is_usual {
             writer.markup.push('>');
         } else {
-            element.closer.push_to(&mut writer.markup);
+            writer.markup.push_str(element.closer.as_str());
             if element.shape.is_void() {
                 return writer.body.outline.close(outside);
             }
@@ -168,7 +181,7 @@ impl Attributes<'_, '_> {
         if !self.body.is_harmless(self.role, attribute.kind, value) {
             self.body.check(self.role, attribute.kind, value)?;
         }
-        attribute.opener.push_to(self.markup);
+        self.markup.push_str(attribute.opener.as_str());
         escape_value(value, self.markup);
         self.markup.push('"');
         Ok(())
@@ -183,7 +196,7 @@ impl Attributes<'_, '_> {
     pub fn add_style(&mut self, attribute: &Attribute, style: &str) -> Check {
         require(attribute.kind == Kind::Style, Name)?;
         let (start, mut verdict) = (self.markup.len(), Ok(()));
-        attribute.opener.push_to(self.markup);
+        self.markup.push_str(attribute.opener.as_str());
         for declaration in css::declarations(style) {
             match self.body.check_declaration(declaration) {
                 Ok(()) => {

@@ -8,13 +8,10 @@ mod values;
 
 use std::borrow::Borrow;
 use std::collections::HashSet;
-use std::sync::OnceLock;
 use std::{fmt, io};
 
 use fumehood_core::unchecked::{Config, DropIn};
 
-use crate::defaults::default_config;
-use crate::fallback::{self, Gaps};
 use crate::{Budget, Document, Refusal};
 
 /// Says what stays in the output, and cleans. It is cheap to make, and threads can share one.
@@ -34,16 +31,13 @@ use crate::{Budget, Document, Refusal};
 /// ```
 pub struct Builder<'a> {
     drop_in: DropIn<'a>,
-    /// With the same settings, once a body has needed it.
-    ammonia: OnceLock<Box<ammonia::Builder<'a>>>,
     budget: Budget,
 }
 
 impl Default for Builder<'_> {
     fn default() -> Self {
         Self {
-            drop_in: DropIn::new(default_config()),
-            ammonia: OnceLock::new(),
+            drop_in: DropIn::new(Config::default()),
             budget: Budget::default(),
         }
     }
@@ -135,34 +129,8 @@ impl<'a> Builder<'a> {
         self.config().contradiction()
     }
 
-    /// Whether these settings hand any body to ammonia itself, which is many times slower. They do if
-    /// they keep comments, `svg` or `plaintext`. Not in ammonia.
-    pub fn may_use_ammonia(&self) -> bool {
-        Gaps::of(self.config()).any()
-    }
-
-    /// Whether `src` is handed to ammonia itself: the settings keep comments, `svg` or `plaintext`,
-    /// and `src` seems to have one. Not in ammonia.
-    ///
-    /// ```
-    /// let mut builder = fumehood_ammonia::Builder::new();
-    /// builder.strip_comments(false);
-    /// assert!(builder.uses_ammonia("<p>Hello<!-- more -->"));
-    /// assert!(!builder.uses_ammonia("<p>Hello"));
-    /// ```
-    pub fn uses_ammonia(&self, src: &str) -> bool {
-        Gaps::of(self.config()).may_be_in(src)
-    }
-
     fn clean_within(&self, src: &str, budget: &Budget) -> Result<Document, Refusal> {
-        let ammonia = || {
-            &**self
-                .ammonia
-                .get_or_init(|| fallback::builder(self.config()).into())
-        };
-        self.drop_in
-            .clean(src, budget, self.uses_ammonia(src).then(ammonia))
-            .map(Document)
+        self.drop_in.clean(src, budget).map(Document)
     }
 
     fn config(&self) -> &Config<'a> {
@@ -170,7 +138,6 @@ impl<'a> Builder<'a> {
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Config<'a>)) -> &mut Self {
-        self.ammonia.take();
         change(self.drop_in.config_mut());
         self
     }

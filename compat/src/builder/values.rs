@@ -2,7 +2,6 @@
 
 use std::borrow::{Borrow, Cow};
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use fumehood_core::unchecked::Callback;
 
@@ -10,7 +9,7 @@ use super::{Builder, add, remove};
 
 impl<'a> Builder<'a> {
     /// For each tag, attributes that it gets whatever the author wrote. The ones that it lacks are
-    /// added in the order of their names; in a body that [ammonia cleans](Self::uses_ammonia), in any order.
+    /// added in the order of their names.
     pub fn set_tag_attribute_values(
         &mut self,
         value: HashMap<&'a str, HashMap<&'a str, &'a str>>,
@@ -114,7 +113,7 @@ impl<'a> Builder<'a> {
             self.config().attribute_filter.is_none(),
             "attribute_filter can be set only once"
         );
-        self.change(|config| config.attribute_filter = Some(Callback(Arc::new(callback))))
+        self.change(|config| config.attribute_filter = Some(Callback(Box::new(callback))))
     }
 
     /// Leaves only these properties in a `style` attribute, and checks their URLs. It does not allow

@@ -15,8 +15,7 @@ use settings::{ATTRIBUTES, Calls, TAGS, VALUES};
 /// How a case ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Route {
-    OwnEngines,
-    Ammonia,
+    Compared,
     Contradiction,
 }
 
@@ -95,11 +94,7 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     ours.budget(Budget::DEFAULT.with_cpu_time(None));
     let within_budget = (ours.try_clean(body).unwrap().to_string(), take(&our_calls));
     assert_eq!(within_budget, found, "within a budget: {input}");
-    if ours.uses_ammonia(body) {
-        Route::Ammonia
-    } else {
-        Route::OwnEngines
-    }
+    Route::Compared
 }
 
 fn body(choices: &mut Choices<'_>, names: [&[&str]; 2]) -> String {
@@ -114,7 +109,12 @@ fn body(choices: &mut Choices<'_>, names: [&[&str]; 2]) -> String {
 
 /// A body of few names and many attributes, so that the settings have something to act on.
 fn with_attributes(choices: &mut Choices<'_>, [tags, attributes]: [&[&str]; 2]) -> String {
-    const PIECES: [&str; 10] = [
+    const PIECES: [&str; 15] = [
+        "<svg><a>",
+        "<svg><foreignObject>",
+        "<svg><animate attributeName=href values='/a;javascript:x'/><set attributeName=class to='a b'/>",
+        "<svg id=x><set href=#x attributeName=style from=color:red to=width:0 /><animate attributeName=href values=/a;b>",
+        "<!--a--!><?b\0><!--c-",
         "x",
         "a &amp; <b>\0\r\n",
         "<svg>",

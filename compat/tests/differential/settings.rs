@@ -9,10 +9,10 @@ use fumehood_fixtures::generated::Choices;
 pub(crate) const TAGS: &str = "a a a img img p p b span div td table q video source iframe math mi \
     annotation-xml annotation svg g clipPath foreignObject select option selectedcontent template \
     style script textarea title xmp noscript noembed noframes plaintext form button object input \
-    x-y X-Y P é br pre font html";
+    x-y X-Y P é br pre font html svg svg animate set desc";
 pub(crate) const ATTRIBUTES: &str = "href href src src srcset srcset style style class class id id \
     rel title alt target data-src data-a cite poster action ping data encoding xlink:href xml:lang \
-    lang definitionURL definitionurl viewBox viewbox onclick HREF type é";
+    lang definitionURL definitionurl viewBox viewbox onclick HREF type é attributeName values to";
 #[rustfmt::skip]
 pub(crate) const VALUES: &[&str] = &[
     "", "x", "X", "a b  x", "É", "é", "_blank", "p-1", "text/html", "/", "/a.png", "../b", "#x", "?q&r",

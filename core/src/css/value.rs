@@ -34,6 +34,11 @@ impl<'a> Value<'a> {
         Self(text)
     }
 
+    /// As it was written.
+    pub(crate) fn text(self) -> &'a str {
+        self.0
+    }
+
     /// The components, without white space and comments.
     pub(crate) fn parts(self) -> impl Iterator<Item = Part<'a>> {
         let mut plain = plain_part(self.0);

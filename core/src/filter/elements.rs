@@ -61,6 +61,27 @@ impl<'a, O: Output<'a>> Filter<'a, O> {
         }
     }
 
+    /// For the drop-in, which has its own way with SVG: whether an `svg` could stay here. `None` inside an
+    /// element that goes with its content.
+    pub(crate) fn takes_svg(&self) -> Option<bool> {
+        (self.scope.parent != Parent::Dropped).then_some(self.scope.parent != Parent::MathMl)
+    }
+
+    /// For the same: goes on inside an element that it has dealt with in this way.
+    pub(crate) fn enter(&mut self, treatment: Treatment, written: Written) -> Open {
+        let outside = self.scope;
+        self.scope.parent = match treatment {
+            Treatment::Keep => Parent::Html,
+            Treatment::Unwrap => outside.parent,
+            Treatment::Drop => Parent::Dropped,
+        };
+        Open {
+            written,
+            outside,
+            is_kept: treatment == Treatment::Keep,
+        }
+    }
+
     /// For any element in any place. `None` unless it is kept.
     #[inline(never)]
     fn open_with_care(
@@ -119,7 +140,7 @@ impl<'a, O: Output<'a>> Filter<'a, O> {
             (Parent::MathMl | Parent::IntegrationPoint | Parent::Annotation, Namespace::MathMl) => {
                 rule.has_mathml_name
             }
-            // No policy keeps `svg`, so of all SVG only the text directly inside that is left.
+            // A figure is checked whole, so of any other SVG only the text directly inside `svg` is left.
             (Parent::Html | Parent::IntegrationPoint | Parent::Annotation, Namespace::Svg) => {
                 tag.name == tag::svg
             }
@@ -186,6 +207,13 @@ impl<'a, O: Output<'a>> Visitor for Filter<'a, O> {
         if self.scope.parent != Parent::Dropped {
             self.mender.text(escaped);
         }
+    }
+
+    fn comment(&mut self, text: &str) -> Result<(), Stop> {
+        if self.scope.parent != Parent::Dropped {
+            self.mender.output.comment(text)?;
+        }
+        Ok(())
     }
 
     fn raw_text(&mut self, text: RawText<'_>) {

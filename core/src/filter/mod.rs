@@ -3,13 +3,15 @@
 //!
 //! [`elements`] decides on each element and [`attributes`] on what it carries, both in ammonia's way
 //! and order. The [`mender`] changes what a browser would not read back, or would find too costly, and
-//! hands the rest to an [`output`]. [`stored`] recognises a body that needs none of them.
+//! hands the rest to an [`output`]. [`stored`] recognises a body that needs none of them, and [`typed`] makes
+//! text of the tags that are not allowed, where the policy says so.
 
 mod attributes;
 mod elements;
 mod mender;
 mod output;
 mod stored;
+mod typed;
 
 pub(crate) use attributes::{AsWritten, AttributeChecker, WORK_PER_CHECK};
 pub(crate) use elements::Filter;
@@ -18,3 +20,4 @@ pub(crate) use elements::Open;
 pub(crate) use mender::{Mender, Written};
 pub(crate) use output::{Filtered, Gated, Given, Output};
 pub(crate) use stored::verify_unchanged;
+pub(crate) use typed::escape_tags;

@@ -1,9 +1,9 @@
 //! Where tags and text go: under every policy, to the gate's writer.
 
-use fumehood_gate::{Attributes, Element, Gate, Nesting, Rejection, Verified, Writer};
+use fumehood_gate::{Attributes, Element, Gate, Misfit, Nesting, Rejection, Verified, Writer};
 
-use crate::html::Attribute;
-use crate::policy::{AttributeRule, Check, ElementRule, KeptAttribute};
+use crate::html::{Attribute, tag};
+use crate::policy::{AttributeRule, Check, ElementRule, FIGURE_ATTRIBUTE, KeptAttribute};
 
 /// The attributes of one start tag, as the policy has left them.
 #[derive(Clone, Copy)]
@@ -30,6 +30,8 @@ pub(crate) trait Output<'a> {
     fn open(&mut self, rule: &'a ElementRule, attributes: Given<'_>) -> Result<(), Rejection>;
 
     fn text(&mut self, escaped: &str) -> Result<(), Rejection>;
+
+    fn comment(&mut self, text: &str) -> Result<(), Rejection>;
 
     /// Closes the innermost element.
     fn close(&mut self);
@@ -62,6 +64,28 @@ impl<'a> Gated<'a> {
             is_simplified: false,
         };
         Self { writer, values }
+    }
+
+    #[cold]
+    fn lists_host(&self, frame: &[KeptAttribute<'_>]) -> bool {
+        let gate = self.values.gate;
+        frame
+            .iter()
+            .any(|own| own.name == "src" && gate.lists_frame_host(&own.value))
+    }
+
+    /// For the `svg` that stands in for a figure. Any other has no content that could stay.
+    #[cold]
+    fn open_figure(&mut self, rule: &ElementRule, attributes: Given<'_>) -> Result<(), Rejection> {
+        let (tag::svg, Given::Checked(kept)) = (rule.known_name, attributes) else {
+            return Err(Rejection::Name);
+        };
+        let figure = kept.iter().find(|own| own.name == FIGURE_ATTRIBUTE);
+        // A stranger can type a stand-in too, so a figure that is turned down is no sign of a bug.
+        match figure.map(|figure| self.writer.figure(&figure.value)) {
+            Some(written @ (Ok(()) | Err(Rejection::Nesting(_) | Rejection::Limit))) => written,
+            _ => Err(Rejection::Nesting(Misfit::Stray)),
+        }
     }
 
     pub(crate) fn finish(self) -> Result<Filtered, Rejection> {
@@ -146,9 +170,14 @@ impl<'a> Output<'a> for Gated<'a> {
     fn open(&mut self, rule: &'a ElementRule, attributes: Given<'_>) -> Result<(), Rejection> {
         let element = match (attributes, &rule.link_rel) {
             (Given::AsWritten(_), Some(rel)) => &rel.admitted,
+            (Given::Checked(kept), _) if rule.needs_source && !self.lists_host(kept) => {
+                &rule.admitted_for_any_host
+            }
             _ => &rule.admitted,
         };
-        let element = element.as_ref().ok_or(Rejection::Name)?;
+        let Some(element) = element else {
+            return self.open_figure(rule, attributes);
+        };
         let mut tag = self.writer.start(element)?;
         match attributes {
             Given::Checked([]) => {}
@@ -165,6 +194,10 @@ impl<'a> Output<'a> for Gated<'a> {
     #[inline(always)]
     fn text(&mut self, escaped: &str) -> Result<(), Rejection> {
         self.writer.text(escaped)
+    }
+
+    fn comment(&mut self, text: &str) -> Result<(), Rejection> {
+        self.writer.comment(text)
     }
 
     #[inline(always)]

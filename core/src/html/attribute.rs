@@ -35,7 +35,7 @@ impl<'a> Attribute<'a> {
     }
 
     /// The prefix and the local name that this attribute has on an SVG or MathML element. The
-    /// mixed case of SVG's names is left out, since no policy keeps SVG.
+    /// mixed case of SVG's names is left out.
     ///
     /// <https://html.spec.whatwg.org/multipage/parsing.html#adjust-foreign-attributes>
     pub(crate) fn foreign_name(&self) -> (&'static str, Cow<'a, str>) {

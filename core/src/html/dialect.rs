@@ -14,9 +14,13 @@ const SWALLOWERS: [Name; 14] = [
 pub(crate) enum Dialect<'a> {
     /// As ammonia reads it: a browser with scripting on.
     Standard,
-    /// The same, for a caller that cannot refuse: once the copies of formatting elements come to this
-    /// many bytes of markup, the parser makes no more. Their text stays.
-    Bounded { copy_bytes_max: usize },
+    /// The same, for the layers that stand in for other sanitizers.
+    Adapted {
+        /// For a caller that cannot refuse: once the copies of formatting elements come to this many
+        /// bytes of markup, the parser makes no more. Their text stays.
+        copy_bytes_max: Option<usize>,
+        keeps_comments: bool,
+    },
     /// As its author meant it, for the repairs: `noscript` holds markup, and an element that was
     /// closed the XML way does not swallow the rest of the article.
     Feed {
@@ -37,9 +41,19 @@ impl<'a> Dialect<'a> {
         !matches!(self, Self::Feed { .. })
     }
 
+    pub(super) fn keeps_comments(&self) -> bool {
+        matches!(
+            self,
+            Self::Adapted {
+                keeps_comments: true,
+                ..
+            }
+        )
+    }
+
     pub(super) fn copy_bytes_max(&self) -> Option<usize> {
         match *self {
-            Self::Bounded { copy_bytes_max } => Some(copy_bytes_max),
+            Self::Adapted { copy_bytes_max, .. } => copy_bytes_max,
             Self::Standard | Self::Feed { .. } => None,
         }
     }

@@ -5,7 +5,7 @@
 //! (`<b><p></b>`).
 
 use super::sink::{Location, TreeSink};
-use super::{RawText, StartTag, Visitor};
+use super::{RawText, StartTag, TextKind, Visitor, decode};
 use crate::budget::Stop;
 
 pub(super) struct LinearPass<'v, V>(pub(super) &'v mut V);
@@ -59,6 +59,10 @@ impl<V: Visitor> TreeSink for LinearPass<'_, V> {
     fn insert_raw_text(&mut self, _: V::Open, text: RawText<'_>) -> Result<(), Stop> {
         self.0.raw_text(text);
         Ok(())
+    }
+
+    fn insert_comment(&mut self, _: V::Open, source: &str) -> Result<(), Stop> {
+        self.0.comment(&decode(source, TextKind::RawText))
     }
 
     fn insert_page_tag(&mut self, _: V::Open, tag: &StartTag<'_>) -> Result<(), Stop> {

@@ -9,7 +9,8 @@
 //! 3. One sink is the [`linear`] pass, which hands each node straight to a [`Visitor`] and declines if
 //!    a node has to move. The other is the [`tree`], which is visited once it is whole.
 //!
-//! [`parser`] joins the three. Comments and doctypes are read but not kept.
+//! [`parser`] joins the three. Doctypes are read but not kept, and comments only if the [`dialect`] says so.
+//! [`typed`] comes before all that, where some tags are to show as text.
 //!
 //! [fragment parsing algorithm]: https://html.spec.whatwg.org/multipage/parsing.html#parsing-html-fragments
 
@@ -34,6 +35,7 @@ mod tests;
 mod tokenizer;
 mod tree;
 mod tree_builder;
+mod typed;
 mod visitor;
 
 pub(crate) use attribute::{Attribute, Spelling};
@@ -46,4 +48,6 @@ pub(crate) use name::{KNOWN_NAMES, Name, tag};
 pub(crate) use name_set::NameSet;
 pub(crate) use parser::{FirstTry, Parser};
 pub(crate) use raw_name::RawName;
+pub(crate) use tokenizer::scanner::{Opening, Scanner};
+pub(crate) use typed::{Typing, as_typed};
 pub(crate) use visitor::{Namespace, RawText, StartTag, Visitor};

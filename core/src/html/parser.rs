@@ -36,7 +36,6 @@ pub(crate) struct Parser<'i> {
 struct Built<'i, S> {
     sink: S,
     names: Names<'i>,
-    is_within_bound: bool,
 }
 
 impl<'i> Parser<'i> {
@@ -83,11 +82,6 @@ impl<'i> Parser<'i> {
         built.sink.visit(&built.names, visitor)
     }
 
-    /// Whether the input has fewer copies than a [bound](Dialect::Bounded) allows.
-    pub(crate) fn is_within_bound(&self) -> Result<bool, Stop> {
-        Ok(self.build_tree()?.is_within_bound)
-    }
-
     /// Not generic, so that every visitor shares one copy of the code.
     fn build_tree(&self) -> Result<Built<'i, Tree<'i>>, Stop> {
         self.build(Tree::new(self.input, self.meter))
@@ -108,15 +102,11 @@ impl<'i> Parser<'i> {
                         builder.end_tag(name)?;
                     }
                 }
-                TokenKind::Other => other_token(&mut tokenizer, &mut builder, self.meter)?,
+                TokenKind::Other => other_token(&mut tokenizer, &mut builder, self)?,
                 TokenKind::EndOfInput => {
                     let names = tokenizer.finish()?;
-                    let (sink, is_within_bound) = builder.finish()?;
-                    return Ok(Built {
-                        sink,
-                        names,
-                        is_within_bound,
-                    });
+                    let sink = builder.finish()?;
+                    return Ok(Built { sink, names });
                 }
             }
             tokens += 1;
@@ -174,7 +164,7 @@ impl<'i> Parser<'i> {
 fn other_token<'i, S: TreeSink>(
     tokenizer: &mut Tokenizer<'i>,
     builder: &mut TreeBuilder<'i, S>,
-    meter: &Meter<'_>,
+    Parser { dialect, meter, .. }: &Parser<'_>,
 ) -> Result<(), S::Error> {
     if tokenizer.skip_null() {
         builder.null()
@@ -190,8 +180,8 @@ fn other_token<'i, S: TreeSink>(
             characters(&decode(source, TextKind::RawText), builder)?;
         }
         Ok(())
-    } else if tokenizer.skip_comment_or_doctype() {
-        builder.comment()
+    } else if let Some(source) = tokenizer.comment_or_doctype() {
+        builder.comment(dialect.keeps_comments().then_some(source))
     } else {
         Ok(())
     }

@@ -35,6 +35,8 @@ pub(super) trait TreeSink {
 
     fn insert_raw_text(&mut self, current: Self::Node, text: RawText<'_>) -> Result<(), Stop>;
 
+    fn insert_comment(&mut self, current: Self::Node, source: &str) -> Result<(), Stop>;
+
     /// See [`Visitor::page_tag`](super::Visitor::page_tag).
     fn insert_page_tag(&mut self, current: Self::Node, tag: &StartTag<'_>) -> Result<(), Stop>;
 

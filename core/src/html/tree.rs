@@ -7,7 +7,9 @@ use std::ops::{Index, IndexMut, Range};
 
 use super::name::Names;
 use super::sink::{Location, TreeSink};
-use super::{Attribute, Name, Namespace, RawName, RawText, Spelling, StartTag, TextKind, Visitor};
+use super::{
+    Attribute, Name, Namespace, RawName, RawText, Spelling, StartTag, TextKind, Visitor, decode,
+};
 use crate::budget::{Meter, Stop};
 use crate::large_vec::LargeVec;
 
@@ -43,6 +45,7 @@ enum Content {
     InputText(Span),
     RespelledText(Span),
     RawText(Span, TextKind),
+    Comment(Span),
 }
 
 #[derive(Clone, Copy)]
@@ -137,6 +140,9 @@ impl<'i> Tree<'i> {
                 }
                 Content::PageTag(tag) => {
                     visitor.page_tag(&self.load_tag(tag, names, &mut attributes));
+                }
+                Content::Comment(span) => {
+                    visitor.comment(&decode(&self.input[span.range()], TextKind::RawText))?;
                 }
                 Content::InputText(span) => visitor.text(&self.input[span.range()]),
                 Content::RespelledText(span) => visitor.text(&self.respelled[span.range()]),
@@ -312,6 +318,12 @@ impl TreeSink for Tree<'_> {
     fn insert_raw_text(&mut self, current: NodeId, text: RawText<'_>) -> Result<(), Stop> {
         self.meter.add_node(0)?;
         let content = Content::RawText(self.span_of(text.source)?, text.kind);
+        self.add(Location::Current(current), content).map(drop)
+    }
+
+    fn insert_comment(&mut self, current: NodeId, source: &str) -> Result<(), Stop> {
+        self.meter.add_node(0)?;
+        let content = Content::Comment(self.span_of(source)?);
         self.add(Location::Current(current), content).map(drop)
     }
 

@@ -23,6 +23,11 @@ pub(crate) trait Visitor {
         text.escape(|escaped| self.text(escaped));
     }
 
+    /// It comes only in a [dialect](super::Dialect) that keeps them.
+    fn comment(&mut self, _: &str) -> Result<(), Stop> {
+        Ok(())
+    }
+
     /// An `html` or `body` start tag. In a fragment it makes no element.
     fn page_tag(&mut self, _: &StartTag<'_>) {}
 }

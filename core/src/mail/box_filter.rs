@@ -310,7 +310,9 @@ impl Visitor for BoxFilter<'_> {
             }
         }
         let is_mathml = tag.namespace == Namespace::MathMl && rule.has_mathml_name;
-        if !rule.is_allowed() || !(is_html || is_mathml) {
+        if tag.name == tag::svg && rule.is_allowed() {
+            (self.text, open.hides_text) = (TextUse::Dropped, true);
+        } else if !rule.is_allowed() || !(is_html || is_mathml) {
             return Ok(open);
         }
         let matches = self.matches(tag)?;

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::budget::{Meter, Stop};
 use crate::css::{self, UrlAnswer};
-use crate::html::StartTag;
+use crate::html::{StartTag, tag};
 
 /// Each item of a list grows by a base URL or an id prefix. Where the policy repairs such lists, it
 /// leaves out the items past this many.
@@ -174,7 +174,7 @@ impl<'a> AttributeFilter<'a> {
             .lists
             .attribute_hook
             .as_ref()
-            .filter(|_| is_authors && self.is_last)
+            .filter(|_| is_authors && self.is_last && element.known_name != tag::svg)
         {
             meter.check_clock()?;
             if check == Check::Id

@@ -32,6 +32,8 @@ pub(crate) struct ElementRule {
     pub(crate) shape: Shape,
     /// The gate's proof that it may be written.
     pub(crate) admitted: Option<gate::Element>,
+    /// The same for a frame whose host is not listed.
+    pub(crate) admitted_for_any_host: Option<gate::Element>,
     /// Empty unless the element is kept.
     pub(crate) attributes: Vec<AttributeRule>,
     /// For each [slot](RawName::slot), how many of them can be passed over in a search for such a name.
@@ -161,6 +163,7 @@ impl ElementRule {
             may_be_bare: false,
             shape: Shape::of(name),
             admitted: None,
+            admitted_for_any_host: None,
             attributes: Vec::new(),
             first_in_slot: [u8::MAX; 64],
             forced: Vec::new(),
@@ -204,6 +207,10 @@ impl ElementRule {
                 .for_each(|link| link.require_rel(&rel.value));
         }
         self.admitted = element.cloned();
+        self.admitted_for_any_host = element.filter(|_| self.needs_source).cloned();
+        self.admitted_for_any_host
+            .iter_mut()
+            .for_each(gate::Element::allow_any_host);
         self
     }
 

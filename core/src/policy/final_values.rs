@@ -9,7 +9,11 @@ use super::urls::{self, srcset};
 use super::{AttributeFilter, Check, ElementRule, PolicyOption, UrlUse};
 
 /// With the repairs, the options whose effect is known here. Any other turns the shortcut off.
-const UNDERSTOOD: [PolicyOption; 8] = [
+const UNDERSTOOD: [PolicyOption; 12] = [
+    PolicyOption::EscapeTags,
+    PolicyOption::InlineSvg,
+    PolicyOption::LinkBareDomains,
+    PolicyOption::LinkMailAddresses,
     PolicyOption::FlattenDeepNesting,
     PolicyOption::CodeLanguages,
     PolicyOption::DropRelativeUrls,

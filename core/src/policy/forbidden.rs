@@ -11,14 +11,16 @@ pub(super) fn check(lists: &Lists) -> Result<(), PolicyError> {
     for tag in &lists.tags {
         let verdict = match &**tag {
             "iframe" => Err(Banned::Unsafe(
-                "it is allowed by host, with `allow_frame_hosts`",
+                "it is allowed by host, with `allow_frame_hosts`, or with `allow_any_frame`",
             )),
             _ if SVG_NAMES
                 .split(' ')
                 .chain(["foreignobject"])
                 .any(|name| name == tag) =>
             {
-                Err(Banned::Unsafe("SVG stays out"))
+                Err(Banned::Unsafe(
+                    "SVG is allowed as a whole, with the option `InlineSvg`",
+                ))
             }
             _ => NameKind::Tag.check(tag),
         };
@@ -40,7 +42,7 @@ pub(super) fn check(lists: &Lists) -> Result<(), PolicyError> {
     {
         check_spelling(NameKind::Tag, tag)?;
         check_attribute(tag, attribute)?;
-        if is_the_gates(tag, attribute) {
+        if is_the_gates(attribute) {
             let reason = "a frame's sandbox and a box's scope cannot be changed";
             explain(NameKind::Attribute, attribute, Err(Banned::Unsafe(reason)))?;
         }

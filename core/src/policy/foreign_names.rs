@@ -23,7 +23,7 @@ static IS_MATHML: LazyLock<HashMap<&str, bool>> = LazyLock::new(|| {
         .collect()
 });
 
-pub(super) const SVG_NAMES: &str = "\
+pub(crate) const SVG_NAMES: &str = "\
     animate circle defs desc discard ellipse filter g image line marker mask metadata mpath path \
     pattern polygon polyline rect set stop svg switch symbol text tspan use view";
 

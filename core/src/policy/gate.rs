@@ -1,8 +1,8 @@
 //! Tells the gate a policy's lists. [`forbidden`](super::forbidden) has asked it about every name
 //! already. One that it turned down all the same would be missing, and so would not pass.
 
-use fumehood_gate::Gate;
 use fumehood_gate::css::MATCHES_ATTRIBUTE;
+use fumehood_gate::{Gate, NameKind};
 
 use super::lists::Lists;
 use super::{ElementRule, PolicyOption};
@@ -28,7 +28,7 @@ impl Lists {
             }
         }
         for prefix in &self.attribute_prefixes {
-            _ = gate.allow_attribute_prefix(prefix);
+            _ = gate.allow(NameKind::AttributePrefix, prefix);
         }
         let alignment = self
             .options
@@ -37,7 +37,7 @@ impl Lists {
         for property in
             (self.style_properties.values().flatten().map(String::as_str)).chain(alignment)
         {
-            _ = gate.allow_property(property);
+            _ = gate.allow(NameKind::StyleProperty, property);
         }
         self.frame_hosts
             .iter()
@@ -71,7 +71,7 @@ impl Lists {
     fn gate_without_elements(&self) -> Gate {
         let mut gate = Gate::default();
         for scheme in &self.schemes {
-            _ = gate.allow_scheme(scheme);
+            _ = gate.allow(NameKind::Scheme, scheme);
         }
         gate
     }

@@ -1,4 +1,4 @@
-//! A service's say over each URL and each attribute.
+//! A service's say over each URL, each attribute and each link that is made of text.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -171,6 +171,51 @@ pub enum AttributeVerdict {
     Drop,
 }
 
+/// An address in text that is about to become a link.
+#[derive(Debug)]
+pub struct FoundLink<'a> {
+    pub(crate) url: &'a str,
+    pub(crate) text: &'a str,
+    pub(crate) context: &'a Context,
+}
+
+impl FoundLink<'_> {
+    /// Where it would lead. That starts with `https://` if the text has no scheme, or with `mailto:`.
+    #[must_use]
+    pub fn url(&self) -> &str {
+        self.url
+    }
+
+    /// The address as it was typed.
+    #[must_use]
+    pub fn text(&self) -> &str {
+        self.text
+    }
+
+    /// The context of the body.
+    #[must_use]
+    pub fn context(&self) -> &Context {
+        self.context
+    }
+}
+
+/// The answer of a [link hook](crate::PolicyBuilder::link_hook).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LinkVerdict {
+    /// Make the link.
+    Keep,
+    /// Make this one. If its URL does not pass the policy, the address stays text.
+    Replace {
+        /// It is checked as if the author had written it.
+        url: String,
+        /// Plain text, which is escaped.
+        text: String,
+    },
+    /// Leave the address as text.
+    Drop,
+}
+
 /// Code cannot be compared, so each hook has a number. Its address would not do: a later hook can
 /// get the same one while a cache still holds the results of the first.
 fn next_hook_number() -> u64 {
@@ -181,7 +226,7 @@ fn next_hook_number() -> u64 {
 macro_rules! hook {
     ($name:ident, $found:ident, $verdict:ident) => {
         #[derive(Clone)]
-        pub(super) struct $name(Arc<dyn Fn(&$found<'_>) -> $verdict + Send + Sync>, u64);
+        pub(crate) struct $name(Arc<dyn Fn(&$found<'_>) -> $verdict + Send + Sync>, u64);
 
         impl $name {
             pub(super) fn new(
@@ -190,7 +235,7 @@ macro_rules! hook {
                 Self(Arc::new(hook), next_hook_number())
             }
 
-            pub(super) fn ask(&self, found: &$found<'_>) -> $verdict {
+            pub(crate) fn ask(&self, found: &$found<'_>) -> $verdict {
                 (self.0)(found)
             }
         }
@@ -211,3 +256,4 @@ macro_rules! hook {
 
 hook!(UrlHook, FoundUrl, UrlVerdict);
 hook!(AttributeHook, FoundAttribute, AttributeVerdict);
+hook!(LinkHook, FoundLink, LinkVerdict);

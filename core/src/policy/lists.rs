@@ -6,9 +6,10 @@ use fumehood_gate::SCOPE_ATTRIBUTE;
 use url::Url;
 
 use super::PolicyOption;
-use super::hook::{AttributeHook, UrlHook};
+use super::hook::{AttributeHook, LinkHook, UrlHook};
 use super::options::Options;
 use super::proxy::Proxy;
+use crate::html::Typing;
 
 /// Stands for every tag, wherever a list is kept by tag.
 pub(super) const EVERY_TAG: &str = "*";
@@ -40,6 +41,12 @@ pub(crate) struct Lists {
     pub(super) id_prefix: IdPrefix,
     pub(crate) link_rel: Option<String>,
     pub(crate) frame_hosts: BTreeSet<String>,
+    pub(super) allows_any_frame: bool,
+    /// Beside `a`, the elements whose text gains no links, if they are not the usual ones.
+    pub(crate) unlinked_tags: Option<BTreeSet<String>>,
+    /// In place of [`EscapeTags`](PolicyOption::EscapeTags).
+    pub(super) typing: Option<Typing>,
+    pub(crate) link_hook: Option<LinkHook>,
     pub(super) proxy: Option<Proxy>,
     pub(super) url_hook: Option<UrlHook>,
     pub(super) attribute_hook: Option<AttributeHook>,
@@ -107,12 +114,22 @@ impl Lists {
     }
 
     pub(super) fn keeps(&self, tag: &str) -> bool {
-        self.tags.contains(tag) || (tag == "iframe" && !self.frame_hosts.is_empty())
+        match tag {
+            "iframe" => self.allows_any_frame || !self.frame_hosts.is_empty(),
+            "svg" => self.options.has(PolicyOption::InlineSvg),
+            _ => self.tags.contains(tag),
+        }
     }
 
     pub(super) fn kept_tags(&self) -> impl Iterator<Item = &str> {
-        let frame = self.keeps("iframe").then_some("iframe");
-        self.tags.iter().map(String::as_str).chain(frame)
+        let others = ["iframe", "svg"].into_iter().filter(|tag| self.keeps(tag));
+        self.tags.iter().map(String::as_str).chain(others)
+    }
+
+    /// How tags that are not allowed are read, unless that is as a browser reads them.
+    pub(crate) fn typing(&self) -> Option<Typing> {
+        let escapes = self.options.has(PolicyOption::EscapeTags);
+        self.typing.or(escapes.then_some(Typing::Escape))
     }
 
     /// The policy's own, where the context has none.
@@ -129,14 +146,16 @@ impl Lists {
             self.attributes
                 .get(&(owner.to_owned(), attribute.to_owned()))
         };
-        is_the_gates(tag, attribute)
-            || grant(tag).or_else(|| grant(EVERY_TAG)) == Some(&Grant::Removed)
+        is_the_gates(attribute) || grant(tag).or_else(|| grant(EVERY_TAG)) == Some(&Grant::Removed)
     }
 
     /// The attributes that stay on `tag`.
     pub(super) fn attributes_of(&self, tag: &str) -> BTreeMap<&str, &Grant> {
         // What an option or a frame brings with it gives way to anything that was asked for by name.
         let mut grants = BTreeMap::new();
+        if tag == "svg" {
+            return [(super::FIGURE_ATTRIBUTE, &Grant::Whole)].into();
+        }
         if self.options.has(PolicyOption::TextAlign) {
             grants.insert("style", &Grant::Narrowed);
         }
@@ -161,7 +180,7 @@ impl Lists {
             let own = entries.take_while(|((tag, _), _)| tag == owner);
             grants.extend(own.map(|((_, attribute), grant)| (attribute.as_str(), grant)));
         }
-        grants.retain(|name, grant| **grant != Grant::Removed && !is_the_gates(tag, name));
+        grants.retain(|name, grant| **grant != Grant::Removed && !is_the_gates(name));
         grants
     }
 
@@ -176,16 +195,13 @@ impl Lists {
     }
 
     pub(crate) fn has_hook(&self) -> bool {
-        self.url_hook.is_some() || self.attribute_hook.is_some()
+        self.url_hook.is_some() || self.attribute_hook.is_some() || self.link_hook.is_some()
     }
 }
 
 /// Whether only the gate writes `attribute`.
-pub(super) fn is_the_gates(tag: &str, attribute: &str) -> bool {
-    matches!(
-        (tag, attribute),
-        ("iframe", "sandbox") | (_, SCOPE_ATTRIBUTE)
-    )
+pub(super) fn is_the_gates(attribute: &str) -> bool {
+    matches!(attribute, "sandbox" | SCOPE_ATTRIBUTE)
 }
 
 /// The sets that hold for `tag`: its own, and that of every tag.

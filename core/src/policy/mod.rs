@@ -6,6 +6,7 @@
 //! [`hook`]s and [`proxy`]. [`final_values`] recognises those that need nothing.
 
 mod attribute_filter;
+mod broad_preset;
 mod builder;
 mod compile;
 mod context;
@@ -23,7 +24,7 @@ mod hook;
 mod lists;
 mod mail_preset;
 mod options;
-mod presets;
+pub(crate) mod presets;
 mod proxy;
 mod rules;
 mod text_align;
@@ -39,8 +40,6 @@ use fumehood_gate::Gate;
 pub(crate) use attribute_filter::{AttributeFilter, Blocking, LIST_ITEMS_MAX, code_language};
 pub use builder::{PolicyBuilder, RelativeUrls};
 pub use context::{Context, ContextError, MailKind};
-#[cfg(feature = "drop-in")]
-pub(crate) use element::LinkRel;
 pub(crate) use element::{
     AttributeRule, Check, Content, ElementRule, KeptAttribute, Origin, Treatment, UrlSyntax,
     UrlUse, retain_swapping,
@@ -49,16 +48,22 @@ pub use error::PolicyError;
 #[cfg(feature = "serde")]
 pub use file::PolicyFileError;
 use for_context::Variants;
-pub use hook::{AttributeVerdict, FoundAttribute, FoundUrl, UrlRole, UrlVerdict};
+pub use hook::{
+    AttributeVerdict, FoundAttribute, FoundLink, FoundUrl, LinkVerdict, UrlRole, UrlVerdict,
+};
 use lists::Lists;
 pub use options::PolicyOption;
 pub(crate) use rules::{Rules, Settings};
 pub(crate) use urls::srcset;
+#[cfg(feature = "drop-in")]
+pub(crate) use {element::LinkRel, foreign_names::SVG_NAMES};
 
 /// The one marker of quoted text.
 pub(crate) const QUOTE_ATTRIBUTE: &str = "data-fumehood-quote";
 /// On a link whose text names another host, the one that it leads to.
 pub(crate) const LEADS_TO_ATTRIBUTE: &str = "data-fumehood-leads-to";
+/// On the `svg` that stands in for a figure until the gate gets it, the figure's markup.
+pub(crate) const FIGURE_ATTRIBUTE: &str = "fumehood-figure";
 
 /// Which elements, attributes and URLs stay in the output. Cheap to clone.
 ///
@@ -131,6 +136,23 @@ impl Policy {
     pub fn mail() -> Self {
         static MAIL: LazyLock<Policy> = LazyLock::new(|| Policy::compile(mail_preset::mail()));
         MAIL.clone()
+    }
+
+    /// Nearly all of static HTML, for the output of a rich-text editor: sections, players, formulas, figures
+    /// in SVG, classes and the usual inline styles. It repairs nothing, and has no forms. Ids get a prefix.
+    ///
+    /// ```
+    /// use fumehood_core::{Policy, Sanitizer};
+    ///
+    /// let raw = "<section class=note style='color: red; position: fixed' onclick=steal()>Hello";
+    /// let html = Sanitizer::new().with_policy(Policy::broad()).clean(raw)?;
+    /// assert_eq!(html.as_str(), r#"<section class="note" style="color:red">Hello</section>"#);
+    /// # Ok::<(), fumehood_core::Refusal>(())
+    /// ```
+    #[must_use]
+    pub fn broad() -> Self {
+        static BROAD: LazyLock<Policy> = LazyLock::new(|| Policy::compile(broad_preset::broad()));
+        BROAD.clone()
     }
 
     /// The default policy with no tags allowed, as `ammonia::Builder::empty` is. Only text stays.

@@ -7,7 +7,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PolicyOption {
-    /// Removes what a browser would not show: `title`, `svg`, `hidden`, `display: none` and their like.
+    /// Removes what a browser would not show: `title`, `hidden`, `display: none` and their like.
     RemoveHiddenContent,
     /// Keeps a hidden wrapper if it holds the whole body, which a script was to show.
     RevealHiddenBody,
@@ -68,10 +68,19 @@ pub enum PolicyOption {
     /// unknown elements as a `div` or a `span`. It also keeps tracking pixels from loading, and gives a
     /// link whose text names another host the attribute `data-fumehood-leads-to`.
     RepairMail,
+    /// Makes links of domains such as `example.org/a`, which have no scheme and no `www.`.
+    LinkBareDomains,
+    /// Makes `mailto:` links of mail addresses.
+    LinkMailAddresses,
+    /// Shows a tag that is not allowed as the text that was typed, so `Vec<String>` loses nothing. An `&`
+    /// starts a character reference only if that has its semicolon.
+    EscapeTags,
+    /// Keeps static figures in SVG that state their size: shapes, text, gradients, clips and `use`.
+    InlineSvg,
 }
 
 impl PolicyOption {
-    /// The options that need a body to go through the repairs before it is filtered.
+    /// The repairs of the article policy, which a body goes through before it is filtered.
     pub(super) const REPAIRS: [Self; 12] = [
         Self::RemoveHiddenContent,
         Self::RevealHiddenBody,
@@ -114,6 +123,10 @@ impl PolicyOption {
         Self::DropRelativeUrls,
         Self::MarkQuotes,
         Self::RepairMail,
+        Self::LinkBareDomains,
+        Self::LinkMailAddresses,
+        Self::EscapeTags,
+        Self::InlineSvg,
     ];
 }
 
@@ -129,9 +142,15 @@ impl Options {
 
     #[inline]
     pub(crate) fn has_repairs(self) -> bool {
-        PolicyOption::REPAIRS
-            .into_iter()
-            .any(|option| self.has(option))
+        self.links_bare_hosts()
+            || PolicyOption::REPAIRS
+                .into_iter()
+                .any(|option| self.has(option))
+    }
+
+    #[inline]
+    pub(crate) fn links_bare_hosts(self) -> bool {
+        self.has(PolicyOption::LinkBareDomains) || self.has(PolicyOption::LinkMailAddresses)
     }
 
     pub(super) fn is_within(self, others: Self) -> bool {

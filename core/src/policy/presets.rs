@@ -4,17 +4,17 @@ use super::PolicyOption;
 use super::lists::{EVERY_TAG, Grant, IdPrefix, Lists, Relative};
 
 // The default lists are ammonia's, and a test holds them equal.
-const TAGS: &str = "a abbr acronym area article aside b bdi bdo blockquote br caption center cite \
+pub(crate) const TAGS: &str = "a abbr acronym area article aside b bdi bdo blockquote br caption center cite \
     code col colgroup data dd del details dfn div dl dt em figcaption figure footer h1 h2 h3 h4 h5 h6 \
     header hgroup hr i img ins kbd li map mark nav ol p pre q rp rt rtc ruby s samp small span strike \
     strong sub summary sup table tbody td th thead time tr tt u ul var wbr";
-const DROPPED_TAGS: &str = "script style";
-const SCHEMES: &str = "bitcoin ftp ftps geo http https im irc ircs magnet mailto mms mx news nntp \
+pub(crate) const DROPPED_TAGS: &str = "script style";
+pub(crate) const SCHEMES: &str = "bitcoin ftp ftps geo http https im irc ircs magnet mailto mms mx news nntp \
     openpgp4fpr sip sms smsto ssh tel url webcal wtai xmpp";
-pub(super) const LINK_REL: &str = "noopener noreferrer";
+pub(crate) const LINK_REL: &str = "noopener noreferrer";
 
 /// Tags, and the attributes that each of them may have.
-const ATTRIBUTES: &[(&str, &str)] = &[
+pub(crate) const ATTRIBUTES: &[(&str, &str)] = &[
     (EVERY_TAG, "lang title"),
     ("a", "href hreflang"),
     ("bdo", "dir"),
@@ -33,15 +33,16 @@ const ATTRIBUTES: &[(&str, &str)] = &[
     ("th", "scope"),
 ];
 
-const ARTICLE_TAGS: &str = "address audio input main picture section source tfoot track video";
+pub(super) const ARTICLE_TAGS: &str =
+    "address audio input main picture section source tfoot track video";
 
 /// Presentation MathML.
-const FORMULA_TAGS: &str = "math menclose merror mfenced mfrac mi mlabeledtr mmultiscripts mn mo \
+pub(super) const FORMULA_TAGS: &str = "math menclose merror mfenced mfrac mi mlabeledtr mmultiscripts mn mo \
     mover mpadded mphantom mprescripts mroot mrow ms mspace msqrt mstyle msub msubsup msup mtable \
     mtd mtext mtr munder munderover none";
 
 /// Tags, and the attributes that the article policy adds to each of them.
-const ARTICLE_ATTRIBUTES: &[(&str, &str)] = &[
+pub(super) const ARTICLE_ATTRIBUTES: &[(&str, &str)] = &[
     (EVERY_TAG, "dir id"),
     ("a", "name"),
     ("img", "loading sizes srcset"),
@@ -85,7 +86,8 @@ const ARTICLE_FORCED: [(&str, &str, &str); 4] = [
 ];
 
 /// Beside all the repairs.
-const ARTICLE_OPTIONS: [PolicyOption; 8] = [
+const ARTICLE_OPTIONS: [PolicyOption; 9] = [
+    PolicyOption::InlineSvg,
     PolicyOption::FlattenDeepNesting,
     PolicyOption::DropRelativeUrls,
     PolicyOption::NormalizeUrls,

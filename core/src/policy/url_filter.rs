@@ -247,7 +247,9 @@ impl AttributeFilter<'_> {
         let scheme = urls::split_scheme(url).map(|(scheme, _)| scheme);
         let suits_use = match (purpose, scheme.as_deref()) {
             (UrlUse::Frame, _) => {
-                urls::https_authority(url).is_some_and(|host| self.lists.frame_hosts.contains(host))
+                let is_allowed =
+                    |host| self.lists.allows_any_frame || self.lists.frame_hosts.contains(host);
+                urls::https_authority(url).is_some_and(is_allowed)
             }
             (_, Some("data")) => purpose == UrlUse::ImgSource && inline_image::is_raster_image(url),
             _ => true,

@@ -21,7 +21,7 @@ use chunks::Chunks;
 
 use crate::budget::{Meter, Stop};
 use crate::filter::{Gated, Mender};
-use crate::policy::{AttributeFilter, Rules, Settings};
+use crate::policy::AttributeFilter;
 
 /// Between two writes, ammonia's serializer may search the whole of a text node.
 const WRITES_PER_CLOCK_CHECK: usize = 32;
@@ -32,29 +32,17 @@ pub(crate) fn sanitize<'a>(
     mender: &mut Mender<'a, Gated<'a>>,
     meter: &Meter<'_>,
 ) -> Result<(), Stop> {
-    let html = within_budget(input, settings.rules, settings, meter, |reader| {
-        Configured::new(settings, meter).clean(reader)
-    })?;
-    replay::replay(&html, settings, mender)
-}
-
-/// Gives `input` to `ammonia`, whose settings keep what `rules` do, and writes out its document.
-pub(crate) fn within_budget(
-    input: &str,
-    rules: &Rules,
-    settings: &dyn Settings,
-    meter: &Meter<'_>,
-    ammonia: impl FnOnce(&mut dyn io::Read) -> io::Result<ammonia::Document>,
-) -> Result<String, Stop> {
     meter.note_reference();
     if !meter.is_idle() {
-        meter.announce(trial::weigh(input, rules, settings, meter)?)?;
+        meter.announce(trial::weigh(input, settings.rules, settings, meter)?)?;
     }
     let mut reader = Reader {
         chunks: Chunks::new(input),
         meter,
     };
-    let document = ammonia(&mut reader).map_err(|error| stop_in(&error))?;
+    let document = Configured::new(settings, meter)
+        .clean(&mut reader)
+        .map_err(|error| stop_in(&error))?;
     let mut writer = Writer {
         bytes: Vec::new(),
         writes: 0,
@@ -63,7 +51,8 @@ pub(crate) fn within_budget(
     document
         .write_to(&mut writer)
         .map_err(|error| stop_in(&error))?;
-    Ok(String::from_utf8(writer.bytes).expect("html5ever writes UTF-8"))
+    let html = String::from_utf8(writer.bytes).expect("html5ever writes UTF-8");
+    replay::replay(&html, settings, mender)
 }
 
 fn stop_in(error: &io::Error) -> Stop {

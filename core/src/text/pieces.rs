@@ -55,7 +55,7 @@ impl<'a> WrittenTag<'a> {
     }
 }
 
-/// The text of a `style` element is no piece.
+/// The content of a `style` or an `svg` is no piece, and nor is a comment.
 #[derive(Clone)]
 pub(super) struct Pieces<'a> {
     rest: &'a str,
@@ -89,6 +89,17 @@ impl<'a> Pieces<'a> {
         taken
     }
 
+    /// Goes on to the end tag of the `svg` that has just opened.
+    fn skip_figure(&mut self) {
+        let mut depth = 1;
+        let end = self.rest.match_indices('<').find(|&(at, _)| {
+            let tag = &self.rest[at..];
+            depth += i32::from(tag.starts_with("<svg")) - i32::from(tag.starts_with("</svg"));
+            depth == 0
+        });
+        self.rest = end.map_or("", |(at, _)| &self.rest[at..]);
+    }
+
     fn tag(&mut self) -> Piece<'a> {
         let tag = self.take_until('>');
         if let Some(name) = tag.strip_prefix('/') {
@@ -97,6 +108,8 @@ impl<'a> Pieces<'a> {
         let (name, attributes) = tag.split_once(' ').unwrap_or((tag, ""));
         if name == "style" {
             self.skip_text();
+        } else if name == "svg" {
+            self.skip_figure();
         }
         Piece::Start(WrittenTag { name, attributes })
     }
@@ -107,6 +120,9 @@ impl<'a> Iterator for Pieces<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Piece<'a>> {
+        while self.rest.starts_with("<!") {
+            self.take_until('>');
+        }
         let mut characters = self.rest.chars();
         let first = characters.next()?;
         self.rest = characters.as_str();

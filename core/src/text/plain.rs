@@ -194,6 +194,13 @@ impl<'a> PlainText<'a> {
         match tag.name {
             "rp" | "rt" | "rtc" => self.open_readings += 1,
             "math" => self.open_formulas += 1,
+            "svg" => {
+                self.open_formulas += 1;
+                tag.get("aria-label")
+                    .iter()
+                    .flat_map(|label| label.chars())
+                    .for_each(|next| self.character(next));
+            }
             // Without its layout, a half would read as twelve.
             "mi" | "mn" | "mo" | "ms" | "mtext" => {
                 if self.is_after_token {
@@ -218,7 +225,7 @@ impl<'a> PlainText<'a> {
         self.leave();
         match name {
             "rp" | "rt" | "rtc" => self.open_readings = self.open_readings.saturating_sub(1),
-            "math" => {
+            "math" | "svg" => {
                 self.open_formulas = self.open_formulas.saturating_sub(1);
                 self.is_after_token = false;
             }

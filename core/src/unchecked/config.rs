@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::sync::Arc;
 
 use url::Url;
 
@@ -47,8 +46,8 @@ pub enum Relative<'a> {
     Custom(Callback<UrlFn<'a>>),
 }
 
-/// A function of the caller's, which ammonia may come to share.
-pub struct Callback<F: ?Sized>(pub Arc<F>);
+/// A function of the caller's.
+pub struct Callback<F: ?Sized>(pub Box<F>);
 
 impl<F: ?Sized> fmt::Debug for Callback<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

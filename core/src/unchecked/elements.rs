@@ -13,6 +13,7 @@ use crate::policy::{
 pub(super) struct ConfigWithRules<'c, 'a> {
     pub(super) config: &'c Config<'a>,
     pub(super) rules: &'c Rules,
+    pub(super) svg_rules: &'c [ElementRule],
 }
 
 impl Config<'_> {
@@ -107,7 +108,7 @@ impl Settings for ConfigWithRules<'_, '_> {
         attributes: &mut Vec<KeptAttribute<'k>>,
         meter: &Meter<'_>,
     ) -> Result<(), Stop> {
-        // Our engines keep no SVG element that has rules of its own.
+        // SVG does not come this way.
         self.change_values(&element.name, Namespace::Html, attributes, meter)
     }
 }

@@ -6,14 +6,16 @@
 
 use std::borrow::Cow;
 
+use fumehood_gate::unescape;
+
 use super::elements::ConfigWithRules;
 use super::output::Unchecked;
+use super::svg::{ANIMATIONS, Animation, Ids};
 use super::svg_names;
-use super::values::url_syntax;
 use crate::budget::{Meter, Stop};
 use crate::filter::{Filter, Open, Written};
 use crate::html::{Attribute, Namespace, RawText, StartTag, Visitor, tag};
-use crate::policy::{ElementRule, KeptAttribute, Origin, Treatment, UrlSyntax, srcset};
+use crate::policy::{ElementRule, KeptAttribute, Origin, Treatment};
 
 /// A value on a copy of an element may be parsed, as a kept one may.
 const COPIED_VALUE_FACTOR: usize = 8;
@@ -25,10 +27,27 @@ pub(super) struct DropInFilter<'c, 'a> {
     has_callback: bool,
     /// Whether the last element was written, and a parser reads no escape in its text.
     is_verbatim: bool,
+    ids: &'c Ids,
+    parent: Parent,
+}
+
+/// The innermost element that was kept.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Parent {
+    #[default]
+    Other,
+    Svg,
+    ForeignObject,
+    /// Nothing can end it, so its text is written unescaped.
+    Plaintext,
 }
 
 impl<'c, 'a> DropInFilter<'c, 'a> {
-    pub(super) fn new(settings: &'c ConfigWithRules<'c, 'a>, meter: &'c Meter<'c>) -> Self {
+    pub(super) fn new(
+        settings: &'c ConfigWithRules<'c, 'a>,
+        ids: &'c Ids,
+        meter: &'c Meter<'c>,
+    ) -> Self {
         Self {
             filter: Filter::new(
                 Unchecked::new(meter.input_bytes),
@@ -40,6 +59,8 @@ impl<'c, 'a> DropInFilter<'c, 'a> {
             meter,
             has_callback: settings.config.has_callback(),
             is_verbatim: false,
+            ids,
+            parent: Parent::Other,
         }
     }
 
@@ -47,64 +68,77 @@ impl<'c, 'a> DropInFilter<'c, 'a> {
         Ok(self.filter.mender.finish()?.markup)
     }
 
-    /// Shows the callbacks an element that goes. Their answers are unused.
-    fn report(&self, tag: &StartTag<'_>) -> Result<(), Stop> {
-        let config = self.settings.config;
-        let name = match tag.namespace {
-            Namespace::Svg => svg_names::element(tag.name_text()),
-            _ => tag.name_text(),
+    /// For an SVG element, or any element in one.
+    #[inline(never)]
+    fn open_in_svg(&mut self, tag: &StartTag<'_>, takes_svg: bool) -> Result<Open, Stop> {
+        let (name, config) = (svg_names::of(tag), self.settings.config);
+        let (attributes, is_allowed) = self.attributes(tag)?;
+        let fits = match self.parent {
+            Parent::Svg | Parent::ForeignObject => {
+                tag.namespace == Namespace::Svg && svg_names::is_kept(name)
+            }
+            _ => takes_svg && name == "svg",
         };
-        let has_forced = name == "a" || config.set_tag_attribute_values.contains_key(name);
-        let additions = has_forced.then(|| {
-            let mut rule = ElementRule::new(name, Treatment::Unwrap);
-            config.add_forced(&mut rule);
-            rule
-        });
+        let rule = self
+            .settings
+            .svg_rules
+            .iter()
+            .find(|rule| *rule.name == *name);
+        Ok(match rule.filter(|_| is_allowed) {
+            _ if !fits || config.clean_content_tags.contains(name) => {
+                self.filter.enter(Treatment::Drop, Written::NOTHING)
+            }
+            None => self.filter.enter(Treatment::Unwrap, Written::NOTHING),
+            Some(rule) => {
+                let written = self.filter.mender.open_checked(rule, &attributes)?;
+                // Without its tags, a parser would take what is inside it for HTML.
+                if written == Written::NOTHING {
+                    return Ok(self.filter.enter(Treatment::Drop, written));
+                }
+                self.parent = if name == "foreignObject" {
+                    Parent::ForeignObject
+                } else {
+                    Parent::Svg
+                };
+                self.filter.enter(Treatment::Keep, written)
+            }
+        })
+    }
+
+    /// The attributes as ammonia leaves them, and whether it would keep the element for its name and values.
+    fn attributes<'t>(&self, tag: &StartTag<'t>) -> Result<(Vec<KeptAttribute<'t>>, bool), Stop> {
+        let (settings, meter, name) = (self.settings, self.meter, svg_names::of(tag));
         // An allowed element that goes for its namespace has been through the allow-list by then.
-        let is_allowed = config.tags.contains(name);
+        let mut is_allowed = settings.config.tags.contains(name);
         let mut attributes = Vec::with_capacity(tag.attributes.len());
         for attribute in tag.attributes {
             if tag.is_copy {
                 let bytes = attribute.name.as_str().len() + attribute.text.len();
-                (self.meter).add_copied_bytes(bytes.saturating_mul(COPIED_VALUE_FACTOR))?;
+                meter.add_copied_bytes(bytes.saturating_mul(COPIED_VALUE_FACTOR))?;
             }
-            let attribute = as_parsed(attribute, tag.namespace);
-            if !is_allowed || self.allows(name, tag.namespace, &attribute)? {
-                attributes.push(attribute);
-            }
-        }
-        if let Some(additions) = &additions {
-            additions.add_forced(&mut attributes);
-        }
-        (self.settings).change_values(name, tag.namespace, &mut attributes, self.meter)
-    }
-
-    /// The allow-list and the URL check, for names that may be in SVG's mixed case.
-    fn allows(
-        &self,
-        tag: &str,
-        namespace: Namespace,
-        attribute: &KeptAttribute<'_>,
-    ) -> Result<bool, Stop> {
-        let (name, value) = (&*attribute.name, &*attribute.value);
-        let ConfigWithRules { config, rules } = self.settings;
-        let values = (config.tag_attribute_values.get(tag)).and_then(|values| values.get(name));
-        let is_listed = config.lists_attribute(tag, name)
-            || rules.has_allowed_prefix(name)
-            || (name == "class" && config.allowed_classes.contains_key(tag))
-            || values.is_some_and(|values| {
-                let value = value.to_lowercase();
-                values.iter().any(|listed| listed.to_lowercase() == value)
-            });
-        let admit = |url| rules.schemes.admit(url, self.meter);
-        match url_syntax(tag, namespace, name) {
-            _ if !is_listed => Ok(false),
-            UrlSyntax::None => Ok(true),
-            UrlSyntax::Single => admit(value),
-            UrlSyntax::SourceSet => {
-                srcset::parse(value).try_fold(true, |all, next| Ok(all && admit(next.url)?))
+            let own = as_parsed(attribute, tag.namespace);
+            if !is_allowed || settings.allows(name, tag.namespace, &own.name, &own.value, meter)? {
+                attributes.push(own);
             }
         }
+        let (ids, parent) = (self.ids, self.filter.mender.output.parent());
+        let animation = (tag.namespace == Namespace::Svg && ANIMATIONS.contains(&name))
+            .then_some(Animation { ids, parent });
+        if let Some(animation) = animation.filter(|_| is_allowed) {
+            is_allowed = animation.may_stay(&attributes, settings, meter)?;
+        }
+        if name == "a" || settings.config.set_tag_attribute_values.contains_key(name) {
+            let mut rule = ElementRule::new(name, Treatment::Unwrap);
+            settings.config.add_forced(&mut rule);
+            let mut all = attributes;
+            rule.add_forced(&mut all);
+            attributes = all.iter().map(KeptAttribute::detached).collect();
+        }
+        settings.change_values(name, tag.namespace, &mut attributes, meter)?;
+        if let Some(animation) = animation {
+            animation.change_values(&mut attributes, settings, meter)?;
+        }
+        Ok((attributes, is_allowed))
     }
 }
 
@@ -128,11 +162,25 @@ fn as_parsed<'t>(attribute: &Attribute<'t>, namespace: Namespace) -> KeptAttribu
 }
 
 impl Visitor for DropInFilter<'_, '_> {
-    type Open = Open;
+    type Open = (Open, Parent);
 
     #[inline(always)]
-    fn open(&mut self, tag: &StartTag<'_>) -> Result<Open, Stop> {
+    fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop> {
+        let outside = self.parent;
+        if (tag.namespace == Namespace::Svg || outside == Parent::Svg)
+            && let Some(takes_svg) = self.filter.takes_svg()
+        {
+            self.is_verbatim = false;
+            return Ok((self.open_in_svg(tag, takes_svg)?, outside));
+        }
         let open = self.filter.open(tag)?;
+        if open.written != Written::NOTHING {
+            self.parent = if tag.name == tag::plaintext {
+                Parent::Plaintext
+            } else {
+                Parent::Other
+            };
+        }
         self.is_verbatim = open.written != Written::NOTHING
             && matches!(
                 tag.name,
@@ -145,19 +193,33 @@ impl Visitor for DropInFilter<'_, '_> {
                     | tag::xmp
             );
         if self.has_callback && open.is_removed() {
-            self.report(tag)?;
+            // The callbacks' answers are unused.
+            self.attributes(tag)?;
         }
-        Ok(open)
+        Ok((open, outside))
     }
 
     #[inline(always)]
-    fn close(&mut self, open: Open) {
+    fn close(&mut self, (open, outside): Self::Open) {
+        self.parent = outside;
         self.filter.close(open);
     }
 
     #[inline(always)]
     fn text(&mut self, escaped: &str) {
+        if self.parent == Parent::Plaintext && self.filter.takes_svg().is_some() {
+            return self
+                .filter
+                .mender
+                .output
+                .markup
+                .push_str(&unescape(escaped));
+        }
         self.filter.text(escaped);
+    }
+
+    fn comment(&mut self, text: &str) -> Result<(), Stop> {
+        self.filter.comment(text)
     }
 
     fn raw_text(&mut self, text: RawText<'_>) {

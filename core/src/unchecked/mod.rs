@@ -5,13 +5,16 @@
 //! here makes a `Policy` or a `SanitizedHtml`.
 //!
 //! A [`Config`] becomes the filter's rules in `elements`, and `values` has ammonia's changes to each
-//! value. `filter` and `output` have what else differs from a policy. The module is built only with the
+//! value. `filter`, `output` and `svg` have what else differs from a policy. `source` is for Bleach's `linkify`. The module is built only with the
 //! feature `drop-in`.
 
 mod config;
+mod defaults;
 mod elements;
 mod filter;
 mod output;
+mod source;
+mod svg;
 mod svg_names;
 mod values;
 
@@ -21,11 +24,13 @@ use std::sync::OnceLock;
 pub use config::{Callback, Config, NameSet, Relative, UrlFn};
 use elements::ConfigWithRules;
 use filter::DropInFilter;
+pub use source::{Piece, as_typed, decode_text, pieces};
+use svg::{ANIMATIONS, Ids};
 
 use crate::budget::{Budget, Meter, Refusal, Stop};
 use crate::html::{Dialect, FirstTry, Parser};
-use crate::policy::Rules;
-use crate::reference;
+use crate::policy::{ElementRule, Rules};
+use crate::svg::may_have_svg;
 
 /// With no limit on output, the copies of formatting elements may come to this many times the input,
 /// and this many bytes more.
@@ -35,7 +40,7 @@ const GROWTH_FREE_BYTES: usize = 64 << 10;
 /// A [`Config`], and what has been worked out from it since it last changed.
 pub struct DropIn<'a> {
     config: Config<'a>,
-    rules: OnceLock<Rules>,
+    rules: OnceLock<(Rules, Vec<ElementRule>)>,
 }
 
 impl<'a> DropIn<'a> {
@@ -60,8 +65,7 @@ impl<'a> DropIn<'a> {
         &mut self.config
     }
 
-    /// ammonia's bytes for `input`, with the mends that a policy makes. A body that needs what our parser
-    /// does not keep comes with an `ammonia` of the same settings, and goes to that. If `budget` does not limit the output, the growth is bounded
+    /// ammonia's bytes for `input`, with the mends that a policy makes. If `budget` does not limit the output, the growth is bounded
     /// instead: past a multiple of the input, formatting elements are no longer reopened.
     ///
     /// # Errors
@@ -71,17 +75,12 @@ impl<'a> DropIn<'a> {
     /// # Panics
     ///
     /// If the settings have a [contradiction](Config::contradiction).
-    pub fn clean(
-        &self,
-        input: &str,
-        budget: &Budget,
-        ammonia: Option<&ammonia::Builder<'_>>,
-    ) -> Result<String, Refusal> {
-        let rules = self
+    pub fn clean(&self, input: &str, budget: &Budget) -> Result<String, Refusal> {
+        let (rules, svg_rules) = self
             .rules
             .get_or_init(|| match self.config.contradiction() {
                 Some(contradiction) => panic!("{contradiction}"),
-                None => self.config.rules(),
+                None => (self.config.rules(), self.config.svg_rules()),
             });
         let limit_bytes = budget.input_bytes;
         if input.len() > limit_bytes {
@@ -95,42 +94,32 @@ impl<'a> DropIn<'a> {
         let settings = ConfigWithRules {
             config: &self.config,
             rules,
+            svg_rules,
         };
         settings
-            .clean(input, ammonia, &meter)
+            .clean(input, &meter)
             .map_err(|stop| stop.refusal(budget).unwrap_or(Refusal::Bug))
     }
 }
 
 impl ConfigWithRules<'_, '_> {
-    fn clean(
-        &self,
-        input: &str,
-        ammonia: Option<&ammonia::Builder<'_>>,
-        meter: &Meter<'_>,
-    ) -> Result<String, Stop> {
+    fn clean(&self, input: &str, meter: &Meter<'_>) -> Result<String, Stop> {
         let is_bounded = meter.budget.output_bytes().is_none();
         let copy_bytes_max =
             (input.len().saturating_mul(GROWTH_MAX)).saturating_add(GROWTH_FREE_BYTES);
         let parser = Parser {
             input,
-            dialect: if is_bounded {
-                Dialect::Bounded { copy_bytes_max }
-            } else {
-                Dialect::Standard
+            dialect: Dialect::Adapted {
+                copy_bytes_max: is_bounded.then_some(copy_bytes_max),
+                keeps_comments: !self.config.strip_comments,
             },
             meter,
         };
-        // ammonia would make every copy, so a body with too many stays here, and loses what we cannot write.
-        if let Some(ammonia) = ammonia
-            && (!is_bounded || parser.is_within_bound()?)
-        {
-            if *meter.budget == Budget::UNLIMITED {
-                return Ok(ammonia.clean(input).into());
-            }
-            return reference::within_budget(input, self.rules, self, meter, |reader| {
-                ammonia.clean_from_reader(reader)
-            });
+        let mut ids = Ids::default();
+        let keeps_animations =
+            (self.svg_rules.iter()).any(|rule| ANIMATIONS.contains(&&*rule.name));
+        if (keeps_animations || self.config.has_callback()) && may_have_svg(input.as_bytes()) {
+            ids = parser.parse(FirstTry::LinearPass, Ids::default)?;
         }
         // A callback may have state, and a linear pass that declined would call it twice.
         let first_try = if self.config.has_callback() {
@@ -139,7 +128,7 @@ impl ConfigWithRules<'_, '_> {
             FirstTry::LinearPass
         };
         parser
-            .parse(first_try, || DropInFilter::new(self, meter))?
+            .parse(first_try, || DropInFilter::new(self, &ids, meter))?
             .finish()
     }
 }

@@ -1,7 +1,8 @@
 //! The drop-in's output. It has the gate's rules for nesting and its limits, so that the same mends
 //! apply, but any name and any value pass.
 
-use fumehood_gate::{Nesting, Outline, Rejection, escape_value};
+use fumehood_gate::limits::DEPTH_MAX;
+use fumehood_gate::{Misfit, Nesting, Outline, Rejection, escape_value};
 
 use crate::filter::{Given, Output};
 use crate::html::{Name, Spelling, tag};
@@ -10,8 +11,8 @@ use crate::policy::ElementRule;
 pub(super) struct Unchecked<'a> {
     pub(super) markup: String,
     outline: Outline,
-    /// The name of each open element, and the nesting outside it.
-    open: Vec<(&'a str, Nesting)>,
+    /// Each open element, and the nesting outside it.
+    open: Vec<(&'a ElementRule, Nesting)>,
 }
 
 impl Unchecked<'_> {
@@ -21,6 +22,11 @@ impl Unchecked<'_> {
             outline: Outline::new(Nesting::ROOT, input_bytes),
             open: Vec::new(),
         }
+    }
+
+    /// The name of the innermost element.
+    pub(super) fn parent(&self) -> &str {
+        self.open.last().map_or("html", |(rule, _)| &rule.name)
     }
 
     fn attribute(
@@ -42,9 +48,9 @@ impl Unchecked<'_> {
     }
 }
 
-/// A parser leaves these where they stand, even between the rows of a table.
+/// A parser leaves these where they stand, even between the rows of a table. `g` stands for the parts of SVG.
 fn fits_anywhere(name: Name) -> bool {
-    matches!(name, tag::script | tag::style | tag::template)
+    matches!(name, tag::g | tag::script | tag::style | tag::template)
 }
 
 impl<'a> Output<'a> for Unchecked<'a> {
@@ -65,10 +71,19 @@ impl<'a> Output<'a> for Unchecked<'a> {
     #[inline(always)]
     fn open(&mut self, rule: &'a ElementRule, attributes: Given<'_>) -> Result<(), Rejection> {
         // ammonia's own tests keep this one, which is empty there.
-        let is_selected_content = rule.known_name == tag::selectedcontent
-            && self.open.last().is_some_and(|(name, _)| *name == "select");
+        let is_selected_content =
+            rule.known_name == tag::selectedcontent && self.parent() == "select";
+        // The mender's line break would end the SVG, and a parser would take the rest for HTML.
+        if rule.known_name == tag::br
+            && (self.open.last())
+                .is_some_and(|(own, _)| matches!(own.known_name, tag::g | tag::svg))
+        {
+            return Err(Rejection::Nesting(Misfit::Stray));
+        }
         let outside = if fits_anywhere(rule.known_name) || is_selected_content {
-            self.nesting()
+            (self.open.len() < DEPTH_MAX)
+                .then(|| self.nesting())
+                .ok_or(Rejection::Limit)?
         } else {
             self.outline.open(&rule.shape)?
         };
@@ -99,7 +114,7 @@ impl<'a> Output<'a> for Unchecked<'a> {
         if rule.shape.is_void() {
             self.outline.close(outside);
         } else {
-            self.open.push((&rule.name, outside));
+            self.open.push((rule, outside));
         }
         Ok(())
     }
@@ -111,11 +126,16 @@ impl<'a> Output<'a> for Unchecked<'a> {
         Ok(())
     }
 
+    fn comment(&mut self, text: &str) -> Result<(), Rejection> {
+        self.markup.extend(["<!--", text, "-->"]);
+        Ok(())
+    }
+
     #[inline(always)]
     fn close(&mut self) {
-        if let Some((name, outside)) = self.open.pop() {
+        if let Some((rule, outside)) = self.open.pop() {
             self.markup.push_str("</");
-            self.markup.push_str(name);
+            self.markup.push_str(&rule.name);
             self.markup.push('>');
             self.outline.close(outside);
         }

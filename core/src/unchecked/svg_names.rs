@@ -1,10 +1,12 @@
-//! The names that the parser gives their mixed case back [in SVG]. Ours leaves them in lower case,
-//! since it never writes them.
+//! The names that the parser gives their mixed case back [in SVG]. Ours leaves them in lower case.
 //!
 //! [in SVG]: https://html.spec.whatwg.org/multipage/parsing.html#adjust-svg-attributes
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
+
+use crate::html::{Namespace, StartTag};
+use crate::policy::SVG_NAMES;
 
 const ELEMENTS: &str = "\
     altGlyph altGlyphDef altGlyphItem animateColor animateMotion animateTransform clipPath feBlend \
@@ -33,9 +35,24 @@ fn by_lowercase(names: &'static str) -> HashMap<String, &'static str> {
         .collect()
 }
 
-pub(super) fn element(lowercase: &str) -> &str {
+/// The name of an element as ammonia's lists have it.
+pub(super) fn of<'t>(tag: &StartTag<'t>) -> &'t str {
     static SPELLINGS: Spellings = LazyLock::new(|| by_lowercase(ELEMENTS));
-    SPELLINGS.get(lowercase).copied().unwrap_or(lowercase)
+    let spelling = (tag.namespace == Namespace::Svg).then(|| SPELLINGS.get(tag.name_text()));
+    spelling.flatten().copied().unwrap_or(tag.name_text())
+}
+
+/// Whether ammonia takes `name` for that of an SVG element. It drops any other with its content.
+pub(super) fn is_kept(name: &str) -> bool {
+    static KEPT: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let names = [ELEMENTS, SVG_NAMES, "a script style title"]
+            .into_iter()
+            .flat_map(|list| list.split(' '));
+        names
+            .filter(|name| !name.to_ascii_lowercase().contains("glyph"))
+            .collect()
+    });
+    KEPT.contains(name)
 }
 
 /// `None` for a name that stays in lower case.

@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 
 use super::elements::ConfigWithRules;
+use super::svg::ANIMATIONS;
 use super::{NameSet, Relative};
 use crate::budget::{Meter, Stop};
 use crate::css::{self, UrlAnswer};
@@ -23,13 +24,23 @@ impl ConfigWithRules<'_, '_> {
         attributes: &mut Vec<KeptAttribute<'_>>,
         meter: &Meter<'_>,
     ) -> Result<(), Stop> {
-        let config = self.config;
-        meter.work(WORK_PER_ATTRIBUTE * attributes.len())?;
-        if let Some(prefix) = config.id_prefix {
+        if let Some(prefix) = self.config.id_prefix {
             for id in values_named("id", attributes).filter(|id| !id.starts_with(prefix)) {
                 *id = [prefix, id].concat().into();
             }
         }
+        self.change_values_but_ids(tag, namespace, attributes, meter)
+    }
+
+    pub(super) fn change_values_but_ids(
+        &self,
+        tag: &str,
+        namespace: Namespace,
+        attributes: &mut Vec<KeptAttribute<'_>>,
+        meter: &Meter<'_>,
+    ) -> Result<(), Stop> {
+        let config = self.config;
+        meter.work(WORK_PER_ATTRIBUTE * attributes.len())?;
         if let Some(filter) = &config.attribute_filter {
             retain_swapping(attributes, |attribute| {
                 before_callback(meter)?;
@@ -59,6 +70,35 @@ impl ConfigWithRules<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// The allow-list and the URL check, for names that may be in SVG's mixed case.
+    pub(super) fn allows(
+        &self,
+        tag: &str,
+        namespace: Namespace,
+        name: &str,
+        value: &str,
+        meter: &Meter<'_>,
+    ) -> Result<bool, Stop> {
+        let Self { config, rules, .. } = self;
+        meter.work(WORK_PER_ATTRIBUTE + tag.len() + name.len())?;
+        let values = (config.tag_attribute_values.get(tag)).and_then(|values| values.get(name));
+        let is_listed = config.lists_attribute(tag, name)
+            || rules.has_allowed_prefix(name)
+            || values.is_some_and(|values| {
+                let value = value.to_lowercase();
+                values.iter().any(|listed| listed.to_lowercase() == value)
+            });
+        let admit = |url| rules.schemes.admit(url, meter);
+        match url_syntax(tag, namespace, name) {
+            _ if !is_listed => Ok(name == "class" && config.allowed_classes.contains_key(tag)),
+            UrlSyntax::None => Ok(true),
+            UrlSyntax::Single => admit(value),
+            UrlSyntax::SourceSet => {
+                srcset::parse(value).try_fold(true, |all, next| Ok(all && admit(next.url)?))
+            }
+        }
     }
 
     /// What `url_relative` makes of `url`. An absolute one stays.
@@ -132,12 +172,8 @@ impl ConfigWithRules<'_, '_> {
 }
 
 /// In SVG, and only there, the `href` of an animation names the element that it animates.
-pub(super) fn url_syntax(tag: &str, namespace: Namespace, attribute: &str) -> UrlSyntax {
-    let is_animation = matches!(
-        tag,
-        "animate" | "animateColor" | "animateMotion" | "animateTransform" | "set"
-    );
-    if is_animation && namespace == Namespace::Svg && attribute == "href" {
+fn url_syntax(tag: &str, namespace: Namespace, attribute: &str) -> UrlSyntax {
+    if ANIMATIONS.contains(&tag) && namespace == Namespace::Svg && attribute == "href" {
         return UrlSyntax::None;
     }
     UrlSyntax::of(tag, attribute)

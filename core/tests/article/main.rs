@@ -9,6 +9,8 @@ mod corpus;
 mod cost;
 mod document;
 mod embeds;
+mod figures;
+mod forums;
 mod hidden;
 mod hook;
 mod images;

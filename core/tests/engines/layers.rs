@@ -12,7 +12,7 @@ const LAYERS: &[&[&str]] = &[
     &["policy"],
     &["filter"],
     &["text"],
-    &["article", "mail", "reference"],
+    &["article", "mail", "reference", "svg"],
     &["unchecked"],
 ];
 

@@ -75,6 +75,13 @@ fn probe(option: PolicyOption) -> (String, fn(&str) -> bool) {
         RepairMail => ("<xml><o:a>gone</o:a></xml><form>kept</form>", |html| {
             html.contains("<div>kept") && !html.contains("gone")
         }),
+        LinkBareDomains => ("a.org/b", |html| html.contains("href=\"https://a.org/b")),
+        LinkMailAddresses => ("a@b.org", |html| html.contains("href=\"mailto:a@b.org")),
+        EscapeTags => ("Vec<String>", |html| html.contains("Vec&lt;String&gt;")),
+        InlineSvg => (
+            "<svg width=9 height=9><use href=#a /><path id=a /></svg>",
+            |html| html.contains("<use href=\"#p-a\">"),
+        ),
         other => panic!("{other:?} has no probe"),
     };
     (body.to_owned(), shows)
@@ -83,8 +90,14 @@ fn probe(option: PolicyOption) -> (String, fn(&str) -> bool) {
 /// Whether the probe of `option` depends on another that `policy` has turned off.
 fn lacks_support(option: PolicyOption, policy: &Policy, off: &[PolicyOption]) -> bool {
     match option {
-        RevealHiddenBody => !policy.has_option(RemoveHiddenContent),
+        RevealHiddenBody => {
+            !policy.has_option(RemoveHiddenContent) || policy.has_option(EscapeTags)
+        }
         LoadLazyImages => off.contains(&MapAttachments),
+        // Their probes have tags that are not allowed, which then show as text.
+        LinkEmbeds | RestoreScriptedContent | UsePageContext | RepairMail => {
+            policy.has_option(EscapeTags)
+        }
         _ => false,
     }
 }
@@ -124,7 +137,12 @@ fn assert_every_pair_works(preset: &Policy) {
         .clone()
         .into_builder()
         .enable(PolicyOption::ALL.iter().copied());
-    assert_every_option_works(&all.build().unwrap(), &[], "all");
+    assert_every_option_works(&all.clone().build().unwrap(), &[], "all");
+    assert_every_option_works(
+        &all.disable([EscapeTags]).build().unwrap(),
+        &[],
+        "all that parse every tag",
+    );
 }
 
 #[test]

@@ -59,11 +59,9 @@ pub(crate) struct Census {
 
 impl Census {
     pub(crate) fn new() -> Self {
-        let counters = vec![Sums::default(); COUNTERS];
-        Self {
-            counters,
-            ..Self::default()
-        }
+        let mut census = Self::default();
+        census.counters.resize(COUNTERS, Sums::default());
+        census
     }
 
     /// Makes the names that follow count as those of `stand_in`, which is around all the content.
@@ -80,9 +78,7 @@ impl Census {
         let (mut open, mut elements) = (Vec::<([u16; 2], u64)>::new(), 0);
         for &[depth, counter] in self.log.iter().chain([&[0, NEXT_ELEMENT]]) {
             if counter == NEXT_ELEMENT {
-                while let Some(([_, closed], before)) =
-                    open.pop_if(|([other, _], _)| *other >= depth)
-                {
+                while let Some(([_, closed], before)) = open.pop_if(|it| it.0[0] >= depth) {
                     self.counters[usize::from(closed)].descendants += elements - before;
                 }
                 elements += 1;
@@ -127,14 +123,11 @@ impl Census {
     }
 
     /// Of the `counters` whose elements a sheet lays out twice, those with one that is inside too many.
-    pub(crate) fn nested_too_deep(
-        &self,
-        counters: impl Iterator<Item = usize>,
-    ) -> [bool; COUNTERS] {
+    pub(crate) fn nested_too_deep(&self, counters: impl Iterator<Item = usize>) -> Vec<bool> {
         let mut lays_out_twice = [false; COUNTERS];
         counters.for_each(|counter| lays_out_twice[counter] = true);
         // The depths of the open elements that it lays out twice.
-        let (mut open, mut too_deep) = (Vec::new(), [false; COUNTERS]);
+        let (mut open, mut too_deep) = (Vec::new(), vec![false; COUNTERS]);
         for &[depth, counter] in &self.log {
             let counter = usize::from(counter);
             if counter == EVERY_ELEMENT {

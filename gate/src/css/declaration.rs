@@ -4,6 +4,7 @@ use super::load::Cost;
 use super::value::{self, Found};
 use super::vocabulary::{self, Effect, Property, VARIABLE_PREFIX, is_listed};
 use super::{is_in_name, take_while};
+use crate::NameKind::StyleProperty;
 use crate::Rejection::{Limit, Style};
 use crate::rejection::{Check, require};
 use crate::values::Body;
@@ -26,24 +27,13 @@ const STEPS_PER_ALL: u64 = 9000;
 
 /// The pieces of `style` between semicolons that are outside strings. Nothing rests on where it cuts,
 /// since each piece is then checked whole.
-pub(crate) fn declarations(mut style: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let (mut at, mut is_in_string) = (0, false);
-        while let Some(offset) = memchr::memchr3(b';', b'"', b'\\', style.as_bytes().get(at..)?) {
-            at += offset;
-            match style.as_bytes()[at] {
-                b';' if !is_in_string => {
-                    let piece = &style[..at];
-                    style = &style[at + 1..];
-                    return Some(piece);
-                }
-                b'"' => is_in_string = !is_in_string,
-                b'\\' if at + 1 < style.len() => at += 1,
-                _ => {}
-            }
-            at += 1;
-        }
-        Some(std::mem::take(&mut style)).filter(|last| !last.is_empty())
+pub(crate) fn declarations(style: &str) -> impl Iterator<Item = &str> {
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    style.split_terminator(move |next| {
+        let is_itself = !is_escaped;
+        is_escaped = is_itself && next == '\\';
+        is_in_string ^= is_itself && next == '"';
+        is_itself && next == ';' && !is_in_string
     })
 }
 
@@ -61,7 +51,7 @@ pub(crate) fn check_declaration<'d>(mut text: &'d str, body: &Body<'_>) -> Check
     let mut listed;
     let property = match vocabulary::property(name) {
         known if body.census.is_none() => {
-            require(body.gate.properties.iter().any(|own| own == name), Style)?;
+            require(body.gate.allows(StyleProperty, name), Style)?;
             listed = *known.unwrap_or(&Property::PLAIN);
             listed.takes_images = true;
             &listed

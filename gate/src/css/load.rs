@@ -9,22 +9,16 @@ use crate::values::TextSet;
 #[derive(Debug, Default)]
 pub(crate) struct Cost<'a> {
     /// As [`PAINT_MAX`] counts it.
-    pub(super) paint: u64,
+    pub(crate) paint: u64,
     /// To apply it.
     pub(super) steps: u64,
     /// The text that it generates, if the element is a `::before` or its like.
     pub(super) content_bytes: u64,
     /// What a browser may take for a list of fonts, or for their size.
     pub(super) fonts: Option<&'a str>,
-    pub(super) is_table_part: bool,
+    pub(crate) is_table_part: bool,
     /// Whether it may have the element laid out twice.
     pub(crate) is_relayout: bool,
-}
-
-impl Cost<'_> {
-    pub(crate) fn is_free_to_repeat(&self) -> bool {
-        self.paint == 0 && !self.is_table_part && !self.is_relayout
-    }
 }
 
 /// The same for all the declarations of a body so far.

@@ -21,21 +21,11 @@ pub(crate) use vocabulary::is_listed;
 pub use vocabulary::{VARIABLE_PREFIX, is_pseudo, takes_images};
 
 /// Whether `byte` is part of a name with no escape.
-#[inline(always)]
 fn is_in_name(byte: u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let (mut table, mut byte) = ([true; 256], 0_u8);
-        while byte.is_ascii() {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
-            byte += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | 0x80..)
 }
 
 /// Takes from `text` its start whose bytes all `belong`.
-#[inline(always)]
 fn take_while<'t>(text: &mut &'t str, belongs: impl Fn(u8) -> bool) -> &'t str {
     let start;
     (start, *text) = text.split_at(text.bytes().take_while(|&byte| belongs(byte)).count());

@@ -1,6 +1,7 @@
 //! The gate on its own, with no engine before it.
 
 mod arbitrary;
+mod figures;
 mod limits;
 mod names;
 mod nesting;

@@ -20,17 +20,26 @@ fn no_harmful_name_can_be_allowed() {
         );
     }
     for prefix in ["src", "on-"] {
-        assert!(is_unsafe(gate.allow_attribute_prefix(prefix)), "{prefix}");
+        assert!(
+            is_unsafe(gate.allow(NameKind::AttributePrefix, prefix)),
+            "{prefix}"
+        );
     }
     for scheme in ["javascript", "data"] {
-        assert!(is_unsafe(gate.allow_scheme(scheme)), "{scheme}");
+        assert!(is_unsafe(gate.allow(NameKind::Scheme, scheme)), "{scheme}");
     }
     for property in ["position", "-moz-binding", "--a"] {
-        assert!(is_unsafe(gate.allow_property(property)), "{property}");
+        assert!(
+            is_unsafe(gate.allow(NameKind::StyleProperty, property)),
+            "{property}"
+        );
     }
     assert!(gate.element("p").is_none() && gate.element("script").is_none());
     assert!(gate.allow_element("mo", ["form", "font"]).is_ok());
-    assert!(gate.allow_property("-webkit-a").is_ok() && gate.allow_scheme("web+a.b").is_ok());
+    assert!(
+        gate.allow(NameKind::StyleProperty, "-webkit-a").is_ok()
+            && gate.allow(NameKind::Scheme, "web+a.b").is_ok()
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use fumehood_gate::{Check, Gate, SheetWriter, Terms, Writer};
+use fumehood_gate::{Check, Gate, NameKind, SheetWriter, Terms, Writer};
 
 pub(crate) const TAGS: &str = "a abbr address article audio b big blockquote br button caption col \
     colgroup dd details dialog div dl dt fieldset figcaption font h1 h2 h3 h4 hr i iframe img input \
@@ -18,10 +18,10 @@ pub(crate) static GATE: LazyLock<Gate> = LazyLock::new(|| {
         gate.allow_element(tag, ATTRIBUTES.split(' ')).unwrap();
     }
     for property in ["color", "cursor", "filter", "height", "zoom"] {
-        gate.allow_property(property).unwrap();
+        gate.allow(NameKind::StyleProperty, property).unwrap();
     }
-    gate.allow_scheme("mailto").unwrap();
-    gate.allow_attribute_prefix("aria-").unwrap();
+    gate.allow(NameKind::Scheme, "mailto").unwrap();
+    gate.allow(NameKind::AttributePrefix, "aria-").unwrap();
     gate.allow_frame_host("frame.test");
     gate
 });

@@ -33,6 +33,7 @@ static PICTURES: NameSet = NameSet::of(&[
     tag::img,
     tag::input,
     tag::math,
+    tag::svg,
     tag::video,
 ]);
 
@@ -145,6 +146,8 @@ impl<'p> Draft<'p> {
         }
         if rule.has_mathml_name {
             element.namespace = Namespace::MathMl;
+        } else if rule.known_name == tag::svg {
+            element.namespace = Namespace::Svg;
         }
         element
     }
@@ -240,6 +243,14 @@ impl<'p> Draft<'p> {
             Event::Open(element) => Some((index, element)),
             _ => None,
         }
+    }
+
+    /// The name of `element`, known or not.
+    pub(super) fn name_text(&self, element: Element) -> &str {
+        let other = self
+            .other_names
+            .get(element.name().index().wrapping_sub(KNOWN_NAMES));
+        (other.copied().or(element.name().known_text())).unwrap_or_default()
     }
 
     #[inline(always)]

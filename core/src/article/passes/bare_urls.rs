@@ -1,15 +1,19 @@
-//! Finds web addresses in text. `linkify` says where each one ends.
+//! Finds addresses in text. `linkify` says where a web address ends.
 
 use std::ops::Range;
 
 use linkify::{LinkFinder, LinkKind};
 
+use super::bare_hosts::{self, Host};
 use crate::budget::{Meter, Stop};
+use crate::policy::{AttributeFilter, PolicyOption};
 use crate::text::is_searchable;
 
 /// What finding the addresses in a word costs (the `in_place` benchmark).
 const WORK_PER_WORD: usize = 320;
 const WORK_PER_BYTE: usize = 24;
+/// Looking up the ending of each `a.b` (the shape `bare-domains`).
+const HOST_WORK_PER_BYTE: usize = 32;
 
 /// An address in escaped text.
 pub(super) struct BareUrl {
@@ -18,8 +22,88 @@ pub(super) struct BareUrl {
     pub(super) href: String,
 }
 
-/// The `http`, `https` and `www.` addresses of `escaped`. What lies between them holds no more.
-pub(super) fn find(escaped: &str, meter: &Meter<'_>) -> Result<Vec<BareUrl>, Stop> {
+/// The addresses of `escaped` that the policy makes links of. What lies between them holds no more.
+pub(super) fn find(
+    escaped: &str,
+    filter: &AttributeFilter<'_>,
+    meter: &Meter<'_>,
+) -> Result<Vec<BareUrl>, Stop> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    for url in find_plain(escaped, meter)? {
+        find_hosts(&escaped[..url.place.start], at, filter, &mut found, meter)?;
+        at = url.place.end;
+        found.extend(filter.has(PolicyOption::LinkBareUrls).then_some(url));
+    }
+    find_hosts(escaped, at, filter, &mut found, meter).map(|()| found)
+}
+
+/// Bare domains and mail addresses, from `at` on.
+fn find_hosts(
+    escaped: &str,
+    mut at: usize,
+    filter: &AttributeFilter<'_>,
+    found: &mut Vec<BareUrl>,
+    meter: &Meter<'_>,
+) -> Result<(), Stop> {
+    if !filter.lists.options.links_bare_hosts() {
+        return Ok(());
+    }
+    meter.work_per_byte(HOST_WORK_PER_BYTE, escaped.len() - at)?;
+    while let Some(host) = bare_hosts::next(&escaped[at..]) {
+        meter.work(WORK_PER_WORD)?;
+        let (scheme, option, place) = match host {
+            Host::Domain(host) => {
+                let end = host.end + path_bytes(&escaped[at + host.end..]);
+                (
+                    "https://",
+                    PolicyOption::LinkBareDomains,
+                    at + host.start..at + end,
+                )
+            }
+            Host::Mailbox(own) => (
+                "mailto:",
+                PolicyOption::LinkMailAddresses,
+                at + own.start..at + own.end,
+            ),
+        };
+        at = place.end;
+        let mut address = escaped[place.clone()].replace("&amp;", "&");
+        if option == PolicyOption::LinkMailAddresses {
+            address = address.replace('%', "%25");
+        }
+        let href = [scheme, &address].concat();
+        found.extend(filter.has(option).then_some(BareUrl { place, href }));
+    }
+    Ok(())
+}
+
+/// The length of the port, path and query that start `escaped`, without the punctuation of a sentence.
+fn path_bytes(escaped: &str) -> usize {
+    let digits = |port: &str| port.bytes().take_while(u8::is_ascii_digit).count();
+    let port = escaped
+        .strip_prefix(':')
+        .map(digits)
+        .filter(|&digits| digits > 0);
+    let (port, rest) = escaped.split_at(port.map_or(0, |digits| digits + 1));
+    if !rest.starts_with(['/', '?']) {
+        return port.len();
+    }
+    let mut depth = 0_usize;
+    let path = rest[..word_bytes(rest)].split(|next| {
+        let closes_more = depth == 0 && matches!(next, ')' | ']');
+        depth = (depth + usize::from("([".contains(next)))
+            .saturating_sub(usize::from(")]".contains(next)));
+        closes_more || next == '"'
+    });
+    let path = { path }.next().unwrap_or_default();
+    port.len()
+        + path
+            .trim_end_matches(['!', '\'', '*', ',', '.', ':', '?'])
+            .len()
+}
+
+/// The `http`, `https` and `www.` addresses.
+fn find_plain(escaped: &str, meter: &Meter<'_>) -> Result<Vec<BareUrl>, Stop> {
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(start) = next_start(&escaped[at..]).map(|start| at + start) {
         let end = start + word_bytes(&escaped[start..]);

@@ -1,16 +1,17 @@
 //! Makes links of bare URLs, and leads links to the article's own address within the page. Both take a
 //! compact draft.
 
+use fumehood_gate::unescape;
 use percent_encoding::percent_decode_str;
 
 use super::bare_urls;
-use crate::article::draft::{Draft, Event};
+use crate::article::draft::{Draft, Element, Event};
 use crate::article::open_elements::BARS_LINKS;
 use crate::article::store::Span;
 use crate::budget::{Meter, Stop};
 use crate::hashing::HashSet;
-use crate::html::{StartTag, tag};
-use crate::policy::{AttributeFilter, Check, UrlUse};
+use crate::html::{StartTag, escape_text, tag};
+use crate::policy::{AttributeFilter, Check, FoundLink, LinkVerdict, UrlUse};
 
 const HYPERLINK: Check = Check::Url(UrlUse::Hyperlink);
 
@@ -23,20 +24,28 @@ pub(in crate::article) fn link_bare_urls<'p>(
     let Some(href) = rule.attribute("href") else {
         return Ok(());
     };
-    let mut texts = Vec::new();
+    let (mut texts, links_hosts) = (Vec::new(), filter.lists.options.links_bare_hosts());
+    let bars_links = |element: Element| match &filter.lists.unlinked_tags {
+        Some(tags) => {
+            matches!(element.name(), tag::a | tag::math) || tags.contains(draft.name_text(element))
+        }
+        None => BARS_LINKS.contains(element.name()),
+    };
     // The depth of the element whose text is left alone, while there is one.
     let (mut depth, mut barred_at) = (0, None);
     for (index, event) in draft.events.iter().enumerate() {
         match *event {
             Event::Open(element) => {
                 depth += 1;
-                barred_at = barred_at.or(BARS_LINKS.contains(element.name()).then_some(depth));
+                barred_at = barred_at.or(bars_links(element).then_some(depth));
             }
             Event::Close => {
                 barred_at = barred_at.filter(|&barred| barred < depth);
                 depth -= 1;
             }
-            Event::Text(span) if barred_at.is_none() && draft.has_url_sign(span) => {
+            Event::Text(span)
+                if barred_at.is_none() && (links_hosts || draft.has_url_sign(span)) =>
+            {
                 texts.push((index, span));
             }
             Event::Text(_) | Event::Gone => {}
@@ -52,8 +61,26 @@ pub(in crate::article) fn link_bare_urls<'p>(
         copied = index + 1;
         let (start, mut rest) = (span.range().start, span.range());
         meter.work_per_byte(4, rest.len())?;
-        for url in bare_urls::find(draft.text_of(span), meter)? {
+        for mut url in bare_urls::find(draft.text_of(span), &filter, meter)? {
             meter.work_on_tokens(3)?;
+            let mut other_text = String::new();
+            if let Some(hook) = &filter.lists.link_hook {
+                meter.check_clock()?;
+                let text = &unescape(&draft.text_of(span)[url.place.clone()]);
+                match hook.ask(&FoundLink {
+                    url: &url.href,
+                    text,
+                    context: filter.context,
+                }) {
+                    LinkVerdict::Keep => {}
+                    LinkVerdict::Replace { url: href, text } => {
+                        escape_text(&text, |escaped| other_text.push_str(escaped));
+                        meter.add_copied_bytes(href.len() + other_text.len())?;
+                        url.href = href;
+                    }
+                    LinkVerdict::Drop => continue,
+                }
+            }
             if filter
                 .filter(rule, HYPERLINK, url.href.as_str().into(), meter)?
                 .is_none()
@@ -68,11 +95,11 @@ pub(in crate::article) fn link_bare_urls<'p>(
             let first_attribute = draft.attributes.count();
             draft.attributes.add(href, &url.href);
             let link = draft.element(rule, first_attribute);
-            events.extend([
-                Event::Open(link),
-                Event::Text(Span::new(place)),
-                Event::Close,
-            ]);
+            let text = match other_text.replace(['\0', '\r'], "") {
+                other if other.is_empty() => Span::new(place),
+                other => draft.text.put(&other),
+            };
+            events.extend([Event::Open(link), Event::Text(text), Event::Close]);
         }
         events.extend((!rest.is_empty()).then(|| Event::Text(Span::new(rest))));
     }

@@ -1,6 +1,7 @@
 //! Edits to the finished draft. Each goes only by what will be in the output, takes linear time, and
 //! finds nothing more to do in its own result.
 
+mod bare_hosts;
 mod bare_urls;
 pub(super) mod blanks;
 pub(super) mod gutters;

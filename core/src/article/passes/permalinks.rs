@@ -71,6 +71,7 @@ fn is_permalink(draft: &Draft<'_>, link: Element, index: usize) -> bool {
     for event in &draft.events[index + 1..link.end(index)] {
         match *event {
             Event::Text(span) => text.push_str(draft.text_of(span)),
+            Event::Open(icon) if icon.name() == tag::svg => text.push('#'),
             Event::Open(inner)
                 if !matches!(
                     inner.name(),

@@ -39,8 +39,11 @@ impl<'p> Repairer<'p> {
         draft.trim_as_a_parser_would();
         draft.compact();
         draft.check_spans(meter)?;
-        let is_needed = draft.may_have_bare_url();
-        if has(PolicyOption::LinkBareUrls) && (is_needed || cfg!(debug_assertions)) {
+        let links_hosts = filter.lists.options.links_bare_hosts();
+        let is_needed =
+            draft.may_have_bare_url() || links_hosts || filter.lists.unlinked_tags.is_some();
+        if (links_hosts || has(PolicyOption::LinkBareUrls)) && (is_needed || cfg!(debug_assertions))
+        {
             let events = draft.events.len();
             passes::links::link_bare_urls(draft, filter, meter)?;
             debug_assert!(is_needed || draft.events.len() == events);

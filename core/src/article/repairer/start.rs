@@ -9,7 +9,7 @@ use crate::article::watch::Question;
 use crate::article::words::has_value;
 use crate::budget::Stop;
 use crate::html::{Namespace, tag as name};
-use crate::policy::{Content, PolicyOption, Treatment};
+use crate::policy::{Content, FIGURE_ATTRIBUTE, PolicyOption, Treatment};
 
 /// Looking for the words that give away a placeholder or clutter.
 const WORK_PER_ATTRIBUTE_BYTE: usize = 8;
@@ -38,8 +38,13 @@ impl<'p> Repairer<'p> {
             self.scope.region = Region::Sheet;
             return Ok(Ending::Nothing);
         }
+        let is_figure = tag.name == name::svg
+            && tag.element.is_allowed()
+            && tag.get(FIGURE_ATTRIBUTE).is_some();
         if self.is_dropped(tag)
-            || (removes_hidden && hidden::is_never_shown(tag, self.has_formula && !tag.is_copy))
+            || (removes_hidden
+                && !is_figure
+                && hidden::is_never_shown(tag, self.has_formula && !tag.is_copy))
         {
             self.scope.region = Region::Nowhere;
             return Ok(Ending::Nothing);
@@ -68,6 +73,10 @@ impl<'p> Repairer<'p> {
         match (self.scope.region, tag.namespace) {
             (Region::Html | Region::Formula, Namespace::MathMl) => self.start_in_formula(tag),
             (Region::Html, Namespace::Html) => self.start_in_html(tag, style),
+            (Region::Html, Namespace::Svg) if is_figure && !self.scope.is_invisible => {
+                self.scope.region = Region::Nowhere;
+                self.write(tag, &[])
+            }
             _ => Ok(Ending::Nothing),
         }
     }

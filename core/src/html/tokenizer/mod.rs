@@ -7,6 +7,7 @@
 
 mod attributes;
 mod raw_text;
+pub(super) mod scanner;
 
 use memchr::{memchr, memchr_iter, memmem};
 
@@ -34,7 +35,7 @@ pub(super) enum TokenKind {
     StartTag,
     EndTag,
     /// [`Tokenizer::skip_null`], [`Tokenizer::cdata_section`] or
-    /// [`Tokenizer::skip_comment_or_doctype`].
+    /// [`Tokenizer::comment_or_doctype`].
     Other,
     EndOfInput,
 }
@@ -292,23 +293,15 @@ impl<'i> Tokenizer<'i> {
         Some(section)
     }
 
-    /// Steps over `<!--…-->`, or anything else from `<!`, `<?` or `</` to the next `>`. Returns
-    /// whether that was a comment: the tree builder never hears of a doctype or of `</>`.
-    pub(super) fn skip_comment_or_doctype(&mut self) -> bool {
-        let rest = self.rest;
-        let end = match rest.strip_prefix(b"<!--") {
-            Some(_) => memchr_iter(b'>', rest).find(|&end| {
-                matches!(
-                    rest["<!--".len()..end],
-                    [] | [b'-'] | [.., b'-', b'-'] | [.., b'-', b'-', b'!']
-                )
-            }),
-            None => memchr(b'>', rest),
-        };
-        self.advance(end.map_or(rest.len(), |end| end + 1));
+    /// Steps over `<!--…-->`, or anything else from `<!`, `<?` or `</` to the next `>`. Returns its text if
+    /// that was a comment: the tree builder never hears of a doctype or of `</>`.
+    pub(super) fn comment_or_doctype(&mut self) -> Option<&'i str> {
+        let rest = self.rest_of_text();
+        let (text, length) = comment(rest);
+        self.advance(length.unwrap_or(rest.len()));
         let is_doctype = (rest.get(.."<!doctype".len()))
-            .is_some_and(|start| start.eq_ignore_ascii_case(b"<!doctype"));
-        !is_doctype && !rest.starts_with(b"</>")
+            .is_some_and(|start| start.eq_ignore_ascii_case("<!doctype"));
+        (!is_doctype && !rest.starts_with("</>")).then_some(text)
     }
 
     /// Steps over the newline that may follow `<pre>`, `<listing>` and `<textarea>`.
@@ -353,4 +346,29 @@ impl<'i> Tokenizer<'i> {
         self.rest = &[];
         source
     }
+}
+
+/// The text of the comment that starts `source`, and the length of the whole unless the input ends first.
+fn comment(source: &str) -> (&str, Option<usize>) {
+    let Some(inside) = source.strip_prefix("<!--") else {
+        let start = if source.starts_with("<?") { 1 } else { 2 };
+        let end = memchr(b'>', source.as_bytes());
+        return (
+            &source[start..end.unwrap_or(source.len())],
+            end.map(|end| end + 1),
+        );
+    };
+    let closed = memchr_iter(b'>', inside.as_bytes()).find_map(|end| {
+        let text = match &inside[..end] {
+            "" | "-" => "",
+            text => text.strip_suffix("--").or(text.strip_suffix("--!"))?,
+        };
+        Some((text, Some("<!--".len() + end + 1)))
+    });
+    closed.unwrap_or_else(|| {
+        let text = ["--!", "--", "-"]
+            .iter()
+            .find_map(|end| inside.strip_suffix(end));
+        (text.unwrap_or(inside), None)
+    })
 }

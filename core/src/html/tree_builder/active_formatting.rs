@@ -40,7 +40,7 @@ pub(super) struct ActiveFormatting<'i> {
     /// The attributes of the entries that have been copied, so that none is read twice, with the bytes
     /// that a copy counts for.
     copies: Vec<(Box<[Attribute<'i>]>, usize)>,
-    /// `None` if there is no [bound](crate::html::Dialect::Bounded).
+    /// `None` if there is no [bound](crate::html::Dialect::Adapted).
     copy_bytes_left: Option<usize>,
 }
 

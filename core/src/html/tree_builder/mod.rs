@@ -134,8 +134,11 @@ impl<'i, S: TreeSink> TreeBuilder<'i, S> {
         Ok(())
     }
 
-    pub(super) fn comment(&mut self) -> Result<(), S::Error> {
-        self.end_table_text()
+    /// It has a `source` if it is to be kept.
+    pub(super) fn comment(&mut self, source: Option<&str>) -> Result<(), S::Error> {
+        self.end_table_text()?;
+        let insert = |source| self.sink.insert_comment(self.open.current_node(), source);
+        Ok(source.map_or(Ok(()), insert)?)
     }
 
     /// The content of the raw-text element that has just opened.
@@ -243,10 +246,9 @@ impl<'i, S: TreeSink> TreeBuilder<'i, S> {
         }
     }
 
-    /// Gives back the sink, and whether the [bound on copies](Dialect::Bounded) still held.
-    pub(super) fn finish(mut self) -> Result<(S, bool), S::Error> {
+    pub(super) fn finish(mut self) -> Result<S, S::Error> {
         self.end_table_text()?;
         self.pop_through(1);
-        Ok((self.sink, self.formatting.may_copy()))
+        Ok(self.sink)
     }
 }

@@ -1,7 +1,8 @@
 //! Which elements stay.
 
 use super::{PolicyBuilder, lowercase};
-use crate::policy::forbidden;
+use crate::html::Typing;
+use crate::policy::{PolicyOption, forbidden};
 use fumehood_gate::NameKind;
 
 impl PolicyBuilder {
@@ -14,19 +15,21 @@ impl PolicyBuilder {
     /// Keeps these elements, and no others.
     pub fn set_tags(mut self, tags: impl IntoIterator<Item: AsRef<str>>) -> Self {
         self.lists.tags.clear();
-        self.lists.frame_hosts.clear();
-        self.allow_tags(tags)
+        self.remove_tags(["iframe", "svg"]).allow_tags(tags)
     }
 
     /// Removes the tags of these elements, and keeps what is inside them unless they are
-    /// [dropped](Self::drop_tags). Removing `iframe` empties
-    /// the list of frame hosts.
+    /// [dropped](Self::drop_tags). Removing `iframe` allows no more frames, and removing `svg` turns
+    /// [`InlineSvg`](PolicyOption::InlineSvg) off.
     pub fn remove_tags(mut self, tags: impl IntoIterator<Item: AsRef<str>>) -> Self {
         for tag in lowercase(tags) {
             self.note(forbidden::check_spelling(NameKind::Tag, &tag));
             self.lists.tags.remove(&tag);
             if tag == "iframe" {
                 self.lists.frame_hosts.clear();
+                self.lists.allows_any_frame = false;
+            } else if tag == "svg" {
+                self.lists.options.set(PolicyOption::InlineSvg, false);
             }
         }
         self
@@ -54,6 +57,25 @@ impl PolicyBuilder {
     /// that, and never your own.
     pub fn allow_frame_hosts(mut self, hosts: impl IntoIterator<Item: AsRef<str>>) -> Self {
         self.lists.frame_hosts.extend(lowercase(hosts));
+        self
+    }
+
+    /// Also keeps each `iframe` whose `https` URL has a host that is not [listed](Self::allow_frame_hosts).
+    ///
+    /// Its sandbox lacks `allow-same-origin`, so it cannot act as your own site, even if it leads there.
+    /// A player that needs its cookies or storage has to be listed.
+    pub fn allow_any_frame(mut self, is_allowed: bool) -> Self {
+        self.lists.allows_any_frame = is_allowed;
+        self
+    }
+
+    /// For the Python package: reads tags as Bleach does. It is not public API.
+    #[doc(hidden)]
+    pub fn read_as_bleach(mut self, strips: bool, keeps_comments: bool) -> Self {
+        self.lists.typing = Some(Typing::Bleach {
+            strips,
+            keeps_comments,
+        });
         self
     }
 }

@@ -1,7 +1,8 @@
-//! Policies of a service's own. The methods are in [`elements`], [`attributes`] and [`urls`].
+//! Policies of a service's own. The methods are in [`elements`], [`attributes`], [`urls`] and [`links`].
 
 mod attributes;
 mod elements;
+mod links;
 mod urls;
 
 pub use urls::RelativeUrls;

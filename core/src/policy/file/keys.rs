@@ -11,6 +11,7 @@ pub(super) const PRESETS: &[(&str, Preset)] = &[
     ("empty", Policy::empty),
     ("article", Policy::article),
     ("mail", Policy::mail),
+    ("broad", Policy::broad),
 ];
 
 /// What a key's value looks like, and the builder's method for each part of it.
@@ -22,6 +23,7 @@ pub(super) enum Shape {
     Names(WithName),
     /// The first call empties the list.
     AllNames(fn(PolicyBuilder) -> PolicyBuilder, WithName),
+    Tags(fn(PolicyBuilder, &[&str]) -> PolicyBuilder),
     NamesByTag(fn(PolicyBuilder, &str, &[&str]) -> PolicyBuilder),
     AllAttributesByTag,
     AllowedValues,
@@ -44,14 +46,16 @@ pub(super) const KEYS: &[(&str, Shape)] = &[
     ("link_rel", Shape::TextOrOff(PolicyBuilder::link_rel)),
     ("relative_urls", Shape::RelativeUrls),
     ("proxy", Shape::Proxy),
+    ("set_tags", Shape::AllNames(|b| b.set_tags(NONE), |b, name| b.allow_tags([name]))),
     ("set_url_schemes", Shape::AllNames(|b| b.set_url_schemes(NONE), |b, name| b.allow_url_schemes([name]))),
     ("allow_url_schemes", Shape::Names(|b, name| b.allow_url_schemes([name]))),
     ("enable", Shape::Options(PolicyBuilder::enable)),
     ("disable", Shape::Options(PolicyBuilder::disable)),
     ("remove_url_schemes", Shape::Names(|b, name| b.remove_url_schemes([name]))),
-    ("set_tags", Shape::AllNames(|b| b.set_tags(NONE), |b, name| b.allow_tags([name]))),
+    ("set_unlinked_tags", Shape::Tags(|b, names| b.set_unlinked_tags(names))),
     ("allow_tags", Shape::Names(|b, name| b.allow_tags([name]))),
     ("allow_frame_hosts", Shape::Names(|b, name| b.allow_frame_hosts([name]))),
+    ("allow_any_frame", Shape::Switch(PolicyBuilder::allow_any_frame)),
     ("remove_tags", Shape::Names(|b, name| b.remove_tags([name]))),
     ("set_dropped_tags", Shape::AllNames(|b| b.set_dropped_tags(NONE), |b, name| b.drop_tags([name]))),
     ("drop_tags", Shape::Names(|b, name| b.drop_tags([name]))),
@@ -111,6 +115,10 @@ impl Shape {
             Self::AllNames(clear, call) => {
                 steps.add(node, clear)?;
                 add_names(steps, "*", node, call)?;
+            }
+            Self::Tags(call) => {
+                let tags = texts(node)?;
+                steps.add(node, move |builder| call(builder, &tags))?;
             }
             Self::NamesByTag(call) => {
                 for Entry {

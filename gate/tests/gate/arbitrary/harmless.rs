@@ -29,7 +29,7 @@ pub(super) fn assert_harmless(markup: &str, is_box: bool, blocks_loads: bool) {
         let names = markup
             .split('<')
             .skip(1)
-            .filter_map(|tag| tag.split([' ', '>']).next());
+            .filter_map(|tag| tag.split([' ', '>', '!']).next());
         names.map(str::to_owned).collect()
     };
     for wrapper in page::WRAPPERS {
@@ -48,12 +48,18 @@ pub(super) fn assert_harmless(markup: &str, is_box: bool, blocks_loads: bool) {
 impl Judge {
     fn node(self, node: &Handle, sheets: &mut u32, scopes: &mut u32) -> bool {
         let NodeData::Element { name, attrs, .. } = &node.data else {
-            return !matches!(node.data, NodeData::Comment { .. });
+            return true;
         };
         let (tag, attributes) = (&*name.local, attrs.borrow());
         let get = |name: &str| {
             (attributes.iter().find(|one| &*one.name.local == name)).map(|one| &*one.value)
         };
+        if name.ns.ends_with("svg") {
+            let is_static = "g image svg text use".split(' ').any(|own| own == tag);
+            return is_static
+                && (attributes.iter())
+                    .all(|one| self.svg_attribute(tag, &one.name.local, &one.value));
+        }
         if tag == "style" {
             *sheets += 1;
             return node.children.borrow().iter().all(|text| match &text.data {
@@ -66,8 +72,7 @@ impl Judge {
             .is_some_and(|flags| flags.contains("presentation") && !flags.contains("top"));
         let is_own_frame = get("src")
             .is_none_or(|src| Url::parse(src).is_ok_and(|url| url.host_str() == Some(FRAME_HOST)));
-        !name.ns.ends_with("svg")
-            && HARMFUL_TAGS.split(' ').all(|harmful| harmful != tag)
+        HARMFUL_TAGS.split(' ').all(|harmful| harmful != tag)
             && (tag != "iframe" || (is_sandboxed && is_own_frame))
             && attributes
                 .iter()
@@ -87,6 +92,28 @@ impl Judge {
             }),
             "style" => self.declarations(&mut Parser::new(value), false),
             _ => !name.starts_with("on") && !matches!(name, "srcdoc" | "formaction"),
+        }
+    }
+
+    fn svg_attribute(self, tag: &str, name: &str, value: &str) -> bool {
+        let is_own = |url: &str| {
+            url.strip_prefix('#')
+                .is_some_and(|id| id.starts_with(PREFIX))
+        };
+        match name {
+            "href" if tag == "image" => scheme(value) == "data" && self.load(value),
+            "href" => is_own(value),
+            "clip-path" | "d" | "fill" => {
+                let mut parser = Parser::new(value);
+                std::iter::from_fn(|| parser.next().ok().cloned()).all(|token| match token {
+                    Token::UnquotedUrl(url) => is_own(&url),
+                    Token::Function(name) => {
+                        !["attr", "image-set", "url", "var"].contains(&&*name.to_lowercase())
+                    }
+                    _ => true,
+                })
+            }
+            _ => name != "style" && self.attribute(name, value),
         }
     }
 

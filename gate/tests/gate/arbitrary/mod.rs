@@ -5,7 +5,7 @@ mod harmless;
 use std::sync::LazyLock;
 
 use fumehood_fixtures::generated::Choices;
-use fumehood_gate::{Attributes, Element, Gate, PageTag, Terms, Verified, Writer};
+use fumehood_gate::{Attributes, Element, Gate, NameKind, PageTag, Terms, Verified, Writer};
 
 const TAGS: &str = "a p b div li ul dd dl table tbody tr td caption colgroup col img br pre h1 h2 \
     button nobr marquee select option optgroup input ruby rt rb rtc math mi mrow mtable mtr mtd \
@@ -13,6 +13,8 @@ const TAGS: &str = "a p b div li ul dd dl table tbody tr td caption colgroup col
     textarea noscript image mglyph body";
 const ATTRIBUTES: &str = "href src srcset style id class name title poster background cite colspan \
     sandbox srcdoc onclick formaction data-x data-fumehood-scope xlink:href";
+const SVG_TAGS: &str = "g use use image text svg a script style title foreignObject set p";
+const SVG_ATTRIBUTES: &str = "href href fill fill clip-path d id style xlink:href onload filter";
 const PROPERTIES: &str = "color background width position content cursor behavior";
 
 #[rustfmt::skip]
@@ -36,13 +38,13 @@ static GATE: LazyLock<Gate> = LazyLock::new(|| {
         _ = gate.allow_element(tag, attributes.iter().copied());
     }
     for name in PROPERTIES.split(' ') {
-        _ = gate.allow_property(name);
+        _ = gate.allow(NameKind::StyleProperty, name);
     }
     for name in ["mailto", "javascript", "data"] {
-        _ = gate.allow_scheme(name);
+        _ = gate.allow(NameKind::Scheme, name);
     }
     for name in ["data-", "on", "src"] {
-        _ = gate.allow_attribute_prefix(name);
+        _ = gate.allow(NameKind::AttributePrefix, name);
     }
     gate.allow_frame_host(harmless::FRAME_HOST);
     gate
@@ -108,11 +110,35 @@ fn markup(choices: &mut Choices<'_>) -> String {
         .fold(markup, |markup, end_tag| markup + &end_tag)
 }
 
+fn figure(choices: &mut Choices<'_>) -> String {
+    let mut markup = String::from("<svg height=\"1\">");
+    for _ in 0..choices.below(3) {
+        let (tag, attribute) = (choices.word(SVG_TAGS), choices.word(SVG_ATTRIBUTES));
+        let value = [choices.pick(&["", "#", "#p-", "url(#p-"]), &text(choices)].concat();
+        markup.extend([
+            "<",
+            tag,
+            " ",
+            attribute,
+            "=\"",
+            &value,
+            "\">",
+            &text(choices),
+            "</",
+            tag,
+            ">",
+        ]);
+    }
+    markup + "</svg>"
+}
+
 fn write<'a>(mut writer: Writer<'a>, choices: &mut Choices<'_>) -> Writer<'a> {
     for _ in 0..choices.below(12) {
         match choices.below(8) {
             0 => _ = writer.text(&text(choices)),
             1 => writer.close(),
+            2 if choices.below(8) == 0 => _ = writer.comment(&text(choices)),
+            2 => _ = writer.figure(&figure(choices)),
             _ => {
                 let Some(element) = GATE.element(choices.word(TAGS)) else {
                     continue;

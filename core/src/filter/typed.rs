@@ -1,0 +1,46 @@
+//! Which of the tags that a person typed are markup under a policy.
+
+use crate::budget::{Meter, Stop};
+use crate::html::{Name, Typing, as_typed, tag};
+use crate::policy::{AttributeFilter, FIGURE_ATTRIBUTE, PolicyOption};
+
+/// `input`, with every tag that the filter would take away made text. So none can take text with it.
+pub(crate) fn escape_tags(
+    input: &str,
+    typing: Typing,
+    settings: &AttributeFilter<'_>,
+    meter: &Meter<'_>,
+) -> Result<String, Stop> {
+    let (rules, has_box) = (settings.rules, settings.has(PolicyOption::StyledBox));
+    let (mut awaited, mut open_formulas) = (None, 0_usize);
+    as_typed(input, typing, meter, |name, start| {
+        let rule = match Name::known(name) {
+            Some(tag::body | tag::head | tag::html | tag::style) if has_box => return true,
+            Some(known) => rules.known_element(known, settings),
+            None => {
+                meter.note_look_up();
+                rules.element_named(&name.normalized(), settings)
+            }
+        };
+        match (rule.known_name, start) {
+            _ if !rule.is_allowed() => false,
+            // Typed bare, as in "use an <iframe>", they would swallow what follows.
+            (own @ (tag::iframe | tag::svg), Some(start)) => {
+                let content = if own == tag::svg {
+                    FIGURE_ATTRIBUTE
+                } else {
+                    "src"
+                };
+                awaited = start.attribute(content).map(|_| own);
+                awaited.is_some()
+            }
+            (own @ (tag::iframe | tag::svg), None) => awaited.take() == Some(own),
+            (tag::math, _) => {
+                open_formulas =
+                    open_formulas.saturating_add_signed(if start.is_some() { 1 } else { -1 });
+                true
+            }
+            _ => !rule.has_foreign_name || open_formulas > 0,
+        }
+    })
+}

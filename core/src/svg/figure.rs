@@ -1,0 +1,403 @@
+//! Writes what a figure draws, and nothing else. A `use` stays if it stands for one small shape. Any other gives
+//! way to a copy of what it stands for, so that its cost can be counted.
+
+use fumehood_gate::limits::{SHAPES_MAX, SHAPES_PER_REFERENCE};
+use fumehood_gate::svg::{GEOMETRY, PRESENTATION, is_plain};
+
+use super::cost::{PAINT_MAX, Prices, numbers};
+use super::document::{DEPTH_MAX, Document, Node, Root};
+use super::frame::Frame;
+use super::styles::listed;
+use super::targets::Targets;
+use crate::budget::{Meter, Stop};
+use crate::hashing::HashSet;
+use crate::html::escape_text;
+use crate::policy::urls::inline_image;
+use crate::policy::{AttributeFilter, PolicyOption};
+
+pub(super) const SHAPES: &str = "path circle ellipse line polygon polyline rect";
+/// Beside the input's length, for the copies that take the place of `use`.
+const GROWTH_BYTES_MAX: usize = 2 << 20;
+/// Another body on the page can have a larger shape under the same id, so further ones are copied too.
+const USES_MAX: usize = 1000;
+const WORK_PER_ELEMENT: usize = 400;
+const WORK_PER_BYTE: usize = 24;
+
+pub(super) enum Failure {
+    NotAFigure,
+    TooCostly,
+    Stopped(Stop),
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+/// What the figures of one body may still spend.
+#[derive(Clone, Copy)]
+struct Spare {
+    paint: f32,
+    shapes: usize,
+    uses: usize,
+}
+
+/// The figures of one body.
+pub(super) struct Figures<'d> {
+    document: &'d Document<'d>,
+    keeps_images: bool,
+    meter: &'d Meter<'d>,
+    targets: Targets<'d>,
+    fonts: HashSet<&'d str>,
+    spare: Spare,
+    /// A figure that fails has used these all the same.
+    spare_bytes: usize,
+    pub(super) is_simplified: bool,
+}
+
+/// What an element has from those around it.
+#[derive(Clone, Copy)]
+struct Place<'d> {
+    root: &'d Root,
+    prices: Prices,
+    depth: usize,
+    is_in_text: bool,
+    dashes: Option<&'d str>,
+    /// Whether `fill` and `stroke` name a gradient.
+    has_gradient: [bool; 2],
+}
+
+impl<'d> Figures<'d> {
+    pub(super) fn new(
+        document: &'d Document<'d>,
+        settings: &AttributeFilter<'d>,
+        meter: &'d Meter<'d>,
+    ) -> Self {
+        // With no prefix, a reference could find an icon of the page.
+        let prefix = Some(settings.id_prefix()).filter(|prefix| !prefix.is_empty());
+        Self {
+            document,
+            keeps_images: settings.has(PolicyOption::InlineImages),
+            meter,
+            targets: Targets::new(
+                document,
+                prefix.unwrap_or(settings.context.id_prefix()),
+                meter,
+            ),
+            fonts: HashSet::default(),
+            spare: Spare {
+                paint: PAINT_MAX,
+                shapes: SHAPES_MAX,
+                uses: USES_MAX,
+            },
+            spare_bytes: meter.input_bytes + GROWTH_BYTES_MAX,
+            is_simplified: false,
+        }
+    }
+
+    pub(super) fn write(&mut self, root: &'d Root) -> Result<String, Failure> {
+        let svg = &self.document.nodes[root.nodes.start];
+        let Frame { start_tag, size } = Frame::of(svg, root).ok_or(Failure::NotAFigure)?;
+        let place = Place {
+            root,
+            prices: Prices::new(size),
+            depth: 0,
+            is_in_text: false,
+            dashes: None,
+            has_gradient: [false; 2],
+        };
+        let (spare, mut content) = (self.spare, String::new());
+        let drawn = self.element(svg, place, &mut content);
+        let (definitions, shapes) = self.targets.take();
+        let drawn = drawn.and_then(|()| self.spend(0.0, shapes + 2, definitions.len()));
+        if drawn.is_err() || content.is_empty() {
+            self.spare = spare;
+            return drawn.and(Err(Failure::NotAFigure));
+        }
+        Ok([&start_tag, &definitions, &content, "</svg>"].concat())
+    }
+
+    fn spend(&mut self, paint: f32, shapes: usize, bytes: usize) -> Result<(), Failure> {
+        self.meter.work(WORK_PER_ELEMENT + WORK_PER_BYTE * bytes)?;
+        self.spare_bytes = self
+            .spare_bytes
+            .checked_sub(bytes)
+            .ok_or(Failure::TooCostly)?;
+        self.spare.shapes = self
+            .spare
+            .shapes
+            .checked_sub(shapes)
+            .ok_or(Failure::TooCostly)?;
+        self.spare.paint -= paint;
+        if self.spare.paint >= 0.0 {
+            Ok(())
+        } else {
+            Err(Failure::TooCostly)
+        }
+    }
+
+    fn element(
+        &mut self,
+        node: &'d Node<'d>,
+        mut place: Place<'d>,
+        out: &mut String,
+    ) -> Result<(), Failure> {
+        let is_outermost = place.depth == 0;
+        let target = node
+            .get("href")
+            .and_then(|href| self.document.find(href.strip_prefix('#')?, place.root));
+        let name = match node.name {
+            _ if node.get("display") == Some("none") => return self.spend(0.0, 0, 1),
+            "svg" if is_outermost => "g",
+            "a" if place.is_in_text => "tspan",
+            "a" | "switch" => "g",
+            "textPath" => "tspan",
+            "image" if self.is_kept_image(node)? => "image",
+            "use" if target.is_some() => "use",
+            "g" | "svg" | "text" | "tspan" => node.name,
+            "" if place.is_in_text => {
+                escape_text(&node.text, |escaped| out.push_str(escaped));
+                let paint = if node.text.is_empty() {
+                    0.0
+                } else {
+                    place.prices.element(node)
+                };
+                return self.spend(paint, 0, 1 + node.text.len());
+            }
+            other if listed(SHAPES, other).is_some() => other,
+            _ => return self.spend(0.0, 0, 1),
+        };
+        place.is_in_text = matches!(name, "text" | "tspan");
+        place.depth += 1;
+        if place.depth > DEPTH_MAX {
+            return Err(Failure::TooCostly);
+        }
+        let bytes = node
+            .attributes
+            .iter()
+            .map(|(name, value)| name.len() + value.len());
+        self.spend(
+            place.prices.element(node),
+            1,
+            name.len() + bytes.sum::<usize>(),
+        )?;
+        let mut attributes = self.presentation(node, &mut place)?;
+        let mut children = &node.children[..];
+        if name == "image" {
+            push_attribute(&mut attributes, "href", &image_url(node));
+        } else if let ("use", Some(target)) = (name, target) {
+            let shape = &self.document.nodes[target];
+            let may_stay = self.spare.uses > 0 && place.dashes.is_none();
+            if let Some(id) = may_stay
+                .then(|| self.targets.shape(target))
+                .transpose()?
+                .flatten()
+            {
+                self.spare.uses -= 1;
+                self.spend(
+                    place.prices.element(shape) + gradient_cost(place),
+                    SHAPES_PER_REFERENCE,
+                    0,
+                )?;
+                push_attribute(&mut attributes, "href", &format!("#{id}"));
+                children = &[];
+            } else {
+                return self.copy(node, shape, &attributes, place, out);
+            }
+        } else if node.name == "switch" {
+            children = &children[..children.len().min(1)];
+        }
+        if !is_outermost {
+            push_geometry(&mut attributes, node);
+        }
+        // A group that says nothing needs no tags.
+        let has_tags = name != "g" || !attributes.is_empty();
+        let start = out.len();
+        out.extend(
+            ["<", name, &attributes, ">"]
+                .into_iter()
+                .filter(|_| has_tags),
+        );
+        let content = out.len();
+        for &child in children
+            .iter()
+            .filter(|_| matches!(name, "g" | "svg" | "text" | "tspan"))
+        {
+            self.element(&self.document.nodes[child], place, out)?;
+        }
+        if name == "g" && out.len() == content {
+            out.truncate(start);
+        } else if has_tags {
+            out.extend(["</", name, ">"]);
+        }
+        Ok(())
+    }
+
+    /// Writes `target` in the place of a `use` that has these `attributes`.
+    fn copy(
+        &mut self,
+        user: &Node<'_>,
+        target: &'d Node<'d>,
+        attributes: &str,
+        mut place: Place<'d>,
+        out: &mut String,
+    ) -> Result<(), Failure> {
+        let offset = |name| {
+            numbers(user.get(name).unwrap_or_default())
+                .next()
+                .unwrap_or(0.0)
+        };
+        let transform = user
+            .get("transform")
+            .filter(|own| is_plain(own))
+            .unwrap_or_default();
+        let mut start_tag = ["<g", attributes].concat();
+        push_attribute(
+            &mut start_tag,
+            "transform",
+            &format!("{transform} translate({} {})", offset("x"), offset("y")),
+        );
+        let start = out.len();
+        out.extend([&start_tag, ">"]);
+        if target.name == "symbol" {
+            self.spend(
+                place.prices.element(target),
+                1,
+                target.attributes.iter().map(|(_, own)| own.len()).sum(),
+            )?;
+            place.depth += 1;
+            out.extend(["<svg", &self.presentation(target, &mut place)?]);
+            let size = ["height", "width"].map(|name| (name, user.get(name).or(target.get(name))));
+            for (name, value) in size
+                .into_iter()
+                .chain(["preserveAspectRatio", "viewBox"].map(|name| (name, target.get(name))))
+            {
+                push_attribute(
+                    out,
+                    name,
+                    value.filter(|own| is_plain(own)).unwrap_or_default(),
+                );
+            }
+            out.push('>');
+            for &child in &target.children {
+                self.element(&self.document.nodes[child], place, out)?;
+            }
+            out.push_str("</svg>");
+        } else {
+            self.element(target, place, out)?;
+        }
+        if out.len() == start + start_tag.len() + 1 {
+            out.truncate(start);
+        } else {
+            out.push_str("</g>");
+        }
+        Ok(())
+    }
+
+    /// The attributes that say how `node` looks. `place` then has what its children inherit.
+    fn presentation(
+        &mut self,
+        node: &'d Node<'d>,
+        place: &mut Place<'d>,
+    ) -> Result<String, Failure> {
+        let (mut written, is_outermost) = (String::new(), node.parent.is_none());
+        let mut dashes = node
+            .get("stroke-dasharray")
+            .filter(|own| is_plain(own) && !own.is_empty());
+        if let Some(own) = dashes.filter(|own| !own.eq_ignore_ascii_case("inherit")) {
+            place.dashes = Some(own).filter(|own| *own != "none");
+        }
+        let is_drawn = !matches!(node.name, "a" | "g" | "svg" | "switch" | "symbol" | "use");
+        if let Some(pattern) = place.dashes.filter(|_| is_drawn) {
+            self.meter.work_per_byte(WORK_PER_BYTE, pattern.len())?;
+            match place.prices.dashes(node, pattern) {
+                cost if cost < self.spare.paint / 4.0 => self.spare.paint -= cost,
+                _ => (dashes, place.dashes, self.is_simplified) = (Some("none"), None, true),
+            }
+        }
+        for (name, value) in node
+            .attributes
+            .iter()
+            .filter(|(name, _)| listed(PRESENTATION, name).is_some())
+        {
+            let mut value = value.trim_ascii();
+            let reference = match *name {
+                "overflow" if is_outermost => continue,
+                "stroke-dasharray" => continue,
+                "clip-path" | "fill" | "stroke" => {
+                    self.targets.reference(name, &mut value, place.root)?
+                }
+                "font-family" if self.fonts.insert(value) => {
+                    self.spend(Prices::fonts(value), 0, 0).map(|()| None)?
+                }
+                _ => None,
+            };
+            if let Some(paint) = ["fill", "stroke"].iter().position(|own| own == name) {
+                // A value that a browser does not take leaves what was inherited.
+                place.has_gradient[paint] =
+                    reference.is_some() || (place.has_gradient[paint] && value != "none");
+            }
+            if let Some((id, target)) = reference {
+                let parts = target.children.iter().filter(|_| *name == "clip-path");
+                let cost: f32 = parts
+                    .map(|&part| place.prices.element(&self.document.nodes[part]))
+                    .sum();
+                self.spend(cost, SHAPES_PER_REFERENCE, 0)?;
+                push_attribute(&mut written, name, &format!("url(#{id})"));
+            } else if is_plain(value) {
+                push_attribute(&mut written, name, value);
+            }
+        }
+        push_attribute(&mut written, "stroke-dasharray", dashes.unwrap_or_default());
+        self.spend(if is_drawn { gradient_cost(*place) } else { 0.0 }, 0, 0)?;
+        Ok(written)
+    }
+
+    fn is_kept_image(&self, image: &Node<'_>) -> Result<bool, Stop> {
+        self.meter
+            .work_per_byte(4, image.get("href").map_or(0, str::len))?;
+        let url = image_url(image);
+        Ok(self.keeps_images
+            && inline_image::is_raster_image(&url)
+            && !inline_image::is_inflated(&url, self.meter)?)
+    }
+}
+
+fn gradient_cost(place: Place<'_>) -> f32 {
+    place
+        .has_gradient
+        .into_iter()
+        .filter(|&has| has)
+        .map(|_| place.prices.layer())
+        .sum()
+}
+
+fn image_url(image: &Node<'_>) -> String {
+    image
+        .get("href")
+        .unwrap_or_default()
+        .split_ascii_whitespace()
+        .collect()
+}
+
+pub(super) fn push_geometry(out: &mut String, node: &Node<'_>) {
+    for (name, value) in &node.attributes {
+        if listed(GEOMETRY, name).is_some() && is_plain(value) {
+            push_attribute(out, name, value);
+        }
+    }
+}
+
+/// With its white space collapsed, and nothing that would need an escape. An empty one is left out.
+pub(super) fn push_attribute(out: &mut String, name: &str, value: &str) {
+    let value = value.replace('"', "'");
+    let mut words = value
+        .split(|next: char| next.is_whitespace() || "&<>".contains(next))
+        .filter(|word| !word.is_empty());
+    if let Some(first) = words.next() {
+        out.extend([" ", name, "=\"", first]);
+        out.extend(words.flat_map(|word| [" ", word]));
+        out.push('"');
+    }
+}

@@ -1,0 +1,80 @@
+//! Static figures in SVG. No safety rests on this: the gate checks each figure whole.
+//!
+//! A figure may refer to a shape in any other, so all are read before the body is parsed. [`document`]
+//! reads them, with their [`sheet`]s and [`styles`], and [`figure`] writes each anew: its [`frame`], what it
+//! draws, and the [`targets`] that it refers to, within a [`cost`]. Each then waits in an attribute of an
+//! empty `svg`, which the repairs and the filter treat as they would an image.
+
+mod cost;
+mod document;
+mod figure;
+mod frame;
+mod sheet;
+mod styles;
+mod targets;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+
+use fumehood_gate::escape_value;
+use wide::u8x16;
+
+use crate::budget::{Meter, Stop};
+use crate::policy::{AttributeFilter, FIGURE_ATTRIBUTE};
+use document::Document;
+use figure::{Failure, Figures};
+
+/// `input` with a stand-in for each figure that can stay, and whether any lost something for its cost.
+pub(crate) fn stand_in_for_figures<'i>(
+    input: &'i str,
+    settings: &AttributeFilter<'_>,
+    meter: &Meter<'_>,
+) -> Result<(Cow<'i, str>, bool), Stop> {
+    if !may_have_svg(input.as_bytes()) {
+        return Ok((input.into(), false));
+    }
+    let document = Document::read(input, meter)?;
+    let mut figures = Figures::new(&document, settings, meter);
+    let (mut source, mut written) = (String::new(), 0);
+    for root in &document.roots {
+        match figures.write(root) {
+            Ok(markup) => {
+                source.extend([
+                    &input[written..root.place.start],
+                    "<svg ",
+                    FIGURE_ATTRIBUTE,
+                    "=\"",
+                ]);
+                escape_value(&markup, &mut source);
+                source.push_str("\"></svg>");
+                meter.check_output(source.len())?;
+                written = root.place.end;
+            }
+            Err(Failure::NotAFigure) => {}
+            Err(Failure::TooCostly) => figures.is_simplified = true,
+            Err(Failure::Stopped(stop)) => return Err(stop),
+        }
+    }
+    let source = if written == 0 {
+        input.into()
+    } else {
+        (source + &input[written..]).into()
+    };
+    Ok((source, figures.is_simplified))
+}
+
+/// Whether `input` has `<sv` in any letter case. Every article is searched, so this takes 16 bytes at a time.
+pub(crate) fn may_have_svg(input: &[u8]) -> bool {
+    let shifted = |by: usize| input.get(by..).unwrap_or_default().as_chunks().0.iter();
+    let is = |chunk: &[u8; 16], letter| {
+        (u8x16::from_array(*chunk) | u8x16::splat(0x20)).simd_eq(u8x16::splat(letter))
+    };
+    // What is left over at the end is too short to be a figure.
+    let places = shifted(0).zip(shifted(1)).zip(shifted(2));
+    places
+        .fold(u8x16::ZERO, |hits, ((first, second), third)| {
+            hits | (is(first, b'<') & is(second, b's') & is(third, b'v'))
+        })
+        .any()
+}

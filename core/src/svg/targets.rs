@@ -1,0 +1,212 @@
+//! The shapes, gradients and clips that figures refer to. Each is written small and flat, as the gate asks, and
+//! under an id that nothing else in the body's figures has.
+
+use std::rc::Rc;
+
+use fumehood_gate::limits::TARGET_BYTES_MAX;
+use fumehood_gate::svg::{PRESENTATION, is_plain};
+
+use super::document::{Document, Node, Root};
+use super::figure::{SHAPES, push_attribute, push_geometry};
+use super::styles::listed;
+use crate::budget::{Meter, Stop};
+use crate::hashing::{HashMap, HashSet};
+
+/// One gradient can take its stops and attributes from another.
+const ANCESTORS_MAX: usize = 4;
+const STOPS_MAX: usize = 20;
+const ID_BYTES_MAX: usize = 64;
+const WORK_PER_BYTE: usize = 24;
+
+#[derive(Clone)]
+struct Target {
+    id: Rc<str>,
+    markup: Rc<str>,
+}
+
+pub(super) struct Targets<'d> {
+    document: &'d Document<'d>,
+    prefix: &'d str,
+    meter: &'d Meter<'d>,
+    /// By node. `None` for one that is too large.
+    written: HashMap<usize, Option<Target>>,
+    /// What each id stands for, without the id.
+    taken: HashMap<String, String>,
+    renamed: usize,
+    /// Of the figure at hand. Each has its own copy, since the repairs may remove any other.
+    definitions: String,
+    defined: HashSet<Rc<str>>,
+}
+
+impl<'d> Targets<'d> {
+    pub(super) fn new(document: &'d Document<'d>, prefix: &'d str, meter: &'d Meter<'d>) -> Self {
+        Self {
+            document,
+            prefix,
+            meter,
+            written: HashMap::default(),
+            taken: HashMap::default(),
+            renamed: 0,
+            definitions: String::new(),
+            defined: HashSet::default(),
+        }
+    }
+
+    /// The `defs` of the figure that has just been written, and how many elements that holds.
+    pub(super) fn take(&mut self) -> (String, usize) {
+        self.defined = HashSet::default();
+        match std::mem::take(&mut self.definitions) {
+            none if none.is_empty() => (none, 0),
+            all => (format!("<defs>{all}</defs>"), all.matches("</").count()),
+        }
+    }
+
+    /// The id of the node at `index`, if it is one small shape that costs nothing special.
+    pub(super) fn shape(&mut self, index: usize) -> Result<Option<Rc<str>>, Stop> {
+        let node = &self.document.nodes[index];
+        self.define(index, || {
+            let is_special = |(name, value): &(_, _)| {
+                matches!(*name, "display" | "stroke-dasharray")
+                    || !is_plain(AsRef::<str>::as_ref(value))
+            };
+            listed(SHAPES, node.name).filter(|_| !node.attributes.iter().any(is_special))?;
+            Some(attributes(node) + ">")
+        })
+    }
+
+    /// If `value` of the attribute `name` is a `url()` that can stay, its id and its node. Otherwise it becomes
+    /// what a browser would fall back on.
+    pub(super) fn reference(
+        &mut self,
+        name: &str,
+        value: &mut &str,
+        root: &Root,
+    ) -> Result<Option<(Rc<str>, &'d Node<'d>)>, Stop> {
+        let Some((url, fallback)) = value
+            .strip_prefix("url(")
+            .and_then(|rest| rest.split_once(')'))
+        else {
+            return Ok(None);
+        };
+        *value = Some(fallback.trim_ascii())
+            .filter(|own| !own.is_empty())
+            .unwrap_or("none");
+        let document = self.document;
+        let find =
+            |url: &str| document.find(url.trim_matches([' ', '"', '\'']).strip_prefix('#')?, root);
+        let Some(index) = find(url) else {
+            return Ok(None);
+        };
+        let (nodes, meter) = (&document.nodes, self.meter);
+        let linked = |node: &Node<'_>| find(node.get("href")?).map(|index| &nodes[index]);
+        let children = |node: &'d Node<'d>| node.children.iter().map(|&child| &nodes[child]);
+        let whole = |node: &Node<'_>| {
+            meter.note_work(
+                WORK_PER_BYTE
+                    * node
+                        .attributes
+                        .iter()
+                        .map(|(_, own)| 16 + own.len())
+                        .sum::<usize>(),
+            );
+            format!("<{0}{1}></{0}>", node.name, attributes(node))
+        };
+        let target = &nodes[index];
+        let id = match (name, target.name) {
+            ("clip-path", "clipPath") if target.children.len() <= STOPS_MAX => {
+                self.define(index, || {
+                    let parts = children(target).map(|part| linked(part).unwrap_or(part));
+                    let parts = parts.map(|part| listed(SHAPES, part.name).map(|_| whole(part)));
+                    Some(attributes(target) + ">" + &parts.collect::<Option<String>>()?)
+                })
+            }
+            ("fill" | "stroke", "linearGradient" | "radialGradient") => self.define(index, || {
+                let chain =
+                    std::iter::successors(Some(target), |own| linked(own)).take(ANCESTORS_MAX);
+                let mut merged = Node {
+                    attributes: Vec::new(),
+                    text: "".into(),
+                    children: Vec::new(),
+                    ..*target
+                };
+                for (name, value) in chain.clone().flat_map(|own| &own.attributes) {
+                    meter.note_work(WORK_PER_BYTE * value.len());
+                    if merged.get(name).is_none() {
+                        merged.set(name, (&**value).into());
+                    }
+                }
+                let owner = { chain }.find(|own| !own.children.is_empty())?;
+                let last = owner.children.len() - 1;
+                let picked = (0..=last.min(STOPS_MAX))
+                    .map(|stop| &nodes[owner.children[stop * last / last.clamp(1, STOPS_MAX)]]);
+                let stops: String = picked
+                    .filter(|stop| stop.name == "stop")
+                    .map(whole)
+                    .collect();
+                Some(attributes(&merged) + ">" + &stops)
+            }),
+            _ => Ok(None),
+        };
+        Ok(id?.map(|id| (id, target)))
+    }
+
+    /// `write` gives the markup of the node from after its id up to its end tag.
+    fn define(
+        &mut self,
+        index: usize,
+        write: impl FnOnce() -> Option<String>,
+    ) -> Result<Option<Rc<str>>, Stop> {
+        if !self.written.contains_key(&index) {
+            let node = &self.document.nodes[index];
+            let target = write()
+                .filter(|rest| rest.len() < TARGET_BYTES_MAX)
+                .and_then(|rest| {
+                    let id = self.name(
+                        node.get("id").unwrap_or_default(),
+                        [node.name, &rest].concat(),
+                    );
+                    let markup = format!(r#"<{0} id="{id}"{rest}</{0}>"#, node.name);
+                    (markup.len() <= TARGET_BYTES_MAX).then(|| Target {
+                        id: id.into(),
+                        markup: markup.into(),
+                    })
+                });
+            self.meter.work_per_byte(
+                WORK_PER_BYTE,
+                node.attributes.iter().map(|(_, own)| 16 + own.len()).sum(),
+            )?;
+            self.written.insert(index, target);
+        }
+        let target = self.written[&index].clone();
+        if let Some(Target { id, markup }) = &target
+            && self.defined.insert(Rc::clone(id))
+        {
+            self.definitions.push_str(markup);
+            self.meter.check_output(self.definitions.len())?;
+        }
+        Ok(target.map(|target| target.id))
+    }
+
+    fn name(&mut self, written: &str, content: String) -> String {
+        let own = written.strip_prefix(self.prefix).unwrap_or(written).chars();
+        let own = own.filter(|next| next.is_ascii_alphanumeric() || "-._".contains(*next));
+        let mut id: String = self.prefix.chars().chain(own.take(ID_BYTES_MAX)).collect();
+        while self.taken.get(&id).is_some_and(|other| *other != content) {
+            self.renamed += 1;
+            id = format!("{}part-{}", self.prefix, self.renamed);
+        }
+        self.taken.insert(id.clone(), content);
+        id
+    }
+}
+
+fn attributes(node: &Node<'_>) -> String {
+    let mut written = String::new();
+    for (name, value) in &node.attributes {
+        if listed(PRESENTATION, name).is_some() && is_plain(value) && *name != "stroke-dasharray" {
+            push_attribute(&mut written, name, value);
+        }
+    }
+    push_geometry(&mut written, node);
+    written
+}

@@ -1,0 +1,185 @@
+//! Static figures in SVG.
+
+use fumehood_core::{Context, Policy, PolicyOption};
+
+use crate::support::{article, check, check_with, context, settled};
+
+const START: &str = r#"<svg height="90" width="90">"#;
+
+/// Asserts what stays of the content of a figure, with `~` for the id prefix.
+#[track_caller]
+fn check_content(content: &str, expected: &str) {
+    let expected = format!("{START}{}</svg>", expected.replace('~', "user-content-"));
+    check(
+        &format!("<svg width=90 height=90>{content}</svg>"),
+        &expected,
+    );
+}
+
+#[test]
+fn shapes_and_text_stay_with_their_styles_as_attributes() {
+    check_content(
+        "<style><![CDATA[ *{stroke:tan} /* } */ g .a, #b{fill:blue} @media print{rect{fill:none}} ]]></style>
+         <G><rect class=a fill=red style='stroke: rgb(1, 2, 3)' onclick=steal() x=1 /></G>
+         <text style=\"font: bold 9px 'A B'\">1 &lt; <a href=//a.example>2</a></text>",
+        "<g stroke=\"tan\"><g stroke=\"tan\"><rect fill=\"blue\" stroke=\"rgb(1, 2, 3)\" x=\"1\"></rect></g>\
+         <text stroke=\"tan\" font-weight=\"bold\" font-size=\"9px\" font-family=\"'A B'\">1 &lt; \
+         <tspan stroke=\"tan\">2</tspan></text></g>",
+    );
+}
+
+#[test]
+fn nothing_that_runs_moves_or_reaches_out_stays() {
+    check_content(
+        "<script>steal()</script><foreignObject><p>a</p></foreignObject><image href=//a.example/a />
+         <use href=//a.example/#a /><use href=#pages-icon /><image href=data:image/svg+xml,a />
+         <a href=javascript:steal()><path fill=url(//a.example/#a) filter=url(#f) stroke=var(--a)>
+         <set attributeName=onclick to=steal() /></path></a>",
+        r#"<path fill="none"></path>"#,
+    );
+}
+
+#[test]
+fn references_follow_their_targets() {
+    check_content(
+        "<use xlink:href=#a x=1 fill=url(#g) clip-path=url(#c) /><defs><path id=a d=M0,0 />
+         <linearGradient id=g href=#h x2=1 /><linearGradient id=h y2=2><stop offset=0 /></linearGradient>
+         <clipPath id=c><use href=#a /></clipPath></defs>",
+        "<defs><linearGradient id=\"~g\" x2=\"1\" y2=\"2\"><stop offset=\"0\"></stop></linearGradient>\
+         <clipPath id=\"~c\"><path d=\"M0,0\"></path></clipPath><path id=\"~a\" d=\"M0,0\"></path></defs>\
+         <use fill=\"url(#~g)\" clip-path=\"url(#~c)\" href=\"#~a\" x=\"1\"></use>",
+    );
+    check_content(
+        "<symbol id=a viewBox='0 0 1 1'><rect x=1 /></symbol><use href=#a x=2 width=3 />",
+        r#"<g transform="translate(2 0)"><svg width="3" viewBox="0 0 1 1"><rect x="1"></rect></svg></g>"#,
+    );
+}
+
+#[test]
+fn figures_share_the_shapes_of_a_hidden_one_and_keep_their_own_apart() {
+    let user =
+        |own: &str| format!("<svg width=90 height=90><defs>{own}</defs><use href=#a /></svg>");
+    let shown = |id: &str, x: &str| {
+        format!(
+            r##"{START}<defs><rect id="user-content-{id}" x="{x}"></rect></defs><use href="#user-content-{id}"></use></svg>"##
+        )
+    };
+    check(
+        &(user("") + "<svg style=display:none><rect id=a x=1 /></svg>"),
+        &shown("a", "1"),
+    );
+    check(
+        &(user("<rect id=a x=1 />") + &user("<rect id=a x=2 />")),
+        &(shown("a", "1") + &shown("part-1", "2")),
+    );
+}
+
+#[test]
+fn an_svg_with_no_size_of_its_own_goes() {
+    for attributes in [
+        "",
+        "viewBox='0 0 24 24'",
+        "width=100% viewBox='0 0 9 9'",
+        "width=16 height=16 aria-hidden=true",
+        "width=9 height=9 hidden",
+        "width=9 height=1e9",
+    ] {
+        check(
+            &format!("<p>a<svg {attributes}><title>Icon</title><path d=M0,0 /></svg>"),
+            "<p>a</p>",
+        );
+    }
+    check(
+        "<h2>a<a href=#a><svg width=9 height=9><path/></svg></a></h2>",
+        "<h2>a</h2>",
+    );
+    check(
+        "<svg style='width:2in;position:fixed' viewBox='0 0 2 1' transform=scale(99)><path/></svg>",
+        r#"<svg height="96.00" width="2in" viewBox="0 0 2 1"><path></path></svg>"#,
+    );
+}
+
+#[test]
+fn a_formula_shows_once_and_reads_as_its_words() {
+    let formula = "<mjx-container display=true><svg width=2ex height=2ex aria-hidden=true><path/></svg>\
+        <mjx-assistive-mml><math><mi>x</mi><mo>&lt;</mo><mn>2</mn></math></mjx-assistive-mml></mjx-container>";
+    let html = settled(
+        &Policy::article(),
+        &context(),
+        &format!("So {formula} holds"),
+    );
+    assert_eq!(
+        html.as_str(),
+        r#"So <svg height="2ex" width="2ex" style="display:block;margin:1em auto" role="img" aria-label="x &lt; 2"><path></path></svg> holds"#,
+    );
+    assert_eq!(html.to_text(), "So x < 2 holds");
+}
+
+#[test]
+fn a_costly_figure_goes_and_its_neighbours_stay() {
+    let level = |level| {
+        format!(
+            "<g id=a{level}>{}</g>",
+            format!("<use href=#a{} />", level - 1).repeat(9)
+        )
+    };
+    let laughs = format!(
+        "<defs><path id=a0 />{}</defs><use href=#a9 />",
+        (1..10).map(level).collect::<String>()
+    );
+    for content in [
+        &*laughs,
+        "<g id=a><use href=#a /></g>",
+        &"<rect opacity=.5 />".repeat(9000),
+    ] {
+        let body = format!(
+            "<svg width=90 height=90><path/></svg>a<svg width=999 height=999>{content}</svg>b"
+        );
+        let html = crate::support::clean(&Policy::article(), &context(), &body);
+        assert_eq!(
+            (html.as_str(), html.is_simplified()),
+            (&*format!("{START}<path></path></svg>ab"), true)
+        );
+    }
+    check_content(
+        "<line x2=1e6 stroke-dasharray=.001 />",
+        r#"<line stroke-dasharray="none" x2="1e6"></line>"#,
+    );
+    check_content(
+        "<line x2=90 stroke-dasharray=3,2 />",
+        r#"<line stroke-dasharray="3,2" x2="90"></line>"#,
+    );
+}
+
+#[test]
+fn a_typed_stand_in_passes_the_same_gate() {
+    for figure in [
+        "&lt;svg height=&quot;1&quot; onload=&quot;steal()&quot;>&lt;/svg>",
+        "&lt;script>",
+    ] {
+        check(&format!("a<svg fumehood-figure='{figure}'></svg>"), "a");
+    }
+}
+
+#[test]
+fn the_option_works_under_any_policy_and_goes_with_the_tag() {
+    let body = "<table><svg width=90 height=90><path id=a /><use href=#a /></svg>";
+    for preset in [Policy::default(), Policy::empty(), Policy::mail()] {
+        let policy = preset
+            .into_builder()
+            .enable([PolicyOption::InlineSvg])
+            .build()
+            .unwrap();
+        let html = crate::support::clean(&policy, &Context::new(), body);
+        assert!(
+            html.as_str().contains(r##"<use href="#"##) && !html.as_str().contains(r##""#a""##),
+            "{html}"
+        );
+    }
+    for builder in [
+        article().remove_tags(["svg"]),
+        article().set_tags(["table"]),
+    ] {
+        check_with(&builder.build().unwrap(), body, "<table></table>");
+    }
+}

@@ -1,0 +1,211 @@
+//! Figures in SVG, and comments.
+
+use fumehood_gate::Rejection::{Limit, Name, Nesting, Prefix, Spelling, Style, Url};
+use fumehood_gate::limits::{DEPTH_MAX, SHAPES_MAX, SHAPES_PER_REFERENCE, TARGET_BYTES_MAX};
+use fumehood_gate::{Check, Misfit, Terms, Writer};
+
+use crate::support::{GATE, nested, write};
+
+fn writer() -> Writer<'static> {
+    Writer::new(
+        &GATE,
+        Terms {
+            prefix: "p-",
+            ..Terms::default()
+        },
+        0,
+    )
+}
+
+fn whole(markup: &str) -> Check {
+    let mut writer = writer();
+    let verdict = writer.figure(markup);
+    assert_eq!(
+        writer.finish().unwrap().as_str(),
+        verdict.map_or("", |()| markup)
+    );
+    verdict
+}
+
+fn content(markup: &str) -> Check {
+    whole(&format!(r#"<svg height="1">{markup}</svg>"#))
+}
+
+#[test]
+fn a_figure_is_one_svg_with_every_tag_closed() {
+    assert_eq!(content("<g><text>a</text></g><svg></svg>"), Ok(()));
+    for markup in [
+        "<g>",
+        "</g>",
+        "<g></text>",
+        r#"</svg><svg height="1">"#,
+        "<g x=1></g>",
+        r#"<g x="1"y="1"></g>"#,
+        r#"<g x=">"></g>"#,
+    ] {
+        assert_eq!(content(markup), Err(Spelling), "{markup}");
+    }
+    for markup in [
+        r#"<svg width="1"></svg>"#,
+        r#"<svg height="1"></svg>a"#,
+        r#"<svg height="1"><svg></svg>"#,
+    ] {
+        assert_eq!(whole(markup), Err(Spelling), "{markup}");
+    }
+    for name in [
+        "a",
+        "animate",
+        "desc",
+        "foreignObject",
+        "p",
+        "script",
+        "style",
+        "title",
+        "",
+        "g/",
+    ] {
+        assert_eq!(content(&nested([name], "")), Err(Name), "{name}");
+    }
+}
+
+#[test]
+fn the_outermost_element_has_a_size_and_stays_in_its_place() {
+    for (attributes, verdict) in [
+        (
+            r#"height="1.5ex" width="100%" viewBox="a" style="vertical-align:-2ex" aria-label="url(&amp;""#,
+            Ok(()),
+        ),
+        (
+            r#"height="1" style="display:block;margin:1em auto""#,
+            Ok(()),
+        ),
+        (r#"height="auto""#, Err(Spelling)),
+        (r#"height="-1""#, Err(Spelling)),
+        (r#"height="1.""#, Err(Spelling)),
+        (r#"height="1.1.1""#, Err(Spelling)),
+        (r#"height="1vh""#, Err(Spelling)),
+        (r#"height="1e9""#, Err(Limit)),
+        (r#"height="1" width="1e9""#, Err(Limit)),
+        (r#"height="1" style="vertical-align:501px""#, Err(Style)),
+        (
+            r#"height="1" style="vertical-align:1px;position:fixed""#,
+            Err(Style),
+        ),
+        (r#"height="1" overflow="visible""#, Err(Name)),
+        (r#"height="1" transform="scale(9)""#, Err(Name)),
+    ] {
+        assert_eq!(
+            whole(&format!("<svg {attributes}></svg>")),
+            verdict,
+            "{attributes}"
+        );
+    }
+}
+
+#[test]
+fn a_value_names_nothing_but_a_part_of_the_body() {
+    for (tag, verdict) in [
+        (
+            r#"g transform="scale (1)rotate(2)" fill="url(#p-a)" color="rgb(1,2,3)""#,
+            Ok(()),
+        ),
+        (r##"use href="#p-a""##, Ok(())),
+        (r#"image href="data:image/png;base64,AA""#, Ok(())),
+        (r#"image href="data:image/svg+xml,a""#, Err(Url)),
+        (r#"use href="data:image/png;base64,AA""#, Err(Url)),
+        (r#"use href="//a.test/#p-a""#, Err(Url)),
+        (r##"use href="#a""##, Err(Prefix)),
+        (r#"g id="a""#, Err(Prefix)),
+        (r#"g fill="url(#a)""#, Err(Prefix)),
+        (r#"g fill="url(#p-a) url(//a.test)""#, Err(Url)),
+        (r#"g fill="URL(//a.test)""#, Err(Url)),
+        (r#"g fill="var(--a)""#, Err(Url)),
+        (r#"g fill="url&#40;//a.test""#, Err(Name)),
+        (r#"g color="url(#p-a)""#, Err(Name)),
+        (r#"g color="u\72l""#, Err(Name)),
+        (r#"g style="fill:red""#, Err(Name)),
+        (r#"g onclick="a""#, Err(Name)),
+    ] {
+        assert_eq!(content(&nested([tag], "")), verdict, "{tag}");
+    }
+}
+
+#[test]
+fn what_has_an_id_is_small_and_refers_to_nothing() {
+    let target = |content_bytes| nested([r#"text id="p-a""#, "tspan"], &"a".repeat(content_bytes));
+    let room = TARGET_BYTES_MAX + "</text>".len() - target(0).len();
+    assert_eq!(
+        content(&(target(room) + r##"<use href="#p-a"></use>"##)),
+        Ok(())
+    );
+    assert_eq!(content(&target(room + 1)), Err(Limit));
+    assert_eq!(
+        content(&nested([r#"g id="p-a""#, "g", r##"use href="#p-b""##], "")),
+        Err(Limit)
+    );
+    assert_eq!(content(r#"<g fill="url(#p-b)" id="p-a"></g>"#), Err(Limit));
+}
+
+#[test]
+fn shapes_and_depth_are_counted_over_the_whole_body() {
+    let mut writer = writer();
+    let shapes = "<g></g>".repeat(SHAPES_MAX - SHAPES_PER_REFERENCE - 3);
+    assert_eq!(
+        writer.figure(&format!(
+            r##"<svg height="1">{shapes}<use href="#p-a"></use></svg>"##
+        )),
+        Ok(())
+    );
+    assert_eq!(
+        [(); 2].map(|()| writer.figure(r#"<svg height="1"></svg>"#)),
+        [Ok(()), Err(Limit)]
+    );
+
+    let mut writer = self::writer();
+    write(&mut writer, &"div ".repeat(DEPTH_MAX - 2));
+    assert_eq!(writer.figure(r#"<svg height="1"></svg>"#), Ok(()));
+    assert_eq!(
+        writer.figure(r#"<svg height="1"><g></g></svg>"#),
+        Err(Limit)
+    );
+}
+
+#[test]
+fn a_figure_stands_only_in_html() {
+    let mut writer = writer();
+    write(&mut writer, "math");
+    assert_eq!(
+        writer.figure(r#"<svg height="1"></svg>"#),
+        Err(Nesting(Misfit::Stray))
+    );
+}
+
+#[test]
+fn a_comment_holds_no_bracket_and_needs_no_end_tag() {
+    let mut writer = writer();
+    assert_eq!(writer.comment("--><script"), Err(Spelling));
+    assert_eq!((writer.comment("a"), writer.text("bc")), (Ok(()), Ok(())));
+    assert_eq!(writer.finish().unwrap().cut(9).as_str(), "<!--a-->b");
+    let mut writer = self::writer();
+    assert_eq!(
+        (writer.comment("<"), writer.finish().err()),
+        (Ok(()), Some(Spelling))
+    );
+}
+
+#[test]
+fn a_frame_from_any_host_has_no_origin() {
+    let mut frame = GATE.element("iframe").unwrap().clone();
+    frame.allow_any_host();
+    let (mut writer, source) = (writer(), frame.attribute("src").unwrap());
+    let mut tag = writer.start(&frame).unwrap();
+    assert_eq!(tag.attributes().add(source, "http://a.test/"), Err(Url));
+    assert_eq!(tag.attributes().add(source, "https://a.test/"), Ok(()));
+    tag.finish();
+    let html = writer.finish().unwrap();
+    assert!(
+        html.as_str()
+            .contains(r#" sandbox="allow-scripts allow-popups "#),
+        "{html:?}"
+    );
+}
