@@ -1,37 +1,39 @@
 //! `fumehood clean`.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
-use std::{mem, slice};
+mod batch;
+mod piece;
 
-use fumehood_core::{Excerpt, LeadImage, SanitizedHtml};
+use std::io::{self, IsTerminal};
+use std::mem;
+
+use fumehood_core::{Excerpt, SanitizedHtml};
 use fumehood_mail::RawMessage;
 
+use self::piece::{Output, Piece};
 use crate::console::{self, Console, Problem, Status};
-use crate::eml;
-use crate::input::{self, EncodingArg, InputError, Source};
-use crate::lines::{self, Line};
-use crate::ordered::{self, Weigh};
-use crate::row::{OutputRow, Row};
-use crate::sanitizer::{ConfiguredSanitizer, SanitizerArgs, outcome_name};
+use crate::input::{self, EncodingArg, Source};
+use crate::sanitizer::{ConfiguredSanitizer, SanitizerArgs};
+use crate::{eml, lines, ordered};
 
-/// A longer row is written straight from its line, so that memory never holds it twice. A shorter one
-/// is put together beforehand, on every core.
-const COPIED_ROW_MAX_BYTES: usize = 1 << 20;
 /// Between the texts of two files, or of two parts of a message.
 const TEXT_GAP: &str = "\n\n";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// Files to clean; FILE.eml is a mail message, and - is standard input
+    ///
+    /// If there are several, the HTML of each follows a comment with its name.
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<Source>,
 
-    /// Read one JSON object a line, with "html" and optionally "base"
+    /// Read one JSON object a line, and answer each with one line
     ///
-    /// Each comes back in order with its other keys, "html" replaced (null if refused) and
-    /// "outcome": `html`, `too_large`, `too_slow`, `invalid` or `bug`. One that lost some of
-    /// its look for a browser's sake has "simplified": true. Under the mail policy each
-    /// also has "blocked", the number of remote resources that were left out.
+    /// A row has "html", or else a whole mail in `raw_message` or `raw_message_base64`. It may have
+    /// its own "base", `id_prefix`, "attachments" and `remote_content`.
+    ///
+    /// Each comes back at once and in order, with its other keys, with "html" replaced, and with
+    /// "outcome": `html`, `too_large`, `too_slow`, `invalid` or `bug`. If it failed, "html" is null
+    /// and "error" says why.
     #[arg(long)]
     jsonl: bool,
 
@@ -57,63 +59,6 @@ pub(crate) struct Args {
 enum Document {
     Page(String),
     Message(Box<RawMessage>),
-}
-
-/// What one file or row adds to standard output and standard error.
-#[derive(Debug)]
-struct Piece {
-    output: Output,
-    problems: Vec<Problem>,
-}
-
-#[derive(Debug)]
-enum Output {
-    Bytes(Vec<u8>),
-    LongRow(OutputRow),
-}
-
-impl Piece {
-    fn nothing(problem: Problem) -> Self {
-        Self {
-            output: Output::Bytes(Vec::new()),
-            problems: vec![problem],
-        }
-    }
-}
-
-impl Output {
-    fn row(row: OutputRow) -> Self {
-        if row.line.len() > COPIED_ROW_MAX_BYTES {
-            return Self::LongRow(row);
-        }
-        let mut bytes = Vec::with_capacity(row.line.len());
-        row.write(&mut bytes).expect("the line was parsed before");
-        Self::Bytes(bytes)
-    }
-
-    fn is_empty(&self) -> bool {
-        matches!(self, Self::Bytes(bytes) if bytes.is_empty())
-    }
-
-    fn print(&self) -> io::Result<()> {
-        match self {
-            Self::Bytes(bytes) => console::print(bytes),
-            Self::LongRow(row) => {
-                let mut stdout = BufWriter::new(io::stdout().lock());
-                row.write(&mut stdout)?;
-                stdout.flush()
-            }
-        }
-    }
-}
-
-impl Weigh for Piece {
-    fn heap_bytes(&self) -> usize {
-        match &self.output {
-            Output::Bytes(bytes) => bytes.capacity(),
-            Output::LongRow(row) => row.line.len() + row.html.as_ref().map_or(0, String::len),
-        }
-    }
 }
 
 pub(crate) fn run(args: &Args) -> Status {
@@ -148,7 +93,7 @@ pub(crate) fn run(args: &Args) -> Status {
     let (jobs, encoding) = (args.sanitizer.jobs(), args.input.encoding());
     let written = if args.jsonl {
         let read = |source| lines::read(source, encoding, &progress);
-        let clean = |line| args.clean_line(&sanitizer, line);
+        let clean = |line| batch::answer(args, &sanitizer, line);
         ordered::for_each(jobs, args.files.iter().flat_map(read), clean, emit)
     } else {
         let documents = args.files.iter().map(|source| {
@@ -191,66 +136,21 @@ impl Args {
                 Err(refusal) => return Piece::nothing(Problem::bad_content(source, refusal)),
             },
             Ok(Document::Message(raw)) => {
-                let message = sanitizer.clean_message(*raw, self.input);
+                let message = sanitizer.clean_message(*raw, None, self.input);
                 (message.parts().to_vec(), eml::left_out(source, &message))
             }
             Err(problem) => return Piece::nothing(problem),
         };
+        let (mut written, _) = self.format(&parts);
+        if self.files.len() > 1 && !self.text {
+            // Sanitized HTML holds no comment, so no file can forge this line. With no `>` in it, a
+            // name cannot end the comment.
+            let name = console::printable(&source.to_string()).replace('>', "&gt;");
+            written = format!("<!-- {name} -->\n{written}\n");
+        }
         Piece {
-            output: Output::Bytes(self.format(&parts).0.into()),
+            output: Output::Bytes(written.into()),
             problems,
-        }
-    }
-
-    fn clean_line(&self, sanitizer: &ConfiguredSanitizer, Line { place, text }: Line<'_>) -> Piece {
-        let invalid = |line, problem| self.row(sanitizer, line, None, "invalid", Some(problem));
-        let line = match text {
-            Ok(line) => line,
-            Err(error @ InputError::Unreadable(_)) => {
-                return Piece::nothing(Problem::input(place.source, &error));
-            }
-            Err(error) => return invalid("{}".into(), Problem::input(place.source, &error)),
-        };
-        let result = match Row::parse(&line).map(|row| sanitizer.clean_row(&row)) {
-            Ok(Ok(row)) => row.result,
-            Ok(Err(error)) => return invalid(line, Problem::bad_content(place, error)),
-            Err(error) => return invalid("{}".into(), Problem::bad_content(place, error)),
-        };
-        let problem = (result.as_ref().err()).map(|refusal| Problem::bad_content(place, refusal));
-        self.row(
-            sanitizer,
-            line,
-            result.as_ref().ok(),
-            outcome_name(&result),
-            problem,
-        )
-    }
-
-    fn row(
-        &self,
-        sanitizer: &ConfiguredSanitizer,
-        line: String,
-        body: Option<&SanitizedHtml>,
-        outcome: &str,
-        problem: Option<Problem>,
-    ) -> Piece {
-        let (html, is_cut) = body.map(|body| self.format(slice::from_ref(body))).unzip();
-        let mut added = Vec::new();
-        if self.excerpt.is_some() {
-            let image = body.and_then(SanitizedHtml::lead_image);
-            added.push(("cut", is_cut.into()));
-            added.push(("lead_image", image.as_ref().map(LeadImage::url).into()));
-        }
-        if sanitizer.blocks_remote_content {
-            added.push(("blocked", body.map(SanitizedHtml::blocked_resources).into()));
-        }
-        if body.is_some_and(SanitizedHtml::is_simplified) {
-            added.push(("simplified", true.into()));
-        }
-        added.push(("outcome", outcome.into()));
-        Piece {
-            output: Output::row(OutputRow { line, html, added }),
-            problems: problem.into_iter().collect(),
         }
     }
 

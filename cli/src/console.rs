@@ -67,6 +67,10 @@ impl Problem {
         }
     }
 
+    pub(crate) fn is_warning(&self) -> bool {
+        self.status == Status::Success
+    }
+
     /// Says it, where no progress bar is in the way.
     pub(crate) fn report(&self) -> Status {
         // If standard error is gone there is nobody left to tell; the exit status still says it.

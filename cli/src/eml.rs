@@ -1,7 +1,11 @@
-//! A `.eml` file: its bytes, and what is said of the parts that the output leaves out.
+//! A whole mail message: its file, and what is said of it besides its HTML.
 
+use std::fmt::Display;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
 use fumehood_mail::limits::MESSAGE_MAX_BYTES;
-use fumehood_mail::{Attachment, Message, RawMessage};
+use fumehood_mail::{Address, Attachment, Message, RawMessage};
+use serde_json::{Value, json};
 
 use crate::console::Problem;
 use crate::input::{Source, read_past};
@@ -15,17 +19,47 @@ pub(crate) fn read(source: &Source) -> Result<RawMessage, Problem> {
 }
 
 /// A part that was refused is a failure. An attachment is only worth knowing of.
-pub(crate) fn left_out(source: &Source, message: &Message) -> Vec<Problem> {
+pub(crate) fn left_out(place: impl Display + Copy, message: &Message) -> Vec<Problem> {
     let problem = |file: &Attachment| {
         let (name, kind, bytes) = (file.name(), file.content_type(), file.size_bytes());
         let file_is = format!("{name} ({kind}, {bytes} bytes) is");
         match file.refusal() {
-            Some(refusal) => {
-                Problem::bad_content(source, format!("{file_is} not shown: {refusal}"))
-            }
-            None => Problem::warning(source, format!("{file_is} an attachment, and not shown")),
+            Some(refusal) => Problem::bad_content(place, format!("{file_is} not shown: {refusal}")),
+            None => Problem::warning(place, format!("{file_is} an attachment, and not shown")),
         }
     };
     let unshown = message.attachments().iter().filter(|file| !file.is_shown());
     unshown.map(problem).collect()
+}
+
+pub(crate) fn headers_json(message: &Message) -> Value {
+    let address = |own: &Address| json!({"name": own.name(), "address": own.address()});
+    let addresses = |list: &[Address]| list.iter().map(address).collect::<Value>();
+    let headers = message.headers();
+    json!({
+        "subject": headers.subject(),
+        "from": addresses(headers.from()),
+        "reply_to": addresses(headers.reply_to()),
+        "to": addresses(headers.to()),
+        "cc": addresses(headers.cc()),
+        "bcc": addresses(headers.bcc()),
+        "date": headers.date(),
+        "message_id": headers.message_id(),
+        "references": headers.references(),
+    })
+}
+
+/// With their bytes, so that the caller needs no MIME parser of its own.
+pub(crate) fn attachments_json(message: &Message) -> Value {
+    let attachment = |file: &Attachment| {
+        json!({
+            "name": file.name(),
+            "content_type": file.content_type(),
+            "is_shown": file.is_shown(),
+            "refusal": file.refusal().map(|refusal| refusal.to_string()),
+            "http_headers": Value::from_iter(file.http_headers()),
+            "base64": BASE64_STANDARD.encode(file.bytes()),
+        })
+    };
+    message.attachments().iter().map(attachment).collect()
 }

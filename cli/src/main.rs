@@ -3,6 +3,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `clean`, `audit`, `template` | One subcommand each |
+//! | `manuals` | The subcommands that write shell completions and man pages |
 //! | `sanitizer` | The options that `clean` and `audit` share, and the sanitizer that they describe |
 //! | `policy_file`, `eml` | From a file to a policy, and to a message |
 //! | `input`, `lines`, `row` | From a file to text, to lines, to the members of a JSON object |
@@ -19,15 +20,18 @@ mod declaration;
 mod eml;
 mod input;
 mod lines;
+mod manuals;
 mod ordered;
 mod policy_file;
 mod row;
 mod sanitizer;
 mod template;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 /// For when this program is its own template worker. Otherwise it is the system allocator.
 #[global_allocator]
@@ -55,6 +59,16 @@ enum Command {
     Audit(audit::Args),
     /// Render an untrusted Jinja template in a confined process
     Template(template::Args),
+    /// Write the script that completes this command in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
+    /// Write the man pages into a folder
+    Man {
+        /// It is created if it does not exist
+        folder: PathBuf,
+    },
 }
 
 fn main() -> ExitCode {
@@ -63,6 +77,8 @@ fn main() -> ExitCode {
         Command::Clean(args) => clean::run(&args),
         Command::Audit(args) => audit::run(&args),
         Command::Template(args) => template::run(&args),
+        Command::Completions { shell } => manuals::print_completions(Cli::command(), shell),
+        Command::Man { folder } => manuals::write_man_pages(Cli::command(), &folder),
     };
     status.into()
 }

@@ -181,21 +181,26 @@ impl ConfiguredSanitizer {
         self.sanitizer.clean_with(raw, &self.context)
     }
 
-    /// `encoding` is for the parts that name none.
-    pub(crate) fn clean_message(&self, raw: RawMessage, encoding: EncodingArg) -> Message {
-        let mut context = MessageContext::from(self.context.clone());
+    /// `encoding` is for the parts that name none. With no `context`, the options' applies.
+    pub(crate) fn clean_message(
+        &self,
+        raw: RawMessage,
+        context: Option<Context>,
+        encoding: EncodingArg,
+    ) -> Message {
+        let mut context = MessageContext::from(context.unwrap_or_else(|| self.context.clone()));
         if let Some(label) = encoding.label() {
             context = context.with_charset(label);
         }
         raw.clean(&self.sanitizer, &context)
     }
 
+    pub(crate) fn context_of(&self, row: &Row<'_>) -> Result<Context, RowError> {
+        row.context(self.context.clone(), self.blocks_remote_content)
+    }
+
     pub(crate) fn clean_row(&self, row: &Row<'_>) -> Result<CleanedRow, RowError> {
-        let raw = row.html()?;
-        let mut context = self.context.clone();
-        if let Some(base) = row.base()? {
-            context = context.with_base(&base).map_err(RowError::Base)?;
-        }
+        let (raw, context) = (row.html()?, self.context_of(row)?);
         let report = self.sanitizer.attempt(&raw, &context, Attempt::new());
         let result = match report.outcome {
             Outcome::Html(html) => Ok(html),

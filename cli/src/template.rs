@@ -1,19 +1,22 @@
 //! `fumehood template`.
 
+mod answer;
+mod session;
+
 use std::collections::HashSet;
-use std::env;
 use std::ffi::OsString;
-use std::fmt::Display;
+use std::io::{self, IsTerminal};
+use std::{env, slice};
 
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
-use fumehood_worker::{
-    Confinement, Error, ErrorKind, Escape, Export, Missing, Rendered, Template, Worker,
-};
-use serde_json::value::RawValue;
+use fumehood_worker::{Escape, Missing, Template};
 
-use crate::console::{self, Problem, Status};
+use self::answer::{Answer, Failure, Place};
+use self::session::{CHILDREN, Session};
+use crate::console::{self, Console, Status};
 use crate::input::{self, EncodingArg, Source};
+use crate::{lines, ordered};
 
 /// This program is its own worker, so that there is no second file to build or install.
 const WORKER_ARG: &str = "--template-worker";
@@ -28,6 +31,21 @@ pub(crate) struct Args {
     /// A JSON object whose members are the template's variables
     #[arg(long, value_name = "FILE.json")]
     context: Option<Source>,
+
+    /// Render once for each line of this file, which is a JSON object; - is standard input
+    ///
+    /// Each line is answered at once and in order, with one line as --json writes it. A row that
+    /// fails does not stop the rest.
+    #[arg(long, value_name = "FILE.jsonl", conflicts_with = "context")]
+    contexts: Option<Source>,
+
+    /// Render nothing: only check the syntax, and the names of filters, tests, functions and includes
+    #[arg(long, conflicts_with_all = ["context", "contexts"])]
+    validate: bool,
+
+    /// Write one JSON object, with "output", "warnings" and "error"
+    #[arg(long)]
+    json: bool,
 
     /// Let the template include, import or extend FILE as NAME; may be repeated
     #[arg(long = "include", value_name = "NAME=FILE", value_parser = include)]
@@ -137,64 +155,42 @@ pub(crate) fn serve_if_worker() {
 }
 
 pub(crate) fn run(args: &Args) -> Status {
-    let rendered = match args.render() {
-        Ok(rendered) => rendered,
-        Err(problem) => return problem.report(),
+    let mut console = match &args.contexts {
+        Some(rows) if !io::stdout().is_terminal() => Console::with_progress(slice::from_ref(rows)),
+        _ => Console::without_progress(),
     };
-    for warning in &rendered.warnings {
-        let place = args.place(warning.include.as_deref(), warning.line);
-        let value =
-            (warning.expression.as_ref()).map_or("a value".into(), |name| format!("`{name}`"));
-        Problem::warning(place, format_args!("{value} is missing")).report();
-    }
-    if rendered.omitted_warnings > 0 {
-        let more = rendered.omitted_warnings;
-        Problem::warning(
-            &args.file,
-            format_args!("values are missing at {more} more places"),
-        )
-        .report();
-    }
-    console::output_status(console::print(rendered.output.as_bytes()))
+    let progress = console.progress();
+    let mut emit = |answer: Answer| {
+        for problem in answer.problems() {
+            console.report(&problem);
+        }
+        if args.json || args.contexts.is_some() {
+            console::print(answer.to_json_line().as_bytes())
+        } else {
+            console::print(answer.output().as_bytes())
+        }
+    };
+    let written = match (Session::start(args), &args.contexts) {
+        (Err(failure), _) => emit(failure.into()),
+        (Ok(session), None) => emit(session.answer_once().unwrap_or_else(Answer::from)),
+        (Ok(session), Some(rows)) => {
+            let rows = lines::read(rows, args.input.encoding(), &progress);
+            ordered::for_each(CHILDREN, rows, |row| session.answer_row(row), emit)
+        }
+    };
+    console.finish().max(console::output_status(written))
 }
 
 impl Args {
-    fn render(&self) -> Result<Rendered<String>, Problem> {
-        self.check_repeats()?;
-        let export = Export::new(self.template()?, self.max_output);
-        let context = self
-            .context
-            .as_ref()
-            .map(|file| self.json(file))
-            .transpose()?;
-
-        let cannot_start = |cause: &dyn Display| {
-            Problem::wrong_call(format_args!("cannot start the template worker: {cause}"))
-        };
-        let runtime = (tokio::runtime::Builder::new_current_thread().build())
-            .map_err(|error| cannot_start(&error))?;
-        let mut builder = Worker::builder();
-        if self.no_seccomp {
-            builder = builder.confinement(Confinement::Process);
-        }
-        let worker = builder
-            .executable(env::current_exe().map_err(|error| cannot_start(&error))?)
-            .arg(WORKER_ARG)
-            .max_input_bytes(MAX_INPUT_BYTES)
-            .build()
-            .map_err(|error| self.problem(&error))?;
-
-        let rendered = runtime.block_on(worker.render(&export, &context));
-        runtime.block_on(worker.shutdown());
-        rendered.map_err(|error| self.problem(&error))
-    }
-
     /// Either repeat would lose a file's text without a word.
-    fn check_repeats(&self) -> Result<(), Problem> {
+    fn check_repeats(&self) -> Result<(), Failure> {
         let includes = self.includes.iter().map(|include| &include.file);
-        let files = includes.chain([&self.file]).chain(&self.context);
+        let files = includes
+            .chain([&self.file])
+            .chain(&self.context)
+            .chain(&self.contexts);
         if files.filter(|&file| *file == Source::Stdin).count() > 1 {
-            return Err(Problem::wrong_call("only one file can be standard input"));
+            return Err(Failure::wrong_call("only one file can be standard input"));
         }
         let mut names = HashSet::new();
         match self
@@ -202,14 +198,14 @@ impl Args {
             .iter()
             .find(|include| !names.insert(&include.name))
         {
-            Some(Include { name, .. }) => Err(Problem::wrong_call(format_args!(
+            Some(Include { name, .. }) => Err(Failure::wrong_call(format_args!(
                 "--include names {name} twice"
             ))),
             None => Ok(()),
         }
     }
 
-    fn template(&self) -> Result<Template<'_>, Problem> {
+    fn template(&self) -> Result<Template<'_>, Failure> {
         let escape = self
             .escape
             .unwrap_or_else(|| EscapeName::of_file(&self.file));
@@ -237,49 +233,18 @@ impl Args {
         Ok(template)
     }
 
-    fn read(&self, file: &Source) -> Result<String, Problem> {
+    fn read(&self, file: &Source) -> Result<String, Failure> {
         input::read_text(file, self.input.encoding(), MAX_INPUT_BYTES)
-            .map_err(|error| Problem::input(file, &error))
+            .map_err(|error| Failure::of_input(file, &error))
     }
 
-    /// Checked but not built: a tree of values could take far more memory than the worker may.
-    fn json(&self, file: &Source) -> Result<Box<RawValue>, Problem> {
-        RawValue::from_string(self.read(file)?)
-            .map_err(|error| Problem::bad_content(file, format_args!("not JSON: {error}")))
-    }
-
-    fn place(&self, include: Option<&str>, line: Option<u32>) -> String {
+    /// A line of the include of that name, or of the template itself.
+    fn place(&self, include: Option<&str>, line: Option<u32>) -> Place {
         let included = self
             .includes
             .iter()
             .find(|it| Some(it.name.as_str()) == include);
         let file = included.map_or(&self.file, |include| &include.file);
-        line.map_or_else(|| file.to_string(), |line| format!("{file}: line {line}"))
-    }
-
-    fn problem(&self, error: &Error) -> Problem {
-        let is_deployments = matches!(
-            error.kind(),
-            ErrorKind::Spawn | ErrorKind::Executable | ErrorKind::Confinement
-        );
-        let mut cause = error.message().to_owned();
-        // A signal or a count of fuel would mean nothing to a template's author.
-        let source = std::error::Error::source(error).filter(|_| is_deployments);
-        if let Some(more) = error
-            .detail()
-            .or(source.map(ToString::to_string).as_deref())
-        {
-            cause = format!("{cause}: {more}");
-        }
-        match (error.kind(), error.entry(), &self.context) {
-            (ErrorKind::Confinement, ..) => Problem::wrong_call(format_args!(
-                "{cause} (for this command, that is --no-seccomp)"
-            )),
-            _ if is_deployments => Problem::wrong_call(cause),
-            (ErrorKind::InvalidContext | ErrorKind::Heap, None, Some(context)) => {
-                Problem::bad_content(context, cause)
-            }
-            _ => Problem::bad_content(self.place(error.include(), error.line()), cause),
-        }
+        Place::new(file, line.map(|line| line as usize))
     }
 }

@@ -21,18 +21,33 @@ fn both_engines_write_exactly_ammonias_bytes() {
 }
 
 #[test]
-fn files_come_out_in_order_with_nothing_between() {
+fn files_come_out_in_order_each_under_its_name() {
     let names = (0..40).map(|n| n.to_string()).collect::<Vec<_>>();
     let folder = names.iter().fold(Folder::new(), |folder, name| {
         folder.with(name, format!("<b>{name}"))
     });
     let mut args = vec!["clean", "--jobs", "4"];
     args.extend(names.iter().map(String::as_str));
-    let expected = names.iter().map(|name| format!("<b>{name}</b>"));
+    let expected = names
+        .iter()
+        .map(|name| format!("<!-- {name} -->\n<b>{name}</b>\n"));
     assert_eq!(
         folder.run(&args, "").success(),
         expected.collect::<String>()
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn neither_a_name_nor_a_body_can_forge_the_line_between_files() {
+    let name = "a--><script>\n";
+    let body = "\n<!-- c -->\n<p title='\n<!-- c -->\n'><style>p{font-family:'<!-- c -->'}</style>";
+    let folder = Folder::new().with(name, body).with("b", "");
+    for policy in ["default", "article", "mail"] {
+        let output = (folder.run(&["clean", "--policy", policy, name, "b"], "")).success();
+        let comments: Vec<_> = output.lines().filter(|it| it.contains("<!--")).collect();
+        assert_eq!(comments, [r"<!-- a--&gt;<script&gt;\n -->", "<!-- b -->"]);
+    }
 }
 
 #[test]
@@ -123,7 +138,8 @@ fn a_body_over_the_cap_is_refused_and_the_rest_go_through() {
         .with("over", "é".repeat(MAX_BODY_BYTES))
         .with("at", &at_cap);
     let run = folder.run(&["clean", "over", "at"], "");
-    assert!(run.failure(1, "over: too large: longer than the limit of 2097152 bytes") == at_cap);
+    let output = run.failure(1, "over: too large: longer than the limit of 2097152 bytes");
+    assert!(output == format!("<!-- at -->\n{at_cap}\n"));
 }
 
 #[test]
@@ -132,7 +148,7 @@ fn an_unreadable_file_is_status_2_and_the_rest_go_through() {
     for unreadable in ["missing", "."] {
         let run = folder.run(&["clean", unreadable, "bad", "good"], "");
         let message = format!("{unreadable}: cannot be read");
-        assert_eq!(run.failure(2, &message), "<i>yes</i>");
+        assert_eq!(run.failure(2, &message), "<!-- good -->\n<i>yes</i>\n");
     }
 }
 

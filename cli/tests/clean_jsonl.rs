@@ -15,6 +15,20 @@ fn clean(rows: impl AsRef<[u8]>) -> Run {
     fumehood(&["clean", "--jsonl"], rows)
 }
 
+/// The output of a run that said `message`, without the `error` of each row that failed.
+#[track_caller]
+fn failed_rows(run: Run, status: i32, message: &str) -> String {
+    let stderr = run.stderr.clone();
+    let mut rows = String::new();
+    for line in run.failure(status, message).lines() {
+        let row = &from_jsonl(line)[0];
+        let error = format!(r#","error":{}"#, row["error"]);
+        assert!(row["outcome"] == "html" || stderr.contains(row["error"].as_str().unwrap()));
+        rows += &(line.replace(&error, "") + "\n");
+    }
+    rows
+}
+
 #[test]
 fn other_keys_come_back_exactly_as_they_were() {
     let before = r#""z":123456789012345678901234567890,"\u00e9":"\u00e9\/\ud800""#;
@@ -84,7 +98,7 @@ fn a_bad_line_is_named_and_does_not_stop_the_rest() {
         let folder = Folder::new().with("rows.jsonl", file);
         let run = folder.run(&["clean", "--jsonl", "rows.jsonl"], "");
         assert_eq!(
-            run.failure(1, &format!("rows.jsonl: line 3: {cause}")),
+            failed_rows(run, 1, &format!("rows.jsonl: line 3: {cause}")),
             format!("{GOOD_CLEANED}\n{INVALID}\n{GOOD_CLEANED}\n")
         );
     }
@@ -92,7 +106,11 @@ fn a_bad_line_is_named_and_does_not_stop_the_rest() {
 
 #[test]
 fn an_invalid_object_keeps_its_other_keys() {
-    let output = clean(r#"{"id":7,"HTML":"x"}"#).failure(1, r#""html" must be in lower case"#);
+    let output = failed_rows(
+        clean(r#"{"id":7,"HTML":"x"}"#),
+        1,
+        r#""html" must be in lower case"#,
+    );
     let expected = json!({"id": 7, "HTML": "x", "html": null, "outcome": "invalid"});
     assert_eq!(from_jsonl(&output), [expected]);
 }
@@ -104,7 +122,7 @@ fn a_refused_row_has_a_null_body_and_names_its_outcome() {
         (too_slow_body(), "too_slow"),
     ] {
         let rows = to_jsonl([json!({"id": 1, "html": html})]);
-        let output = clean(rows).failure(1, "standard input: line 1: ");
+        let output = failed_rows(clean(rows), 1, "standard input: line 1: ");
         let expected = json!({"id": 1, "html": null, "outcome": outcome});
         assert_eq!(from_jsonl(&output), [expected]);
     }
@@ -116,7 +134,7 @@ fn a_line_over_64_mib_is_skipped_to_its_end() {
     let run = clean(format!("{long}\n{GOOD}\n[]"));
     assert!(run.stderr.contains("line 3: not a JSON object"));
     assert_eq!(
-        run.failure(1, "line 1: longer than the limit of 64 MiB"),
+        failed_rows(run, 1, "line 1: longer than the limit of 64 MiB"),
         format!("{INVALID}\n{GOOD_CLEANED}\n{INVALID}\n")
     );
 }
@@ -137,7 +155,7 @@ fn each_file_counts_its_own_lines_and_an_unreadable_one_writes_no_row() {
     let folder = Folder::new().with("a", GOOD).with("b", "oops");
     let run = folder.run(&["clean", "--jsonl", "a", "missing", ".", "b"], "");
     assert!(run.stderr.contains("b: line 1: "), "{}", run.stderr);
-    let output = run.failure(2, "missing: cannot be read");
+    let output = failed_rows(run, 2, "missing: cannot be read");
     assert_eq!(output, format!("{GOOD_CLEANED}\n{INVALID}\n"));
 }
 

@@ -38,7 +38,8 @@ fn a_row_says_whether_it_was_cut_and_names_its_lead_image() {
             json!({"html": "Feed the", "base": "https://example.org/", "cut": true,
                    "lead_image": "https://example.org/jar.jpg", "outcome": "html"}),
             json!({"html": "Short", "cut": false, "lead_image": null, "outcome": "html"}),
-            json!({"id": 3, "html": null, "cut": null, "lead_image": null, "outcome": "invalid"}),
+            json!({"id": 3, "html": null, "cut": null, "lead_image": null, "outcome": "invalid",
+                   "error": "no \"html\" key"}),
         ]
     );
 }

@@ -2,7 +2,8 @@
 
 mod support;
 
-use support::{Folder, fumehood, utf16};
+use serde_json::json;
+use support::{Folder, from_jsonl, fumehood, utf16};
 
 #[test]
 fn renders_a_template_with_its_context_and_includes() {
@@ -192,6 +193,8 @@ fn wrong_calls_and_unreadable_files_exit_with_2() {
         ("t --include a=t --include a=t", "names a twice"),
         ("t --max-output 33554433", "33554432"),
         ("- --context -", "only one file"),
+        ("t --context t --contexts t", "cannot be used with"),
+        ("t --validate --context t", "cannot be used with"),
     ] {
         let args: Vec<_> = ["template"].into_iter().chain(args.split(' ')).collect();
         assert_eq!(folder.run(&args, "").failure(2, message), "");
@@ -240,4 +243,56 @@ fn it_renders_without_seccomp_if_asked() {
         fumehood(&["template", "-", "--no-seccomp"], "{{ 1 }}").success(),
         "1"
     );
+}
+
+#[test]
+fn validating_needs_no_context_and_looks_into_every_branch_and_include() {
+    let folder = Folder::new().with("part", "\n{% if %}");
+    let validate = |source, more: &[&str]| {
+        folder.run(&[&["template", "-", "--validate"], more].concat(), source)
+    };
+    assert_eq!(validate("Hello, {{ name }}", &[]).success(), "");
+    validate("{% if false %}\n{{ 1|uper }}{% endif %}", &[]).failure(1, "line 2: ");
+    validate("Hello", &["--include", "unused=part"]).failure(1, "part: line 2: syntax error");
+    assert_eq!(
+        from_jsonl(&validate("Hello", &["--json"]).success()),
+        [json!({"output": null, "warnings": [], "error": null})]
+    );
+}
+
+#[test]
+fn json_gives_the_output_with_its_warnings_or_else_the_error() {
+    let folder = Folder::new()
+        .with("missing", "Hi\n{{ name }}")
+        .with("broken", "\n{% if %}");
+    let run = |file| folder.run(&["template", file, "--json", "--missing", "empty"], "");
+    let warning = json!({"message": "`name` is missing", "file": "missing", "line": 2});
+    assert_eq!(
+        from_jsonl(&run("missing").stdout),
+        [json!({"output": "Hi\n", "warnings": [warning], "error": null})]
+    );
+    let message = "syntax error: unexpected end of block";
+    let error = json!({"kind": "syntax", "message": message, "file": "broken", "line": 2});
+    assert_eq!(
+        from_jsonl(&run("broken").failure(1, message)),
+        [json!({"output": null, "warnings": [], "error": error})]
+    );
+    let answer = from_jsonl(&run("absent").failure(2, "absent: cannot be read"));
+    assert_eq!(answer[0]["error"]["kind"], "cannot_run");
+}
+
+#[test]
+fn rows_of_contexts_keep_their_order_and_a_failure_names_its_row() {
+    let mut rows: Vec<_> = (0..40).map(|n| json!({"n": n}).to_string()).collect();
+    rows[1] = "{}".into();
+    let folder = Folder::new()
+        .with("t", "{{ n }}")
+        .with("rows", format!("\u{feff}{}", rows.join("\r\n\r\n")));
+    let run = folder.run(&["template", "t", "--contexts", "rows"], "");
+    let answers = from_jsonl(&run.failure(1, "rows: line 3: t: line 1: a value is missing"));
+    let outputs: Vec<_> = answers.iter().map(|it| it["output"].clone()).collect();
+    let expected = (0..40).map(|n| json!((n != 1).then(|| n.to_string())));
+    assert_eq!(outputs, expected.collect::<Vec<_>>());
+
+    fumehood(&["template", "-", "--contexts", "-"], "").failure(2, "only one file");
 }

@@ -2,8 +2,11 @@
 
 #![allow(dead_code, reason = "each test file uses its own part of this")]
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 use std::{fs, thread};
 
 use serde_json::Value;
@@ -57,6 +60,19 @@ impl Folder {
         self
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// Starts the command as a service does, which keeps it running.
+    pub(crate) fn serve(&self, args: &[&str]) -> Service {
+        let mut child = self.command(args).stderr(Stdio::null()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let (sender, answers) = mpsc::channel();
+        thread::spawn(move || lines.try_for_each(|line| sender.send(line.unwrap())));
+        Service { child, answers }
+    }
+
     pub(crate) fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fumehood"));
         command.args(args).current_dir(&self.0);
@@ -80,6 +96,29 @@ impl Folder {
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
         }
+    }
+}
+
+pub(crate) struct Service {
+    child: Child,
+    answers: Receiver<String>,
+}
+
+impl Service {
+    /// Writes one line, and waits for one with the input still open.
+    #[track_caller]
+    pub(crate) fn ask(&mut self, row: impl AsRef<[u8]>) -> Value {
+        let input = self.child.stdin.as_mut().unwrap();
+        input.write_all(&[row.as_ref(), b"\n"].concat()).unwrap();
+        let answer = self.answers.recv_timeout(Duration::from_secs(60));
+        serde_json::from_str(&answer.expect("the row is answered")).unwrap()
+    }
+
+    /// Closes the input, and gives the exit status.
+    pub(crate) fn finish(mut self) -> i32 {
+        let status = self.child.wait().unwrap();
+        assert_eq!(self.answers.recv().ok(), None, "an answer too many");
+        status.code().unwrap()
     }
 }
 
