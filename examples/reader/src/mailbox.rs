@@ -76,10 +76,11 @@ impl Mailbox {
         self.0.run(add_all).await
     }
 
-    pub(crate) async fn count_threads(&self) -> Result<u32> {
+    pub(crate) async fn count_threads(&self) -> Result<usize> {
         let sql = "SELECT count(DISTINCT thread) FROM mails";
         let count = |connection: &mut Connection| connection.query_row(sql, [], |row| row.get(0));
-        self.0.run(count).await
+        let threads: i64 = self.0.run(count).await?;
+        Ok(threads.try_into()?)
     }
 
     /// The threads on `page`, the latest first.
@@ -87,9 +88,10 @@ impl Mailbox {
         // SQLite takes the other columns from the row that has the maximum.
         let sql = "SELECT id, count(*), sender, subject, snippet, max(ifnull(time, 0)) AS latest
                    FROM mails GROUP BY thread ORDER BY latest DESC, id DESC LIMIT ? OFFSET ?";
+        let range: [i64; 2] = [page.size().try_into()?, page.skipped().try_into()?];
         let list = move |connection: &mut Connection| {
             let mut statement = connection.prepare(sql)?;
-            let summaries = statement.query_map([page.size(), page.skipped()], |row| {
+            let summaries = statement.query_map(range, |row| {
                 Ok(Summary {
                     id: row.get(0)?,
                     mails: row.get(1)?,

@@ -6,6 +6,8 @@
 //! | `titles` | Excerpts, for entries with no title |
 //! | `paging` | One page of a long list |
 //! | `store`, `mailbox`, `database` | The SQLite files of the articles and of the mail |
+//! | `schema` | The tables of the articles' file, and its migration |
+//! | `search_index`, `words` | Full-text search |
 //! | `import` | Reading JSONL, `.eml` and mbox files |
 //! | `samples` | What a new database starts with |
 
@@ -17,8 +19,11 @@ mod mailbox;
 mod pages;
 mod paging;
 mod samples;
+mod schema;
+mod search_index;
 mod store;
 mod titles;
+mod words;
 
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
@@ -134,7 +139,7 @@ async fn run(args: &Args) -> Result<()> {
 async fn open_and_import(args: &Args) -> Result<(Store, Mailbox)> {
     let store = Store::open(&args.database)
         .with_context(|| format!("cannot open {}", args.database.display()))?;
-    if store.count().await? == 0 {
+    if store.ids().await?.is_empty() {
         store.add(samples::entries().into_iter().map(Ok)).await?;
     }
     let path = args.database.with_extension("mail.sqlite");
@@ -156,6 +161,7 @@ async fn open_and_import(args: &Args) -> Result<(Store, Mailbox)> {
         let added = (added.await).with_context(|| format!("cannot import {}", path.display()))?;
         tracing::info!(added.new, added.duplicates, "imported");
     }
+    (store.index().await).with_context(|| format!("cannot index {}", args.database.display()))?;
     Ok((store, mailbox))
 }
 

@@ -6,52 +6,55 @@ use std::fmt;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Page {
     /// How many pages come before it.
-    index: u32,
-    size: u32,
-    total: u32,
+    index: usize,
+    size: usize,
+    total: usize,
 }
 
 impl Page {
     /// The page of that `number`, counted from 1, in a list of `total` items.
-    pub(crate) fn numbered(number: u32, size: u32, total: u32) -> Option<Self> {
+    pub(crate) fn numbered(number: usize, size: usize, total: usize) -> Option<Self> {
         let index = number.checked_sub(1)?;
         let page = Self { index, size, total };
         (number <= page.count()).then_some(page)
     }
 
-    /// The page of the item that has `index` others before it.
-    pub(crate) fn holding(index: u32, size: u32, total: u32) -> Self {
-        let index = index / size;
-        Self { index, size, total }
-    }
-
-    pub(crate) fn number(self) -> u32 {
+    pub(crate) fn number(self) -> usize {
         self.index + 1
     }
 
     /// How many pages the list has.
-    pub(crate) fn count(self) -> u32 {
+    pub(crate) fn count(self) -> usize {
         self.total.div_ceil(self.size).max(1)
     }
 
-    pub(crate) fn previous(self) -> Option<u32> {
+    pub(crate) fn previous(self) -> Option<usize> {
         (self.index > 0).then_some(self.index)
     }
 
-    pub(crate) fn next(self) -> Option<u32> {
+    pub(crate) fn next(self) -> Option<usize> {
         (self.number() < self.count()).then(|| self.number() + 1)
     }
 
-    pub(crate) fn size(self) -> u32 {
+    /// This page's share of all the `items` of the list.
+    pub(crate) fn of<T>(self, items: &[T]) -> &[T] {
+        &items[self.skipped()..self.end()]
+    }
+
+    pub(crate) fn size(self) -> usize {
         self.size
     }
 
-    pub(crate) fn total(self) -> u32 {
+    pub(crate) fn total(self) -> usize {
         self.total
     }
 
+    fn end(self) -> usize {
+        self.total.min(self.skipped() + self.size)
+    }
+
     /// How many items are on earlier pages.
-    pub(crate) fn skipped(self) -> u32 {
+    pub(crate) fn skipped(self) -> usize {
         self.index * self.size
     }
 }
@@ -60,13 +63,12 @@ impl Page {
 impl fmt::Display for Page {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let first = self.total.min(self.skipped() + 1);
-        let last = self.total.min(self.skipped().saturating_add(self.size));
-        let [first, last, total] = [first, last, self.total].map(in_thousands);
+        let [first, last, total] = [first, self.end(), self.total].map(in_thousands);
         write!(f, "{first}–{last} of {total}")
     }
 }
 
-fn in_thousands(number: u32) -> String {
+fn in_thousands(number: usize) -> String {
     match number / 1000 {
         0 => number.to_string(),
         thousands => format!("{},{:03}", in_thousands(thousands), number % 1000),

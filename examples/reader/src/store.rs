@@ -6,13 +6,13 @@ use std::path::Path;
 
 use anyhow::Result;
 use fumehood_runtime::Context;
-use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
+use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params_from_iter};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use url::Url;
 
 use crate::database::{Added, Database};
-use crate::paging::Page;
+use crate::{schema, search_index, words};
 
 // Every page shows its neighbours' titles and sites, so a huge one would cost them too.
 const TITLE_MAX_CHARS: usize = 200;
@@ -84,25 +84,13 @@ impl Entry {
     }
 }
 
-/// Where an entry stands among the others.
-#[derive(Debug)]
-pub(crate) struct Position {
-    /// How many come before it.
-    pub(crate) index: u32,
-    pub(crate) previous_id: Option<i64>,
-    pub(crate) next_id: Option<i64>,
-}
-
 #[derive(Debug, Clone)]
 pub(crate) struct Store(Database);
 
 impl Store {
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let connection = Connection::open(path)?;
-        connection.execute_batch(
-            "CREATE TABLE IF NOT EXISTS entries
-             (id INTEGER PRIMARY KEY, title TEXT, base TEXT, html TEXT NOT NULL)",
-        )?;
+        let mut connection = Connection::open(path)?;
+        schema::migrate(&mut connection)?;
         Ok(Self(Database::new(connection)))
     }
 
@@ -157,40 +145,61 @@ impl Store {
             .await
     }
 
-    pub(crate) async fn count(&self) -> Result<u32> {
-        let sql = "SELECT count(*) FROM entries";
-        self.0
-            .run(|connection| connection.query_row(sql, [], |row| row.get(0)))
+    /// Makes every stored entry one that a search can find.
+    pub(crate) async fn index(&self) -> Result<()> {
+        self.0.run(search_index::catch_up).await
+    }
+
+    /// The ids of all entries, in the order in which they were added.
+    pub(crate) async fn ids(&self) -> Result<Vec<i64>> {
+        self.select_ids("SELECT id FROM entries ORDER BY id", None)
             .await
     }
 
-    pub(crate) async fn position(&self, id: i64) -> Result<Position> {
-        self.0
-            .run(move |connection| {
-                let sql = "SELECT (SELECT count(*) FROM entries WHERE id < ?1),
-                              (SELECT max(id) FROM entries WHERE id < ?1),
-                              (SELECT min(id) FROM entries WHERE id > ?1)";
-                connection.query_row(sql, [id], |row| {
-                    Ok(Position {
-                        index: row.get(0)?,
-                        previous_id: row.get(1)?,
-                        next_id: row.get(2)?,
-                    })
-                })
-            })
-            .await
+    /// The ids of the entries that `search` finds, the best first. A word in a title counts most.
+    pub(crate) async fn search(&self, search: &str) -> Result<Vec<i64>> {
+        let sql = "SELECT id FROM search JOIN entries ON id = search.rowid
+                   WHERE search MATCH ? ORDER BY bm25(search, 10, 3, 1), id";
+        match words::query(search) {
+            Some(query) => self.select_ids(sql, Some(query)).await,
+            None => Ok(Vec::new()),
+        }
     }
 
-    /// The entries on `page`, in the order in which they were added.
-    pub(crate) async fn list(&self, page: Page) -> Result<Vec<Entry>> {
+    async fn select_ids(&self, sql: &'static str, parameter: Option<String>) -> Result<Vec<i64>> {
         self.0
             .run(move |connection| {
-                let sql = "SELECT id, title, base FROM entries ORDER BY id LIMIT ? OFFSET ?";
                 let mut statement = connection.prepare(sql)?;
-                let entries =
-                    statement.query_map([page.size(), page.skipped()], Entry::from_row)?;
-                entries.collect::<rusqlite::Result<_>>()
+                let ids = statement.query_map(params_from_iter(parameter), |row| row.get(0))?;
+                ids.collect::<rusqlite::Result<_>>()
             })
+            .await
+    }
+
+    /// The entries with these ids, in the same order.
+    pub(crate) async fn list(&self, ids: Vec<i64>) -> Result<Vec<Entry>> {
+        self.0
+            .run(move |connection| {
+                let sql = "SELECT id, title, base FROM entries WHERE id = ?";
+                let mut statement = connection.prepare(sql)?;
+                let entry = |id| statement.query_row([id], Entry::from_row);
+                ids.into_iter().map(entry).collect::<rusqlite::Result<_>>()
+            })
+            .await
+    }
+
+    /// The user's template for the digest, if one was saved.
+    pub(crate) async fn digest_template(&self) -> Result<Option<String>> {
+        let sql = "SELECT template FROM digest";
+        self.0
+            .run(|connection| connection.query_row(sql, [], |row| row.get(0)).optional())
+            .await
+    }
+
+    pub(crate) async fn save_digest_template(&self, template: String) -> Result<()> {
+        let sql = "REPLACE INTO digest VALUES (1, ?)";
+        self.0
+            .run(|connection| connection.execute(sql, [template]).map(drop))
             .await
     }
 }

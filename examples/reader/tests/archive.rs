@@ -1,42 +1,32 @@
-//! The reader with more entries than one page holds, and with a database that it did not make.
+//! The reader with more entries than one page holds.
 
 mod support;
 
 use std::fs;
 
 use serde_json::{Value, json};
-use support::{Reader, assert_contains, id};
+use support::{Reader, assert_contains};
 use tempfile::TempDir;
 
 fn rows(count: usize) -> impl Iterator<Item = Value> {
     (0..count).map(|n| json!({"title": format!("Row {n}"), "html": "Words"}))
 }
 
-fn listed_ids(page: &str) -> Vec<usize> {
-    let items = page.split(r#"<li id="entry-"#).skip(1);
-    items
-        .map(|item| item.split('"').next().unwrap().parse().unwrap())
-        .collect()
-}
-
 #[test]
 fn following_the_pages_lists_every_entry_once() {
     let reader = Reader::start(&[], rows(1000));
-    let (mut page, mut ids) = (reader.get("/entries").body, Vec::new());
-    assert_contains(&page, "1–30 of 1,006");
+    let (mut page, mut ids) = (reader.get("/entries"), Vec::new());
+    assert_contains(&page.body, "1–30 of 1,006");
     loop {
-        ids.extend(listed_ids(&page));
-        let Some((before, _)) = page.split_once(r#"" rel="next""#) else {
+        ids.extend(page.listed_ids());
+        let Some((before, _)) = page.body.split_once(r#"" rel="next""#) else {
             break;
         };
-        page = reader.get(before.rsplit('"').next().unwrap()).body;
+        page = reader.get(&format!("/entries{}", before.rsplit('"').next().unwrap()));
     }
-    assert_contains(&page, "991–1,006 of 1,006");
+    assert_contains(&page.body, "991–1,006 of 1,006");
     assert_eq!(ids, (1..=1006).collect::<Vec<_>>());
-    assert_eq!(
-        listed_ids(&reader.entry(60).body),
-        (31..=60).collect::<Vec<_>>()
-    );
+    assert_eq!(reader.entry(60).listed_ids(), (31..=60).collect::<Vec<_>>());
 }
 
 #[test]
@@ -55,6 +45,21 @@ fn a_digest_prints_nothing_for_a_missing_value() {
     let reader = Reader::start(&[], [json!({"html": "Words"})]);
     let page = reader.digest("[{{ entries[6].site }}{{ entries[6].original }}]");
     assert_eq!(page.article(), Some("[]"));
+}
+
+#[test]
+fn a_digests_template_is_kept_until_its_user_replaces_it() {
+    let reader = Reader::start(&[], []);
+    let digest = |reader: &Reader| reader.get("/digest").article().unwrap().to_owned();
+    let bad_page = reader.post_digest("same-origin", "template=Mine&page=x");
+    assert_eq!(bad_page.status, 404);
+    assert_eq!(reader.post_digest("cross-site", "template=Not").status, 403);
+    reader.get("/digest?template=Not");
+
+    let reader = reader.restart();
+    assert_eq!(digest(&reader), "Mine");
+    reader.digest(" \r\n");
+    assert_contains(&digest(&reader), "6 things to read");
 }
 
 #[test]
@@ -84,8 +89,8 @@ fn an_entry_with_no_title_is_listed_by_an_excerpt() {
 #[test]
 fn importing_again_adds_only_what_is_new() {
     let folder = TempDir::new().unwrap();
-    let database = Reader::start(&[], rows(3)).database();
-    fs::write(folder.path().join("reader.sqlite"), database).unwrap();
+    let first = Reader::start(&[], rows(3));
+    fs::copy(first.database(), folder.path().join("reader.sqlite")).unwrap();
 
     let same_title = json!({"title": "Row 0", "html": "Other words"});
     let reader = Reader::start_in(folder, &[], rows(4).chain(rows(4)).chain([same_title]));
@@ -103,31 +108,14 @@ fn what_is_not_found_has_a_way_back() {
         "/entries?page=0",
         "/entries?page=2",
         "/entries?page=x",
-        "/digest?page=4294967295",
+        "/entries/1?page=2",
+        "/digest?page=18446744073709551615",
+        "/digest?page=-1",
+        "/digest?page=x",
         "/nowhere",
     ] {
         let page = reader.get(path);
         assert_eq!(page.status, 404, "{path}");
         assert_contains(&page.body, r#"<a href="/entries">Back to the entries</a>"#);
     }
-}
-
-#[test]
-fn a_database_of_version_1_opens_whole_and_unchanged() {
-    const VERSION_1: &str = "
-        CREATE TABLE entries (id INTEGER PRIMARY KEY, title TEXT, base TEXT, html TEXT NOT NULL);
-        INSERT INTO entries VALUES (1, 'One', 'https://example.org/', '<p>First'),
-            (2, NULL, NULL, 'Twice'), (9, NULL, NULL, 'Twice')";
-    let folder = TempDir::new().unwrap();
-    let path = folder.path().join("reader.sqlite");
-    let connection = rusqlite::Connection::open(&path).unwrap();
-    connection.execute_batch(VERSION_1).unwrap();
-    connection.close().unwrap();
-    let before = fs::read(path).unwrap();
-
-    let reader = Reader::start_in(folder, &[], [json!({"html": "Twice"})]);
-    assert_eq!(listed_ids(&reader.get("/entries").body), [1, 2, 9]);
-    assert_eq!(reader.entry(id::PENDULUM).article(), Some("<p>First</p>"));
-    assert_eq!(reader.entry(9).article(), Some("Twice"));
-    assert!(reader.database() == before);
 }

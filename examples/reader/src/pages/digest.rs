@@ -1,8 +1,9 @@
 //! A user's template, rendered in the worker with the entries as its context.
 
 use askama::Template;
+use axum::extract::rejection::FormRejection;
 use axum::extract::{Form, State};
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{Html, IntoResponse, Response};
 use fumehood_runtime::BodyRender;
 use fumehood_worker::{ErrorKind, Escape};
@@ -12,7 +13,9 @@ use super::{App, Failure, status};
 use crate::paging::Page;
 
 /// This many of the longest titles and URLs are still well within the worker's limits.
-const DIGEST_ENTRIES: u32 = 500;
+const DIGEST_ENTRIES: usize = 500;
+
+const SAMPLE: &str = include_str!("../../samples/digest.jinja");
 
 #[derive(Template)]
 #[template(path = "digest.html")]
@@ -25,25 +28,46 @@ struct DigestPage {
 #[derive(Deserialize)]
 pub(super) struct DigestForm {
     template: Option<String>,
-    page: Option<u32>,
+    /// Text, so that the template is saved even if this is no number.
+    page: Option<String>,
 }
 
 pub(super) async fn show(
     State(app): State<App>,
-    Form(form): Form<DigestForm>,
+    method: Method,
+    headers: HeaderMap,
+    form: Result<Form<DigestForm>, FormRejection>,
 ) -> Result<Response, Failure> {
-    let source = form
-        .template
-        .unwrap_or_else(|| include_str!("../../samples/digest.jinja").into());
-    let total = app.store.count().await?;
-    let page = Page::numbered(form.page.unwrap_or(1), DIGEST_ENTRIES, total)
+    let Form(form) = form.map_err(|rejection| {
+        let message = match rejection.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => {
+                "The template is too long. The form takes up to 2 MiB."
+            }
+            _ => "The form could not be read.",
+        };
+        Failure::Refused(rejection.status(), message.into())
+    })?;
+    if let (Method::POST, Some(template)) = (method, form.template) {
+        // Any site that the user visits can have the browser post a form here.
+        if (headers.get("sec-fetch-site")).is_some_and(|site| site != "same-origin") {
+            let message = "Another site cannot change your template.";
+            return Err(Failure::Refused(StatusCode::FORBIDDEN, message.into()));
+        }
+        app.store.save_digest_template(template).await?;
+    }
+    let saved = app.store.digest_template().await?;
+    let source = (saved.filter(|saved| !saved.trim().is_empty())).unwrap_or_else(|| SAMPLE.into());
+
+    let ids = app.store.ids().await?;
+    let page = (form.page.map_or(Some(1), |number| number.parse().ok()))
+        .and_then(|number| Page::numbered(number, DIGEST_ENTRIES, ids.len()))
         .ok_or(Failure::NotFound("page"))?;
 
     let template = fumehood_worker::Template::new(&source)
         .escape(Escape::Html)
         .null_as("");
     let context = serde_json::json!({
-        "entries": app.list(page).await?,
+        "entries": app.list(page.of(&ids)).await?,
         "first": page.skipped() + 1,
         "total": page.total(),
     });

@@ -7,6 +7,8 @@ use axum::response::{Html, IntoResponse, Response};
 pub(super) enum Failure {
     /// There is no such thing as this word names.
     NotFound(&'static str),
+    /// The request cannot be granted, for the reason that this sentence gives.
+    Refused(StatusCode, String),
     /// A fault of ours, never of a body or a template: the log gets the cause, the client a 500.
     Internal(anyhow::Error),
 }
@@ -27,6 +29,7 @@ impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         let (status, message) = match self {
             Self::NotFound(thing) => (StatusCode::NOT_FOUND, format!("There is no such {thing}.")),
+            Self::Refused(status, message) => (status, message),
             Self::Internal(error) => {
                 tracing::error!("{error:#}");
                 let message = "Something went wrong.".into();

@@ -2,19 +2,18 @@
 
 use anyhow::Result;
 use askama::Template;
-use axum::extract::rejection::{FormRejection, PathRejection};
-use axum::extract::{Form, Path, RawQuery, State};
+use axum::extract::rejection::PathRejection;
+use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use fumehood_runtime::{Context, MessageContext, MessageRender, RawMessage};
-use serde::Deserialize;
 use tracing::{Instrument, info_span};
 
-use super::{App, Failure};
+use super::{App, Failure, ListQuery};
 use crate::mailbox::Summary;
 use crate::paging::Page;
 
-const PAGE_THREADS: u32 = 30;
+const PAGE_THREADS: usize = 30;
 /// A longer thread has several pages.
 const PAGE_MAILS: usize = 10;
 
@@ -25,30 +24,26 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; style-src 'self' 'uns
 #[derive(Template)]
 #[template(path = "inbox.html")]
 struct InboxPage {
+    query: ListQuery,
     page: Page,
     list: Vec<Summary>,
     /// The ids of the open thread.
     thread: Vec<i64>,
 }
 
-#[derive(Deserialize)]
-pub(super) struct ListQuery {
-    page: Option<u32>,
+pub(super) async fn list(State(app): State<App>, query: ListQuery) -> Result<Response, Failure> {
+    Ok(Html(inbox(&app, query, Vec::new()).await?.render()?).into_response())
 }
 
-pub(super) async fn list(
-    State(app): State<App>,
-    query: Result<Form<ListQuery>, FormRejection>,
-) -> Result<Response, Failure> {
-    let number = query.map_or(0, |query| query.page.unwrap_or(1));
-    Ok(Html(inbox(&app, number, Vec::new()).await?.render()?).into_response())
-}
-
-async fn inbox(app: &App, number: u32, thread: Vec<i64>) -> Result<InboxPage, Failure> {
-    let page = Page::numbered(number, PAGE_THREADS, app.mailbox.count_threads().await?);
-    let page = page.ok_or(Failure::NotFound("page"))?;
+async fn inbox(app: &App, query: ListQuery, thread: Vec<i64>) -> Result<InboxPage, Failure> {
+    let page = query.page(PAGE_THREADS, app.mailbox.count_threads().await?, 0)?;
     let list = app.mailbox.list(page).await?;
-    Ok(InboxPage { page, list, thread })
+    Ok(InboxPage {
+        query,
+        page,
+        list,
+        thread,
+    })
 }
 
 #[derive(Template)]
@@ -76,10 +71,10 @@ impl ThreadPage {
 pub(super) async fn show(
     State(app): State<App>,
     id: Result<Path<i64>, PathRejection>,
-    RawQuery(query): RawQuery,
+    query: ListQuery,
 ) -> Result<Response, Failure> {
     let Path(id) = id.map_err(|_| Failure::NotFound("mail"))?;
-    let loads_images = query.as_deref() == Some("images=load");
+    let loads_images = query.images.as_deref() == Some("load");
     let thread = app.mailbox.thread_of(id).await?;
     let place = thread.iter().position(|own| *own == id);
     let first = place.ok_or(Failure::NotFound("mail"))? / PAGE_MAILS * PAGE_MAILS;
@@ -107,7 +102,7 @@ pub(super) async fn show(
         mails,
         earlier: thread[..first].last().copied(),
         later: thread.get(first + PAGE_MAILS).copied(),
-        inbox: inbox(&app, 1, thread).await?,
+        inbox: inbox(&app, query, thread).await?,
     };
     Ok((status, headers, Html(page.render()?)).into_response())
 }

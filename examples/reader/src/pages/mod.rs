@@ -5,18 +5,19 @@ mod digest;
 mod entries;
 mod failure;
 mod inbox;
+mod list_query;
 
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::Redirect;
 use axum::{Router, routing::get};
-use fumehood_runtime::{BodyRender, BodyRenderer};
+use fumehood_runtime::{BodyRender, BodyRenderer, SanitizedHtml};
 use fumehood_worker::Worker;
 use metrics_exporter_prometheus::PrometheusHandle;
 
 use self::failure::Failure;
+use self::list_query::ListQuery;
 use crate::mailbox::Mailbox;
-use crate::paging::Page;
 use crate::store::{Entry, Store};
 use crate::titles::Titles;
 
@@ -34,9 +35,9 @@ pub(crate) struct App {
 }
 
 impl App {
-    /// The entries on `page`, each with a title.
-    async fn list(&self, page: Page) -> anyhow::Result<Vec<Entry>> {
-        let mut entries = self.store.list(page).await?;
+    /// The entries with these ids, each with a title.
+    async fn list(&self, ids: &[i64]) -> anyhow::Result<Vec<Entry>> {
+        let mut entries = self.store.list(ids.into()).await?;
         self.titles.fill_in(&mut entries).await?;
         Ok(entries)
     }
@@ -46,6 +47,10 @@ pub(crate) fn routes(app: App) -> Router {
     let style = (
         [(header::CONTENT_TYPE, "text/css")],
         include_str!("../../templates/style.css"),
+    );
+    let draft = (
+        [(header::CONTENT_TYPE, "text/javascript")],
+        include_str!("../../templates/draft.js"),
     );
     Router::new()
         .route("/", get(Redirect::to("/entries/1")))
@@ -57,6 +62,7 @@ pub(crate) fn routes(app: App) -> Router {
         .route("/digest", get(digest::show).post(digest::show))
         .route("/metrics", get(metrics))
         .route("/style.css", get(style))
+        .route("/draft.js", get(draft))
         .fallback(async || Failure::NotFound("page"))
         .with_state(app)
 }
@@ -67,6 +73,12 @@ fn status(body: &BodyRender) -> StatusCode {
         BodyRender::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         BodyRender::Html(_) | BodyRender::TooLarge | BodyRender::TooSlow => StatusCode::OK,
     }
+}
+
+/// Whether a body has no words, and nothing that loads, such as a picture or a player.
+fn is_blank(html: &SanitizedHtml) -> bool {
+    let start = html.excerpt(1);
+    start.text().trim().is_empty() && !start.is_cut() && !html.as_str().contains(" src")
 }
 
 async fn metrics(State(app): State<App>) -> String {

@@ -3,6 +3,8 @@
 
 #![cfg(unix)]
 
+mod reading;
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::net::SocketAddr;
@@ -18,7 +20,7 @@ use support::{PATIENCE, Reader, TOO_LARGE_NOTE, TOO_SLOW_NOTE, UNAVAILABLE_NOTE,
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 
-const DETECTOR: &str = include_str!("support/detector.js");
+const DETECTOR: &str = include_str!("detector.js");
 
 /// Every one of these runs script if it is served as it is.
 const ATTACKS: &[&str] = &[
@@ -177,104 +179,4 @@ fn in_a_browser_each_note_shows_with_a_link_to_the_original() {
         assert!(note("innerText").as_str().unwrap().contains(words), "{url}");
         assert_eq!(note("querySelector('a').href"), original);
     }
-}
-
-/// JavaScript for whether the element that `selector` finds is what shows at its own centre.
-fn is_in_view(selector: &str) -> String {
-    format!(
-        "(element => {{
-            const box = element.getBoundingClientRect();
-            const centre = [box.x + box.width / 2, box.y + box.height / 2];
-            return element.contains(document.elementFromPoint(...centre));
-        }})(document.querySelector('{selector}'))"
-    )
-}
-
-fn long_rows() -> impl Iterator<Item = Value> {
-    (0..60).map(|n| json!({"title": format!("Row {n}"), "html": "<p>A paragraph.".repeat(200)}))
-}
-
-fn follow(browser: &mut Chromium, selector: &str) {
-    let url = browser.evaluate(&format!("document.querySelector('{selector}').href"));
-    browser.open(url.as_str().unwrap());
-}
-
-#[test]
-#[ignore = "needs Chromium"]
-fn in_a_browser_the_list_keeps_its_place_beside_an_entry() {
-    let reader = Reader::start(&[], long_rows());
-    let mut browser = Chromium::start();
-    browser.open(&reader.url("/entries?page=2"));
-    follow(&mut browser, "#entry-58 a");
-    assert_eq!(
-        browser.evaluate(&is_in_view("#entry-58 [aria-current]")),
-        true
-    );
-    assert_eq!(browser.evaluate(&is_in_view("#entry-31")), false);
-    assert_eq!(browser.evaluate(&is_in_view("h1")), true);
-}
-
-#[test]
-#[ignore = "needs Chromium"]
-fn on_a_phone_the_way_back_is_in_view_and_leads_to_the_same_place() {
-    let reader = Reader::start(&[], long_rows());
-    let mut browser = Chromium::start();
-    browser.become_phone();
-    browser.open(&reader.entry_url(50));
-    for selector in ["h1", ".bar a", ".step"] {
-        assert_eq!(browser.evaluate(&is_in_view(selector)), true, "{selector}");
-    }
-    follow(&mut browser, ".bar a");
-    assert_eq!(browser.evaluate(&is_in_view("#entry-50")), true);
-}
-
-#[test]
-#[ignore = "needs Chromium"]
-fn on_a_phone_a_wide_table_scrolls_alone() {
-    let html = format!("<p>Prose<table><tr>{}</table>", "<td>Column".repeat(40));
-    let reader = Reader::start(&[], [json!({"html": html})]);
-    let mut browser = Chromium::start();
-    browser.become_phone();
-    browser.open(&reader.entry_url(id::FIRST_IMPORTED));
-    let scrolling = "[...document.querySelectorAll('html, main, article, table')]
-        .filter(element => element.scrollWidth > 375).map(element => element.localName)";
-    assert_eq!(browser.evaluate(scrolling), json!(["table"]));
-}
-
-#[test]
-#[ignore = "needs Chromium"]
-fn in_a_browser_right_to_left_titles_and_bodies_run_right_to_left() {
-    let row = json!({"title": "שלום!", "html": "<p>הספרייה פתוחה.<ul><li>היום</ul>"});
-    let reader = Reader::start(&[], [row]);
-    let mut browser = Chromium::start();
-    for (id, direction) in [(id::FIRST_IMPORTED, "rtl"), (id::PENDULUM, "ltr")] {
-        browser.open(&reader.entry_url(id));
-        for selector in ["h1", "[aria-current]", "article p"] {
-            let style = format!("getComputedStyle(document.querySelector('{selector}'))");
-            assert_eq!(browser.evaluate(&(style + ".direction")), direction);
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs Chromium"]
-fn on_the_narrowest_phone_a_thread_fits_and_its_quotes_unfold() {
-    let reader = Reader::start(&[], []);
-    let mut browser = Chromium::start();
-    browser.become_phone_of_width(320);
-    let too_wide = "[...document.querySelectorAll('html, .bar, main, .letter, .fumehood-mail')]
-        .filter(box => box.scrollWidth > Math.min(box.clientWidth, 320)).map(box => box.className)";
-    for path in ["/inbox", "/inbox/0", "/inbox/4", "/inbox/1"] {
-        browser.open(&reader.url(path));
-        assert_eq!(browser.evaluate(too_wide), json!([]), "{path}");
-    }
-    let shape =
-        "(img => [img.naturalWidth, Math.round(img.width / img.height)])(document.images[0])";
-    assert_eq!(browser.evaluate(shape), json!([480, 3]));
-
-    let questions = "document.body.innerText.split('Saturday or Sunday?').length - 1";
-    assert_eq!(browser.evaluate(questions), 1);
-    browser.evaluate("document.querySelector('summary').click()");
-    assert_eq!(browser.evaluate(questions), 2);
-    assert_eq!(browser.evaluate(too_wide), json!([]));
 }

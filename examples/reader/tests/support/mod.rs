@@ -2,10 +2,10 @@
 
 #![allow(dead_code, reason = "each test file uses its own part of this")]
 
-use std::fmt::Write as _;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -31,6 +31,10 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 #[track_caller]
 pub(crate) fn assert_contains(text: &str, expected: &str) {
     assert!(text.contains(expected), "no {expected} in {text}");
+}
+
+fn encoded(text: &str) -> String {
+    url::form_urlencoded::byte_serialize(text.as_bytes()).collect()
 }
 
 pub(crate) struct Reader {
@@ -88,8 +92,8 @@ impl Reader {
         fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
 
-    pub(crate) fn database(&self) -> Vec<u8> {
-        fs::read(self.folder.path().join("reader.sqlite")).unwrap()
+    pub(crate) fn database(&self) -> PathBuf {
+        self.folder.path().join("reader.sqlite")
     }
 
     pub(crate) fn url(&self, path: &str) -> String {
@@ -108,16 +112,32 @@ impl Reader {
         self.get(&format!("/entries/{id}"))
     }
 
+    /// The ids on the first page of what `search` finds.
+    #[track_caller]
+    pub(crate) fn search(&self, search: &str) -> Vec<usize> {
+        let page = self.get(&format!("/entries?q={}", encoded(search)));
+        assert_eq!(page.status, 200, "{search}");
+        page.listed_ids()
+    }
+
     pub(crate) fn digest(&self, template: &str) -> Response {
-        let mut form = String::from("template=");
-        for byte in template.bytes() {
-            write!(form, "%{byte:02x}").unwrap();
-        }
+        self.post_digest("same-origin", &format!("template={}", encoded(template)))
+    }
+
+    /// `site` is what a browser says of the page that the form was on.
+    pub(crate) fn post_digest(&self, site: &str, form: &str) -> Response {
         self.send(&format!(
             "POST /digest HTTP/1.0\r\nContent-Type: application/x-www-form-urlencoded\r\n\
-             Content-Length: {}\r\n\r\n{form}",
+             Sec-Fetch-Site: {site}\r\nContent-Length: {}\r\n\r\n{form}",
             form.len()
         ))
+    }
+
+    /// Ends this reader, and starts another on the same files.
+    pub(crate) fn restart(mut self) -> Self {
+        let folder = std::mem::replace(&mut self.folder, TempDir::new().unwrap());
+        drop(self);
+        Self::start_in(folder, &[], [])
     }
 
     /// With HTTP/1.0 a response is all that arrives before the connection closes.
@@ -156,6 +176,13 @@ impl Drop for Reader {
 }
 
 impl Response {
+    pub(crate) fn listed_ids(&self) -> Vec<usize> {
+        let items = self.body.split(r#"<li id="entry-"#).skip(1);
+        items
+            .map(|item| item.split('"').next().unwrap().parse().unwrap())
+            .collect()
+    }
+
     /// What the page shows in place of a body.
     pub(crate) fn note(&self) -> Option<&str> {
         let (_, rest) = self.body.split_once(r#"<p class="note" role="status">"#)?;
