@@ -15,16 +15,17 @@ use std::time::Duration;
 
 use fumehood_benches::cost::{Cost, End, Subject, measure};
 use fumehood_fixtures::hostile::{RESTARTS_BYTES, with_restarts};
-use fumehood_fixtures::{Shape, hostile, hostile_css, messages, ordinary};
+use fumehood_fixtures::{Shape, hostile, hostile_css, hostile_forum, messages, ordinary};
 
 const CHILD: &str = env!("CARGO_BIN_EXE_bench-clean-once");
 const FULL_SIZE: usize = 2 << 20;
 const ROUNDS: usize = 3;
 /// With the most of ammonia's time that each may take.
-const PRESETS: [(Subject, f64); 3] = [
+const PRESETS: [(Subject, f64); 4] = [
     (Subject::Auto, 3.0),
     (Subject::Article, 6.0),
     (Subject::Mail, 6.0),
+    (Subject::Forum, 6.0),
 ];
 const MESSAGE_RATIO_MAX: f64 = 6.0;
 const LARGE_MESSAGE_BYTES: usize = 25_000_000;
@@ -92,7 +93,7 @@ fn fastest(subject: Subject, body: &str) -> Cost {
     rounds.min_by_key(|cost| cost.time).unwrap()
 }
 
-fn print_row(name: &str, row: [Worst; 3]) {
+fn print_row(name: &str, row: [Worst; 4]) {
     print!("{name:26}");
     for worst in row {
         print!(
@@ -135,10 +136,14 @@ fn main() -> ExitCode {
     let filter = env::args().skip(1).find(|argument| argument != "--bench");
     let is_chosen = |shape: &&Shape| filter.as_ref().is_none_or(|part| shape.name.contains(part));
     let articles = ordinary::BODIES[0].body(FULL_SIZE);
-    let (mut faults, mut all) = (Vec::new(), [Worst::default(); 3]);
-    println!("Under the default, the article and the mail policy:");
+    let (mut faults, mut all) = (Vec::new(), [Worst::default(); 4]);
+    println!("Under the default, the article, the mail and a forum's policy:");
     println!("times ammonia's CPU time, peak memory, cost of ten times the input, refusals");
-    for shape in (hostile::SHAPES.iter().chain(hostile_css::SHAPES)).filter(is_chosen) {
+    for shape in [hostile::SHAPES, hostile_css::SHAPES, hostile_forum::SHAPES]
+        .into_iter()
+        .flatten()
+        .filter(is_chosen)
+    {
         // The host's speed drifts, so ammonia is timed anew beside each shape.
         let ammonia = fastest(Subject::Ammonia, &articles).time;
         let row = PRESETS.map(|(subject, _)| Worst::of(subject, shape, ammonia));

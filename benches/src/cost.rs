@@ -7,6 +7,9 @@ use std::time::Duration;
 use std::{env, fs, hint, thread};
 
 use cpu_time::{ProcessTime, ThreadTime};
+use fumehood_core::PolicyOption::{
+    EscapeTags, InlineSvg, LinkBareDomains, LinkBareUrls, LinkMailAddresses,
+};
 use fumehood_core::{Context, Engine, Policy, Sanitizer};
 use fumehood_mail::{Attachment, MessageContext};
 use serde::{Deserialize, Serialize};
@@ -29,6 +32,8 @@ pub enum Subject {
     Article,
     /// The same with `Engine::Reference`.
     ArticleReference,
+    /// The default policy with escaped tags, links from every kind of address, figures and any frame.
+    Forum,
     /// The mail policy, with a base URL and remote content.
     Mail,
     /// `fumehood_mail::clean`, for a body that is a whole message.
@@ -127,6 +132,20 @@ fn timed(subject: Subject, body: &str) -> (End, Duration) {
         Subject::Reference => (Policy::default(), Engine::Reference),
         Subject::Article => (Policy::article(), Engine::Auto),
         Subject::ArticleReference => (Policy::article(), Engine::Reference),
+        Subject::Forum => {
+            let options = [
+                EscapeTags,
+                InlineSvg,
+                LinkBareDomains,
+                LinkBareUrls,
+                LinkMailAddresses,
+            ];
+            let forum = Policy::default()
+                .into_builder()
+                .enable(options)
+                .allow_any_frame(true);
+            (forum.build().expect("the options are safe"), Engine::Auto)
+        }
         Subject::Mail | Subject::Message => (Policy::mail(), Engine::Auto),
     };
     let sanitizer = Sanitizer::new().with_policy(policy).with_engine(engine);

@@ -16,7 +16,7 @@ use crate::mail::{
     RemoteContent,
 };
 use crate::policy::{AttributeFilter, Blocking, Context, Policy, PolicyOption};
-use crate::{SanitizedHtml, svg};
+use crate::{SanitizedHtml, svg, text};
 
 /// Which engines may clean a body. The bytes are the same with each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -75,9 +75,12 @@ impl Pipeline<'_> {
         if let Some(typing) = self.policy.lists().typing() {
             source = escape_tags(&source, typing, &settings(), self.meter)?.into();
         }
-        Ok(self
-            .repair_and_filter(&source, scope)?
-            .simplified_if(has_lost_any))
+        let html = self.repair_and_filter(&source, scope)?;
+        let may_be_inline = scope.is_some() || self.policy.lists().may_keep_display();
+        if text::changes_direction_too_often(html.as_str(), may_be_inline, self.meter)? {
+            return Err(Stop::DirectionChanges);
+        }
+        Ok(html.simplified_if(has_lost_any))
     }
 
     fn repair_and_filter(&self, raw: &str, scope: Option<&str>) -> Result<SanitizedHtml, Stop> {

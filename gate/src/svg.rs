@@ -23,7 +23,9 @@ pub const GEOMETRY: &str = "clipPathUnits cx cy d dx dy fx fy gradientTransform 
 pub const PRESENTATION: &str = "clip-path clip-rule color dominant-baseline fill fill-opacity fill-rule \
     font-family font-size font-style font-weight opacity overflow stop-color stop-opacity stroke visibility \
     stroke-dasharray stroke-linecap stroke-linejoin stroke-miterlimit stroke-opacity stroke-width text-anchor";
-/// The `style` of a figure that has a line of its own. Any other gives only its `vertical-align`.
+/// The `style` of one that is wider than a page.
+pub const FITTED: &str = "max-width:100%";
+/// The `style` of one that has a line of its own. Any other gives only its `vertical-align`.
 pub const OWN_LINE: &str = "display:block;margin:1em auto";
 const FUNCTIONS: &str = "hsl hsla matrix rgb rgba rotate scale skewX skewY translate";
 
@@ -90,7 +92,7 @@ fn check_outermost(name: &str, value: &str, body: &mut Body<'_>) -> Check {
     match name {
         "height" if !is_length(value) => Err(Spelling),
         "height" | "width" => body.check(Role::Image, Kind::of(name), value),
-        "style" => require(is_near || value == OWN_LINE, Style),
+        "style" => require(is_near || [FITTED, OWN_LINE].contains(&value), Style),
         _ => require(matches!(name, "preserveAspectRatio" | "viewBox"), Name),
     }
 }

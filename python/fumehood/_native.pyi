@@ -7,6 +7,9 @@ __all__ = [
     "ALLOWED_TAGS",
     "ALLOWED_URL_SCHEMES",
     "CLEAN_CONTENT_TAGS",
+    "AddressFinder",
+    "BleachLinker",
+    "BleachPolicy",
     "Body",
     "Budget",
     "CleanedMessage",
@@ -298,3 +301,28 @@ class Operation:
 def check_job(job: object) -> None: ...
 def clean_rows(cleaner: Cleaner, first: int, bodies: list[str]) -> list[str | RefusedError]: ...
 def plain_text_to_html(text: str, flowed: bool, delete_space: bool) -> str: ...
+
+@final
+class BleachPolicy:
+    def __new__(
+        cls, origin: CompiledPolicy, strips: bool, keeps_comments: bool, keeps_paths: bool
+    ) -> BleachPolicy: ...
+    def clean(self, text: str, budget: Budget | None) -> str: ...
+
+@final
+class BleachLinker:
+    def __new__(cls, recognized: Sequence[str] | None) -> BleachLinker: ...
+    def linkify(
+        self,
+        text: str,
+        callbacks: Sequence[object],
+        skipped: Sequence[str],
+        urls: object,
+        mailboxes: object | None,
+    ) -> str: ...
+
+@final
+class AddressFinder:
+    """Finds addresses under some top-level domains. It takes the place of a pattern of Bleach's."""
+
+    def __new__(cls, endings: Sequence[str], schemes: Sequence[str] | None) -> AddressFinder: ...

@@ -5,6 +5,7 @@
 //! | `cleaner` | nh3's functions and its `Cleaner`, on `fumehood-ammonia` |
 //! | `options`, `url_relative`, `callbacks` | nh3's keywords: their checks, and the builder made from them |
 //! | `policy`, `context`, `hooks`, `body` | The policies of `fumehood-core`, and what can be read from their output |
+//! | `bleach` | Bleach's `clean` on a policy, and its `linkify` |
 //! | `message` | Whole messages, by `fumehood-mail` |
 //! | `templates` | Templates, by `fumehood-worker` |
 //! | `rows` | Many bodies in one call |
@@ -16,6 +17,7 @@
 #![cfg(feature = "extension")]
 
 mod argument;
+mod bleach;
 mod body;
 mod budget;
 mod callbacks;
@@ -60,6 +62,10 @@ fn native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<hooks::FoundUrl>()?;
     module.add_class::<hooks::FoundAttribute>()?;
     module.add_function(wrap_pyfunction!(policy::plain_text_to_html, module)?)?;
+
+    module.add_class::<bleach::BleachPolicy>()?;
+    module.add_class::<bleach::BleachLinker>()?;
+    module.add_class::<bleach::AddressFinder>()?;
 
     module.add_class::<templates::Supervisor>()?;
     module.add_class::<templates::Operation>()?;

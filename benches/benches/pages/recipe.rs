@@ -6,6 +6,7 @@ use fastrand::Rng;
 use fumehood_fixtures::costly_pages::numbered;
 use serde::{Deserialize, Serialize};
 
+use crate::stage::sanitizer;
 use crate::vocabulary::{Vocabulary, parents};
 
 const BODY_BYTES: [usize; 6] = [4 << 10, 16 << 10, 16 << 10, 16 << 10, 64 << 10, 256 << 10];
@@ -23,6 +24,18 @@ const SELECTORS: &str = "*|*|div|div|.a|.a|.b|.b|.c|.c|td|body|.a>*|.b *|*+*|*~*
     *::first-letter|*::marker";
 const TEXTS: &str = "||a|a|a |aaaaa bbbbb cccccc ddddd |W@|<br>|a<br>|\n|a\n|\t|aא|ب|中|ก|😀|\u{301}|\
     a\u{ad}|\u{2067}(|(|→|&#x4{n};|a<wbr>";
+
+const FIGURE_STARTS: &str = "<svg width=1200 height=800>|<svg width=300 height=200 viewBox='0 0 9 9'>|\
+    <svg width=9999 height=9999 viewBox='0 0 1200 800'>";
+const FIGURE_TARGETS: &str = "<defs><radialGradient id=g spreadMethod=reflect r=.01><stop stop-opacity=.5 />\
+    <stop offset=1 stop-color=red /></radialGradient><clipPath id=c><circle r=900 /><path d='M0 0L9 800 900 9'/></clipPath>\
+    <clipPath id=r><rect width=999 height=999 transform=rotate(3) /></clipPath><path id=p d='M0 0C900 0 0 900 900 700'/></defs>";
+const SHAPES: &str = "rect width=1200 height=800|rect width=1 height=1|circle r=9{n}|line x2=1200 y2=8{n}|use href=#p|\
+    path d='M0 0L1200 800 0 790 1200 9{n}'|path d='m9 9a9 900 9 1 1 9 9t9 9 9 9'|text y=500 font-size=9{n}|text y=9|svg|g";
+const SHAPE_ATTRIBUTES: &str = "fill=url(#g)|stroke=url(#g)|stroke=red|stroke=red|stroke-width=900|stroke-width=9|opacity=.9|\
+    fill-opacity=.1|clip-path=url(#c)|clip-path=url(#r)|stroke-dasharray=.1|stroke-dasharray=9|stroke-linecap=round|\
+    stroke-linejoin=round|stroke-miterlimit=999|transform=scale(1.1)|transform=scale(.01)|transform=rotate({n})|\
+    transform=skewX(89)|font-family=a{n}|overflow=visible|viewBox='0 0 1 1'";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Recipe {
@@ -50,6 +63,9 @@ impl Recipe {
         };
         let bytes = writer.pick(&BODY_BYTES).min(bytes_max);
         let mut runs = Vec::new();
+        if vocabulary.preset == "article" && writer.rng.bool() {
+            return writer.figure();
+        }
         if vocabulary.preset == "mail" {
             for _ in 0..writer.rng.usize(..5) {
                 writer.rule();
@@ -138,6 +154,55 @@ impl<'v> RunWriter<'v> {
         let fitting = bytes_max / self.run.unit().len().max(1);
         self.run.times = fitting.clamp(1, times_max);
         std::mem::take(&mut self.run)
+    }
+
+    /// Groups that nest, and in them as many shapes as a figure keeps.
+    fn figure(&mut self) -> Recipe {
+        let start = self.word(FIGURE_STARTS, '|');
+        self.push([start, FIGURE_TARGETS].concat(), false);
+        let mut runs = vec![self.finish(1, usize::MAX)];
+        for is_group in [true, false] {
+            let shape = if is_group {
+                "g"
+            } else {
+                self.word(SHAPES, '|')
+            };
+            self.push(format!("<{shape}"), false);
+            for _ in 0..self.rng.usize(..6) {
+                let attribute = self.word(SHAPE_ATTRIBUTES, '|');
+                self.push(format!(" {attribute}"), true);
+            }
+            let name = shape.split(' ').next().unwrap();
+            self.push(
+                if is_group {
+                    " >".into()
+                } else {
+                    format!(" >@<path/></{name}>")
+                },
+                false,
+            );
+            let times = if is_group {
+                self.pick(&[1, 1, 8, 90])
+            } else {
+                16_000
+            };
+            runs.push(self.finish(times, 1 << 20));
+        }
+        self.push("</svg>", false);
+        runs.push(self.finish(1, usize::MAX));
+        let mut recipe = Recipe {
+            preset: "article".into(),
+            runs,
+        };
+        let stays = |recipe: &Recipe| {
+            sanitizer("article")
+                .clean(&recipe.body())
+                .is_ok_and(|html| html.as_str().contains("<svg"))
+        };
+        while recipe.runs[2].times > 1 && !stays(&recipe) {
+            recipe.runs[2].times = recipe.runs[2].times * 3 / 4;
+        }
+        recipe
     }
 
     fn rule(&mut self) {

@@ -35,6 +35,7 @@ pub(crate) enum Stop {
     TreeDepth,
     HostSteps,
     Work,
+    DirectionChanges,
     /// The caller's checkpoint or allowance, which says nothing against the body.
     Interrupted,
     /// The gate has turned down what an engine gave it.
@@ -57,6 +58,7 @@ impl Stop {
             Self::TreeDepth => Limit::TreeDepth(budget.tree_depth),
             Self::HostSteps => Limit::HostSteps(budget.host_steps),
             Self::Work => Limit::Work(budget.work),
+            Self::DirectionChanges => Limit::DirectionChanges(super::DIRECTION_CHANGES_MAX),
             Self::Interrupted => return None,
             Self::Rejected => return Some(Refusal::Bug),
         };

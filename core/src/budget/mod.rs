@@ -10,4 +10,5 @@ mod refusal;
 pub(crate) use clock::thread_cpu_time;
 pub use limits::Budget;
 pub(crate) use meter::{Meter, Stop, url_time};
+pub(crate) use refusal::DIRECTION_CHANGES_MAX;
 pub use refusal::{Limit, Refusal};

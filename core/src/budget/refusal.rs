@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+pub(crate) const DIRECTION_CHANGES_MAX: usize = 30_000;
+
 /// Why a body was not cleaned. Short of a bug, it passed a limit of its [`Budget`](crate::Budget). There is no partial output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -42,6 +44,9 @@ pub enum Limit {
     HostSteps(usize),
     /// See [`Budget::with_work`](crate::Budget::with_work).
     Work(usize),
+    /// Changes between left-to-right and right-to-left text in one block, which freeze a browser. Several
+    /// blocks may come to as much in the sum of their squares. No setting lifts it.
+    DirectionChanges(usize),
 }
 
 impl fmt::Display for Limit {
@@ -55,6 +60,9 @@ impl fmt::Display for Limit {
                 f,
                 "{steps} steps on international host names and long URL paths"
             ),
+            Self::DirectionChanges(changes) => {
+                write!(f, "{changes} changes of writing direction in one paragraph")
+            }
             Self::Work(steps) => write!(f, "{steps} steps of work"),
         }
     }

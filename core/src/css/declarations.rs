@@ -19,6 +19,14 @@ pub(crate) struct Declaration<'a> {
     pub(crate) is_important: bool,
 }
 
+pub(crate) fn with_lowercase_names(style: &str) -> String {
+    let written = |own: Declaration<'_>| {
+        let priority = if own.is_important { " !important" } else { "" };
+        [&own.name, ":", own.value.text(), priority, ";"].concat()
+    };
+    declarations(style).map(written).collect()
+}
+
 /// The declarations in their order, without those that a browser skips for their syntax.
 pub(crate) fn declarations(style: &str) -> impl Iterator<Item = Declaration<'_>> {
     let mut rest = style;

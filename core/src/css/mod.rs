@@ -22,7 +22,7 @@ mod style_writer;
 mod value;
 
 pub(crate) use attribute_test::AttributeTest;
-pub(crate) use declarations::{Declaration, declarations, winners};
+pub(crate) use declarations::{Declaration, declarations, winners, with_lowercase_names};
 pub(crate) use escape::push_string;
 pub(crate) use property_filter::{UrlAnswer, filter_properties};
 pub(crate) use sheet::Sheet;

@@ -70,7 +70,7 @@ pub(crate) fn as_typed(
         }
         if is_allowed(name, is_start.then_some(&scanner)) {
             source.add_text(&input[written..start])?;
-            source.add_tag(&input[start..scanner.at])?;
+            source.add_tag(&input[start..scanner.at], is_bleach)?;
             source
                 .text
                 .push_str(if is_start { scanner.raw_text(name) } else { "" });
@@ -105,7 +105,19 @@ impl Source<'_> {
         self.add(&marked, |rest| memchr3(b'&', b'<', b'>', rest))
     }
 
-    fn add_tag(&mut self, typed: &str) -> Result<(), Stop> {
+    fn add_tag(&mut self, typed: &str, is_bleach: bool) -> Result<(), Stop> {
+        // A browser takes `java\u{ad}script:` for a path. Bleach drops it, lest a later step tidy it.
+        if is_bleach && !typed.is_ascii() {
+            let visible = typed.replace(
+                [
+                    '\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{2060}', '\u{feff}',
+                ],
+                "",
+            );
+            if visible.to_ascii_lowercase().contains("script:") {
+                return self.add(&visible, |rest| memchr(b'&', rest));
+            }
+        }
         self.add(typed, |rest| memchr(b'&', rest))
     }
 

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::budget::{Meter, Stop};
 use crate::css::{self, UrlAnswer};
-use crate::html::{StartTag, tag};
+use crate::html::{StartTag, Typing, tag};
 
 /// Each item of a list grows by a base URL or an id prefix. Where the policy repairs such lists, it
 /// leaves out the items past this many.
@@ -312,6 +312,14 @@ impl<'a> AttributeFilter<'a> {
         if properties.clone().next().is_none() {
             return Ok(text_align(value).map(Cow::Borrowed));
         }
+        // Unlike ammonia, Bleach takes a property's name in any letter case.
+        let lowered;
+        let value = if matches!(self.lists.typing, Some(Typing::Bleach { .. })) {
+            lowered = css::with_lowercase_names(value);
+            &lowered
+        } else {
+            value
+        };
         let allows = |name: &str| {
             properties.clone().any(|names| names.contains(name))
                 || (name == "text-align" && self.has(PolicyOption::TextAlign))

@@ -126,6 +126,12 @@ impl Lists {
         self.tags.iter().map(String::as_str).chain(others)
     }
 
+    /// Whether a `style` attribute can make a block inline.
+    pub(crate) fn may_keep_display(&self) -> bool {
+        (self.style_properties.values())
+            .any(|names| names.contains("display") || names.contains("all"))
+    }
+
     /// How tags that are not allowed are read, unless that is as a browser reads them.
     pub(crate) fn typing(&self) -> Option<Typing> {
         let escapes = self.options.has(PolicyOption::EscapeTags);

@@ -56,7 +56,10 @@ pub(super) const ARTICLE_ATTRIBUTES: &[(&str, &str)] = &[
     ("details", "open"),
     ("time", "datetime"),
     ("caption div h1 h2 h3 h4 h5 h6 p", "align"),
-    (FORMULA_TAGS, "displaystyle mathvariant scriptlevel"),
+    (
+        FORMULA_TAGS,
+        "displaystyle mathcolor mathvariant scriptlevel",
+    ),
     ("math", "alttext display"),
     ("menclose", "notation"),
     ("mfenced", "close open separators"),

@@ -1,115 +1,155 @@
-//! What figures may cost a browser to paint, in nanoseconds. It takes each shape to fill its figure and each
-//! line to cross it, so it needs no geometry. The `pages` benchmark has the shapes that the weights come from.
+//! What figures may cost a browser to paint, in nanoseconds. The weights are those of the costliest shapes that
+//! the `pages` benchmark has, painted with no graphics card.
+
+use fumehood_gate::limits::TARGET_BYTES_MAX;
 
 use super::document::Node;
+use super::geometry::{length, numbers, outline, transform};
 
 /// For all figures of a body.
-pub(super) const PAINT_MAX: f32 = 3e9;
+pub(super) const PAINT_MAX: f32 = 2e9;
 /// A browser paints no more than about this of one figure at a time.
 const WINDOW: [f32; 2] = [1280.0, 1200.0];
 
-const PER_ELEMENT: f32 = 20_000.0;
+const PER_ELEMENT: f32 = 30_000.0;
+/// Firefox compares a shape with those before it.
+pub(super) const PER_EARLIER_SHAPE: f32 = 16.0;
 const PER_TEXT: f32 = 200_000.0;
 const PER_FONT: f32 = 2_000_000.0;
-const PER_PIXEL: f32 = 0.6;
-/// For a gradient, an image, a clip or an `opacity`.
-const PER_PIXEL_OF_LAYER: f32 = 4.0;
-const PER_NUMBER_AND_ROW: f32 = 15.0;
-const NUMBERS_PER_GLYPH: f32 = 40.0;
-const NUMBERS_PER_DASH: f32 = 8.0;
+const PER_PIXEL: f32 = 1.3;
+/// For a gradient, an image or an `opacity`.
+const PER_PIXEL_OF_LAYER: f32 = 5.0;
+const PER_PIXEL_OF_EDGE: f32 = 80.0;
+/// For each two edges of one path that go right across the figure.
+const PER_CROSSING: f32 = 6.0;
+const EDGES_PER_GLYPH: f32 = 12.0;
+const EDGES_PER_DASH: f32 = 6.0;
 
-/// The prices in one figure.
+/// The prices at one place in a figure.
 #[derive(Clone, Copy)]
 pub(super) struct Prices {
     area: f32,
-    per_number: f32,
+    side: f32,
+    /// Pixels for one unit of the drawing.
+    scale: f32,
+    /// In those units. None of these gets smaller further in, since a browser may not take a new value.
+    stroke: f32,
+    miter: f32,
+    font: f32,
 }
 
 #[expect(clippy::cast_precision_loss, reason = "they are estimates")]
 impl Prices {
-    pub(super) fn new([width, height]: [f32; 2]) -> Self {
+    pub(super) fn new([width, height]: [f32; 2], scale: f32) -> Self {
         let (width, height) = (width.min(WINDOW[0]), height.min(WINDOW[1]));
         Self {
             area: width * height,
-            per_number: PER_NUMBER_AND_ROW * (20.0 + width.midpoint(height)),
+            side: 20.0 + width.midpoint(height),
+            scale,
+            stroke: 1.0,
+            miter: 4.0,
+            font: 32.0,
         }
     }
 
-    pub(super) fn element(self, node: &Node<'_>) -> f32 {
-        let outline = node.get("d").or(node.get("points")).unwrap_or_default();
-        let own = match node.name {
-            "" => self.per_number * NUMBERS_PER_GLYPH * node.text.len() as f32,
-            "text" | "textPath" | "tspan" => PER_TEXT,
-            "a" | "g" | "switch" | "use" => 0.0,
-            "image" | "svg" | "symbol" => self.layer(),
-            _ => PER_PIXEL * self.area + self.per_number * (16 + numbers(outline).count()) as f32,
-        };
-        let is_translucent = node.get("opacity").is_some_and(|opacity| opacity != "1");
-        PER_ELEMENT + own + if is_translucent { self.layer() } else { 0.0 }
+    /// The same for `node` and what is inside it.
+    pub(super) fn inside(mut self, node: &Node<'_>) -> Self {
+        if node.parent.is_some() {
+            self.scale *= node
+                .get("transform")
+                .and_then(transform)
+                .map_or(1.0, |(_, scale)| scale);
+            if node.get("viewBox").or(node.get("clipPathUnits")).is_some() || self.scale.is_nan() {
+                self.scale = f32::INFINITY;
+            }
+        }
+        for (most, name) in [
+            (&mut self.stroke, "stroke-width"),
+            (&mut self.miter, "stroke-miterlimit"),
+            (&mut self.font, "font-size"),
+        ] {
+            *most = most.max(node.get(name).map_or(0.0, length));
+        }
+        self
     }
 
-    pub(super) fn layer(self) -> f32 {
-        PER_PIXEL_OF_LAYER * self.area
+    /// `gradients` is how many of its fill and its stroke are one.
+    pub(super) fn element(self, node: &Node<'_>, gradients: usize) -> f32 {
+        let per_pixel = PER_PIXEL + PER_PIXEL_OF_LAYER * gradients as f32;
+        let (own, area) = match node.name {
+            "" => {
+                let size = self.pixels(self.font + self.stroke * self.miter);
+                let glyph = PER_PIXEL_OF_EDGE * EDGES_PER_GLYPH * size.min(self.side)
+                    + per_pixel * (size * size).min(self.area);
+                (glyph * node.text.len() as f32, 0.0)
+            }
+            "text" | "textPath" | "tspan" => (PER_TEXT, self.area),
+            "a" | "g" | "switch" | "use" => (0.0, self.area),
+            "image" | "svg" | "symbol" => (PER_PIXEL_OF_LAYER * self.area, self.area),
+            _ => {
+                let ((length, count), corner) = (outline(node), self.stroke * self.miter);
+                let area = self.pixels(length + 2.0 * corner).powi(2).min(self.area);
+                let edges = self
+                    .pixels(length + count as f32 * corner)
+                    .min(count as f32 * self.side);
+                (per_pixel * area + self.edges(edges + count as f32), area)
+            }
+        };
+        let is_translucent = node.get("opacity").is_some_and(|opacity| opacity != "1");
+        PER_ELEMENT
+            + own
+            + if is_translucent {
+                PER_PIXEL_OF_LAYER * area
+            } else {
+                0.0
+            }
+    }
+
+    /// For one use of a clip with these `parts`. A browser needs no mask for one rectangle.
+    pub(super) fn clip(self, parts: &[&Node<'_>]) -> f32 {
+        match parts {
+            [only] if only.name == "rect" && only.get("rx").or(only.get("ry")).is_none() => {
+                PER_ELEMENT + 0.2 * self.area
+            }
+            _ => parts
+                .iter()
+                .map(|part| {
+                    Self {
+                        scale: f32::INFINITY,
+                        ..self
+                    }
+                    .element(part, 0)
+                })
+                .sum(),
+        }
+    }
+
+    /// For a reference, whatever it turns out to stand for.
+    pub(super) fn any_target(self) -> f32 {
+        self.edges((TARGET_BYTES_MAX / 2) as f32 * self.side) + 8.0 * PER_PIXEL_OF_LAYER * self.area
     }
 
     pub(super) fn fonts(family: &str) -> f32 {
         PER_FONT * family.split(',').count() as f32
     }
 
-    /// For drawing `shape` with `dashes`. It has no end where a unit makes that impossible to tell.
-    pub(super) fn dashes(self, shape: &Node<'_>, dashes: &str) -> f32 {
-        let has_unit = |value: &str| {
-            value
-                .replace("px", "")
-                .contains(|next: char| next == '%' || next.is_alphabetic())
-        };
-        let sides = "height r rx ry width x1 x2 y1 y2"
-            .split(' ')
-            .filter_map(|name| shape.get(name));
-        if has_unit(dashes)
-            || sides.clone().any(has_unit)
-            || matches!(shape.name, "text" | "textPath" | "tspan")
-        {
+    /// For drawing `shape` with the dashes of `pattern`.
+    pub(super) fn dashes(self, shape: &Node<'_>, pattern: &str) -> f32 {
+        let period = 2.0 * length(pattern) / numbers(pattern).count() as f32;
+        if !period.is_normal() || matches!(shape.name, "text" | "textPath" | "tspan") {
             return f32::INFINITY;
         }
-        let outline = shape.get("d").or(shape.get("points")).unwrap_or_default();
-        let length =
-            if outline.contains(|next: char| next.is_alphabetic() && !"CLMQZz".contains(next)) {
-                8.0 * numbers(outline).map(f32::abs).sum::<f32>()
-            } else {
-                // The way back to the start is no longer than the way out.
-                2.0 * numbers(outline)
-                    .zip(numbers(outline).skip(2))
-                    .map(|(from, to)| (to - from).abs())
-                    .sum::<f32>()
-            };
-        let length = length + 8.0 * sides.flat_map(numbers).map(f32::abs).sum::<f32>();
-        let mean = numbers(dashes).sum::<f32>() / numbers(dashes).count() as f32;
-        let cost = self.per_number * NUMBERS_PER_DASH * length / (2.0 * mean);
-        if cost >= 0.0 { cost } else { f32::INFINITY }
+        let edge = (8.0 + self.pixels(self.stroke)).min(self.side);
+        self.edges(EDGES_PER_DASH * edge * outline(shape).0 / period)
     }
-}
 
-/// Those in `text`, where `1-2.5.5` is three.
-pub(super) fn numbers(mut text: &str) -> impl Iterator<Item = f32> {
-    std::iter::from_fn(move || {
-        text = &text[text.find(|next: char| next.is_ascii_digit() || "-.".contains(next))?..];
-        let (mut has_point, mut last) = (false, b'e');
-        let length = text.bytes().enumerate().position(|(at, byte)| {
-            let belongs = match byte {
-                b'.' => !std::mem::replace(&mut has_point, true),
-                b'+' | b'-' => last | 0x20 == b'e',
-                b'e' | b'E' => text
-                    .as_bytes()
-                    .get(at + 1)
-                    .is_some_and(|next| !next.is_ascii_alphabetic()),
-                _ => byte.is_ascii_digit(),
-            };
-            last = byte;
-            !belongs
-        });
-        let number;
-        (number, text) = text.split_at(length.unwrap_or(text.len()));
-        Some(number.parse().unwrap_or(0.0))
-    })
+    fn edges(self, pixels: f32) -> f32 {
+        PER_PIXEL_OF_EDGE * pixels + PER_CROSSING * (pixels / self.side).powi(2)
+    }
+
+    fn pixels(self, units: f32) -> f32 {
+        Some(units * self.scale)
+            .filter(|pixels| !pixels.is_nan())
+            .unwrap_or(f32::INFINITY)
+    }
 }

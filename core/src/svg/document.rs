@@ -15,7 +15,7 @@ use crate::html::{Name, Opening, RawName, Scanner, TextKind, decode, tag};
 pub(super) const DEPTH_MAX: usize = 100;
 /// What is read and not written. Those from `desc` on have content that is no drawing.
 const OTHER_ELEMENTS: &str =
-    "a switch symbol textPath desc foreignObject metadata script style title";
+    "a pattern switch symbol textPath desc foreignObject metadata script style title";
 const OTHER_ATTRIBUTES: &str = "aria-hidden aria-label class display hidden href id style";
 /// MathJax marks these for its page's sheet, which draws the rules of a table and lets a label stand out.
 const MATHJAX_STYLES: [(&str, &str); 4] = [
@@ -92,6 +92,14 @@ impl<'i> Document<'i> {
             }
         }
         Ok(reader.document)
+    }
+
+    /// What `node` stands for if it is a `use`, and otherwise itself.
+    pub(super) fn drawn_by<'n>(&'n self, node: &'n Node<'i>, root: &Root) -> &'n Node<'i> {
+        let target = node
+            .get("href")
+            .and_then(|href| self.find(href.strip_prefix('#')?, root));
+        target.map_or(node, |target| &self.nodes[target])
     }
 
     /// The node that `id` means in a figure. Tools give the same short ids to the parts of every figure that

@@ -4,9 +4,10 @@
 use fumehood_gate::limits::{SHAPES_MAX, SHAPES_PER_REFERENCE};
 use fumehood_gate::svg::{GEOMETRY, PRESENTATION, is_plain};
 
-use super::cost::{PAINT_MAX, Prices, numbers};
+use super::cost::{PAINT_MAX, PER_EARLIER_SHAPE, Prices};
 use super::document::{DEPTH_MAX, Document, Node, Root};
 use super::frame::Frame;
+use super::geometry::{numbers, transform};
 use super::styles::listed;
 use super::targets::Targets;
 use crate::budget::{Meter, Stop};
@@ -18,8 +19,6 @@ use crate::policy::{AttributeFilter, PolicyOption};
 pub(super) const SHAPES: &str = "path circle ellipse line polygon polyline rect";
 /// Beside the input's length, for the copies that take the place of `use`.
 const GROWTH_BYTES_MAX: usize = 2 << 20;
-/// Another body on the page can have a larger shape under the same id, so further ones are copied too.
-const USES_MAX: usize = 1000;
 const WORK_PER_ELEMENT: usize = 400;
 const WORK_PER_BYTE: usize = 24;
 
@@ -40,7 +39,6 @@ impl From<Stop> for Failure {
 struct Spare {
     paint: f32,
     shapes: usize,
-    uses: usize,
 }
 
 /// The figures of one body.
@@ -53,6 +51,8 @@ pub(super) struct Figures<'d> {
     spare: Spare,
     /// A figure that fails has used these all the same.
     spare_bytes: usize,
+    /// How many shapes the figure at hand has so far.
+    drawn: f32,
     pub(super) is_simplified: bool,
 }
 
@@ -89,25 +89,26 @@ impl<'d> Figures<'d> {
             spare: Spare {
                 paint: PAINT_MAX,
                 shapes: SHAPES_MAX,
-                uses: USES_MAX,
             },
             spare_bytes: meter.input_bytes + GROWTH_BYTES_MAX,
+            drawn: 0.0,
             is_simplified: false,
         }
     }
 
     pub(super) fn write(&mut self, root: &'d Root) -> Result<String, Failure> {
         let svg = &self.document.nodes[root.nodes.start];
-        let Frame { start_tag, size } = Frame::of(svg, root).ok_or(Failure::NotAFigure)?;
+        let Frame { start_tag, prices } = Frame::of(svg, root).ok_or(Failure::NotAFigure)?;
         let place = Place {
             root,
-            prices: Prices::new(size),
+            prices,
             depth: 0,
             is_in_text: false,
             dashes: None,
             has_gradient: [false; 2],
         };
         let (spare, mut content) = (self.spare, String::new());
+        self.drawn = 0.0;
         let drawn = self.element(svg, place, &mut content);
         let (definitions, shapes) = self.targets.take();
         let drawn = drawn.and_then(|()| self.spend(0.0, shapes + 2, definitions.len()));
@@ -158,11 +159,7 @@ impl<'d> Figures<'d> {
             "g" | "svg" | "text" | "tspan" => node.name,
             "" if place.is_in_text => {
                 escape_text(&node.text, |escaped| out.push_str(escaped));
-                let paint = if node.text.is_empty() {
-                    0.0
-                } else {
-                    place.prices.element(node)
-                };
+                let paint = place.prices.element(node, place.gradients());
                 return self.spend(paint, 0, 1 + node.text.len());
             }
             other if listed(SHAPES, other).is_some() => other,
@@ -177,29 +174,25 @@ impl<'d> Figures<'d> {
             .attributes
             .iter()
             .map(|(name, value)| name.len() + value.len());
-        self.spend(
-            place.prices.element(node),
-            1,
-            name.len() + bytes.sum::<usize>(),
-        )?;
+        self.spend(0.0, 1, name.len() + bytes.sum::<usize>())?;
         let mut attributes = self.presentation(node, &mut place)?;
+        self.spend(place.prices.element(node, place.gradients()), 0, 0)?;
+        if name != "g" {
+            self.drawn += 1.0;
+            self.spare.paint -= PER_EARLIER_SHAPE * self.drawn;
+        }
         let mut children = &node.children[..];
         if name == "image" {
             push_attribute(&mut attributes, "href", &image_url(node));
         } else if let ("use", Some(target)) = (name, target) {
             let shape = &self.document.nodes[target];
-            let may_stay = self.spare.uses > 0 && place.dashes.is_none();
-            if let Some(id) = may_stay
-                .then(|| self.targets.shape(target))
-                .transpose()?
-                .flatten()
+            if place.dashes.is_none()
+                && let Some(id) = self.targets.shape(target, place.prices)?
             {
-                self.spare.uses -= 1;
-                self.spend(
-                    place.prices.element(shape) + gradient_cost(place),
-                    SHAPES_PER_REFERENCE,
-                    0,
-                )?;
+                self.meter
+                    .work_per_byte(WORK_PER_BYTE, shape.get("d").map_or(0, str::len))?;
+                let paint = place.prices.inside(shape).element(shape, place.gradients());
+                self.spend(paint, SHAPES_PER_REFERENCE, 0)?;
                 push_attribute(&mut attributes, "href", &format!("#{id}"));
                 children = &[];
             } else {
@@ -248,21 +241,19 @@ impl<'d> Figures<'d> {
                 .next()
                 .unwrap_or(0.0)
         };
-        let transform = user
+        let (own, _) = user
             .get("transform")
-            .filter(|own| is_plain(own))
+            .and_then(transform)
             .unwrap_or_default();
+        let (whole, _) = transform(&format!("{own}translate({} {})", offset("x"), offset("y")))
+            .ok_or(Failure::TooCostly)?;
         let mut start_tag = ["<g", attributes].concat();
-        push_attribute(
-            &mut start_tag,
-            "transform",
-            &format!("{transform} translate({} {})", offset("x"), offset("y")),
-        );
+        push_attribute(&mut start_tag, "transform", &whole);
         let start = out.len();
         out.extend([&start_tag, ">"]);
         if target.name == "symbol" {
             self.spend(
-                place.prices.element(target),
+                place.prices.element(target, 0),
                 1,
                 target.attributes.iter().map(|(_, own)| own.len()).sum(),
             )?;
@@ -302,6 +293,7 @@ impl<'d> Figures<'d> {
         place: &mut Place<'d>,
     ) -> Result<String, Failure> {
         let (mut written, is_outermost) = (String::new(), node.parent.is_none());
+        place.prices = place.prices.inside(node);
         let mut dashes = node
             .get("stroke-dasharray")
             .filter(|own| is_plain(own) && !own.is_empty());
@@ -326,7 +318,8 @@ impl<'d> Figures<'d> {
                 "overflow" if is_outermost => continue,
                 "stroke-dasharray" => continue,
                 "clip-path" | "fill" | "stroke" => {
-                    self.targets.reference(name, &mut value, place.root)?
+                    self.targets
+                        .reference(name, &mut value, place.root, place.prices)?
                 }
                 "font-family" if self.fonts.insert(value) => {
                     self.spend(Prices::fonts(value), 0, 0).map(|()| None)?
@@ -340,17 +333,27 @@ impl<'d> Figures<'d> {
             }
             if let Some((id, target)) = reference {
                 let parts = target.children.iter().filter(|_| *name == "clip-path");
-                let cost: f32 = parts
-                    .map(|&part| place.prices.element(&self.document.nodes[part]))
-                    .sum();
-                self.spend(cost, SHAPES_PER_REFERENCE, 0)?;
+                let parts: Vec<_> = parts
+                    .map(|&part| {
+                        self.document
+                            .drawn_by(&self.document.nodes[part], place.root)
+                    })
+                    .collect();
+                self.meter.work(
+                    WORK_PER_BYTE
+                        * parts
+                            .iter()
+                            .filter_map(|part| part.get("d"))
+                            .map(str::len)
+                            .sum::<usize>(),
+                )?;
+                self.spend(place.prices.clip(&parts), SHAPES_PER_REFERENCE, 0)?;
                 push_attribute(&mut written, name, &format!("url(#{id})"));
             } else if is_plain(value) {
                 push_attribute(&mut written, name, value);
             }
         }
         push_attribute(&mut written, "stroke-dasharray", dashes.unwrap_or_default());
-        self.spend(if is_drawn { gradient_cost(*place) } else { 0.0 }, 0, 0)?;
         Ok(written)
     }
 
@@ -364,13 +367,10 @@ impl<'d> Figures<'d> {
     }
 }
 
-fn gradient_cost(place: Place<'_>) -> f32 {
-    place
-        .has_gradient
-        .into_iter()
-        .filter(|&has| has)
-        .map(|_| place.prices.layer())
-        .sum()
+impl Place<'_> {
+    fn gradients(self) -> usize {
+        self.has_gradient.into_iter().map(usize::from).sum()
+    }
 }
 
 fn image_url(image: &Node<'_>) -> String {
@@ -383,7 +383,9 @@ fn image_url(image: &Node<'_>) -> String {
 
 pub(super) fn push_geometry(out: &mut String, node: &Node<'_>) {
     for (name, value) in &node.attributes {
-        if listed(GEOMETRY, name).is_some() && is_plain(value) {
+        if *name == "transform" {
+            push_attribute(out, name, &transform(value).unwrap_or_default().0);
+        } else if listed(GEOMETRY, name).is_some() && is_plain(value) {
             push_attribute(out, name, value);
         }
     }

@@ -3,10 +3,11 @@
 use std::fmt::Write;
 
 use fumehood_gate::escape_value;
-use fumehood_gate::svg::{OWN_LINE, is_length};
+use fumehood_gate::svg::{FITTED, OWN_LINE, is_length};
 
-use super::cost::numbers;
+use super::cost::Prices;
 use super::document::{Node, Root};
+use super::geometry::numbers;
 
 /// A decoration up to this size, in pixels, is an icon: it needs its site's styles to make sense.
 const ICON_MAX: f32 = 48.0;
@@ -18,8 +19,7 @@ const LABEL_CHARS_MAX: usize = 500;
 
 pub(super) struct Frame {
     pub(super) start_tag: String,
-    /// In pixels.
-    pub(super) size: [f32; 2],
+    pub(super) prices: Prices,
 }
 
 impl Frame {
@@ -29,7 +29,11 @@ impl Frame {
             .take(5)
             .collect();
         let ratio = match view[..] {
-            [_, _, width, height] if width > 0.0 && height > 0.0 => Some(width / height),
+            [_, _, width, height]
+                if width > 0.0 && height > 0.0 && view.iter().all(|own| own.abs() < 1e9) =>
+            {
+                Some(width / height)
+            }
             _ => None,
         };
         let stated = |name| {
@@ -69,6 +73,9 @@ impl Frame {
         });
         let style = if root.has_own_line || svg.get("style") == Some(OWN_LINE) {
             Some(OWN_LINE.to_owned())
+        } else if size[0] > PAGE_WIDTH {
+            // KaTeX makes its bars 400 em long, for its own styles to cut.
+            Some(FITTED.to_owned())
         } else {
             shift.map(|shift| format!("vertical-align:{shift}"))
         };
@@ -95,7 +102,9 @@ impl Frame {
             }
         }
         start_tag.push('>');
-        Some(Self { start_tag, size })
+        let scale = ratio.map_or(1.0, |_| (size[0] / view[2]).max(size[1] / view[3]));
+        let prices = Prices::new(size, scale);
+        Some(Self { start_tag, prices })
     }
 }
 

@@ -1,11 +1,16 @@
 //! The shapes, gradients and clips that figures refer to. Each is written small and flat, as the gate asks, and
 //! under an id that nothing else in the body's figures has.
+//!
+//! Another body on the page can have a costlier target under the same id, and a browser takes the first. So once
+//! the references could cost too much that way, the rest go to a twin whose id ends in a hash of its markup.
 
 use std::rc::Rc;
 
 use fumehood_gate::limits::TARGET_BYTES_MAX;
 use fumehood_gate::svg::{PRESENTATION, is_plain};
+use sha2::{Digest, Sha256};
 
+use super::cost::{PAINT_MAX, Prices};
 use super::document::{Document, Node, Root};
 use super::figure::{SHAPES, push_attribute, push_geometry};
 use super::styles::listed;
@@ -15,6 +20,7 @@ use crate::hashing::{HashMap, HashSet};
 /// One gradient can take its stops and attributes from another.
 const ANCESTORS_MAX: usize = 4;
 const STOPS_MAX: usize = 20;
+const HASH_BYTES: usize = 12;
 const ID_BYTES_MAX: usize = 64;
 const WORK_PER_BYTE: usize = 24;
 
@@ -28,11 +34,13 @@ pub(super) struct Targets<'d> {
     document: &'d Document<'d>,
     prefix: &'d str,
     meter: &'d Meter<'d>,
-    /// By node. `None` for one that is too large.
-    written: HashMap<usize, Option<Target>>,
+    /// By node, with its twin. `None` for one that is too large.
+    written: HashMap<usize, Option<[Target; 2]>>,
     /// What each id stands for, without the id.
     taken: HashMap<String, String>,
     renamed: usize,
+    /// What references by the plain ids may still cost.
+    spare_paint: f32,
     /// Of the figure at hand. Each has its own copy, since the repairs may remove any other.
     definitions: String,
     defined: HashSet<Rc<str>>,
@@ -47,6 +55,7 @@ impl<'d> Targets<'d> {
             written: HashMap::default(),
             taken: HashMap::default(),
             renamed: 0,
+            spare_paint: PAINT_MAX / 2.0,
             definitions: String::new(),
             defined: HashSet::default(),
         }
@@ -62,9 +71,9 @@ impl<'d> Targets<'d> {
     }
 
     /// The id of the node at `index`, if it is one small shape that costs nothing special.
-    pub(super) fn shape(&mut self, index: usize) -> Result<Option<Rc<str>>, Stop> {
+    pub(super) fn shape(&mut self, index: usize, prices: Prices) -> Result<Option<Rc<str>>, Stop> {
         let node = &self.document.nodes[index];
-        self.define(index, || {
+        self.define(index, prices, || {
             let is_special = |(name, value): &(_, _)| {
                 matches!(*name, "display" | "stroke-dasharray")
                     || !is_plain(AsRef::<str>::as_ref(value))
@@ -79,8 +88,9 @@ impl<'d> Targets<'d> {
     pub(super) fn reference(
         &mut self,
         name: &str,
-        value: &mut &str,
+        value: &mut &'d str,
         root: &Root,
+        prices: Prices,
     ) -> Result<Option<(Rc<str>, &'d Node<'d>)>, Stop> {
         let Some((url, fallback)) = value
             .strip_prefix("url(")
@@ -114,37 +124,48 @@ impl<'d> Targets<'d> {
         let target = &nodes[index];
         let id = match (name, target.name) {
             ("clip-path", "clipPath") if target.children.len() <= STOPS_MAX => {
-                self.define(index, || {
-                    let parts = children(target).map(|part| linked(part).unwrap_or(part));
+                self.define(index, prices, || {
+                    let parts = children(target).map(|part| document.drawn_by(part, root));
                     let parts = parts.map(|part| listed(SHAPES, part.name).map(|_| whole(part)));
                     Some(attributes(target) + ">" + &parts.collect::<Option<String>>()?)
                 })
             }
-            ("fill" | "stroke", "linearGradient" | "radialGradient") => self.define(index, || {
-                let chain =
-                    std::iter::successors(Some(target), |own| linked(own)).take(ANCESTORS_MAX);
-                let mut merged = Node {
-                    attributes: Vec::new(),
-                    text: "".into(),
-                    children: Vec::new(),
-                    ..*target
-                };
-                for (name, value) in chain.clone().flat_map(|own| &own.attributes) {
-                    meter.note_work(WORK_PER_BYTE * value.len());
-                    if merged.get(name).is_none() {
-                        merged.set(name, (&**value).into());
+            ("fill" | "stroke", "linearGradient" | "radialGradient") => {
+                self.define(index, prices, || {
+                    let chain =
+                        std::iter::successors(Some(target), |own| linked(own)).take(ANCESTORS_MAX);
+                    let mut merged = Node {
+                        attributes: Vec::new(),
+                        text: "".into(),
+                        children: Vec::new(),
+                        ..*target
+                    };
+                    for (name, value) in chain.clone().flat_map(|own| &own.attributes) {
+                        meter.note_work(WORK_PER_BYTE * value.len());
+                        if merged.get(name).is_none() {
+                            merged.set(name, (&**value).into());
+                        }
                     }
-                }
-                let owner = { chain }.find(|own| !own.children.is_empty())?;
-                let last = owner.children.len() - 1;
-                let picked = (0..=last.min(STOPS_MAX))
-                    .map(|stop| &nodes[owner.children[stop * last / last.clamp(1, STOPS_MAX)]]);
-                let stops: String = picked
-                    .filter(|stop| stop.name == "stop")
-                    .map(whole)
-                    .collect();
-                Some(attributes(&merged) + ">" + &stops)
-            }),
+                    let owner = { chain }.find(|own| !own.children.is_empty())?;
+                    let last = owner.children.len() - 1;
+                    let picked = (0..=last.min(STOPS_MAX))
+                        .map(|stop| &nodes[owner.children[stop * last / last.clamp(1, STOPS_MAX)]]);
+                    let stops: String = picked
+                        .filter(|stop| stop.name == "stop")
+                        .map(whole)
+                        .collect();
+                    Some(attributes(&merged) + ">" + &stops)
+                })
+            }
+            // A hatched bar is still a bar in one colour.
+            ("fill" | "stroke", "pattern") => {
+                *value = children(target)
+                    .take(1)
+                    .find_map(|first| first.get("fill"))
+                    .filter(|own| *own != "none")
+                    .unwrap_or("gray");
+                Ok(None)
+            }
             _ => Ok(None),
         };
         Ok(id?.map(|id| (id, target)))
@@ -154,6 +175,7 @@ impl<'d> Targets<'d> {
     fn define(
         &mut self,
         index: usize,
+        prices: Prices,
         write: impl FnOnce() -> Option<String>,
     ) -> Result<Option<Rc<str>>, Stop> {
         if !self.written.contains_key(&index) {
@@ -165,11 +187,13 @@ impl<'d> Targets<'d> {
                         node.get("id").unwrap_or_default(),
                         [node.name, &rest].concat(),
                     );
-                    let markup = format!(r#"<{0} id="{id}"{rest}</{0}>"#, node.name);
-                    (markup.len() <= TARGET_BYTES_MAX).then(|| Target {
+                    let hash =
+                        hex::encode(&Sha256::digest([node.name, &rest].concat())[..HASH_BYTES]);
+                    let both = [id.clone(), format!("{id}:{hash}")].map(|id| Target {
+                        markup: format!(r#"<{0} id="{id}"{rest}</{0}>"#, node.name).into(),
                         id: id.into(),
-                        markup: markup.into(),
-                    })
+                    });
+                    (both[1].markup.len() <= TARGET_BYTES_MAX).then_some(both)
                 });
             self.meter.work_per_byte(
                 WORK_PER_BYTE,
@@ -177,7 +201,10 @@ impl<'d> Targets<'d> {
             )?;
             self.written.insert(index, target);
         }
-        let target = self.written[&index].clone();
+        let target = self.written[&index].as_ref().map(|both| {
+            self.spare_paint -= prices.any_target();
+            both[usize::from(self.spare_paint < 0.0)].clone()
+        });
         if let Some(Target { id, markup }) = &target
             && self.defined.insert(Rc::clone(id))
         {
@@ -189,7 +216,10 @@ impl<'d> Targets<'d> {
 
     fn name(&mut self, written: &str, content: String) -> String {
         let own = written.strip_prefix(self.prefix).unwrap_or(written).chars();
-        let own = own.filter(|next| next.is_ascii_alphanumeric() || "-._".contains(*next));
+        // Only a twin's id has a colon after the prefix.
+        let own = own
+            .take_while(|next| *next != ':')
+            .filter(|next| next.is_ascii_alphanumeric() || "-._".contains(*next));
         let mut id: String = self.prefix.chars().chain(own.take(ID_BYTES_MAX)).collect();
         while self.taken.get(&id).is_some_and(|other| *other != content) {
             self.renamed += 1;

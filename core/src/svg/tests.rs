@@ -61,6 +61,6 @@ fn svg_is_found_at_every_offset_in_any_case() {
 
 #[test]
 fn numbers_end_where_a_browser_ends_them() {
-    let numbers: Vec<_> = cost::numbers("M1-2.5.5e1,3em -").collect();
-    assert_eq!(numbers, [1.0, -2.5, 5.0, 3.0, 0.0]);
+    let numbers: Vec<_> = geometry::numbers("M1-2.5.5e1,3em").collect();
+    assert_eq!(numbers, [1.0, -2.5, 5.0, 3.0]);
 }

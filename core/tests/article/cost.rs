@@ -67,3 +67,29 @@ fn a_copy_pays_nothing_for_what_is_not_read_again() {
         }
     }
 }
+
+#[test]
+fn no_shape_aimed_at_a_forums_options_costs_more_for_each_byte_when_it_is_longer() {
+    use fumehood_core::PolicyOption::{EscapeTags, LinkBareDomains, LinkMailAddresses};
+    use fumehood_core::{Attempt, Budget, Context, Outcome, Refusal};
+
+    let policy =
+        Policy::article()
+            .into_builder()
+            .enable([EscapeTags, LinkBareDomains, LinkMailAddresses]);
+    let sanitizer = Sanitizer::new().with_policy(policy.allow_any_frame(true).build().unwrap());
+    let sanitizer = sanitizer.with_budget(Budget::DEFAULT.with_cpu_time(None));
+    for shape in fumehood_fixtures::hostile_forum::SHAPES {
+        let [short, long] = [8 << 10, 64 << 10]
+            .map(|bytes| sanitizer.attempt(&shape.body(bytes), &Context::new(), Attempt::new()));
+        let is_bounded = match long.outcome {
+            Outcome::Html(_) => long.work <= 16 * short.work,
+            ref refused => matches!(refused, Outcome::Refused(Refusal::TooSlow { .. })),
+        };
+        assert!(
+            is_bounded,
+            "{}: {} and {}",
+            shape.name, short.work, long.work
+        );
+    }
+}

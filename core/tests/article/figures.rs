@@ -130,7 +130,7 @@ fn a_costly_figure_goes_and_its_neighbours_stay() {
     for content in [
         &*laughs,
         "<g id=a><use href=#a /></g>",
-        &"<rect opacity=.5 />".repeat(9000),
+        &"<rect width=999 height=999 />".repeat(9000),
     ] {
         let body = format!(
             "<svg width=90 height=90><path/></svg>a<svg width=999 height=999>{content}</svg>b"
@@ -148,6 +148,36 @@ fn a_costly_figure_goes_and_its_neighbours_stay() {
     check_content(
         "<line x2=90 stroke-dasharray=3,2 />",
         r#"<line stroke-dasharray="3,2" x2="90"></line>"#,
+    );
+}
+
+#[test]
+fn a_plot_of_thousands_of_small_marks_stays_and_another_body_cannot_replace_them() {
+    let body = |mark: &str, id: &str| {
+        let marks = format!("<use href=#{id} opacity=1 clip-path=url(#c) />").repeat(4000);
+        let body = format!(
+            "<svg width=600 height=400><clipPath id=c><rect/></clipPath><path id={id} d='{mark}'/>{marks}</svg>"
+        );
+        settled(&Policy::article(), &context(), &body).to_string()
+    };
+    let html = body("M0 0 L3 3 L0 3z", "a");
+    assert_eq!(html.matches("<use").count(), 4000);
+    assert!(html.matches(r##"href="#user-content-a""##).count() < 100);
+    let id = html
+        .rsplit("href=\"#")
+        .next()
+        .unwrap()
+        .split('"')
+        .next()
+        .unwrap();
+    assert!(!body("M0 0 L4 4", id).contains(id));
+}
+
+#[test]
+fn a_pattern_gives_way_to_its_first_colour() {
+    check_content(
+        "<pattern id=a><rect fill=tan /></pattern><path fill=url(#a) />",
+        r#"<path fill="tan"></path>"#,
     );
 }
 

@@ -211,3 +211,49 @@ fn an_inline_image_goes_if_it_declares_far_more_than_it_holds() {
         }
     }
 }
+
+#[test]
+fn a_block_that_changes_direction_too_often_is_refused_and_many_blocks_are_not() {
+    let refusal = |policy: Policy, start: &str, unit: &str, times| {
+        let sanitizer = Sanitizer::new()
+            .with_policy(policy)
+            .with_budget(fumehood_core::Budget::UNLIMITED);
+        sanitizer
+            .clean(&(start.to_owned() + &unit.repeat(times)))
+            .err()
+            .map(|refusal| refusal.to_string())
+    };
+    let refused = Some(
+        "cleaning the body passed the limit of 30000 changes of writing direction in one paragraph"
+            .to_owned(),
+    );
+    for (start, unit) in [
+        ("", "aא"),
+        ("", "ب<br>a"),
+        ("א", "1 "),
+        ("", "٣ "),
+        ("<bdo dir=RTL>", "a<br>"),
+        ("", "<bdo dir=rtl>a</bdo>b"),
+        ("<b>", "<p>aא</p>"),
+        ("", "\u{202e}a\u{202c}"),
+    ] {
+        assert_eq!(
+            refusal(Policy::default(), start, unit, 15_100),
+            refused,
+            "{unit}"
+        );
+    }
+    assert_eq!(refusal(Policy::mail(), "", "<p>aא", 15_100), refused);
+    for (start, unit, times) in [
+        ("", "aא", 14_900),
+        ("", "<p>aא1 ", 40_000),
+        ("", "אב, ", 40_000),
+        ("א a", "1 ", 40_000),
+    ] {
+        assert_eq!(
+            refusal(Policy::default(), start, unit, times),
+            None,
+            "{unit}"
+        );
+    }
+}
