@@ -71,7 +71,7 @@ fn a_copy_pays_nothing_for_what_is_not_read_again() {
 #[test]
 fn no_shape_aimed_at_a_forums_options_costs_more_for_each_byte_when_it_is_longer() {
     use fumehood_core::PolicyOption::{EscapeTags, LinkBareDomains, LinkMailAddresses};
-    use fumehood_core::{Attempt, Budget, Context, Outcome, Refusal};
+    use fumehood_core::{Attempt, Outcome};
 
     let policy =
         Policy::article()

@@ -1,6 +1,6 @@
 //! What changes in ammonia's bytes so that they pass the gate.
 
-use fumehood_core::{Context, Policy};
+use fumehood_core::{Context, Policy, Sanitizer};
 
 use crate::properties::same_from_every_engine;
 

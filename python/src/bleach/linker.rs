@@ -113,7 +113,7 @@ impl Pass<'_> {
             (Piece::End(name), _) if name == "a" => return self.end_link(),
             (Piece::Start(name, _), _) => self.open_skipped += is_skipped(&name),
             (Piece::End(name), _) => {
-                self.open_skipped = self.open_skipped.saturating_sub(is_skipped(&name))
+                self.open_skipped = self.open_skipped.saturating_sub(is_skipped(&name));
             }
             (Piece::Text, Some(link)) => link.text.push_str(&decode_text(source)),
             (Piece::Text, None) if self.open_skipped == 0 => {
@@ -134,7 +134,7 @@ impl Pass<'_> {
         let content = self.out.split_off(link.content_start);
         match self.ask(link.attributes, &link.text, false)? {
             Some((attributes, text)) => {
-                self.write_link(&attributes, &text, (text == link.text).then_some(&content))
+                self.write_link(&attributes, &text, (text == link.text).then_some(&content));
             }
             None => self.out.push_str(&content),
         }
