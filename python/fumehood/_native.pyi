@@ -17,6 +17,7 @@ __all__ = [
     "CompiledPolicy",
     "File",
     "FoundAttribute",
+    "FoundLink",
     "FoundUrl",
     "MessageError",
     "Operation",
@@ -228,6 +229,20 @@ class FoundAttribute:
     @property
     def value(self) -> str:
         """Decoded. An id has its prefix."""
+    @property
+    def values(self) -> dict[str, str]:
+        """The `values` of the body's context."""
+
+@final
+class FoundLink:
+    """An address in text, about to become a link."""
+
+    @property
+    def url(self) -> str:
+        """Where it would lead. Text with no scheme gets `https://` or `mailto:`."""
+    @property
+    def text(self) -> str:
+        """The address as it was typed."""
     @property
     def values(self) -> dict[str, str]:
         """The `values` of the body's context."""

@@ -41,7 +41,7 @@ class Policy:
         """Starts from a preset, and changes it.
 
         Args:
-            preset: `"default"`, `"empty"`, `"article"` or `"mail"`.
+            preset: `"default"`, `"empty"`, `"broad"`, `"article"` or `"mail"`.
             budget: What one clean may cost, or `None` for no limit.
             **settings: The keys of a policy file, such as `allow_tags` and `proxy`, and the hooks.
 

@@ -5,17 +5,18 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from collections.abc import Set as AbstractSet
 from typing import Literal, TypeAlias, TypedDict
 
-from fumehood._native import FoundAttribute, FoundUrl
+from fumehood._native import FoundAttribute, FoundLink, FoundUrl
 
 _Names: TypeAlias = Collection[str]
 _NamesByTag: TypeAlias = Mapping[str, _Names]
 
 
 class Hooks(TypedDict, total=False):
-    """Each returns `True` to keep what it is shown, `False` to drop it, or a `str` in its place."""
+    """Each returns `True` to keep what it is shown, `False` to drop it, or its replacement."""
 
     url_hook: Callable[[FoundUrl], bool | str] | None
     attribute_hook: Callable[[FoundAttribute], bool | str] | None
+    link_hook: Callable[[FoundLink], bool | tuple[str, str]] | None
 
 
 class Settings(Hooks, total=False):
@@ -37,6 +38,8 @@ class Settings(Hooks, total=False):
     set_dropped_tags: _Names
     drop_tags: _Names
     allow_frame_hosts: _Names
+    allow_any_frame: bool
+    set_unlinked_tags: _Names
     clear_attributes: bool
     allow_global_attributes: _Names
     remove_global_attributes: _Names

@@ -10,7 +10,7 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyString;
 use pyo3::{PyTraverseError, PyVisit};
 
-use crate::argument::{self, Argument};
+use crate::argument::Argument;
 use crate::budget::{Budget, refused};
 use crate::callbacks::Callback;
 use crate::guard;
@@ -243,7 +243,7 @@ pub(crate) fn clean_rows(
     py: Python<'_>,
     cleaner: &Nh3Cleaner,
     first: usize,
-    bodies: Vec<Argument<argument::Text>>,
+    bodies: Vec<Argument<rows::Row>>,
 ) -> PyResult<Vec<Py<PyAny>>> {
     cleaner.0.with_dependent(|options, builder| {
         rows::clean(py, first, bodies, |_, html| cleaned(html, builder, options))

@@ -1,6 +1,6 @@
 //! A policy's hooks: what they are shown, and what their answers mean.
 
-use fumehood_core::{AttributeVerdict, PolicyBuilder, UrlRole, UrlVerdict};
+use fumehood_core::{AttributeVerdict, LinkVerdict, PolicyBuilder, UrlRole, UrlVerdict};
 use pyo3::call::PyCallArgs;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -38,6 +38,17 @@ pub(crate) struct FoundAttribute {
     values: Values,
 }
 
+/// An address in text, about to become a link.
+#[pyclass(module = "fumehood", frozen, get_all)]
+pub(crate) struct FoundLink {
+    /// Where it would lead. Text with no scheme gets `https://` or `mailto:`.
+    url: String,
+    /// The address as it was typed.
+    text: String,
+    /// The `values` of the body's context.
+    values: Values,
+}
+
 pub(crate) fn with_url_hook(builder: PolicyBuilder, hook: Callback) -> PolicyBuilder {
     builder.url_hook(move |found| {
         let found = FoundUrl {
@@ -54,7 +65,7 @@ pub(crate) fn with_url_hook(builder: PolicyBuilder, hook: Callback) -> PolicyBui
             is_scheme_relative: found.is_scheme_relative(),
             values: Values::of(found.context()),
         };
-        match ask(&hook, "url_hook", (found,)) {
+        match ask::<Text>(&hook, (found,), "url_hook must return True, False or a str") {
             Answer::Stays(true) => UrlVerdict::Keep,
             Answer::Stays(false) => UrlVerdict::Drop,
             Answer::Replacement(url) => UrlVerdict::Replace(url.to_owned()),
@@ -70,7 +81,11 @@ pub(crate) fn with_attribute_hook(builder: PolicyBuilder, hook: Callback) -> Pol
             value: found.value().to_owned(),
             values: Values::of(found.context()),
         };
-        match ask(&hook, "attribute_hook", (found,)) {
+        match ask::<Text>(
+            &hook,
+            (found,),
+            "attribute_hook must return True, False or a str",
+        ) {
             Answer::Stays(true) => AttributeVerdict::Keep,
             Answer::Stays(false) => AttributeVerdict::Drop,
             Answer::Replacement(value) => AttributeVerdict::Replace(value.to_owned()),
@@ -78,21 +93,44 @@ pub(crate) fn with_attribute_hook(builder: PolicyBuilder, hook: Callback) -> Pol
     })
 }
 
-#[derive(FromPyObject)]
-enum Answer {
-    Stays(bool),
-    Replacement(Text),
+pub(crate) fn with_link_hook(builder: PolicyBuilder, hook: Callback) -> PolicyBuilder {
+    builder.link_hook(move |found| {
+        let found = FoundLink {
+            url: found.url().to_owned(),
+            text: found.text().to_owned(),
+            values: Values::of(found.context()),
+        };
+        let rule = "link_hook must return True, False or a tuple of a URL and a text";
+        match ask::<(Text, Text)>(&hook, (found,), rule) {
+            Answer::Stays(true) => LinkVerdict::Keep,
+            Answer::Stays(false) => LinkVerdict::Drop,
+            Answer::Replacement((url, text)) => LinkVerdict::Replace {
+                url: url.to_owned(),
+                text: text.to_owned(),
+            },
+        }
+    })
 }
 
-fn ask(hook: &Callback, name: &str, found: impl for<'py> PyCallArgs<'py>) -> Answer {
+enum Answer<T> {
+    Stays(bool),
+    Replacement(T),
+}
+
+/// `rule` is the error for an answer of another type.
+fn ask<T: for<'py> FromPyObjectOwned<'py>>(
+    hook: &Callback,
+    found: impl for<'py> PyCallArgs<'py>,
+    rule: &str,
+) -> Answer<T> {
     let answer = guard::call_back(|py| {
         let answer = hook.function().bind(py).call1(found)?;
-        answer.extract().or_else(|_| {
-            let kind = answer.get_type().name()?;
-            Err(PyTypeError::new_err(format!(
-                "{name} must return True, False or a str, not {kind}"
-            )))
-        })
+        (answer.extract().map(Answer::Stays))
+            .or_else(|_| answer.extract().map(Answer::Replacement))
+            .or_else(|_| {
+                let kind = answer.get_type().name()?;
+                Err(PyTypeError::new_err(format!("{rule}, not {kind}")))
+            })
     });
     answer.unwrap_or(Answer::Stays(false))
 }

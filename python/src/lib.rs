@@ -59,6 +59,7 @@ fn native(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
     module.add_class::<body::Body>()?;
     module.add_class::<policy::CompiledPolicy>()?;
+    module.add_class::<hooks::FoundLink>()?;
     module.add_class::<hooks::FoundUrl>()?;
     module.add_class::<hooks::FoundAttribute>()?;
     module.add_function(wrap_pyfunction!(policy::plain_text_to_html, module)?)?;

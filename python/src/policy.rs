@@ -46,6 +46,7 @@ impl CompiledPolicy {
             let with_hook = match name {
                 "url_hook" => hooks::with_url_hook,
                 "attribute_hook" => hooks::with_attribute_hook,
+                "link_hook" => hooks::with_link_hook,
                 _ => return Err(PyTypeError::new_err(format!("{name}: no such hook"))),
             };
             let Some(hook) = hook else { continue };
@@ -78,7 +79,7 @@ impl CompiledPolicy {
         &self,
         py: Python<'_>,
         first: usize,
-        bodies: Vec<Argument<Text>>,
+        bodies: Vec<Argument<rows::Row>>,
         contexts: Vec<Bound<'_, PyAny>>,
         budget: Argument<Option<Budget>>,
     ) -> PyResult<Vec<Py<PyAny>>> {

@@ -3,10 +3,28 @@
 use fumehood_core::Refusal;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyBytes, PyString};
 
 use crate::argument::{Argument, Text};
 use crate::budget::refused;
 use crate::guard;
+
+/// A copy of a [`Text`]. A `str` that lends its UTF-8 keeps it for good: a whole list would grow by
+/// half, and the GIL would be held while that memory is mapped.
+pub(crate) struct Row(PyBackedBytes);
+
+impl FromPyObject<'_, '_> for Row {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let utf8 = match value.cast::<PyString>()?.encode_utf8() {
+            Ok(utf8) => utf8,
+            Err(_) => PyBytes::new(value.py(), value.extract::<Text>()?.as_bytes()),
+        };
+        Ok(Self(utf8.into()))
+    }
+}
 
 /// Cleans all `bodies` in one release of the GIL. A refused one gives its `RefusedError`.
 ///
@@ -14,14 +32,19 @@ use crate::guard;
 pub(crate) fn clean<T: Send + for<'py> IntoPyObject<'py>>(
     py: Python<'_>,
     first: usize,
-    bodies: Vec<Argument<Text>>,
+    bodies: Vec<Argument<Row>>,
     clean: impl Fn(usize, &str) -> Result<T, Refusal> + Sync,
 ) -> PyResult<Vec<Py<PyAny>>> {
     let bodies = (first..).zip(bodies);
     let bodies = bodies.map(|(row, html)| html.named(format_args!("bodies[{row}]")));
     let bodies = bodies.collect::<PyResult<Vec<_>>>()?;
     let outcomes: Vec<_> = guard::run(py, usize::MAX, || {
-        let outcome = |(index, html): (usize, &Text)| clean(index, html);
+        let outcome = |(index, row): (usize, &Row)| {
+            clean(
+                index,
+                str::from_utf8(&row.0).expect("Python wrote it as UTF-8"),
+            )
+        };
         bodies.iter().enumerate().map(outcome).collect()
     })?;
     let to_python = |outcome: Result<T, Refusal>| match outcome {

@@ -120,6 +120,25 @@ def test_the_attribute_hook_sees_keeps_drops_and_replaces():
     assert html == '<img src="a" alt="img Owl {}">'
 
 
+def test_the_link_hook_sees_keeps_drops_and_replaces():
+    def hook(found):
+        changed = ("/c", f"<{found.url} {found.values['v']}")
+        return {"a.org": True, "b.org": False, "c.org": changed}.get(
+            found.text, ("javascript:", "")
+        )
+
+    policy = Policy(enable=["LinkBareDomains"], link_hook=hook, link_rel=None)
+    assert policy.clean("a.org b.org c.org d.org", values={"v": "1"}) == (
+        '<a href="https://a.org">a.org</a> b.org <a href="/c">&lt;https://c.org 1</a> d.org'
+    )
+
+
+def test_the_options_for_forums():
+    assert Policy(enable=["EscapeTags"]).clean("Vec<String>") == "Vec&lt;String&gt;"
+    assert "<circle" in Policy("broad").clean("<svg width=99 height=99><circle r=9 /></svg>")
+    assert "sandbox=" in Policy(allow_any_frame=True).clean("<iframe src=https://e.org/>")
+
+
 @pytest.mark.parametrize("hook", ["url_hook", "attribute_hook"])
 def test_a_hook_cannot_bring_script(hook):
     assert Policy(**{hook: lambda _: "javascript:x"}).clean("<img src=a>") == "<img>"

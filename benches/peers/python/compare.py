@@ -1,4 +1,4 @@
-"""Times the Python package beside nh3 and turbohtml, on the articles of FUMEHOOD_CORPUS.
+"""Times the Python package beside nh3, Bleach and turbohtml, on the articles of FUMEHOOD_CORPUS.
 
 Needs the package and requirements.txt installed.
 """
@@ -17,7 +17,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import AnyStr
 
+import bleach
+import fumehood.bleach
 import nh3
+import turbohtml.clean
+import turbohtml.migration.bleach
 
 import fumehood
 from peer import Clean, turbohtml_like_nh3
@@ -30,6 +34,16 @@ THREAD_ROUNDS = 51
 LIST_ROUNDS = 31
 LIST_REPEATS = 5
 COMMENT_ROUNDS = 51
+TWENTY_TAGS = "a b blockquote br code em h1 h2 h3 hr i img li ol p pre span strong u ul"
+BLEACH_SETTINGS = {
+    "Bleach's defaults": {},
+    "20 tags, stripped": {
+        "tags": TWENTY_TAGS.split(),
+        "attributes": {"a": ["href", "title"], "img": ["alt", "src"]},
+        "strip": True,
+    },
+    "no tags": {"tags": []},
+}
 COMMENTS = {
     "a word": "Thanks!",
     "a comment": '<p>That <em>fixed</em> it! See <a href="https://example.org/faq">this</a>.</p>',
@@ -43,18 +57,36 @@ def cpu_seconds(clean: Clean, bodies: list[str]) -> float:
     return time.thread_time() - start
 
 
-def race(bodies: list[str], *, fresh: bool) -> None:
+def race(
+    name: str, ours: Clean, others: dict[str, Clean], bodies: list[str], *, fresh: bool = True
+) -> None:
     """A string keeps its UTF-8 form once it has been asked for it. A fresh one has none yet."""
-    contenders = {"fumehood": fumehood.clean, "nh3": nh3.clean, "turbohtml": turbohtml_like_nh3()}
+    contenders = {"fumehood": ours, **others}
     seconds = dict.fromkeys(contenders, 0.0)
-    for start in list(range(0, len(bodies), ARTICLES_PER_TURN)) * ROUNDS:
+    for start in range(0, len(bodies), ARTICLES_PER_TURN):
         turn = bodies[start : start + ARTICLES_PER_TURN]
-        for name, clean in contenders.items():
-            seconds[name] += cpu_seconds(clean, [b.encode().decode() if fresh else b for b in turn])
-    ours = seconds.pop("fumehood")
-    for name, theirs in seconds.items():
-        kind = "fresh strings" if fresh else "strings used before"
-        print(f"{kind}: {theirs / ours:.1f} times as fast as {name}")
+        for who, clean in contenders.items():
+            seconds[who] += cpu_seconds(clean, [b.encode().decode() if fresh else b for b in turn])
+    for who in others:
+        print(f"{name}: {seconds[who] / seconds['fumehood']:.1f} times as fast as {who}")
+
+
+def race_nh3(bodies: list[str]) -> None:
+    others = {"nh3": nh3.clean, "turbohtml": turbohtml_like_nh3()}
+    race("strings used before", fumehood.clean, others, bodies * ROUNDS, fresh=False)
+    race("fresh strings", fumehood.clean, others, bodies * ROUNDS)
+
+
+def race_bleach(bodies: list[str]) -> None:
+    """Each is called as `clean(text, **settings)`, which is all that turbohtml's layer has."""
+    for name, settings in BLEACH_SETTINGS.items():
+        ours, theirs, turbo = (
+            partial(module.clean, **settings)
+            for module in (fumehood.bleach, bleach, turbohtml.migration.bleach)
+        )
+        race(name, ours, {"Bleach": theirs, "turbohtml": turbo}, bodies)
+    others = {"Bleach": bleach.linkify, "turbohtml": turbohtml.clean.linkify}
+    race("linkify", fumehood.bleach.linkify, others, bodies)
 
 
 def ways_to_call(module: ModuleType) -> dict[str, Clean]:
@@ -143,8 +175,8 @@ def main() -> None:
     if differing:
         raise SystemExit(f"{differing} of {len(bodies)} articles differ from nh3's")
     print(f"{len(comparable)} articles give nh3's strings")
-    race(bodies, fresh=False)
-    race(bodies, fresh=True)
+    race_nh3(bodies)
+    race_bleach(bodies)
     race_short_bodies()
     scale(bodies)
     scale_lists(bodies)
