@@ -179,7 +179,7 @@ class Budget:
         """The weight of the parse tree."""
     @property
     def tree_depth(self) -> int | None:
-        """How deep elements may nest, in a body that is handed to ammonia."""
+        """It limits only ammonia, which this package never runs."""
     @property
     def host_steps(self) -> int | None:
         """The work on international host names and long URL paths."""
@@ -310,7 +310,8 @@ class Supervisor:
 
 @final
 class Operation:
-    def poll(self, wake: Callable[[], object]) -> dict[str, Any] | None: ...
+    def open_socket(self) -> int: ...
+    def poll(self) -> dict[str, Any] | None: ...
     def close(self) -> None: ...
 
 def check_job(job: object) -> None: ...

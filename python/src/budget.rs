@@ -122,7 +122,7 @@ impl Budget {
         self.0.tree_bytes()
     }
 
-    /// How deep elements may nest, in a body that is handed to ammonia.
+    /// It limits only ammonia, which this package never runs.
     #[getter]
     fn tree_depth(&self) -> Option<usize> {
         self.0.tree_depth()

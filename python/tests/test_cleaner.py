@@ -37,16 +37,11 @@ def test_escape_with_a_dropped_tag_is_a_value_error():
         fumehood.escape("", {"script"})
 
 
-def test_a_panic_in_ammonia_is_a_runtime_error():
+def test_a_style_on_which_nh3_panics_is_cleaned():
     cleaner = Cleaner(
         attributes={"p": {"style"}}, filter_style_properties={"top"}, strip_comments=False
     )
-    body = f"<p style='top:{'f(' * 100}'>"
-    assert cleaner.clean(body) == '<p style=""></p>'
-    # The comment sends the body to ammonia.
-    with pytest.raises(RuntimeError, match="could not be cleaned"):
-        cleaner.clean(body + "<!---->")
-    assert cleaner.clean("<!---->") == "<!---->"
+    assert cleaner.clean(f"<p style='top:{'f(' * 100}'><!---->") == '<p style=""><!----></p>'
 
 
 @pytest.mark.parametrize(
@@ -56,7 +51,6 @@ def test_a_panic_in_ammonia_is_a_runtime_error():
         ("output_bytes", 4, "<b>Hello"),
         ("cpu_seconds", 0, "<b>Hello</b>" * 10_000),
         ("tree_bytes", 100, "<table>x" * 100),
-        ("tree_depth", 10, "<!---->" + "<div>" * 100),
         ("work", 10, "<p>x" * 100),
         ("host_steps", 10, "<a href=https://éééééééé.example>"),
     ],

@@ -230,6 +230,22 @@ def test_a_worker_made_before_a_fork_serves_both_processes():
 
 
 @on_linux
+def test_operations_leave_no_descriptor_open():
+    program = """
+        worker, errors = Worker(), []
+        before = len(os.listdir("/proc/self/fd"))
+        for source in ["a", "{{"] * 10:
+            try:
+                worker.render(Template(source))
+            except TemplateError as error:
+                errors.append(error)
+        until(lambda: len(os.listdir("/proc/self/fd")) == before)
+        print(len(errors))
+    """
+    assert printed_by(program) == ["10"]
+
+
+@on_linux
 def test_python_exits_while_a_daemon_thread_renders():
     program = """
         threading.Thread(target=Worker(deadline=600).render, args=[ENDLESS], daemon=True).start()

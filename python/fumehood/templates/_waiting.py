@@ -1,28 +1,24 @@
 """Waits for an operation. Whatever ends the wait early, such as Ctrl-C, also ends the operation."""
 
 import asyncio
-import threading
+import socket
 from contextlib import closing
-from functools import partial
 from typing import Any
 
 from fumehood._native import Operation
 
 
 def wait(operation: Operation) -> dict[str, Any]:
-    woken = threading.Event()
-    with closing(operation):
-        while (answer := operation.poll(woken.set)) is None:
-            woken.wait()
-            woken.clear()
+    with socket.socket(fileno=operation.open_socket()) as wakes, closing(operation):
+        wakes.setblocking(True)
+        while (answer := operation.poll()) is None:
+            wakes.recv(1)
         return answer
 
 
 async def wait_async(operation: Operation) -> dict[str, Any]:
-    woken = asyncio.Event()
-    wake = partial(asyncio.get_running_loop().call_soon_threadsafe, woken.set)
-    with closing(operation):
-        while (answer := operation.poll(wake)) is None:
-            await woken.wait()
-            woken.clear()
+    with socket.socket(fileno=operation.open_socket()) as wakes, closing(operation):
+        wakes.setblocking(False)
+        while (answer := operation.poll()) is None:
+            await asyncio.get_running_loop().sock_recv(wakes, 1)
         return answer
