@@ -37,13 +37,15 @@ pub(crate) fn refused(py: Python<'_>, refusal: Refusal) -> PyErr {
             Limit::TreeDepth(_) => "tree_depth",
             Limit::HostSteps(_) => "host_steps",
             Limit::Work(_) => "work",
+            Limit::DirectionChanges(_) => "direction_changes",
             _ => "other",
         },
         _ => "other",
     };
-    let error = RefusedError::new_err(match name {
-        "other" => refusal.to_string(),
-        _ => format!("{refusal} (Budget.{name})"),
+    let error = RefusedError::new_err(if LIMIT_NAMES.contains(&name) {
+        format!("{refusal} (Budget.{name})")
+    } else {
+        refusal.to_string()
     });
     error
         .value(py)

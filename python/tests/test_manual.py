@@ -14,7 +14,11 @@ import pytest
 from fumehood import _native
 
 ROOT = Path(__file__).parents[2]
-PAGES = [*sorted(ROOT.glob("docs/python*.md")), ROOT / "python/README.md"]
+PAGES = [
+    *sorted(ROOT.glob("docs/python*.md")),
+    *ROOT.glob("docs/*bleach.md"),
+    ROOT / "python/README.md",
+]
 EXAMPLES = [
     example
     for page in PAGES

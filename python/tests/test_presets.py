@@ -121,3 +121,9 @@ def test_only_cleaning_makes_one():
 def test_the_result_tells_when_a_limit_has_acted() -> None:
     usual, huge = clean_mail("<p style=height:9px>"), clean_mail("<p style=height:1e9px>")
     assert (usual.is_simplified(), huge.is_simplified()) == (False, True)
+
+
+def test_a_limit_that_no_budget_lifts_has_a_name():
+    with pytest.raises(RefusedError, match=r"writing direction in one paragraph$") as refusal:
+        clean_article("a\u05d0" * 500_000, budget=None)
+    assert refusal.value.limit == "direction_changes"

@@ -18,12 +18,12 @@ from types import ModuleType
 from typing import AnyStr
 
 import bleach
-import fumehood.bleach
 import nh3
 import turbohtml.clean
 import turbohtml.migration.bleach
 
 import fumehood
+import fumehood.bleach
 from peer import Clean, turbohtml_like_nh3
 
 # The contenders take turns on a slice of the corpus, since a shared host's speed drifts.
