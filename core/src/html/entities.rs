@@ -3,8 +3,10 @@
 //! [character references]: https://html.spec.whatwg.org/multipage/parsing.html#character-reference-state
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
-use html5ever::data::{C1_REPLACEMENTS, NAMED_ENTITIES};
+use foldhash::HashMap;
+use html5ever::data::C1_REPLACEMENTS;
 
 use super::search::{Encoded, find};
 
@@ -12,6 +14,20 @@ use super::search::{Encoded, find};
 const LONGEST_NAME: usize = 31;
 /// `frac12` and the other names that work with no semicolon.
 const LONGEST_LEGACY_NAME: usize = 6;
+
+/// The one or two code points of each name. html5ever's table also has every prefix of a name, which
+/// makes it a sixth of a WebAssembly module.
+static NAMED: LazyLock<HashMap<&str, (u32, u32)>> = LazyLock::new(|| {
+    let code = |hex| u32::from_str_radix(hex, 16).expect("each line starts with code points");
+    let mut named = HashMap::default();
+    for line in include_str!("entities.txt").lines() {
+        let (codes, names) = line.split_once(' ').expect("each line has names");
+        let (first, second) = codes.split_once('+').unwrap_or((codes, "0"));
+        let codes = (code(first), code(second));
+        named.extend(names.split(' ').map(|name| (name, codes)));
+    }
+    named
+});
 
 /// Where text stands, which decides what `&` means in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,10 +139,7 @@ fn named(source: &str, kind: TextKind, out: &mut String) -> Option<usize> {
             kind != TextKind::Attribute || (length == letters && next != Some(&b'='))
         });
     with_semicolon.into_iter().chain(legacy).find_map(|length| {
-        // The table also lists each proper prefix of a name, as zeros.
-        let &(first, second) = NAMED_ENTITIES
-            .get(&source[..length])
-            .filter(|codes| codes.0 != 0)?;
+        let &(first, second) = NAMED.get(&source[..length])?;
         out.extend(
             [first, second]
                 .into_iter()
@@ -139,7 +152,18 @@ fn named(source: &str, kind: TextKind, out: &mut String) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
+    use html5ever::data::NAMED_ENTITIES;
+
     use super::*;
+
+    #[test]
+    fn the_names_are_html5evers() {
+        let whole_names = NAMED_ENTITIES.entries().filter(|(_, codes)| codes.0 != 0);
+        assert_eq!(
+            *NAMED,
+            whole_names.map(|(&name, &codes)| (name, codes)).collect()
+        );
+    }
 
     #[test]
     fn the_usual_names_mean_what_the_table_says() {
