@@ -63,6 +63,8 @@ mod pipeline;
 mod policy;
 #[cfg(feature = "ammonia")]
 mod reference;
+#[doc(hidden)]
+pub mod rewrite;
 mod sanitized;
 mod sanitizer;
 mod svg;

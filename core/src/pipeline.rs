@@ -18,6 +18,19 @@ use crate::mail::{
 use crate::policy::{AttributeFilter, Blocking, Context, Policy, PolicyOption};
 use crate::{SanitizedHtml, svg, text};
 
+/// The npm package's main module leaves the stages for mail to `fumehood/mail`, for their size. The feature
+/// acts on no other target, so that `--all-features` takes nothing away.
+const HAS_MAIL: bool = !cfg!(all(target_family = "wasm", feature = "without-mail"));
+
+impl Policy {
+    /// Whether this build has every stage that it needs. If not, every body is refused.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn can_run(&self) -> bool {
+        HAS_MAIL || !AttributeFilter::new(self, &Context::new()).is_for_mail()
+    }
+}
+
 /// Which engines may clean a body. The bytes are the same with each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -56,7 +69,10 @@ enum Markup {
 
 impl Pipeline<'_> {
     pub(crate) fn run(&self, raw: &str) -> Result<SanitizedHtml, Stop> {
-        if !self.policy.has_option(PolicyOption::StyledBox) {
+        if !self.policy.can_run() {
+            return Err(Stop::Rejected);
+        }
+        if !(HAS_MAIL && self.policy.has_option(PolicyOption::StyledBox)) {
             return self.run_stages(raw, None);
         }
         let BoxScope { name, context } = BoxScope::new(raw, self.policy, self.context, self.meter)?;
@@ -110,7 +126,7 @@ impl Pipeline<'_> {
             policy,
             context,
             first_try: self.first_try(),
-            read: own.is_for_mail().then_some(&read_mail),
+            read: (HAS_MAIL && own.is_for_mail()).then_some(&read_mail),
             meter,
         };
         repairs.run(raw, |draft, context| {
@@ -152,7 +168,7 @@ impl Pipeline<'_> {
     ) -> Result<SanitizedHtml, Stop> {
         let (settings, meter) = (&AttributeFilter::new(self.policy, self.context), self.meter);
         // ammonia has no equal of these options, so the tree engine stands in for it.
-        if settings.is_for_mail() {
+        if HAS_MAIL && settings.is_for_mail() {
             return self.filter_mail(input, markup, scope);
         }
         if self.engine == Engine::Auto

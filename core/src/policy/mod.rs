@@ -40,6 +40,8 @@ use fumehood_gate::Gate;
 pub(crate) use attribute_filter::{AttributeFilter, Blocking, LIST_ITEMS_MAX, code_language};
 pub use builder::{PolicyBuilder, RelativeUrls};
 pub use context::{Context, ContextError, MailKind};
+#[cfg(feature = "drop-in")]
+pub(crate) use element::LinkRel;
 pub(crate) use element::{
     AttributeRule, Check, Content, ElementRule, KeptAttribute, Origin, Treatment, UrlSyntax,
     UrlUse, retain_swapping,
@@ -48,6 +50,7 @@ pub use error::PolicyError;
 #[cfg(feature = "serde")]
 pub use file::PolicyFileError;
 use for_context::Variants;
+pub(crate) use foreign_names::SVG_NAMES;
 pub use hook::{
     AttributeVerdict, FoundAttribute, FoundLink, FoundUrl, LinkVerdict, UrlRole, UrlVerdict,
 };
@@ -55,8 +58,6 @@ use lists::Lists;
 pub use options::PolicyOption;
 pub(crate) use rules::{Rules, Settings};
 pub(crate) use urls::srcset;
-#[cfg(feature = "drop-in")]
-pub(crate) use {element::LinkRel, foreign_names::SVG_NAMES};
 
 /// The one marker of quoted text.
 pub(crate) const QUOTE_ATTRIBUTE: &str = "data-fumehood-quote";
