@@ -1,0 +1,51 @@
+// sanitize-html's API, on a policy that cannot be set to allow script.
+import { isString } from "./checks.js";
+import { engine } from "./main-engine.js";
+import { compileOnce } from "./sanitize-html/cache.js";
+import { askOptions } from "./sanitize-html/callbacks.js";
+import { DEFAULTS } from "./sanitize-html/defaults.js";
+import type * as types from "./sanitize-html/options.js";
+import { simpleTransform } from "./sanitize-html/transforms.js";
+
+/**
+ * Cleans `html` as sanitize-html does. Equal options are compiled once.
+ *
+ * @throws {OptionError} If an option is unknown or wrong, or allows what cannot be safe.
+ * @throws {RefusalError} If the body passes a limit of the budget.
+ */
+function sanitizeHtml(html: string | number | null | undefined, options?: types.IOptions): string {
+  if (html === null || html === undefined) return "";
+  const text = typeof html === "number" ? String(html) : html;
+  isString(text, "html");
+  const all = { ...sanitizeHtml.defaults, ...options };
+  const { recipe, patterns } = compileOnce(all);
+  return engine.run(recipe, askOptions(all, patterns), (api, slot) => api.clean(slot, text, []));
+}
+
+sanitizeHtml.defaults = DEFAULTS;
+sanitizeHtml.simpleTransform = simpleTransform;
+
+// eslint-disable-next-line @typescript-eslint/no-namespace -- Callers write `sanitizeHtml.IOptions`.
+declare namespace sanitizeHtml {
+  type AllowedAttribute = types.AllowedAttribute;
+  type Attributes = types.Attributes;
+  type DisallowedTagsModes = types.DisallowedTagsModes;
+  type IDefaults = types.IDefaults;
+  type IFrame = types.IFrame;
+  type IOptions = types.IOptions;
+  type Tag = types.Tag;
+  type Transformer = types.Transformer;
+}
+
+export default sanitizeHtml;
+export { DEFAULTS as defaults, simpleTransform };
+export type {
+  AllowedAttribute,
+  Attributes,
+  DisallowedTagsModes,
+  IDefaults,
+  IFrame,
+  IOptions,
+  Tag,
+  Transformer,
+} from "./sanitize-html/options.js";

@@ -1,0 +1,73 @@
+//! Cleans one body. A `SanitizedHtml` cannot leave the module, so each function gives all that is
+//! wanted of it at once.
+
+use fumehood_core::{SanitizedHtml, rewrite};
+use wasm_bindgen::prelude::*;
+
+use crate::context::Call;
+use crate::host::{Text, refused};
+use crate::{sanitize_html, slots};
+
+fn sanitize(slot: usize, raw: &Text, call: Vec<String>) -> Result<(SanitizedHtml, Call), JsValue> {
+    let (compiled, call) = (slots::get(slot), Call::read(call)?);
+    let budget = compiled.sanitizer.budget();
+    let raw = &raw.read(&budget);
+    let html = match &compiled.rewrite {
+        Some((rules, policy)) => rewrite::clean(raw, policy, &budget, |source| {
+            sanitize_html::rewrite(rules, source, raw.len())
+        }),
+        None => compiled.sanitizer.clean_with(raw, &call.context),
+    };
+    Ok((html.map_err(refused)?, call))
+}
+
+/// The markup.
+#[wasm_bindgen(unchecked_return_type = "string")]
+pub fn clean(slot: usize, raw: &Text, call: Vec<String>) -> Result<JsValue, JsValue> {
+    let (html, call) = sanitize(slot, raw, call)?;
+    Ok(JsValue::from_str(&call.markup(&html)))
+}
+
+/// The plain text.
+#[wasm_bindgen]
+pub fn text(slot: usize, raw: &Text, call: Vec<String>) -> Result<String, JsValue> {
+    Ok(sanitize(slot, raw, call)?.0.to_text())
+}
+
+/// The fields of an `Excerpt`.
+#[wasm_bindgen(unchecked_return_type = "[html: string, text: string, isCut: boolean]")]
+pub fn excerpt(
+    slot: usize,
+    raw: &Text,
+    call: Vec<String>,
+    max_chars: usize,
+) -> Result<Vec<JsValue>, JsValue> {
+    let (html, call) = sanitize(slot, raw, call)?;
+    let excerpt = html.excerpt(max_chars);
+    let html = JsValue::from_str(&call.markup(excerpt.html()));
+    Ok(vec![html, excerpt.text().into(), excerpt.is_cut().into()])
+}
+
+/// The fields of a `Description`, and then those of its lead image.
+#[wasm_bindgen(unchecked_return_type = "[
+    html: string, text: string, newText: string, snippet: string,
+    hasQuote: boolean, blockedResources: number, isSimplified: boolean,
+    url?: string, alt?: string, width?: number, height?: number,
+]")]
+pub fn describe(slot: usize, raw: &Text, call: Vec<String>) -> Result<Vec<JsValue>, JsValue> {
+    let (html, call) = sanitize(slot, raw, call)?;
+    let mut fields = vec![
+        JsValue::from_str(&call.markup(&html)),
+        html.to_text().into(),
+        html.new_text().into(),
+        html.snippet().into(),
+        html.has_quote().into(),
+        html.blocked_resources().into(),
+        html.is_simplified().into(),
+    ];
+    if let Some(image) = html.lead_image() {
+        let (url, alt) = (image.url().into(), image.alt().into());
+        fields.extend([url, alt, image.width().into(), image.height().into()]);
+    }
+    Ok(fields)
+}

@@ -1,0 +1,31 @@
+//! The WebAssembly side of the npm package. `js/src/engine.ts` is its only caller, and has checked the
+//! type of every option.
+//!
+//! A call leaves nothing behind but the policies in [`slots`], so JavaScript has nothing to free. A
+//! callback may call in again, so nothing global is borrowed while one runs.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `host` | What JavaScript provides: strings, errors and callbacks |
+//! | `slots` | Compiled policies, with their budgets and hooks |
+//! | `context` | The options of one call |
+//! | `body`, `message` | Cleans a body, or a whole mail message |
+//! | `sanitize_html` | sanitize-html's options, as a rewrite in front of a policy |
+
+#![expect(unreachable_pub, reason = "wasm-bindgen exports only what is `pub`")]
+
+mod body;
+mod context;
+mod host;
+#[cfg(feature = "mail")]
+mod message;
+mod sanitize_html;
+mod slots;
+
+use wasm_bindgen::prelude::wasm_bindgen;
+
+/// Keys the hash tables with the host's random bits.
+#[wasm_bindgen]
+pub fn seed(high: u64, low: u64, fast: u64) {
+    fumehood_core::hashing::seed(u128::from(high) << 64 | u128::from(low), fast);
+}

@@ -1,0 +1,123 @@
+//! The options, as `js/src/sanitize-html/compile.ts` has arranged them by tag.
+
+use foldhash::{HashMap, HashSet};
+use fumehood_core::rewrite::{Source, Spent};
+use serde::Deserialize;
+
+use super::nesting::Nesting;
+use crate::host::ask;
+
+/// The way to JavaScript and back, and each string that goes it.
+const WORK_PER_CALLBACK: usize = 400;
+const WORK_PER_ARGUMENT: usize = 100;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[expect(clippy::struct_excessive_bools, reason = "they are separate options")]
+pub struct Rules {
+    pub(super) tags: HashMap<String, TagRules>,
+    pub(super) every_tag: TagRules,
+    /// Whether the tags, or the attributes, are left to the policy.
+    pub(super) allows_any_tag: bool,
+    pub(super) allows_any_attribute: bool,
+    /// The four values of `disallowedTagsMode`.
+    pub(super) escapes: bool,
+    pub(super) reaches_content: bool,
+    pub(super) escapes_attributes: bool,
+    pub(super) nesting_limit: usize,
+    pub(super) need_values: Names,
+    pub(super) may_be_empty: Names,
+    pub(super) hold_urls: Names,
+    pub(super) allows_scheme_relative: bool,
+    pub(super) has_html_boundary: bool,
+    /// Whether `/>` ends an HTML element too.
+    pub(super) closes_any_tag: bool,
+    /// Without it, a frame may have any host.
+    pub(super) frames: Option<Frames>,
+    pub(super) on_open_tag: bool,
+    pub(super) on_close_tag: bool,
+    pub(super) text_filter: bool,
+    pub(super) exclusive_filter: bool,
+}
+
+#[derive(Clone, Deserialize)]
+pub(super) struct Frames {
+    pub(super) hosts: Vec<String>,
+    pub(super) domains: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct TagRules {
+    #[serde(skip)]
+    pub(super) nesting: Nesting,
+    pub(super) is_allowed: bool,
+    pub(super) is_non_text: bool,
+    /// Whether it ends in `/>` when it is escaped.
+    pub(super) is_self_closing: bool,
+    pub(super) transform: Option<Transform>,
+    pub(super) attributes: Names,
+    /// An attribute, whether it may have several values, and those that it may have.
+    pub(super) values: Vec<(String, bool, Names)>,
+    pub(super) classes: Option<Names>,
+    /// By property, the values that it may have.
+    pub(super) styles: Option<Vec<(String, Names)>>,
+    pub(super) schemes: Option<Names>,
+}
+
+/// What `simpleTransform` was given. With no `tag`, it is a function of the caller's.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Transform {
+    pub(super) tag: Option<String>,
+    pub(super) attributes: Vec<(String, String)>,
+    pub(super) merges: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Names {
+    pub(super) exact: HashSet<String>,
+    /// A `*` stands for any text.
+    pub(super) globs: Vec<String>,
+    /// JavaScript's name for a list of regular expressions.
+    patterns: Option<String>,
+}
+
+impl Names {
+    pub(super) fn is_empty(&self) -> bool {
+        self.exact.is_empty() && self.globs.is_empty()
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        let matches = |list: &String| ask("matches", vec![list.clone(), name.to_owned()]).is_some();
+        self.exact.contains(name)
+            || self.globs.iter().any(|glob| fits_glob(glob, name))
+            || self.patterns.as_ref().is_some_and(matches)
+    }
+
+    /// About how many nanoseconds [`has`](Self::has) takes, but for the caller's own expressions.
+    pub(super) fn work(&self) -> usize {
+        20 * (1 + self.globs.len()) + self.patterns.as_ref().map_or(0, |_| WORK_PER_CALLBACK)
+    }
+}
+
+/// Runs one of the caller's functions. If it throws, the answer is empty, and JavaScript discards the result.
+pub(super) fn call(
+    callback: &str,
+    arguments: Vec<String>,
+    source: &Source<'_>,
+) -> Result<Vec<String>, Spent> {
+    let work = arguments.iter().map(|text| WORK_PER_ARGUMENT + text.len());
+    source.pay(WORK_PER_CALLBACK + work.sum::<usize>())?;
+    Ok(ask(callback, arguments).unwrap_or_default())
+}
+
+fn fits_glob(glob: &str, name: &str) -> bool {
+    let mut pieces = glob.split('*');
+    let (first, last) = (pieces.next(), pieces.next_back());
+    let middle = name.strip_prefix(first.unwrap_or_default());
+    let middle = middle.and_then(|rest| rest.strip_suffix(last.unwrap_or_default()));
+    let after = |rest, piece| Some(str::split_once(rest, piece)?.1);
+    middle.is_some_and(|middle| pieces.try_fold(middle, after).is_some())
+}
