@@ -3,14 +3,9 @@ import type { Policy } from "./policy.js";
 /** As close to DOMPurify's defaults as is safe. Spread it into a policy of your own to change it. */
 export const domPurifyPolicy = {
   preset: "broad",
-  allowTags: ["canvas", "meter", "output", "progress"],
-  allowAttributes: {
-    a: ["download", "rel"],
-    meter: ["high", "low", "max", "min", "optimum", "value"],
-    progress: ["max", "value"],
-  },
+  allowGlobalAttributes: ["download", "rel"],
   allowAttributePrefixes: ["data-"],
-  removeGlobalAttributes: ["target"],
+  removeAttributes: { a: ["target"], area: ["target"] },
   linkRel: false,
   setUrlSchemes: ["callto", "cid", "ftp", "ftps", "http", "https", "mailto", "matrix", "sms", "tel", "xmpp"],
   enable: ["InlineImages"],

@@ -203,6 +203,9 @@ test("the policy for DOMPurify's users keeps what its defaults keep", () => {
   const kept =
     '<p class="a" data-x="1" style="color:red"><a href="tel:1" rel="me">a</a><img src="data:image/gif;base64,R0lGODlh"></p>';
   assert.equal(clean(kept, domPurifyPolicy), kept);
+  const link = "<a href=/ target=_blank rel=me>";
+  assert.equal(clean(link, { ...domPurifyPolicy, removeGlobalAttributes: ["rel"] }), '<a href="/"></a>');
+  assert.match(clean(link, { ...domPurifyPolicy, removeAttributes: {} }), /target="_blank"/);
   assert.equal(
     clean("<a href=irc:x target=_blank id=cookie>a</a><form><input></form>", domPurifyPolicy),
     '<a id="user-content-cookie">a</a>',

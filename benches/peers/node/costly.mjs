@@ -8,6 +8,7 @@ import { blogOptions } from "../../../js/test/blog-options.js";
 
 const MIB_MAX = 2 * 100;
 const ROUNDS_MAX = 3;
+const CONTEXT = { base: "https://example.org/blog/post/", remoteContent: true };
 
 // A module's memory never shrinks, so its size is its peak.
 const memories = new Set();
@@ -28,9 +29,9 @@ function takePeakMib() {
 const [plain, articles, mails] = [new Sanitizer(), new Sanitizer({ preset: "article" }), new MailSanitizer()];
 /** The field that each reads, how it cleans that, and how many times ammonia's time the native build may take. */
 const subjects = {
-  default: ["body", (body) => plain.clean(body), 3],
-  article: ["body", (body) => articles.clean(body), 6],
-  mail: ["body", (body) => mails.clean(body), 6],
+  default: ["body", (body) => plain.clean(body, CONTEXT), 3],
+  article: ["body", (body) => articles.clean(body, CONTEXT), 6],
+  mail: ["body", (body) => mails.clean(body, CONTEXT), 6],
   "sanitize-html": ["body", (body) => sanitizeHtml(body, blogOptions(sanitizeHtml)), 6],
   message: ["message", cleanMessage, 6],
 };
