@@ -146,6 +146,6 @@ impl Census {
 /// in any case.
 pub(crate) fn counter(name: &str) -> usize {
     let letters = name.bytes().rev().filter(u8::is_ascii_alphanumeric);
-    let step = |hash: usize, byte: u8| hash.wrapping_mul(31).wrapping_add((byte | 0x20).into());
-    letters.take(12).fold(0, step) % EVERY_ELEMENT
+    let step = |hash: u64, byte: u8| hash.wrapping_mul(31).wrapping_add((byte | 0x20).into());
+    (letters.take(12).fold(0, step) % u64::from(NEXT_ELEMENT)) as usize
 }
