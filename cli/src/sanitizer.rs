@@ -28,7 +28,7 @@ pub(crate) struct SanitizerArgs {
     #[arg(long, value_name = "URL")]
     base: Option<String>,
 
-    /// Put this before every id and in-page link, and a mail's classes [default: user-content- for an article, a hash for a mail]
+    /// Put this before every id and in-page link, and a mail's classes [default: user-content-, or a hash for a mail]
     #[arg(long, value_name = "TEXT")]
     id_prefix: Option<String>,
 
@@ -51,6 +51,8 @@ enum PolicyName {
     Default,
     /// Keeps footnotes, lazy images, video and formulas; drops trackers and hidden text
     Article,
+    /// Keeps nearly all of static HTML, with classes and inline styles, as a rich-text editor writes it
+    Broad,
     /// Keeps a mail's design inside a box, and blocks remote content
     Mail,
 }
@@ -67,6 +69,7 @@ impl PolicyArg {
             Self::File(file) => file.read()?,
             Self::Preset(PolicyName::Default) => Policy::default(),
             Self::Preset(PolicyName::Article) => Policy::article(),
+            Self::Preset(PolicyName::Broad) => Policy::broad(),
             Self::Preset(PolicyName::Mail) => Policy::mail(),
         })
     }

@@ -43,7 +43,7 @@ fn neither_a_name_nor_a_body_can_forge_the_line_between_files() {
     let name = "a--><script>\n";
     let body = "\n<!-- c -->\n<p title='\n<!-- c -->\n'><style>p{font-family:'<!-- c -->'}</style>";
     let folder = Folder::new().with(name, body).with("b", "");
-    for policy in ["default", "article", "mail"] {
+    for policy in ["default", "article", "broad", "mail"] {
         let output = (folder.run(&["clean", "--policy", policy, name, "b"], "")).success();
         let comments: Vec<_> = output.lines().filter(|it| it.contains("<!--")).collect();
         assert_eq!(comments, [r"<!-- a--&gt;<script&gt;\n -->", "<!-- b -->"]);
@@ -162,6 +162,15 @@ fn the_default_policy_takes_a_base_and_an_id_prefix() {
     let clean = |option, value| fumehood(&["clean", option, value], "<a href=#a>").success();
     assert!(clean("--base", "https://a.example").contains("\"https://a.example/#a\""));
     assert!(clean("--id-prefix", "x-").contains("\"#x-a\""));
+}
+
+#[test]
+fn the_broad_policy_keeps_an_editors_classes_and_styles() {
+    let html = "<a href=/a id=b class=note style=color:red onclick=x()>";
+    assert_eq!(
+        fumehood(&["clean", "--policy", "broad"], html).success(),
+        r#"<a href="/a" id="user-content-b" class="note" style="color:red" rel="noopener noreferrer"></a>"#
+    );
 }
 
 #[test]

@@ -148,7 +148,7 @@ const TWO_PARTS: &str = "Content-Type: multipart/mixed; boundary=b\n\n--b\n\none
 #[test]
 fn text_and_excerpts_run_through_the_parts_under_every_policy() {
     let folder = Folder::new().with("a.eml", TWO_PARTS);
-    for policy in ["default", "article", "mail"] {
+    for policy in ["default", "article", "broad", "mail"] {
         let run = |more: &[&str]| {
             let args = [&["clean", "a.eml", "--policy", policy], more].concat();
             folder.run(&args, "").success()
