@@ -7,6 +7,7 @@ mod cases;
 mod clutter;
 mod corpus;
 mod cost;
+mod direction;
 mod document;
 mod embeds;
 mod figures;

@@ -4,6 +4,7 @@
 mod bare_hosts;
 mod bare_urls;
 pub(super) mod blanks;
+pub(super) mod direction;
 pub(super) mod gutters;
 pub(super) mod links;
 pub(super) mod permalinks;

@@ -51,6 +51,10 @@ impl<'p> Repairer<'p> {
         if has(PolicyOption::PrefixIdReferences) {
             passes::links::lead_within_page(draft, filter, own, meter)?;
         }
+        // In a box, a style sheet may give the direction.
+        if has(PolicyOption::UsePageContext) && !has(PolicyOption::StyledBox) {
+            passes::direction::wrap_right_to_left(draft, filter, meter)?;
+        }
         draft.check_spans(meter)?;
         Ok(draft)
     }

@@ -87,6 +87,26 @@ fn in_a_browser_right_to_left_titles_and_bodies_run_right_to_left() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn an_arabic_article_that_starts_with_a_latin_word_runs_right_to_left() {
+    let html = "<p>iPhone هو الهاتف الجديد<ul><li>USB-C منفذ</ul><pre>cargo install fumehood</pre>";
+    let reader = Reader::start(&[], [json!({"title": "iPhone الجديد", "html": html})]);
+    let mut browser = Chromium::start();
+    browser.open(&reader.entry_url(id::FIRST_IMPORTED));
+    let first_letters =
+        "[...document.querySelectorAll('h1, article :is(p, li, pre)')].map(block => {
+        const [letter, box] = [document.createRange(), block.getBoundingClientRect()];
+        letter.setStart(block.firstChild, 0);
+        letter.setEnd(block.firstChild, 1);
+        return letter.getBoundingClientRect().x > box.x + box.width / 2 ? 'right' : 'left';
+    })";
+    assert_eq!(
+        browser.evaluate(first_letters),
+        json!(["right", "right", "right", "left"])
+    );
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn on_the_narrowest_phone_a_thread_fits_and_its_quotes_unfold() {
     let reader = Reader::start(&[], []);
     let mut browser = Chromium::start();
