@@ -79,6 +79,17 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     let take = |calls: &Calls| std::mem::take(&mut *calls.lock().unwrap());
     let expected = (expected, take(&their_calls));
     let found = (ours.clean(body).to_string(), take(&our_calls));
+    // Once a mend has taken its tags, no parser can find the same text in both.
+    if !found.0.contains("<plaintext")
+        && expected.0.contains("<plaintext")
+        && page::is_disputed(&expected.0)
+    {
+        return compare(
+            choices,
+            names,
+            &body.to_lowercase().replace("<plaintext", "<pre"),
+        );
+    }
     let input = format!("{body}\n{theirs:?}");
     // The drop-in does not tell whether a limit has acted. These are the ones that a small body can pass.
     let count = |tags: &[&str]| {

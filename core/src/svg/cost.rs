@@ -11,12 +11,14 @@ pub(super) const PAINT_MAX: f32 = 2e9;
 /// A browser paints no more than about this of one figure at a time.
 const WINDOW: [f32; 2] = [1280.0, 1200.0];
 
+pub(super) const PER_FIGURE: f32 = 400_000.0;
 const PER_ELEMENT: f32 = 30_000.0;
 /// Firefox compares a shape with those before it.
 pub(super) const PER_EARLIER_SHAPE: f32 = 16.0;
 const PER_TEXT: f32 = 200_000.0;
 const PER_FONT: f32 = 2_000_000.0;
-const PER_PIXEL: f32 = 1.3;
+/// Firefox gives a large shape that is turned a layer of its own.
+const PER_PIXEL: f32 = 4.0;
 /// For a gradient, an image or an `opacity`.
 const PER_PIXEL_OF_LAYER: f32 = 5.0;
 const PER_PIXEL_OF_EDGE: f32 = 80.0;

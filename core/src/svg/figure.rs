@@ -4,7 +4,7 @@
 use fumehood_gate::limits::{SHAPES_MAX, SHAPES_PER_REFERENCE};
 use fumehood_gate::svg::{GEOMETRY, PRESENTATION, is_plain};
 
-use super::cost::{PAINT_MAX, PER_EARLIER_SHAPE, Prices};
+use super::cost::{PAINT_MAX, PER_EARLIER_SHAPE, PER_FIGURE, Prices};
 use super::document::{DEPTH_MAX, Document, Node, Root};
 use super::frame::Frame;
 use super::geometry::{numbers, transform};
@@ -17,7 +17,8 @@ use crate::policy::urls::inline_image;
 use crate::policy::{AttributeFilter, PolicyOption};
 
 pub(super) const SHAPES: &str = "path circle ellipse line polygon polyline rect";
-/// Beside the input's length, for the copies that take the place of `use`.
+/// The copies that take the place of `use` may add this many times the input's length, up to so many bytes.
+const GROWTH_MAX: usize = 32;
 const GROWTH_BYTES_MAX: usize = 2 << 20;
 const WORK_PER_ELEMENT: usize = 400;
 const WORK_PER_BYTE: usize = 24;
@@ -90,7 +91,11 @@ impl<'d> Figures<'d> {
                 paint: PAINT_MAX,
                 shapes: SHAPES_MAX,
             },
-            spare_bytes: meter.input_bytes + GROWTH_BYTES_MAX,
+            spare_bytes: meter.input_bytes
+                + meter
+                    .input_bytes
+                    .saturating_mul(GROWTH_MAX)
+                    .min(GROWTH_BYTES_MAX),
             drawn: 0.0,
             is_simplified: false,
         }
@@ -111,7 +116,7 @@ impl<'d> Figures<'d> {
         self.drawn = 0.0;
         let drawn = self.element(svg, place, &mut content);
         let (definitions, shapes) = self.targets.take();
-        let drawn = drawn.and_then(|()| self.spend(0.0, shapes + 2, definitions.len()));
+        let drawn = drawn.and_then(|()| self.spend(PER_FIGURE, shapes + 2, definitions.len()));
         if drawn.is_err() || content.is_empty() {
             self.spare = spare;
             return drawn.and(Err(Failure::NotAFigure));

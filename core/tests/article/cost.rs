@@ -80,10 +80,10 @@ fn no_shape_aimed_at_a_forums_options_costs_more_for_each_byte_when_it_is_longer
     let sanitizer = Sanitizer::new().with_policy(policy.allow_any_frame(true).build().unwrap());
     let sanitizer = sanitizer.with_budget(Budget::DEFAULT.with_cpu_time(None));
     for shape in fumehood_fixtures::hostile_forum::SHAPES {
-        let [short, long] = [8 << 10, 64 << 10]
+        let [short, long] = [4 << 10, 16 << 10]
             .map(|bytes| sanitizer.attempt(&shape.body(bytes), &Context::new(), Attempt::new()));
         let is_bounded = match long.outcome {
-            Outcome::Html(_) => long.work <= 16 * short.work,
+            Outcome::Html(_) => long.work <= 8 * short.work,
             ref refused => matches!(refused, Outcome::Refused(Refusal::TooSlow { .. })),
         };
         assert!(

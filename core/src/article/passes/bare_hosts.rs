@@ -1,6 +1,9 @@
 //! Finds the hosts in text that have no scheme before them: bare domains, and those of mail addresses.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
 
 /// Countries' endings, without those that end the names of files more often, such as `md`, `py` and `sh`.
 const COUNTRIES: &str = "ad ae af ag ai al ao ar at au aw az ba bb bd be bf bg bh bi bj bm bn bo br bs \
@@ -11,6 +14,12 @@ const COUNTRIES: &str = "ad ae af ag ai al ao ar at au aw az ba bb bd be bf bg b
     tr tt tv tw tz ua ug uk us uy uz va vc ve vg vn ws ye za zm zw";
 const OTHER_ENDINGS: &str = "com org net edu gov mil int info biz app blog cloud dev eco email live news \
     online shop site social store tech wiki xyz";
+static ENDINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    COUNTRIES
+        .split(' ')
+        .chain(OTHER_ENDINGS.split(' '))
+        .collect()
+});
 const HOST_BYTES_MAX: usize = 253;
 
 /// A host in escaped text.
@@ -52,10 +61,9 @@ pub(super) fn next(text: &str) -> Option<Host> {
                 return Some(Host::Mailbox(name..end));
             }
         } else if !before.ends_with(|last| is_latin(last) || "$/=\\_~".contains(last)) {
-            let is_listed = |list: &str| list.split(' ').any(|listed| listed == ending);
             // A path tells `example.sh/a` from a script, and letter case `example.it` from `done.It`.
             let has_path = ending.len() == 2 && text[end..].starts_with('/');
-            if is_listed(OTHER_ENDINGS) || is_listed(COUNTRIES) || has_path {
+            if has_path || ENDINGS.contains(ending) {
                 return Some(Host::Domain(start..end));
             }
         }

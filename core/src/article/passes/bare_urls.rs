@@ -89,13 +89,13 @@ fn path_bytes(escaped: &str) -> usize {
         return port.len();
     }
     let mut depth = 0_usize;
-    let path = rest[..word_bytes(rest)].split(|next| {
+    let end = rest.char_indices().find(|&(at, next)| {
         let closes_more = depth == 0 && matches!(next, ')' | ']');
-        depth = (depth + usize::from("([".contains(next)))
-            .saturating_sub(usize::from(")]".contains(next)));
-        closes_more || next == '"'
+        depth = (depth + usize::from(matches!(next, '(' | '[')))
+            .saturating_sub(usize::from(matches!(next, ')' | ']')));
+        closes_more || next == '"' || ends_word(next, &rest[at..])
     });
-    let path = { path }.next().unwrap_or_default();
+    let path = &rest[..end.map_or(rest.len(), |(at, _)| at)];
     port.len()
         + path
             .trim_end_matches(['!', '\'', '*', ',', '.', ':', '?'])
@@ -177,8 +177,16 @@ fn next_start(text: &str) -> Option<usize> {
 
 /// How far an address could reach. `linkify` would take in any punctuation that is not ASCII.
 fn word_bytes(escaped: &str) -> usize {
-    let ends_word = |&(at, character): &(usize, char)| match character {
-        '&' => !escaped[at..].starts_with("&amp;"),
+    let end = escaped
+        .char_indices()
+        .find(|&(at, next)| ends_word(next, &escaped[at..]));
+    end.map_or(escaped.len(), |(at, _)| at)
+}
+
+/// `escaped` starts with `character`.
+fn ends_word(character: char, escaped: &str) -> bool {
+    match character {
+        '&' => !escaped.starts_with("&amp;"),
         '«'
         | '»'
         | '،'
@@ -189,6 +197,5 @@ fn word_bytes(escaped: &str) -> usize {
         | '\u{ff01}'..='\u{ff0f}'
         | '\u{ff1a}'..='\u{ff20}' => true,
         _ => character.is_whitespace(),
-    };
-    (escaped.char_indices().find(ends_word)).map_or(escaped.len(), |(at, _)| at)
+    }
 }
