@@ -29,6 +29,14 @@ struct MovingPage;
 struct PoliciesPage;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/forums.md")]
+struct ForumsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/figures.md")]
+struct FiguresPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/renderer.md")]
 struct RendererPage;
 

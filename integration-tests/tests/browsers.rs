@@ -96,6 +96,7 @@ fn policies() -> [(&'static str, Policy); 6] {
 fn bodies() -> Vec<String> {
     let generators = [
         generated::article,
+        generated::figure,
         generated::mail,
         generated::misnesting,
         generated::soup,

@@ -1,7 +1,7 @@
 //! Under any policy, the gate admits what our engines give it, and a page reads that back.
 
 use fumehood_core::{Engine, Policy, PolicyOption};
-use fumehood_fixtures::generated::{Choices, article, bytes, mail, misnesting, soup, tidy};
+use fumehood_fixtures::generated::{Choices, article, bytes, figure, mail, misnesting, soup, tidy};
 use fumehood_fixtures::{page, proptest_config};
 use proptest::collection::vec;
 use proptest::proptest;
@@ -12,14 +12,16 @@ const BODIES_PER_POLICY: usize = 20;
 
 /// A preset or a generated policy, with some options turned on or off.
 fn policy(choices: &mut Choices<'_>) -> Policy {
-    let mut builder = match choices.below(6) {
+    let mut builder = match choices.below(7) {
+        6 => Policy::broad(),
         0 => return Policy::default(),
         1 => return Policy::article(),
         2 => return Policy::mail(),
         3 => any_policy(choices, Some(Policy::mail())),
         _ => any_policy(choices, None),
     }
-    .into_builder();
+    .into_builder()
+    .allow_any_frame(choices.below(4) == 1);
     for _ in 0..choices.below(4) {
         let option = [choices.pick(PolicyOption::ALL)];
         let changed = match choices.below(3) {
@@ -50,7 +52,7 @@ proptest! {
             let choices = &mut Choices::new(bytes);
             // Repeats reach the limits on depth.
             let (repeats, cut) = (choices.pick(&[1, 1, 1, 1, 1, 1, 2, 30]), choices.below(40));
-            let raw = choices.pick(&[soup, soup, misnesting, tidy, article, mail])(choices).repeat(repeats);
+            let raw = choices.pick(&[soup, soup, misnesting, tidy, article, mail, figure])(choices).repeat(repeats);
             let html = sanitizer.clean_with(&raw, &context);
             let html = html.unwrap_or_else(|refusal| panic!("{refusal}: {raw:?}\n{sanitizer:?}\n{context:?}"));
             let html = if cut < 4 { html.excerpt(cut * 5).html().clone() } else { html };
