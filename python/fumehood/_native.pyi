@@ -321,7 +321,12 @@ def plain_text_to_html(text: str, flowed: bool, delete_space: bool) -> str: ...
 @final
 class BleachPolicy:
     def __new__(
-        cls, origin: CompiledPolicy, strips: bool, keeps_comments: bool, keeps_paths: bool
+        cls,
+        origin: CompiledPolicy,
+        strips: bool,
+        keeps_comments: bool,
+        keeps_paths: bool,
+        keeps_styles: bool,
     ) -> BleachPolicy: ...
     def clean(self, text: str, budget: Budget | None) -> str: ...
 

@@ -4,10 +4,10 @@
 //! escaped `<script>` starts no raw text, and an escaped `<td>` closes nothing. An `&` is text too, unless
 //! it starts a whole character reference with its semicolon, so `?x=1&timestamp=2` gains no `×`.
 
-use memchr::{memchr, memchr3};
+use memchr::memchr;
 
 use super::entities::character_reference;
-use super::{Opening, RawName, Scanner, TextKind};
+use super::{Name, NameSet, Opening, RawName, Scanner, TextKind, escaped_text_end, tag};
 use crate::budget::{Meter, Stop};
 
 /// What becomes of a tag that is not allowed.
@@ -22,8 +22,13 @@ pub(crate) enum Typing {
 }
 
 /// Those that Bleach parts with a line break, when it strips them.
-const BLOCKS: &str = "p div li address article aside blockquote dd details dialog dl dt fieldset \
-    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr main nav ol pre section table ul";
+#[rustfmt::skip]
+static BLOCKS: NameSet = NameSet::of(&[
+    tag::address, tag::article, tag::aside, tag::blockquote, tag::dd, tag::details, tag::dialog, tag::div,
+    tag::dl, tag::dt, tag::fieldset, tag::figcaption, tag::figure, tag::footer, tag::form, tag::h1, tag::h2, tag::h3,
+    tag::h4, tag::h5, tag::h6, tag::header, tag::hgroup, tag::hr, tag::li, tag::main, tag::nav, tag::ol, tag::p,
+    tag::pre, tag::section, tag::table, tag::ul,
+]);
 const WORK_PER_REFERENCE: usize = 96;
 
 /// `is_allowed` is asked about each tag in turn. It gets a start tag with its attributes.
@@ -37,6 +42,8 @@ pub(crate) fn as_typed(
     let is_bleach = matches!(typing, Typing::Bleach { .. });
     let mut source = Source {
         text: String::with_capacity(input.len() + input.len() / 4),
+        decoded: String::new(),
+        decodes: typing != Typing::Linkify,
         marks_controls: is_bleach
             && input
                 .bytes()
@@ -77,7 +84,7 @@ pub(crate) fn as_typed(
             written = scanner.at;
         } else if let Typing::Bleach { strips: true, .. } = typing {
             source.add_text(&input[written..start])?;
-            let is_block = || BLOCKS.split(' ').any(|block| name.is_named(block));
+            let is_block = || Name::known(name).is_some_and(|known| BLOCKS.contains(known));
             source
                 .text
                 .extend((follows_tag && is_start && is_block()).then_some('\n'));
@@ -91,60 +98,91 @@ pub(crate) fn as_typed(
 
 struct Source<'a> {
     text: String,
+    decoded: String,
+    decodes: bool,
     marks_controls: bool,
     meter: &'a Meter<'a>,
 }
 
 impl Source<'_> {
+    /// Writes it as the filter would, so that the parser can copy it in one piece.
     #[inline]
     fn add_text(&mut self, typed: &str) -> Result<(), Stop> {
-        if !self.marks_controls {
-            return self.add(typed, |rest| memchr3(b'&', b'<', b'>', rest));
+        let mut rest = typed;
+        let marked;
+        if self.marks_controls {
+            marked = typed.replace(|next| u8::try_from(next).is_ok_and(is_control), "?");
+            rest = &marked;
         }
-        let marked = typed.replace(|next| u8::try_from(next).is_ok_and(is_control), "?");
-        self.add(&marked, |rest| memchr3(b'&', b'<', b'>', rest))
+        while !rest.is_empty() {
+            let (plain, others) = rest.split_at(escaped_text_end(rest.as_bytes()));
+            self.text.push_str(plain);
+            let (escaped, length) = match others.as_bytes() {
+                [] => break,
+                [b'<', ..] => ("&lt;", 1),
+                [b'>', ..] => ("&gt;", 1),
+                [b'&', ..] => match self.add_reference(others)? {
+                    Some(length) => ("", length),
+                    None => ("&amp;", 1),
+                },
+                [b'\0' | b'\r', ..] => (&others[..1], 1),
+                _ => ("&nbsp;", '\u{a0}'.len_utf8()),
+            };
+            self.text.push_str(escaped);
+            rest = &others[length..];
+        }
+        self.meter.check_output(self.text.len())
     }
 
     fn add_tag(&mut self, typed: &str, is_bleach: bool) -> Result<(), Stop> {
+        let (visible, mut rest);
+        rest = typed;
         // A browser takes `java\u{ad}script:` for a path. Bleach drops it, lest a later step tidy it.
         if is_bleach && !typed.is_ascii() {
-            let visible = typed.replace(
+            visible = typed.replace(
                 [
                     '\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{2060}', '\u{feff}',
                 ],
                 "",
             );
-            if visible.to_ascii_lowercase().contains("script:") {
-                return self.add(&visible, |rest| memchr(b'&', rest));
+            if visible.len() < typed.len() && visible.to_ascii_lowercase().contains("script:") {
+                rest = &visible;
             }
         }
-        self.add(typed, |rest| memchr(b'&', rest))
-    }
-
-    /// Escapes the characters that `find` finds.
-    #[inline]
-    fn add(&mut self, mut rest: &str, find: impl Fn(&[u8]) -> Option<usize>) -> Result<(), Stop> {
-        while let Some(at) = find(rest.as_bytes()) {
-            self.text.push_str(&rest[..at]);
-            let escaped = match rest.as_bytes()[at] {
-                b'<' => "&lt;",
-                b'>' => "&gt;",
-                _ if self.is_reference(&rest[at..])? => "&",
-                _ => "&amp;",
+        while let Some(at) = memchr(b'&', rest.as_bytes()) {
+            let escaped = if self.reference(&rest[at..])?.is_some() {
+                "&"
+            } else {
+                "&amp;"
             };
-            self.text.push_str(escaped);
+            self.text.extend([&rest[..at], escaped]);
             rest = &rest[at + 1..];
         }
         self.text.push_str(rest);
-        self.meter.check_output(self.text.len())
+        Ok(())
     }
 
-    fn is_reference(&mut self, typed: &str) -> Result<bool, Stop> {
+    /// If a whole reference starts `typed`, writes it and returns its length.
+    fn add_reference(&mut self, typed: &str) -> Result<Option<usize>, Stop> {
+        let length = self.reference(typed)?;
+        let is_plain =
+            |next: char| next > ' ' && !matches!(next, '&' | '<' | '>' | '\u{a0}' | '\u{feff}');
+        match length {
+            Some(_) if self.decodes && self.decoded.starts_with(is_plain) => {
+                self.text.push_str(&self.decoded)
+            }
+            Some(length) => self.text.push_str(&typed[..length]),
+            None => {}
+        }
+        Ok(length)
+    }
+
+    /// The length of the reference that starts `typed`, if it has its semicolon.
+    fn reference(&mut self, typed: &str) -> Result<Option<usize>, Stop> {
         self.meter.work(WORK_PER_REFERENCE)?;
-        let end = self.text.len();
-        let length = character_reference(typed, TextKind::Text, &mut self.text);
-        self.text.truncate(end);
-        Ok(length.is_some_and(|length| typed[..length].ends_with(';')))
+        self.decoded.clear();
+        let length = character_reference(typed, TextKind::Text, &mut self.decoded);
+        Ok(length.filter(|&length| typed[..length].ends_with(';')))
     }
 
     fn add_comment(&mut self, whole: &str, text: &str, typing: Typing) {
@@ -176,6 +214,8 @@ impl Source<'_> {
     }
 }
 
+/// It has no branch, so that a search for one becomes vector code.
+#[expect(clippy::needless_bitwise_bool)]
 fn is_control(byte: u8) -> bool {
-    matches!(byte, 1..=8 | 11 | 12 | 14..=31)
+    (byte.wrapping_sub(1) < 31) & (byte != b'\t') & (byte != b'\n') & (byte != b'\r')
 }

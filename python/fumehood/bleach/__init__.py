@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from fumehood._native import Budget
 from fumehood.bleach import callbacks, css_sanitizer, linkifier, sanitizer
+from fumehood.bleach._arguments import compiled_for
 from fumehood.bleach._settings import Attributes
 from fumehood.bleach.callbacks import Callback
 from fumehood.bleach.css_sanitizer import CSSSanitizer
@@ -52,17 +53,12 @@ def clean(
     budget: Budget | None = DEFAULT_BUDGET,
 ) -> str:
     """Cleans `text`. `Cleaner` describes the arguments."""
-    return Cleaner(
-        tags,
-        attributes,
-        protocols,
-        strip,
-        strip_comments,
-        None,
-        css_sanitizer,
-        frame_hosts=frame_hosts,
-        budget=budget,
-    ).clean(text)
+    compiled = compiled_for(
+        tags, attributes, protocols, strip, strip_comments, css_sanitizer, frame_hosts
+    )
+    if compiled.empties_styles:
+        sanitizer.warn_of_empty_styles()
+    return compiled.policy.clean(text, budget)
 
 
 def linkify(

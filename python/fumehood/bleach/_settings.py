@@ -114,7 +114,9 @@ def compile_policy(lists: Lists) -> BleachPolicy:
             "call fumehood.clean, which can allow anything"
         ) from None
     keeps_paths = not protocols.isdisjoint({"http", "https"})
-    return BleachPolicy(policy._compiled, lists.strips, lists.keeps_comments, keeps_paths)
+    return BleachPolicy(
+        policy._compiled, lists.strips, lists.keeps_comments, keeps_paths, bool(styled)
+    )
 
 
 def _known(argument: str, given: frozenset[str], form: re.Pattern[str] = _NAME) -> frozenset[str]:

@@ -6,7 +6,8 @@ import warnings
 from collections.abc import Callable, Iterable
 
 from fumehood._native import Budget
-from fumehood.bleach._settings import Attributes, Lists, compile_policy, names, rules
+from fumehood.bleach._arguments import Compiled, compiled_for, lasting
+from fumehood.bleach._settings import Attributes, compile_policy
 from fumehood.bleach.css_sanitizer import CSSSanitizer
 from fumehood.bleach.linkifier import PROTOCOLS, LinkifyFilter
 
@@ -57,26 +58,21 @@ class Cleaner:
         Raises:
             ValueError: If a setting would allow script, or a filter needs html5lib.
         """
-        self.tags = names("tags", tags)
-        self.attributes = attributes
-        self.protocols = names("protocols", protocols)
+        self.tags = lasting(tags)
+        self.attributes = lasting(attributes)
+        self.protocols = lasting(protocols)
         self.strip = strip
         self.strip_comments = strip_comments
         self.css_sanitizer = css_sanitizer
-        self.frame_hosts = names("frame_hosts", frame_hosts)
+        self.frame_hosts = lasting(frame_hosts)
         self.budget = budget
         if not isinstance(filters, Iterable | None):
             raise TypeError(f"filters must be a list, not {type(filters).__name__}")
         self.filters = list(filters or ())
         for make in self.filters:
             _link_filter(make)
-        lists = self._lists()
-        compile_policy(lists)
-        if css_sanitizer is None and any(
-            not callable(rule) and "style" in rule for _, rule in lists.attributes
-        ):
-            message = "attributes has 'style', but with no css_sanitizer every style is emptied"
-            warnings.warn(message, NoCssSanitizerWarning, stacklevel=2)
+        if self._compiled().empties_styles:
+            warn_of_empty_styles()
 
     def clean(self, text: str) -> str:
         """Cleans `text`.
@@ -84,11 +80,9 @@ class Cleaner:
         Raises:
             RefusedError: If it passes a limit of the budget.
         """
-        if not isinstance(text, str):
-            raise TypeError(f"text: argument cannot be of {type(text).__name__!r} type; give a str")
         # As in Bleach, a program may have changed the settings since the last body.
-        lists = self._lists()
-        html = compile_policy(lists).clean(text, self.budget)
+        compiled = self._compiled()
+        html, lists = compiled.policy.clean(text, self.budget), compiled.lists
         if not self.filters:
             return html
         for make in self.filters:
@@ -99,24 +93,22 @@ class Cleaner:
         )
         return compile_policy(with_links).clean(html, self.budget)
 
-    def _lists(self) -> Lists:
-        css, properties, change_style = self.css_sanitizer, frozenset[str](), None
-        if isinstance(css, CSSSanitizer):
-            properties = frozenset([*css.allowed_css_properties, *css.allowed_svg_properties])
-            if type(css).sanitize_css is not CSSSanitizer.sanitize_css:
-                change_style = css.sanitize_css
-        elif css is not None:
-            raise TypeError("css_sanitizer must be a fumehood.bleach.css_sanitizer.CSSSanitizer")
-        return Lists(
-            names("tags", self.tags),
-            rules(self.attributes),
-            names("protocols", self.protocols),
-            bool(self.strip),
-            not self.strip_comments,
-            properties,
-            change_style,
+    def _compiled(self) -> Compiled:
+        return compiled_for(
+            self.tags,
+            self.attributes,
+            self.protocols,
+            self.strip,
+            self.strip_comments,
+            self.css_sanitizer,
             self.frame_hosts,
         )
+
+
+def warn_of_empty_styles() -> None:
+    """Warns the caller's caller."""
+    message = "attributes has 'style', but with no css_sanitizer every style is emptied"
+    warnings.warn(message, NoCssSanitizerWarning, stacklevel=3)
 
 
 def _link_filter(make: Callable[..., object]) -> LinkifyFilter:

@@ -1,8 +1,12 @@
 //! A safe policy that reads tags, and spells styles, as Bleach does.
 
+use std::borrow::Cow;
+
 use fumehood_core::unchecked::decode_text;
-use fumehood_core::{Budget as Limits, Policy, Sanitizer, UrlVerdict};
+use fumehood_core::{Budget as Limits, Sanitizer, UrlVerdict};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use pyo3::{PyTraverseError, PyVisit};
 
 use crate::argument::{Argument, Text, invalid};
@@ -12,7 +16,8 @@ use crate::policy::CompiledPolicy;
 
 #[pyclass(module = "fumehood._native", frozen)]
 pub(crate) struct BleachPolicy {
-    policy: Policy,
+    sanitizer: Sanitizer,
+    keeps_styles: bool,
     /// It holds the hooks.
     origin: Py<CompiledPolicy>,
 }
@@ -20,11 +25,13 @@ pub(crate) struct BleachPolicy {
 #[pymethods]
 impl BleachPolicy {
     #[new]
+    #[expect(clippy::fn_params_excessive_bools, reason = "Python calls it")]
     fn new(
         origin: Py<CompiledPolicy>,
         strips: bool,
         keeps_comments: bool,
         keeps_paths: bool,
+        keeps_styles: bool,
     ) -> PyResult<Self> {
         let mut builder = origin
             .get()
@@ -42,28 +49,37 @@ impl BleachPolicy {
                 );
         }
         Ok(Self {
-            policy: builder.build().map_err(invalid)?,
+            sanitizer: Sanitizer::new().with_policy(builder.build().map_err(invalid)?),
+            keeps_styles,
             origin,
         })
     }
 
-    fn clean(
+    fn clean<'py>(
         &self,
-        py: Python<'_>,
-        text: Argument<Text>,
+        text: &Bound<'py, PyAny>,
         budget: Argument<Option<Budget>>,
-    ) -> PyResult<String> {
-        let text = text.named("text")?;
-        let limits = (budget.named("budget")?).map_or(Limits::UNLIMITED, |budget| budget.0);
-        let sanitizer = Sanitizer::new()
-            .with_policy(self.policy.clone())
-            .with_budget(limits);
-        let clean = || {
-            sanitizer
-                .clean(&text)
-                .map(|html| with_spaced_styles(html.as_str()))
+    ) -> PyResult<Bound<'py, PyString>> {
+        let py = text.py();
+        let Ok(text) = text.extract::<Text>() else {
+            let kind = text.get_type().name()?;
+            return Err(PyTypeError::new_err(format!(
+                "text: argument cannot be of '{kind}' type; give a str"
+            )));
         };
-        guard::run(py, text.len(), clean)?.map_err(|refusal| refused(py, refusal))
+        let limits = (budget.named("budget")?).map_or(Limits::UNLIMITED, |budget| budget.0);
+        let sanitizer = self.sanitizer.clone().with_budget(limits);
+        let html = guard::run(py, text.len(), || sanitizer.clean(&text))?;
+        let html = html.map_err(|refusal| refused(py, refusal))?;
+        let mut html = Cow::from(html.as_str());
+        if self.keeps_styles {
+            html = with_spaced_styles(&html).into();
+        }
+        // It can only have come from `&#13;`, and a parser would make a line feed of it.
+        if memchr::memchr(b'\r', html.as_bytes()).is_some() {
+            html = html.replace('\r', "&#13;").into();
+        }
+        Ok(PyString::new(py, &html))
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
@@ -96,12 +112,7 @@ fn with_spaced_styles(html: &str) -> String {
         push_spaced(&decode_text(&html[start..end]), &mut spaced);
         (written, read) = (end, end + 1);
     }
-    spaced.push_str(&html[written..]);
-    // It can only have come from `&#13;`, and a parser would make a line feed of it.
-    match memchr::memchr(b'\r', spaced.as_bytes()) {
-        Some(_) => spaced.replace('\r', "&#13;"),
-        None => spaced,
-    }
+    spaced + &html[written..]
 }
 
 fn push_spaced(style: &str, out: &mut String) {

@@ -39,10 +39,16 @@ impl<'i> Scanner<'i> {
     }
 
     /// Reads through the next `<` and the name of a tag. Returns where that `<` is.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next(&mut self) -> Result<Option<(usize, Opening<'i>)>, Stop> {
         let rest = &self.input.as_bytes()[self.at..];
-        let Some(offset) = memchr(b'<', rest) else {
+        // Tags often follow one another.
+        let offset = if rest.starts_with(b"<") {
+            Some(0)
+        } else {
+            memchr(b'<', rest)
+        };
+        let Some(offset) = offset else {
             return Ok(None);
         };
         self.meter.work_on_tokens(2)?;
@@ -60,13 +66,14 @@ impl<'i> Scanner<'i> {
         Ok(Some((start, opening)))
     }
 
+    #[inline(always)]
     fn name(&mut self, start: usize) -> RawName<'i> {
         self.at = tag_name_end(self.input, start);
         RawName::within(self.input, start..self.at)
     }
 
     /// Reads from a tag's name through its end. Returns whether that is `/>`, or `None` if the input ends first.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rest_of_tag(&mut self) -> Result<Option<bool>, Stop> {
         if self.input.as_bytes().get(self.at) == Some(&b'>') {
             self.attributes.clear();
