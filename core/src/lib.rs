@@ -20,6 +20,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `budget` | Limits, the meter that counts against them, and refusals |
+//! | `hashing` | Hash tables whose keys a stranger chooses |
 //! | `html` | The parser, with its two sinks: the linear pass and the tree |
 //! | `css` | Declarations, sheets and selectors |
 //! | `policy` | What may stay: lists, URL rules, hooks, the builder and its checks |
@@ -27,6 +28,7 @@
 //! | `text` | Plain text, excerpts and the lead image, from sanitized markup |
 //! | `article`, `mail`, `svg`, `reference` | Repairs; a mail's box and its remote content; figures; ammonia under a budget |
 //! | `unchecked` | ammonia's settings, unsafe ones too, for `fumehood-ammonia`. It makes no [`SanitizedHtml`]. |
+//! | `rewrite` | Tags and text for the npm package's sanitize-html layer |
 //! | `sanitizer`, `pipeline`, `attempt`, `sanitized`, `excerpt`, `fold` | The way in, the choice of engine, and the result |
 //!
 //! [ammonia]: https://docs.rs/ammonia
