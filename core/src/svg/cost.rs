@@ -17,8 +17,10 @@ const PER_ELEMENT: f32 = 30_000.0;
 pub(super) const PER_EARLIER_SHAPE: f32 = 16.0;
 const PER_TEXT: f32 = 200_000.0;
 const PER_FONT: f32 = 2_000_000.0;
-/// Firefox gives a large shape that is turned a layer of its own.
-const PER_PIXEL: f32 = 4.0;
+const PER_PIXEL: f32 = 1.5;
+/// In a figure with both sides this long, Firefox gives a rectangle a layer of its own, at this price.
+const LARGE_SIDE: f32 = 500.0;
+const PER_PIXEL_OF_RECTANGLE: f32 = 32.0;
 /// For a gradient, an image or an `opacity`.
 const PER_PIXEL_OF_LAYER: f32 = 5.0;
 const PER_PIXEL_OF_EDGE: f32 = 80.0;
@@ -32,6 +34,7 @@ const EDGES_PER_DASH: f32 = 6.0;
 pub(super) struct Prices {
     area: f32,
     side: f32,
+    is_large: bool,
     /// Pixels for one unit of the drawing.
     scale: f32,
     /// In those units. None of these gets smaller further in, since a browser may not take a new value.
@@ -47,6 +50,7 @@ impl Prices {
         Self {
             area: width * height,
             side: 20.0 + width.midpoint(height),
+            is_large: width.min(height) >= LARGE_SIDE,
             scale,
             stroke: 1.0,
             miter: 4.0,
@@ -87,6 +91,17 @@ impl Prices {
             }
             "text" | "textPath" | "tspan" => (PER_TEXT, self.area),
             "a" | "g" | "switch" | "use" => (0.0, self.area),
+            "image" | "rect" if self.is_large => {
+                let side = |name| {
+                    self.pixels(node.get(name).map_or(f32::INFINITY, length) + 2.0 * self.stroke)
+                };
+                let area = (side("width") * side("height")).min(self.area);
+                (
+                    PER_PIXEL_OF_RECTANGLE * area
+                        + self.edges(2.0 * (side("width") + side("height")).min(4.0 * self.side)),
+                    area,
+                )
+            }
             "image" | "svg" | "symbol" => (PER_PIXEL_OF_LAYER * self.area, self.area),
             _ => {
                 let ((length, count), corner) = (outline(node), self.stroke * self.miter);
