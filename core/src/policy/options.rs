@@ -22,7 +22,8 @@ pub enum PolicyOption {
     /// Writes what an inline style means as markup: emphasis, line breaks, an image's size, emoji, and a
     /// background that is the only picture.
     TranslateStyles,
-    /// Follows a `base` element, and keeps the `dir` and `lang` of `html` and `body`.
+    /// Follows a `base` element, and keeps the `dir` and `lang` of `html` and `body`. A body that is mostly
+    /// right-to-left and says nothing gets `dir="rtl"`.
     UsePageContext,
     /// Keeps the words of a block that is not allowed apart from their neighbours, in a `div` if it can.
     KeepWordsApart,
