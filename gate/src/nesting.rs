@@ -323,7 +323,7 @@ impl Shape {
 
     /// The same for the element `name`.
     pub fn is_void_name(name: &str) -> bool {
-        VOID.split(' ').any(|void| void == name)
+        (VOID.as_bytes().split(|&byte| byte == b' ')).any(|void| void == name.as_bytes())
     }
 
     /// Whether it is one of the parts that only a table takes.

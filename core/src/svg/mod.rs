@@ -72,10 +72,11 @@ pub(crate) fn may_have_svg(input: &[u8]) -> bool {
         (u8x16::from_array(*chunk) | u8x16::splat(0x20)).simd_eq(u8x16::splat(letter))
     };
     // What is left over at the end is too short to be a figure.
-    let places = shifted(0).zip(shifted(1)).zip(shifted(2));
-    places
-        .fold(u8x16::ZERO, |hits, ((first, second), third)| {
-            hits | (is(first, b'<') & is(second, b's') & is(third, b'v'))
-        })
-        .any()
+    let add = |hits: u8x16, (first, third): (&[u8; 16], &[u8; 16])| {
+        hits | (u8x16::from_array(*first).simd_eq(u8x16::splat(b'<')) & is(third, b'v'))
+    };
+    // Hardly another tag has a `v` there, so the `s` is left for a second look.
+    shifted(0).zip(shifted(2)).fold(u8x16::ZERO, add).any()
+        && memchr::memchr_iter(b'<', input)
+            .any(|at| matches!(input[at..], [_, b's' | b'S', b'v' | b'V', ..]))
 }

@@ -1,6 +1,7 @@
 //! Counts the changes of writing direction in sanitized markup. Chromium takes the square of those in one block
 //! to lay it out, and a `br` does not part a block. No tag that every policy has could, so such a body is refused.
 
+use memchr::memmem;
 use wide::u8x16;
 
 use super::pieces::{Piece, Pieces, WrittenTag};
@@ -66,12 +67,9 @@ struct Count {
 
 impl Count {
     fn add_tag(&mut self, tag: WrittenTag<'_>) {
-        let turns = tag
-            .get("dir")
-            .is_some_and(|own| own.eq_ignore_ascii_case("rtl"))
-            || tag
-                .get("style")
-                .is_some_and(|own| own.contains("direction:"));
+        let by_attribute = || (tag.get("dir")).is_some_and(|own| own.eq_ignore_ascii_case("rtl"));
+        let by_style = || (tag.get("style")).is_some_and(|own| own.contains("direction:"));
+        let turns = tag.has_attributes() && (by_attribute() || by_style());
         self.is_any_turned |= turns;
         self.changes +=
             2 * usize::from(turns || (self.is_any_turned && tag.name.starts_with("bd")));
@@ -108,36 +106,113 @@ impl Count {
     }
 }
 
-/// Whether `html` may have a character that is written right to left or turns text so, or a direction for an
-/// element. Every long body is searched, so this takes 16 bytes at a time and looks closer only at a likely place.
+/// Whether `html` may have a character that is written right to left or turns text so, or such a direction for an
+/// element. Every long body is searched, since the count takes far longer than this.
 fn may_turn(html: &[u8]) -> bool {
-    let is_sign = |at: usize| match html[at..] {
-        [0xD6..=0xDF, ..]
-        | [0xE0, ..0xA4, ..]
-        | [0xEF, 0xAC..=0xBB, ..]
-        | [0xF0, 0x90 | 0x9E, ..]
-        | [0xE2, 0x80, 0x8F | 0xAA..=0xAE, ..]
-        | [0xE2, 0x81, 0xA6..=0xA9, ..] => true,
+    let has = |text: &str| memmem::find(html, text.as_bytes()).is_some();
+    has_turning_character(html) || ((has("dir=\"") || has("direction:")) && has_word_rtl(html))
+}
+
+/// Whether one of the characters that [`Count`] takes for right to left, or that turn text, starts `text`.
+fn starts_turning(text: &[u8]) -> bool {
+    matches!(
+        text,
+        [0xD6, 0x90..=0xBF, ..]
+            | [0xD7..=0xDF, ..]
+            | [0xE0, ..0xA4, ..]
+            | [0xE2, 0x80, 0x8F | 0xAA..=0xAE, ..]
+            | [0xE2, 0x81, 0xA6..=0xA9, ..]
+            | [0xEF, 0xAC, 0x9D..=0xBF, ..]
+            | [0xEF, 0xAD..=0xB7 | 0xBA, ..]
+            | [0xEF, 0xB9, 0xB0..=0xBF, ..]
+            | [0xEF, 0xBB, ..=0xBC, ..]
+            | [0xF0, 0x90 | 0x9E, 0xA0..=0xBF, ..]
+    )
+}
+
+fn has_turning_character(html: &[u8]) -> bool {
+    let is_high = |bytes: u8x16| u8x16::splat(0xD6).simd_le(bytes);
+    let is_east_asian =
+        |bytes: u8x16| (bytes - u8x16::splat(0xE3)).simd_le(u8x16::splat(0xEE - 0xE3));
+    let (blocks, tail) = html.as_chunks::<64>();
+    for (number, block) in blocks.iter().enumerate() {
+        let parts = block.as_chunks().0.iter().copied().map(u8x16::from_array);
+        if !is_high(parts.clone().fold(u8x16::ZERO, u8x16::max)).any() {
+            continue;
+        }
+        let mut leads = parts.rfold(0_u64, |later, part| {
+            later << 16 | u64::from((is_high(part) & !is_east_asian(part)).to_bitmask())
+        });
+        while leads != 0 {
+            if starts_turning(&html[64 * number + leads.trailing_zeros() as usize..]) {
+                return true;
+            }
+            leads &= leads - 1;
+        }
+    }
+    (0..tail.len()).any(|at| starts_turning(&tail[at..]))
+}
+
+/// In any letter case. What is left over at the end is too short to hold text that it could turn.
+fn has_word_rtl(html: &[u8]) -> bool {
+    let is_word = |at: usize| match html[at..] {
         [b'r' | b'R', b't' | b'T', b'l' | b'L', next, ..] => !next.is_ascii_alphabetic(),
         _ => false,
     };
-    let shifted = |by: usize| {
-        html[by..]
-            .as_chunks()
-            .0
-            .iter()
-            .map(|chunk| u8x16::from_array(*chunk))
+    let shifted = |by: usize| html[by..].as_chunks().0.iter();
+    let is = |chunk: &[u8; 16], letter| {
+        (u8x16::from_array(*chunk) | u8x16::splat(0x20)).simd_eq(u8x16::splat(letter))
     };
-    let is = |bytes: u8x16, letter| (bytes | u8x16::splat(0x20)).simd_eq(u8x16::splat(letter));
-    let places = shifted(0)
-        .zip(shifted(1))
-        .zip(shifted(2))
-        .zip((0..).step_by(16));
-    { places }.any(|(((first, second), third), at)| {
-        let is_lead = first.max(u8x16::splat(0xD6)).simd_eq(first);
-        let hits = (is_lead | (is(first, b'r') & is(second, b't') & is(third, b'l'))).to_bitmask();
-        hits != 0
-            && (hits.trailing_zeros()..u32::BITS - hits.leading_zeros())
-                .any(|lane| is_sign(at + lane as usize))
+    let places = shifted(0).zip(shifted(1)).zip(shifted(2));
+    (places.enumerate()).any(|(number, ((first, second), third))| {
+        (is(first, b'r') & is(second, b't') & is(third, b'l')).any()
+            && (16 * number..16 * (number + 1)).any(is_word)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_search_knows_just_the_characters_that_turn_the_count() {
+        for character in '\0'..=char::MAX {
+            let mut count = Count::default();
+            count.add_character(character);
+            let is_found = starts_turning(character.encode_utf8(&mut [0; 4]).as_bytes());
+            // Other digits of those scripts count only after a letter.
+            let is_free = character.is_numeric() && count.changes == 0;
+            assert!(is_free || is_found == (count.changes > 0), "{character:?}");
+        }
+    }
+
+    #[test]
+    fn a_sign_is_found_at_every_offset() {
+        let turning = [
+            "א",
+            "\u{800}",
+            "\u{200f}",
+            "\u{fefc}",
+            "\u{1e900}",
+            "<p dir=\"RtL\">a long enough text</p>",
+        ];
+        let others = [
+            "’",
+            "漢",
+            "\u{fe0f}",
+            "\u{feff}",
+            "rtl",
+            "<p dir=\"ltr\">shortly",
+        ];
+        for (before, after) in (0..140).flat_map(|before| [(before, 0), (before, 70)]) {
+            let is_found = |sign: &str| {
+                may_turn(
+                    ["…", &" ".repeat(before), sign, &" ".repeat(after)]
+                        .concat()
+                        .as_bytes(),
+                )
+            };
+            assert!(turning.into_iter().all(is_found) && !others.into_iter().any(is_found));
+        }
+    }
 }
