@@ -10,7 +10,7 @@ use memchr::{memchr, memchr_iter};
 use crate::budget::{Meter, Stop};
 use crate::html::decoding_work::pay_for_values;
 use crate::html::raw_name::key_of;
-use crate::html::search::{NameEnd, PlainNameEnd, ValueEnd, find, find_far};
+use crate::html::search::{NameEnd, NotSpace, PlainNameEnd, ValueEnd, find, find_far};
 use crate::html::{Attribute, RawName, Spelling};
 
 /// Up to this many attributes, comparing each with all before it is cheaper than sorting.
@@ -67,6 +67,8 @@ pub(super) fn read_new_attributes<'i>(
                 has_source |= attribute.spelling == Spelling::Source;
                 attributes.push(attribute);
             }
+            // MJML starts a line for them, and another for the `>`.
+            None if rest.starts_with('\n') => rest = skip_spaces(rest),
             _ => return read_remaining(input, input.len() - rest.len(), attributes, meter),
         }
         match rest.as_bytes() {
@@ -137,9 +139,7 @@ fn read<'i, E>(
                 [b'/', b'>', ..] => break (2, Some(TagEnd::SelfClosing)),
                 [] => break (0, None),
                 [byte, ..] if *byte == b'/' || byte.is_ascii_whitespace() => {
-                    // The last space of a run may start a plain attribute.
-                    let run = rest.len() - rest.trim_ascii_start().len();
-                    rest = &rest[run.saturating_sub(1).max(1)..];
+                    rest = skip_spaces(rest);
                     continue;
                 }
                 _ => {
@@ -167,6 +167,14 @@ fn read<'i, E>(
         remove_repeats(attributes);
     }
     Ok((input.len() - rest.len() + end_bytes, end))
+}
+
+/// Skips one byte and the white space after it, but not a last space that may start a plain attribute.
+#[inline(never)]
+fn skip_spaces(source: &str) -> &str {
+    let end = find::<NotSpace>(source, 1);
+    let keeps_last = end > 1 && !source[end..].starts_with('>');
+    &source[end - usize::from(keeps_last)..]
 }
 
 /// ` name="value"`, as nearly all are written, and what follows it.

@@ -8,6 +8,7 @@ use super::InsertionMode::{
 use super::categories::Categories;
 use super::open_elements::Target;
 use super::{InsertionMode, Step, TreeBuilder};
+use crate::html::search::{NotSpace, find};
 use crate::html::sink::TreeSink;
 use crate::html::{Name, StartTag, tag};
 
@@ -43,7 +44,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
         }
         self.mode = self.original_mode;
         let mut text = std::mem::take(&mut self.pending_table_text);
-        if text.trim_ascii_start().is_empty() {
+        if find::<NotSpace>(&text, 0) == text.len() {
             self.insert_text(&text)?;
         } else {
             self.foster_parent_text(&text)?;
