@@ -13,7 +13,10 @@ pub(super) fn queries(parser: &mut Parser<'_>) -> Result<Vec<String>, Rejected> 
     loop {
         let before = parser.state();
         match condition(parser, 0) {
-            Ok(query) => queries.push(query.to_ascii_lowercase()),
+            Ok(mut query) => {
+                query.make_ascii_lowercase();
+                queries.push(query);
+            }
             Err(Rejected) => parser.reset(&before),
         }
         loop {
@@ -37,7 +40,7 @@ pub(super) fn queries(parser: &mut Parser<'_>) -> Result<Vec<String>, Rejected> 
 /// rule's block.
 pub(super) fn condition(parser: &mut Parser<'_>, depth: usize) -> Result<String, Rejected> {
     require(depth <= CSS_DEPTH_MAX)?;
-    let mut out = String::new();
+    let mut out = String::with_capacity(64);
     // A sheet may hold no `<`, so `a < b <= c` is written from its end: `c >= b > a`.
     let mut reversed = String::new();
     loop {

@@ -2,7 +2,9 @@
 
 use cssparser::{serialize_identifier, serialize_string};
 
-fn is_plain_name(name: &str) -> bool {
+use crate::html::search::{PlainNameEnd, find};
+
+fn is_in_plain_name(byte: u8) -> bool {
     const IS_PLAIN: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0_u8);
         while byte.is_ascii() {
@@ -11,11 +13,21 @@ fn is_plain_name(name: &str) -> bool {
         }
         table
     };
-    name.bytes().all(|byte| IS_PLAIN[usize::from(byte)])
+    IS_PLAIN[usize::from(byte)]
+}
+
+/// The longest start of `text` that is an identifier from a letter on, and needs no escape.
+pub(super) fn plain_identifier(text: &str) -> &str {
+    if !text.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        return "";
+    }
+    let lower_case_end = find::<PlainNameEnd>(text, 1);
+    let rest = text.as_bytes()[lower_case_end..].iter();
+    &text[..lower_case_end + rest.take_while(|&&byte| is_in_plain_name(byte)).count()]
 }
 
 pub(super) fn push_identifier(out: &mut String, name: &str) {
-    if name.starts_with(|first: char| first.is_ascii_alphabetic()) && is_plain_name(name) {
+    if plain_identifier(name).len() == name.len() {
         return out.push_str(name);
     }
     let start = out.len();
@@ -29,7 +41,9 @@ pub(super) fn push_identifier(out: &mut String, name: &str) {
 
 /// The same for a name that is `prefix` and `name` joined.
 pub(super) fn push_prefixed(out: &mut String, prefix: &str, name: &str) {
-    if prefix.starts_with(|first: char| first.is_ascii_alphabetic()) && is_plain_name(name) {
+    if prefix.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.bytes().all(is_in_plain_name)
+    {
         push_identifier(out, prefix);
         return out.push_str(name);
     }

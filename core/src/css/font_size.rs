@@ -2,10 +2,21 @@
 
 use fumehood_gate::css::{FONT_SIZE_CAP, enlarges};
 
+/// Quickly, whether [`cap`] could change a plain `value`. The usual size is some pixels.
+#[inline]
+pub(super) fn may_need_cap(property: &str, value: &str) -> bool {
+    let is_whole = |number: &str| number.bytes().all(|byte| byte.is_ascii_digit());
+    has_size(property) && !value.strip_suffix("px").is_some_and(is_whole)
+}
+
+fn has_size(property: &str) -> bool {
+    matches!(property, "font" | "font-size")
+}
+
 /// Respells the size in the value of `property`, which `out` has from `start` on.
 #[inline]
 pub(super) fn cap(property: &str, out: &mut String, start: usize) {
-    if !matches!(property, "font" | "font-size") {
+    if !has_size(property) {
         return;
     }
     let (mut at, is_digit) = (start, |next: char| next.is_ascii_digit());

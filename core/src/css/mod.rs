@@ -4,7 +4,7 @@
 //! Every function here takes time linear in its input, and recurses only to a fixed depth. Of
 //! `cssparser` we use the tokenizer, its skipping of blocks and its escaping. We avoid
 //! `RuleBodyParser`, which reads a failed declaration again as a nested rule, once for each level.
-//! Declarations so plain that their tokens are obvious are read without it, for speed.
+//! Declarations and selectors so plain that their tokens are obvious are read without it, for speed.
 
 mod attribute_test;
 mod condition;
@@ -15,6 +15,7 @@ mod font_size;
 mod generated;
 mod media;
 mod plain;
+mod plain_selectors;
 mod property_filter;
 mod selector;
 mod sheet;

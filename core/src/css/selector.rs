@@ -88,7 +88,7 @@ impl<'a> SelectorWriter<'a> {
         loop {
             let (before, is_first) = (parser.state(), self.selector.parts == parts_before);
             match parser.next_including_whitespace().cloned() {
-                Ok(Token::Ident(name)) if is_first => self.tag(&name),
+                Ok(Token::Ident(name)) if is_first => push_tag(&mut self.selector.css, &name),
                 Ok(Token::Delim('*')) if is_first => self.selector.css.push('*'),
                 Ok(Token::IDHash(id)) => self.name('#', &id),
                 Ok(Token::Delim('.')) => match parser.next_including_whitespace() {
@@ -107,16 +107,6 @@ impl<'a> SelectorWriter<'a> {
             self.selector.parts += 1;
             require(self.selector.parts <= SELECTOR_PARTS_MAX)?;
         }
-    }
-
-    fn tag(&mut self, name: &str) {
-        let name = lower_case(name);
-        let name = match &*name {
-            "html" => HTML_STAND_IN,
-            "body" => BODY_STAND_IN,
-            other => other,
-        };
-        push_identifier(&mut self.selector.css, name);
     }
 
     fn name(&mut self, sign: char, name: &str) {
@@ -157,7 +147,7 @@ impl<'a> SelectorWriter<'a> {
 
     /// Reads what follows a colon.
     fn pseudo(&mut self, parser: &mut Parser<'_>, depth: usize) -> Result<(), Rejected> {
-        let mut name = String::from(":");
+        let mut name = String::with_capacity(32) + ":";
         loop {
             match parser.next_including_whitespace() {
                 Ok(Token::Colon) if name == ":" => name.push(':'),
@@ -221,8 +211,16 @@ impl<'a> SelectorWriter<'a> {
     }
 }
 
+pub(super) fn push_tag(css: &mut String, name: &str) {
+    match &*lower_case(name) {
+        "html" => css.push_str(HTML_STAND_IN),
+        "body" => css.push_str(BODY_STAND_IN),
+        other => push_identifier(css, other),
+    }
+}
+
 /// As in the markup, an id that has the prefix does not gain it again.
-fn prefix_for<'p>(prefix: &'p str, name: &str, is_id: bool) -> &'p str {
+pub(super) fn prefix_for<'p>(prefix: &'p str, name: &str, is_id: bool) -> &'p str {
     if is_id && name.starts_with(prefix) {
         ""
     } else {

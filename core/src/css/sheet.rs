@@ -10,14 +10,16 @@ use fumehood_gate::css::MATCHES_ATTRIBUTE;
 use fumehood_gate::limits::{CSS_DEPTH_MAX, SHEET_PARTS_MAX};
 
 use super::condition::{condition, queries};
+use super::escape::plain_identifier;
 use super::media::{COLOR_SCHEME, Conditions, conditions};
+use super::plain_selectors::write_selectors;
 use super::selector::SelectorWriter;
 use super::style_writer::{Rejected, lower_case, require, split_block};
 use super::{AttributeTest, StyleWriter};
 use crate::hashing::FastSet;
 
 /// Ends each selector. No token is written with this character.
-const SELECTOR_END: char = '\0';
+pub(super) const SELECTOR_END: char = '\0';
 /// With no more `style` elements than this, a search for repeats would cost more than it saves.
 const FEW_TEXTS: usize = 8;
 
@@ -69,9 +71,11 @@ impl Sheet {
         let (Ok(heads), true) = (self.media_heads(&mut parser), parser.is_exhausted()) else {
             return;
         };
+        self.css.reserve(text.len());
         let mut reader = SheetReader {
             sheet: self,
             prefix,
+            has_plain_prefix: !prefix.is_empty() && plain_identifier(prefix) == prefix,
             style,
             selector: String::new(),
         };
@@ -180,6 +184,7 @@ impl Sheet {
 struct SheetReader<'w, 'a> {
     sheet: &'w mut Sheet,
     prefix: &'w str,
+    has_plain_prefix: bool,
     style: &'w mut StyleWriter<'a>,
     /// Keeps its memory from one selector to the next.
     selector: String,
@@ -197,9 +202,13 @@ impl SheetReader<'_, '_> {
     /// Reads to the end of `text`, or at a `depth` above 0 of the open block. Gives what follows.
     ///
     /// Each rule has a parser of its own, since one cannot be moved past text that it has not read. A
-    /// prelude is read no further than its first bad token, so nothing is read more than twice.
+    /// prelude is read no further than its first bad token, so nothing is read more than three times.
     fn rules<'t>(&mut self, mut text: &'t str, depth: usize) -> &'t str {
         while self.sheet.parts <= SHEET_PARTS_MAX {
+            if let Some(rest) = self.plain_rule(text) {
+                text = rest;
+                continue;
+            }
             let mut parser = Parser::new(text);
             let after = |parser: &Parser<'_>| &text[parser.position().byte_index()..];
             parser.skip_whitespace();
@@ -239,6 +248,21 @@ impl SheetReader<'_, '_> {
             };
         }
         ""
+    }
+
+    /// Reads the rule that starts `text` if its selectors are plain, and gives what follows.
+    fn plain_rule<'t>(&mut self, text: &'t str) -> Option<&'t str> {
+        if !self.has_plain_prefix {
+            return None;
+        }
+        let Sheet { css, parts, .. } = &mut *self.sheet;
+        let (start, spare_parts) = (css.len(), SHEET_PARTS_MAX - *parts);
+        let Some((more, block)) = write_selectors(text, self.prefix, spare_parts, css) else {
+            css.truncate(start);
+            return None;
+        };
+        *parts += more;
+        Some(self.style_rule(start, block))
     }
 
     fn groups<'t>(&mut self, heads: &[String], text: &'t str, depth: usize) -> &'t str {
