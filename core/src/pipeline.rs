@@ -239,7 +239,7 @@ impl Pipeline<'_> {
             Markup::Repaired => Marking::Off,
         };
         let filtered = if let Some(scope) = scope {
-            let box_settings = BoxSettings(*settings);
+            let box_settings = BoxSettings::new(*settings, input.len());
             let pass = |first_try, marking: Marking<'_>, tests: &[_]| {
                 let stages = || {
                     remote.blocked.set(0);
@@ -252,7 +252,7 @@ impl Pipeline<'_> {
                     )
                 };
                 let (links, marks) = parser.parse(first_try, stages)?.next.finish();
-                Ok::<_, Stop>((links.next, marks))
+                Ok::<_, Stop>((links.finish()?, marks))
             };
             let (mut filter, marks) = pass(self.first_try(), first, &[])?;
             let tests = filter.missed_tests();
@@ -270,7 +270,7 @@ impl Pipeline<'_> {
                     mail_stages(settings, meter, marking, filter)
                 };
                 let (links, marks) = parser.parse(first_try, stages)?.next.finish();
-                Ok::<_, Stop>((links.next, marks))
+                Ok::<_, Stop>((links.finish()?, marks))
             };
             let (mut filter, marks) = pass(self.first_try(), first)?;
             if !marks.is_empty() {

@@ -20,20 +20,13 @@ pub(crate) const NAME_SLOTS: usize = 8192;
 /// Appends `value` to `out`, escaped for a place between double quotes.
 #[inline]
 pub fn escape_value(value: &str, out: &mut String) {
-    let (chunks, _) = value.as_bytes().as_chunks();
-    let is_plain = match value.as_bytes().last_chunk() {
-        Some(last) => {
-            chunks.iter().fold(stops::<true>(*last), |hits, chunk| {
-                hits | stops::<true>(*chunk)
-            }) == 0
-        }
-        None => skip_plain_in_tail::<true>(value.as_bytes()).is_empty(),
-    };
-    if is_plain {
-        out.push_str(value);
-    } else {
-        escape_each(value, out);
+    let (bytes, is_plain) = (value.as_bytes(), |chunk: &_| stops::<true>(*chunk) == 0);
+    match bytes.last_chunk() {
+        Some(last) if bytes.as_chunks().0.iter().all(is_plain) && is_plain(last) => {}
+        None if skip_plain_in_tail::<true>(bytes).is_empty() => {}
+        _ => return escape_each(value, out),
     }
+    out.push_str(value);
 }
 
 fn escape_each(mut value: &str, out: &mut String) {

@@ -42,14 +42,12 @@ pub(crate) fn check_frame(url: &str, is_opaque: bool, gate: &Gate, terms: &Terms
 ///
 /// <https://html.spec.whatwg.org/multipage/images.html#parsing-a-srcset-attribute>
 pub(crate) fn check_source_set(set: &str, gate: &Gate, terms: &Terms<'_>) -> Check {
+    let is_in_size = |byte: u8| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte);
     let mut follows_url = false;
     for word in set.split_ascii_whitespace() {
         let unit = word.strip_suffix(',').unwrap_or(word);
         if follows_url {
-            let is_size = unit
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
-            require(is_size, Spelling)?;
+            require(unit.bytes().all(is_in_size), Spelling)?;
         } else {
             require(!unit.starts_with(',') && !unit.ends_with(','), Spelling)?;
             check_load(unit, gate, terms)?;

@@ -8,14 +8,6 @@ use crate::{Gate, Nesting, Outline, Rejection, SCOPE_ATTRIBUTE, url};
 
 /// The one kind of class that needs no prefix, since a page's highlighter looks for it.
 const CODE_LANGUAGE: &str = "language-";
-const REMEMBERED_MAX: usize = 1024;
-
-/// Texts that a stranger chose.
-#[cfg(not(target_family = "wasm"))]
-pub(crate) type TextSet = foldhash::HashSet<Box<str>>;
-/// WebAssembly has no secret to key a hash with.
-#[cfg(target_family = "wasm")]
-pub(crate) type TextSet = std::collections::BTreeSet<Box<str>>;
 
 /// What one body has to keep to, beside the lists of its [`Gate`]. The default asks for nothing.
 #[derive(Clone, Copy, Default)]
@@ -84,8 +76,6 @@ pub(crate) struct Body<'a> {
     pub(crate) load: Load,
     /// It has one if it is in a mail box.
     pub(crate) census: Option<Census>,
-    /// Mail repeats most of its declarations. These have passed, and count toward no limit.
-    pub(crate) free_declarations: TextSet,
 }
 
 impl<'a> Body<'a> {
@@ -96,7 +86,6 @@ impl<'a> Body<'a> {
             outline: Outline::new(Nesting::ROOT, input_bytes),
             load: Load::default(),
             census: None,
-            free_declarations: TextSet::default(),
         }
     }
 
@@ -107,6 +96,7 @@ impl<'a> Body<'a> {
             Kind::Text => true,
             Kind::Link => url::is_web(value),
             Kind::Load => url::is_web(value) && self.terms.only_loads.is_none() && role < Frame,
+            Kind::Spacing => value == "0",
             _ => false,
         }
     }
@@ -120,36 +110,29 @@ impl<'a> Body<'a> {
             (Kind::Load, _) => url::check_load(value, gate, terms),
             (Kind::SourceSet, _) => url::check_source_set(value, gate, terms),
             (Kind::Id, None) => has_prefix(value),
-            (Kind::Id, Some(census)) => has_prefix(value).map(|()| census.count_name(value)),
+            (Kind::Id, Some(census)) => has_prefix(value).map(|()| census.count_name(value, 0)),
             (Kind::Name, _) if terms.prefixes_names => has_prefix(value),
             (Kind::Class, Some(census)) => (value.split_ascii_whitespace().zip(1..))
-                .inspect(|&(class, count)| census.count_class(class, count))
+                .inspect(|&(class, count)| census.count_name(class, count))
                 .filter(|(class, _)| !class.starts_with(CODE_LANGUAGE))
                 .try_for_each(|(class, _)| has_prefix(class)),
             // One would take the place of a frame's own, and the other let in the sheet of a mail.
             (Kind::Reserved, _) => Err(Rejection::Name),
             (Kind::Style, _) => {
-                css::declarations(value).try_for_each(|one| self.check_declaration(one))
+                css::declarations(value).try_for_each(|one| self.check_declaration(one).map(drop))
             }
             (Kind::Fonts, _) => self.load.add_fonts(value),
             _ => self.outline.measure_kind(role, kind, value),
         }
     }
 
-    /// Checks one declaration of a `style` attribute.
-    #[inline]
-    pub(crate) fn check_declaration(&mut self, declaration: &str) -> Check {
-        if self.free_declarations.contains(declaration) {
-            return Ok(());
-        }
+    /// Checks one declaration of a `style` attribute. Returns whether a repeat would count toward no limit.
+    pub(crate) fn check_declaration(&mut self, declaration: &str) -> Check<bool> {
         let cost = css::check_declaration(declaration, self)?;
         self.load.add(&cost, 1)?;
-        let is_free = cost.paint == 0 && !cost.is_table_part;
         if cost.is_relayout {
             self.outline.add_relayout()?;
-        } else if is_free && self.free_declarations.len() < REMEMBERED_MAX {
-            self.free_declarations.insert(declaration.into());
         }
-        Ok(())
+        Ok(cost.paint == 0 && !cost.is_table_part && !cost.is_relayout)
     }
 }

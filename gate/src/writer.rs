@@ -188,22 +188,24 @@ impl Attributes<'_, '_> {
     }
 
     /// Adds the `style` attribute with those declarations of `style` that are allowed. If none of them
-    /// is, a mail box leaves the attribute out.
+    /// is, a mail box leaves the attribute out. There, a style that counts toward no limit is given a
+    /// number, with which it can be [repeated](Self::repeat_style).
     ///
     /// # Errors
     ///
     /// [`Rejection::Limit`] if a declaration was left out for its cost, after adding the others.
-    pub fn add_style(&mut self, attribute: &Attribute, style: &str) -> Check {
+    pub fn add_style(&mut self, attribute: &Attribute, style: &str) -> Check<Option<usize>> {
         require(attribute.kind == Kind::Style, Name)?;
-        let (start, mut verdict) = (self.markup.len(), Ok(()));
+        let (start, mut may_repeat) = (self.markup.len(), Ok(self.body.census.is_some()));
         self.markup.push_str(attribute.opener.as_str());
         for declaration in css::declarations(style) {
             match self.body.check_declaration(declaration) {
-                Ok(()) => {
+                Ok(is_free) => {
+                    may_repeat = may_repeat.map(|so_far| so_far && is_free);
                     escape_value(declaration, self.markup);
                     self.markup.push(';');
                 }
-                Err(Limit) => verdict = Err(Limit),
+                Err(Limit) => may_repeat = Err(Limit),
                 Err(_) => {}
             }
         }
@@ -213,6 +215,19 @@ impl Attributes<'_, '_> {
             _ if self.body.census.is_some() => self.markup.truncate(start),
             _ => self.markup.push_str("\"\""),
         }
-        verdict
+        let load = &mut self.body.load;
+        Ok(may_repeat?.then(|| {
+            let from = load.free_styles.len();
+            load.free_styles.push_str(&self.markup[start..]);
+            load.free_places.push(from..load.free_styles.len());
+            load.free_places.len() - 1
+        }))
+    }
+
+    /// Adds once more the `style` attribute that this writer has given `number`.
+    pub fn repeat_style(&mut self, number: usize) -> Check {
+        let place = self.body.load.free_places.get(number).ok_or(Style)?;
+        *self.markup += &self.body.load.free_styles[place.clone()];
+        Ok(())
     }
 }

@@ -55,6 +55,9 @@ pub(crate) struct Gated<'a> {
 pub(crate) struct Values<'a> {
     gate: &'a Gate,
     pub(crate) is_simplified: bool,
+    /// In a mail's box, the gate's number for the style of the tag that is being written. Whoever knows it
+    /// sets it before, and takes it after.
+    pub(crate) style_number: Option<usize>,
 }
 
 impl<'a> Gated<'a> {
@@ -62,6 +65,7 @@ impl<'a> Gated<'a> {
         let values = Values {
             gate,
             is_simplified: false,
+            style_number: None,
         };
         Self { writer, values }
     }
@@ -105,10 +109,11 @@ impl Values<'_> {
     ) -> Result<(), Rejection> {
         for (rule, attribute) in attributes {
             let admitted = rule.admitted.as_ref().ok_or(Rejection::Name)?;
-            self.note(match rule.check {
-                Check::Style => tag.add_style(admitted, &attribute.value()),
+            let added = match rule.check {
+                Check::Style => self.add_style(tag, admitted, &attribute.value()),
                 _ => tag.add(admitted, &attribute.value()),
-            })?;
+            };
+            self.note(added)?;
         }
         Ok(())
     }
@@ -131,12 +136,26 @@ impl Values<'_> {
                 }
             };
             let added = if attribute.name == "style" && !attribute.value.is_empty() {
-                tag.add_style(admitted, &attribute.value)
+                self.add_style(tag, admitted, &attribute.value)
             } else {
                 tag.add(admitted, &attribute.value)
             };
             self.note(added)?;
         }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn add_style(
+        &mut self,
+        tag: &mut Attributes<'_, '_>,
+        admitted: &fumehood_gate::Attribute,
+        style: &str,
+    ) -> Result<(), Rejection> {
+        if let Some(number) = self.style_number {
+            return tag.repeat_style(number);
+        }
+        self.style_number = tag.add_style(admitted, style)?;
         Ok(())
     }
 

@@ -9,7 +9,7 @@ use fumehood_gate::{PageTag, Writer};
 use super::links::Writes;
 use super::matches::Matcher;
 use super::page::{self, PageAttributes};
-use super::style_memo::StyleMemo;
+use super::style_memo::{StyleId, StyleNumbers};
 use super::{BoxSettings, styles};
 use crate::budget::{Meter, Stop};
 use crate::css::{AttributeTest, Sheet};
@@ -41,7 +41,7 @@ pub(crate) struct BoxFilter<'a> {
     mender: Mender<'a, Gated<'a>>,
     /// Whether the policy lets any element take [the short way](Self::open_plain).
     has_plain_elements: bool,
-    styles: StyleMemo,
+    style_numbers: StyleNumbers,
     /// Keeps its memory from one element to the next.
     classes: String,
     sheet: Sheet,
@@ -64,6 +64,31 @@ enum TextUse {
     Dropped,
 }
 
+/// When an attribute that the policy allows can stay in a box, if not always.
+enum Proviso {
+    Never,
+    IfForced,
+    IfLinkLeavesPage,
+    IfFragment,
+}
+
+impl Proviso {
+    #[inline]
+    fn of(name: &str) -> Option<Self> {
+        match name {
+            // It is the box's own, even where the policy allows every `data-` attribute.
+            MATCHES_ATTRIBUTE => Some(Self::Never),
+            // When a lazy image loads tells its sender how far the page has scrolled.
+            "loading" => Some(Self::IfForced),
+            // A new tab would show the page again.
+            "target" => Some(Self::IfLinkLeavesPage),
+            // A browser takes the name after any `#`, which in a whole URL has no prefix.
+            "usemap" => Some(Self::IfFragment),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct OpenInBox {
     written: Written,
@@ -77,17 +102,18 @@ impl<'a> BoxFilter<'a> {
         meter: &'a Meter<'a>,
         tests: &[AttributeTest],
     ) -> Self {
-        let (rules, gate) = (settings.0.rules, settings.0.policy.gate());
-        let writer = Writer::for_mail_box(gate, settings.0.terms(), meter.input_bytes);
+        let (rules, gate) = (settings.filter.rules, settings.filter.policy.gate());
+        let writer = Writer::for_mail_box(gate, settings.filter.terms(), meter.input_bytes);
         Self {
             settings,
             meter,
             checker: AttributeChecker::new(rules, settings, meter),
             mender: Mender::new(Gated::new(gate, writer), rules, settings, meter),
-            has_plain_elements: !settings.0.has_attribute_hook() && !rules.has_attribute_prefixes(),
-            styles: StyleMemo::new(meter.input_bytes),
+            has_plain_elements: !settings.filter.has_attribute_hook()
+                && !rules.has_attribute_prefixes(),
+            style_numbers: StyleNumbers::default(),
             classes: String::new(),
-            sheet: Sheet::new(tests, settings.0.context.follows_dark_scheme()),
+            sheet: Sheet::new(tests, settings.filter.context.follows_dark_scheme()),
             matcher: Matcher::default(),
             pages: Default::default(),
             text: TextUse::Content,
@@ -117,13 +143,15 @@ impl<'a> BoxFilter<'a> {
         let [html, body] = attributes
             .each_ref()
             .map(|all| StartTag::new(tag::span, all));
-        let rule = self.settings.0.element(&html);
+        let rule = self.settings.filter.element(&html);
         for (page_tag, tag) in [(PageTag::Html, &html), (PageTag::Body, &body)] {
             if let Some(element) = &rule.admitted {
                 let matches = self.matches(tag)?;
-                let kept = self.attributes(tag, rule, matches)?;
-                let Gated { writer, values } = &mut self.mender.output;
-                values.add_checked(&mut writer.page_attributes(page_tag), element, &kept)?;
+                let (kept, style) = self.attributes(tag, rule, matches)?;
+                self.style_numbers.lend(style, &mut self.mender, |mender| {
+                    let Gated { writer, values } = &mut mender.output;
+                    values.add_checked(&mut writer.page_attributes(page_tag), element, &kept)
+                })?;
             }
         }
         let mut hints = Sheet::default();
@@ -165,6 +193,7 @@ impl<'a> BoxFilter<'a> {
         if is_changed || tag.is_copy || !self.has_plain_elements {
             return Ok(None);
         }
+        let memo = &mut *self.settings.memo.borrow_mut();
         let (mut kept, mut class, mut style) = (AsWritten::new(), None, None);
         for attribute in tag.attributes {
             let Some(own) = rule.rule_for(attribute.name) else {
@@ -173,13 +202,7 @@ impl<'a> BoxFilter<'a> {
             match own.check {
                 Check::Classes if own.values.is_none() => class = Some(kept.len()),
                 Check::Style if own.values.is_none() => style = Some(kept.len()),
-                _ if matches!(
-                    &*own.name,
-                    MATCHES_ATTRIBUTE | "loading" | "target" | "usemap"
-                ) =>
-                {
-                    return Ok(None);
-                }
+                _ if Proviso::of(&own.name).is_some() => return Ok(None),
                 _ if own.is_plain_text() && attribute.spelling == Spelling::Plain => {}
                 _ => return Ok(None),
             }
@@ -192,6 +215,7 @@ impl<'a> BoxFilter<'a> {
             spelling: Spelling::Plain,
         };
         let (classes, declarations);
+        let mut style_id = None;
         let mut kept: AsWritten<'_> = kept;
         if let Some(at) = class {
             let sent = kept[at].1;
@@ -202,33 +226,32 @@ impl<'a> BoxFilter<'a> {
         }
         if let Some(at) = style {
             let sent = kept[at].1;
-            declarations = final_value(self.styles.written(
-                &sent.value(),
-                self.settings,
-                self.meter,
-            )?);
+            let written;
+            (written, style_id) = (self.settings).written_style(&sent.value(), memo, self.meter)?;
+            declarations = final_value(written);
             kept[at].1 = &declarations;
         }
         if let Some(at) = class.filter(|_| self.classes.is_empty()) {
             kept.remove(at);
         }
-        let written = self.mender.open(rule, Given::AsWritten(&kept))?;
+        let open = |mender: &mut Mender<'a, _>| mender.open(rule, Given::AsWritten(&kept));
+        let written = self.style_numbers.lend(style_id, &mut self.mender, open)?;
         self.meter.check_output(self.mender.output.bytes())?;
         Ok(Some(written))
     }
 
-    /// `matches` are the numbers of the attribute selectors that `tag` matches.
+    /// Those that stay, and which style is among them. `matches` are the numbers of the attribute selectors that `tag` matches.
     fn attributes<'t>(
         &mut self,
         tag: &StartTag<'t>,
         rule: &'t ElementRule,
         matches: String,
-    ) -> Result<Vec<KeptAttribute<'t>>, Stop> {
+    ) -> Result<(Vec<KeptAttribute<'t>>, Option<StyleId>), Stop> {
         let mut kept = self.checker.check(tag, rule)?;
+        let style_id = self.settings.last_style.take();
         if tag.attributes.is_empty() && kept.is_empty() {
-            return Ok(kept);
+            return Ok((kept, None));
         }
-        // A new tab would show the page again.
         let leaves_page =
             |link: &KeptAttribute<'_>| link.name == "href" && !link.value.starts_with('#');
         let may_have_target = kept.iter().any(leaves_page);
@@ -238,15 +261,12 @@ impl<'a> BoxFilter<'a> {
             {
                 *value = value.replace('\r', " ");
             }
-            match &*attribute.name {
-                // It is the box's own, even where the policy allows every `data-` attribute.
-                MATCHES_ATTRIBUTE => false,
-                // When a lazy image loads tells its sender how far the page has scrolled.
-                "loading" => attribute.origin == Origin::Policy,
-                "target" => may_have_target,
-                // A browser takes the name after any `#`, which in a whole URL has no prefix.
-                "usemap" => attribute.value.starts_with('#'),
-                _ => attribute.prefix.is_empty(),
+            match Proviso::of(&attribute.name) {
+                Some(Proviso::Never) => false,
+                Some(Proviso::IfForced) => attribute.origin == Origin::Policy,
+                Some(Proviso::IfLinkLeavesPage) => may_have_target,
+                Some(Proviso::IfFragment) => attribute.value.starts_with('#'),
+                None => attribute.prefix.is_empty(),
             }
         });
 
@@ -264,13 +284,16 @@ impl<'a> BoxFilter<'a> {
             && kept.iter().all(|attribute| attribute.name != "href")
             && tag.attributes.iter().any(|own| own.name.is_named("href"))
         {
-            kept.push(rule.added("href", ["#", self.settings.0.id_prefix()].concat().into()));
+            kept.push(rule.added(
+                "href",
+                ["#", self.settings.filter.id_prefix()].concat().into(),
+            ));
         }
 
         if !matches.is_empty() {
             kept.push(rule.added(MATCHES_ATTRIBUTE, matches.into()));
         }
-        Ok(kept)
+        Ok((kept, style_id))
     }
 
     #[inline]
@@ -297,7 +320,7 @@ impl Visitor for BoxFilter<'_> {
             return Ok(open);
         }
         let (rule, is_html) = (
-            self.settings.0.element(tag),
+            self.settings.filter.element(tag),
             tag.namespace == Namespace::Html,
         );
         if rule.treatment == Treatment::Drop || rule.content != Content::Filtered {
@@ -321,10 +344,12 @@ impl Visitor for BoxFilter<'_> {
             && let Some(written) = self.open_plain(tag, rule)?
         {
             open.written = written;
-        } else if let kept = self.attributes(tag, rule, matches)?
+        } else if let (kept, style) = self.attributes(tag, rule, matches)?
             && rule.is_complete(&kept)
         {
-            open.written = self.mender.open_checked(rule, &kept)?;
+            open.written = self.style_numbers.lend(style, &mut self.mender, |mender| {
+                mender.open_checked(rule, &kept)
+            })?;
         }
         if matches!(tag.name, tag::listing | tag::pre) {
             self.preformatted_start = Some(self.mender.output.bytes());
@@ -346,7 +371,7 @@ impl Visitor for BoxFilter<'_> {
         // A parser skips a line feed that comes first in these.
         if self.preformatted_start == Some(self.mender.output.bytes())
             && let Some(rest) = escaped.strip_prefix('\n')
-            && let line_break = self.settings.0.element(&StartTag::new(tag::br, &[]))
+            && let line_break = self.settings.filter.element(&StartTag::new(tag::br, &[]))
             && line_break.is_allowed()
         {
             self.status = self

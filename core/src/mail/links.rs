@@ -10,6 +10,7 @@ use fumehood_gate::Writer;
 use super::lines::BLOCKS;
 use crate::budget::{Meter, Stop};
 use crate::filter::{Filter, Gated};
+use crate::html::search::{NotSpace, find};
 use crate::html::{Attribute, RawName, RawText, Spelling, StartTag, Visitor, tag};
 use crate::policy::{AttributeFilter, LEADS_TO_ATTRIBUTE, PolicyOption, urls};
 use crate::text::has_no_width;
@@ -39,13 +40,15 @@ impl<'a> Writes<'a> for Filter<'a, Gated<'a>> {
 }
 
 pub(crate) struct LinkMarker<'a, V> {
-    pub(crate) next: V,
+    next: V,
     settings: &'a AttributeFilter<'a>,
     meter: &'a Meter<'a>,
     /// A link can be within another, in a table.
     open: Vec<Link>,
     /// The `href` of each of those as it was sent, and then its text.
     written: String,
+    /// What went wrong at the end of a link, where a visitor cannot say so.
+    status: Result<(), Stop>,
 }
 
 struct Link {
@@ -71,7 +74,13 @@ impl<'a, V: Writes<'a>> LinkMarker<'a, V> {
             meter,
             open: Vec::new(),
             written: String::new(),
+            status: Ok(()),
         }
+    }
+
+    /// Gives back the next stage.
+    pub(crate) fn finish(self) -> Result<V, Stop> {
+        self.status.map(|()| self.next)
     }
 
     /// If `tag` is a link that has been written somewhere after `from`, that link.
@@ -131,6 +140,8 @@ impl<'a, V: Writes<'a>> LinkMarker<'a, V> {
         let Some(link) = self.open.last() else {
             return;
         };
+        // Of an indent, one character says as much as all.
+        let escaped = &escaped[find::<NotSpace>(escaped, 0).saturating_sub(1)..];
         // Padding must not push the host out of sight.
         let own = escaped.chars().filter(|own| !has_no_width(*own));
         for character in own.map(|own| if own.is_whitespace() { ' ' } else { own }) {
@@ -148,6 +159,7 @@ impl<'a, V: Writes<'a>> Visitor for LinkMarker<'a, V> {
 
     #[inline]
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop> {
+        self.status?;
         let from = self.next.writer().markup().len();
         let next = self.next.open(tag)?;
         let parts_words = tag.name == tag::br || BLOCKS.contains(tag.name);
@@ -166,8 +178,7 @@ impl<'a, V: Writes<'a>> Visitor for LinkMarker<'a, V> {
     #[inline]
     fn close(&mut self, open: Self::Open) {
         if open.is_link {
-            // An error is a limit that has been passed, which the next element or the end reports again.
-            _ = self.close_link();
+            self.status = self.status.and_then(|()| self.close_link());
         } else if open.parts_words {
             self.note_text(" ");
         }

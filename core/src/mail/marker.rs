@@ -107,7 +107,10 @@ impl<'a, V: Visitor> Marker<'a, V> {
             position: 0,
             elements: 0,
             lines: finds_quotes.then(Lines::default),
-            found: Marks::default(),
+            found: Marks {
+                quotes: Vec::new(),
+                ends: Vec::with_capacity(256),
+            },
             is_settled: false,
             span: None,
         }

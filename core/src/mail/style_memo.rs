@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use hashbrown::HashTable;
 
-use super::BoxSettings;
-use crate::budget::{Meter, Stop};
+use crate::budget::Stop;
+use crate::filter::{Gated, Mender};
 use crate::hashing::FastState;
 
 /// Past this, it starts afresh.
@@ -15,48 +15,94 @@ const TEXT_MAX_BYTES: usize = 256 << 10;
 pub(super) struct StyleMemo {
     /// Each style as it was sent, and then as it is written.
     text: String,
-    places: HashTable<[Range<usize>; 2]>,
+    entries: HashTable<Entry>,
     hasher: FastState,
+    next_id: StyleId,
 }
+
+struct Entry {
+    sent: Range<usize>,
+    /// What is written follows what was sent.
+    written_end: usize,
+    id: StyleId,
+}
+
+/// Two styles of one body that have the same id are written alike.
+#[derive(Clone, Copy)]
+pub(super) struct StyleId(usize);
 
 impl StyleMemo {
     pub(super) fn new(input_bytes: usize) -> Self {
         let bytes = (input_bytes / 4).min(TEXT_MAX_BYTES);
         Self {
             text: String::with_capacity(bytes),
-            places: HashTable::with_capacity(bytes / 128),
+            entries: HashTable::with_capacity(bytes / 128),
             hasher: FastState::default(),
+            next_id: StyleId(0),
         }
     }
 
-    /// What to write for `style`.
+    /// What to write for `style`. If it is new, `write` appends that, and tells whether it has a URL.
     pub(super) fn written(
         &mut self,
         style: &str,
-        settings: &BoxSettings<'_>,
-        meter: &Meter<'_>,
-    ) -> Result<&str, Stop> {
+        write: impl FnOnce(&mut String) -> Result<bool, Stop>,
+    ) -> Result<(&str, Option<StyleId>), Stop> {
         let Self {
             text,
-            places,
+            entries,
             hasher,
+            next_id,
         } = self;
         let hash = hasher.hash_one(style);
-        if let Some([_, written]) = places.find(hash, |[sent, _]| text[sent.clone()] == *style) {
-            meter.work_per_byte(super::styles::WORK_PER_BYTE, style.len())?;
-            return Ok(&text[written.clone()]);
+        if let Some(known) = entries.find(hash, |own| text[own.sent.clone()] == *style) {
+            return Ok((&text[known.sent.end..known.written_end], Some(known.id)));
         } else if text.len() > TEXT_MAX_BYTES {
             text.clear();
-            places.clear();
+            entries.clear();
         }
-        let start = text.len();
+        let sent = text.len()..text.len() + style.len();
         text.push_str(style);
-        let middle = text.len();
         // A URL has to be counted each time that it occurs.
-        if !settings.write_style(style, text, meter)? {
-            let rehash = |[sent, _]: &[Range<usize>; 2]| hasher.hash_one(&text[sent.clone()]);
-            places.insert_unique(hash, [start..middle, middle..text.len()], rehash);
+        if write(text)? {
+            return Ok((&text[sent.end..], None));
         }
-        Ok(&text[middle..])
+        let (written, id) = (&text[sent.end..], *next_id);
+        next_id.0 += 1;
+        let entry = Entry {
+            sent,
+            written_end: text.len(),
+            id,
+        };
+        entries.insert_unique(hash, entry, |own| hasher.hash_one(&text[own.sent.clone()]));
+        Ok((written, Some(id)))
+    }
+}
+
+/// For each [`StyleId`], the number under which the gate repeats that style without reading it again. They
+/// hold for one writer.
+#[derive(Default)]
+pub(super) struct StyleNumbers(Vec<Option<usize>>);
+
+impl StyleNumbers {
+    /// Has `write` write one start tag, whose style has this `id`.
+    #[inline]
+    pub(super) fn lend<'a, T>(
+        &mut self,
+        id: Option<StyleId>,
+        mender: &mut Mender<'a, Gated<'a>>,
+        write: impl FnOnce(&mut Mender<'a, Gated<'a>>) -> T,
+    ) -> T {
+        let mut unknown = None;
+        let number = id.map_or(&mut unknown, |StyleId(id)| {
+            if id >= self.0.len() {
+                self.0.resize(id + 64, None);
+            }
+            &mut self.0[id]
+        });
+        mender.output.values.style_number = *number;
+        let written = write(mender);
+        *number = mender.output.values.style_number.take();
+        written
     }
 }

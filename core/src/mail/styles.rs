@@ -1,7 +1,9 @@
 //! A policy's settings, with what the box does to styles and classes.
 
 use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
 
+use super::style_memo::{StyleId, StyleMemo};
 use crate::budget::{Meter, Stop};
 use crate::css::{Sheet, StyleWriter, UrlAnswer};
 use crate::policy::{
@@ -12,15 +14,20 @@ use crate::policy::{
 /// Plain declarations take a fifth of this, and the costliest tokens twice as much (`css-many-broken`).
 pub(super) const WORK_PER_BYTE: usize = 24;
 
-pub(crate) struct BoxSettings<'a>(pub(crate) AttributeFilter<'a>);
+pub(crate) struct BoxSettings<'a> {
+    pub(super) filter: AttributeFilter<'a>,
+    pub(super) memo: RefCell<StyleMemo>,
+    /// Of the style that [`change`](Settings::change) has just written.
+    pub(super) last_style: Cell<Option<StyleId>>,
+}
 
 impl Settings for BoxSettings<'_> {
     fn element_rule(&self, name: &str) -> ElementRule {
-        self.0.element_rule(name)
+        self.filter.element_rule(name)
     }
 
     fn listed_elements(&self) -> Vec<&str> {
-        self.0.listed_elements()
+        self.filter.listed_elements()
     }
 
     fn change<'k>(
@@ -30,32 +37,50 @@ impl Settings for BoxSettings<'_> {
         meter: &Meter<'_>,
     ) -> Result<(), Stop> {
         retain_swapping(attributes, |attribute| {
-            if !self.0.apply(element, attribute, meter)? {
+            if !self.filter.apply(element, attribute, meter)? {
                 return Ok(false);
             }
             let mut value = String::new();
             match &*attribute.name {
                 "class" => self.write_classes(&element.name, &attribute.value, &mut value),
-                "style" => _ = self.write_style(&attribute.value, &mut value, meter)?,
+                "style" => {
+                    let memo = &mut *self.memo.borrow_mut();
+                    let (written, id) = self.written_style(&attribute.value, memo, meter)?;
+                    value.push_str(written);
+                    self.last_style.set(id);
+                }
                 _ => return Ok(true),
             }
             attribute.value = Cow::Owned(value);
-            Ok(!attribute.value.is_empty())
-        })
+            Ok(true)
+        })?;
+        // The others keep their order, as they do if it is the gate that leaves a style empty.
+        attributes.retain(|own| !(own.value.is_empty() && matches!(&*own.name, "class" | "style")));
+        Ok(())
     }
 }
 
-impl BoxSettings<'_> {
-    /// Returns whether it has a URL.
-    pub(super) fn write_style(
+impl<'a> BoxSettings<'a> {
+    pub(crate) fn new(filter: AttributeFilter<'a>, input_bytes: usize) -> Self {
+        Self {
+            filter,
+            memo: StyleMemo::new(input_bytes).into(),
+            last_style: Cell::new(None),
+        }
+    }
+
+    /// What to write for the `value` of a `style` attribute. A repeat is paid for too, since the gate may have to
+    /// read it again.
+    pub(super) fn written_style<'m>(
         &self,
         value: &str,
-        out: &mut String,
+        memo: &'m mut StyleMemo,
         meter: &Meter<'_>,
-    ) -> Result<bool, Stop> {
+    ) -> Result<(&'m str, Option<StyleId>), Stop> {
         meter.work_per_byte(WORK_PER_BYTE, value.len())?;
-        out.reserve(value.len() + 1);
-        self.write_styles(0, meter, |writer| writer.attribute(value, out))
+        memo.written(value, |out| {
+            self.write_styles(0, meter, |writer| writer.attribute(value, out))
+        })
     }
 
     /// Adds a `style` element's `text` to `sheet`.
@@ -68,21 +93,21 @@ impl BoxSettings<'_> {
     ) -> Result<(), Stop> {
         meter.work_per_byte(WORK_PER_BYTE, text.len() + media.len())?;
         self.write_styles(sheet.bytes(), meter, |writer| {
-            sheet.add(text, media, self.0.id_prefix(), writer);
+            sheet.add(text, media, self.filter.id_prefix(), writer);
         })?;
         Ok(())
     }
 
     /// Unlike an id, a class gains the prefix even if it starts like it: `m-4` is a common class.
     pub(super) fn write_classes(&self, tag: &str, value: &str, classes: &mut String) {
-        let prefix = self.0.id_prefix();
+        let prefix = self.filter.id_prefix();
         classes.clear();
         classes.reserve(2 * prefix.len() + value.len() + 1);
         for class in value.split_ascii_whitespace().take(LIST_ITEMS_MAX) {
             classes.extend([prefix, class, " "]);
             // The page's highlighter looks for it without the prefix.
             if let Some(language) = code_language(class)
-                && self.0.lists.keeps_code_languages(tag)
+                && self.filter.lists.keeps_code_languages(tag)
             {
                 classes.extend([&language, " "]);
             }
@@ -102,7 +127,7 @@ impl BoxSettings<'_> {
         let mut check_url = |written: &str| {
             has_url = true;
             let url = status.and_then(|()| {
-                let url = self.0.url(written, UrlUse::ImgSource, meter)?;
+                let url = self.filter.url(written, UrlUse::ImgSource, meter)?;
                 written_bytes += url.as_deref().map_or(0, str::len);
                 meter.check_output(written_bytes).map(|()| url)
             });

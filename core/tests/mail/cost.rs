@@ -1,6 +1,6 @@
 //! Costly styles go, and the text stays.
 
-use fumehood_core::{Context, Policy, Refusal, Sanitizer};
+use fumehood_core::{Budget, Context, Limit, Policy, Refusal, Sanitizer};
 use fumehood_fixtures::hostile_css::SHAPES;
 
 use crate::support::{clean, content, context, rules};
@@ -42,6 +42,26 @@ fn a_sheet_that_would_stall_a_browser_loses_its_costly_rules_alone() {
             kept.matches('{').count() < body.matches('{').count() + 1,
             "{name}"
         );
+    }
+}
+
+/// Or a sender could spend the steps, and have a misleading link go unmarked.
+#[test]
+fn a_links_text_that_passes_the_limit_on_hosts_is_a_refusal() {
+    let budget = Budget::DEFAULT.with_host_steps(Some(10));
+    let sanitizer = Sanitizer::new()
+        .with_policy(Policy::mail())
+        .with_budget(budget);
+    for after in ["", "<p>more"] {
+        let raw = format!("<a href=https://a.example/>https://пример.example</a>{after}");
+        let refusal = sanitizer.clean_with(&raw, &context()).unwrap_err();
+        assert!(matches!(
+            refusal,
+            Refusal::TooSlow {
+                limit: Limit::HostSteps(10),
+                ..
+            }
+        ));
     }
 }
 

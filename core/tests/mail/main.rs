@@ -11,6 +11,7 @@ mod remote;
 mod replies;
 mod scope;
 mod sheets;
+mod short_way;
 mod soundness;
 mod styles;
 mod support;

@@ -58,8 +58,9 @@ pub(crate) struct Census {
 }
 
 impl Census {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(input_bytes: usize) -> Self {
         let mut census = Self::default();
+        census.log.reserve(input_bytes / 32);
         census.counters.resize(COUNTERS, Sums::default());
         census
     }
@@ -69,7 +70,7 @@ impl Census {
         self.trail.clear();
         self.count_element(counter(stand_in), 0);
         self.current.descendants = self.counters[EVERY_ELEMENT].elements;
-        self.count_name(stand_in);
+        self.count_name(stand_in, 0);
     }
 
     /// Counts the descendants, which only now are known.
@@ -106,14 +107,9 @@ impl Census {
         self.count(counter);
     }
 
-    /// Counts a class of the last element, which then has `count` of them.
-    pub(crate) fn count_class(&mut self, class: &str, count: u64) {
-        self.classes_max = self.classes_max.max(count);
-        self.count_name(class);
-    }
-
-    /// Counts a class or an id of the last element.
-    pub(crate) fn count_name(&mut self, name: &str) {
+    /// Counts a class or an id of the last element, which is known to have so many `classes`.
+    pub(crate) fn count_name(&mut self, name: &str, classes: u64) {
+        self.classes_max = self.classes_max.max(classes);
         self.count(counter(name));
     }
 
@@ -128,12 +124,14 @@ impl Census {
         counters.for_each(|counter| lays_out_twice[counter] = true);
         // The depths of the open elements that it lays out twice.
         let (mut open, mut too_deep) = (Vec::new(), vec![false; COUNTERS]);
+        // Those at this depth or deeper have closed since the last was added.
+        let mut closed = u16::MAX;
         for &[depth, counter] in &self.log {
             let counter = usize::from(counter);
-            if counter == EVERY_ELEMENT {
-                open.truncate(open.partition_point(|&other| other < depth));
-            }
+            closed = closed.min([u16::MAX, depth][usize::from(counter == EVERY_ELEMENT)]);
             if lays_out_twice[counter] {
+                open.truncate(open.partition_point(|&other| other < closed));
+                closed = u16::MAX;
                 open.extend(Some(depth).filter(|depth| open.last() != Some(depth)));
                 too_deep[counter] |= open.len() > RELAYOUT_DEPTH_MAX;
             }

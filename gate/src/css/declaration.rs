@@ -28,13 +28,17 @@ const STEPS_PER_ALL: u64 = 9000;
 /// The pieces of `style` between semicolons that are outside strings. Nothing rests on where it cuts,
 /// since each piece is then checked whole.
 pub(crate) fn declarations(style: &str) -> impl Iterator<Item = &str> {
-    let (mut is_in_string, mut is_escaped) = (false, false);
-    style.split_terminator(move |next| {
-        let is_itself = !is_escaped;
-        is_escaped = is_itself && next == '\\';
-        is_in_string ^= is_itself && next == '"';
-        is_itself && next == ';' && !is_in_string
-    })
+    let (mut start, mut is_in_string, mut escaped_at) = (0, false, None);
+    let signs = memchr::memchr3_iter(b';', b'"', b'\\', style.as_bytes());
+    let semicolons = signs.filter(move |&at| {
+        let sign = (escaped_at != Some(at)).then(|| style.as_bytes()[at]);
+        escaped_at = (sign == Some(b'\\')).then_some(at + 1);
+        is_in_string ^= sign == Some(b'"');
+        sign == Some(b';') && !is_in_string
+    });
+    let ends = semicolons.chain([style.len()]);
+    let places = ends.map(move |end| std::mem::replace(&mut start, end + 1)..end);
+    places.filter_map(move |place| (place.start < style.len()).then(|| &style[place]))
 }
 
 /// In a box, the properties are those of the [`vocabulary`]. Outside one, they are those of the gate.
@@ -78,6 +82,7 @@ fn cost<'d>(effect: Effect, value: &'d str, found: &Found) -> Cost<'d> {
     // These can stand for the costliest value.
     let is_unknown = || found.variables > 0 || is("inherit");
     let is_wide = || found.pixels > NARROW_PIXELS || found.is_relative || value.contains('*');
+    let is_table_prefix = |bytes: &[u8]| bytes.eq_ignore_ascii_case(b"table-");
     let shadow = HEAVY_LAYER + (found.pixels / SHADOW_PIXELS) as u64;
     cost.paint = found.paint;
     match effect {
@@ -92,7 +97,7 @@ fn cost<'d>(effect: Effect, value: &'d str, found: &Found) -> Cost<'d> {
         Effect::Relayout => cost.is_relayout = !is("visible initial normal"),
         Effect::Height => cost.is_relayout = value.contains('%') || is_unknown(),
         Effect::Display => {
-            cost.is_table_part = value.to_ascii_lowercase().contains("table-");
+            cost.is_table_part = value.as_bytes().windows(6).any(is_table_prefix);
             // An inline element has a box on every line. Two keywords can spell either of these.
             cost.is_relayout = is("inline flow-root initial unset") || value.contains(' ');
         }

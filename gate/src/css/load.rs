@@ -3,7 +3,13 @@
 use crate::Rejection::Limit;
 use crate::limits::{FONTS_MAX, PAINT_MAX, STYLED_TABLE_PARTS_MAX};
 use crate::rejection::{Check, require};
-use crate::values::TextSet;
+
+/// Texts that a stranger chose.
+#[cfg(not(target_family = "wasm"))]
+type TextSet = foldhash::HashSet<Box<str>>;
+/// WebAssembly has no secret to key a hash with.
+#[cfg(target_family = "wasm")]
+type TextSet = std::collections::BTreeSet<Box<str>>;
 
 /// What one declaration costs on one element.
 #[derive(Debug, Default)]
@@ -28,6 +34,10 @@ pub(crate) struct Load {
     table_parts: u64,
     /// Each font, and each list of them.
     fonts: TextSet,
+    /// The `style` attributes of a mail that have passed, and would add nothing to this if they came again.
+    pub(crate) free_styles: String,
+    /// The place of each of those, by its number.
+    pub(crate) free_places: Vec<std::ops::Range<usize>>,
 }
 
 impl Load {
@@ -46,9 +56,10 @@ impl Load {
             return Ok(());
         }
         for font in list.split(',').chain([list]) {
-            let has_room = self.fonts.len() < FONTS_MAX;
-            require(has_room || self.fonts.contains(font), Limit)?;
-            self.fonts.insert(font.into());
+            if !self.fonts.contains(font) {
+                require(self.fonts.len() < FONTS_MAX, Limit)?;
+                self.fonts.insert(font.into());
+            }
         }
         Ok(())
     }

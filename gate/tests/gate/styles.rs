@@ -13,7 +13,10 @@ fn open(writer: &mut Writer<'_>, style: &str) -> (Check, Option<String>) {
     let verdict = (tag.attributes()).add_style(element.attribute("style").unwrap(), style);
     tag.finish();
     let value = writer.markup()[start..].split('"').nth(1);
-    (verdict, value.map(|value| unescape(value).into_owned()))
+    (
+        verdict.map(drop),
+        value.map(|value| unescape(value).into_owned()),
+    )
 }
 
 fn is_admitted(style: &str) -> bool {
@@ -144,6 +147,42 @@ fn outside_a_box_only_the_listed_properties_pass() {
             .add_style(element.attribute("href").unwrap(), "color:red")
             .is_err()
     );
+}
+
+#[test]
+fn only_a_style_that_counts_toward_no_limit_can_be_repeated() {
+    let element = GATE.element("br").unwrap();
+    let attribute = element.attribute("style").unwrap();
+    let mut writer = mail_box();
+    let mut tag = writer.start(element).unwrap();
+    let mut attributes = tag.attributes();
+    assert_eq!(attributes.repeat_style(0), Err(Rejection::Style));
+    for (style, number) in [
+        ("opacity:.5;top:0", Ok(None)),
+        ("top:0;display:table-cell", Ok(None)),
+        ("overflow:hidden", Ok(None)),
+        ("zoom:2;top:0", Err(Rejection::Limit)),
+        ("top:1px", Ok(Some(0))),
+        ("a:b", Ok(Some(1))),
+        ("a:b;font-family:\"&\"", Ok(Some(2))),
+    ] {
+        assert_eq!(attributes.add_style(attribute, style), number, "{style}");
+    }
+    tag.finish();
+    let start = writer.markup().len();
+    for number in 0..4 {
+        let mut tag = writer.start(element).unwrap();
+        assert_eq!(tag.attributes().repeat_style(number).is_ok(), number < 3);
+        tag.finish();
+    }
+    assert_eq!(
+        &writer.markup()[start..],
+        r#"<br style="top:1px"><br><br style="font-family:&quot;&amp;&quot;"><br>"#
+    );
+
+    let mut writer = Writer::new(&GATE, Terms::default(), 0);
+    let mut tag = writer.start(element).unwrap();
+    assert_eq!(tag.attributes().add_style(attribute, "color:red"), Ok(None));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use fumehood_gate::{Check, Rejection, Terms, Writer};
 
-use crate::support::{GATE, verify, verify_under};
+use crate::support::{GATE, verify_under};
 
 const BLOCKING: Terms<'_> = Terms {
     prefix: "",

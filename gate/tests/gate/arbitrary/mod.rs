@@ -162,9 +162,10 @@ fn add(attributes: &mut Attributes<'_, '_>, element: &Element, choices: &mut Cho
         _ => choices.word(ATTRIBUTES).to_owned(),
     };
     if let Some(attribute) = GATE.attribute(element, &name) {
-        _ = match choices.below(2) {
-            0 => attributes.add(&attribute, &text(choices)),
-            _ => attributes.add_style(&attribute, &text(choices)),
+        _ = match choices.below(5) {
+            0 | 1 => attributes.add(&attribute, &text(choices)),
+            2 | 3 => attributes.add_style(&attribute, &text(choices)).map(drop),
+            _ => attributes.repeat_style(choices.below(3)),
         };
     }
 }
