@@ -92,8 +92,12 @@ impl Pipeline<'_> {
             source = escape_tags(&source, typing, &settings(), self.meter)?.into();
         }
         let html = self.repair_and_filter(&source, scope)?;
-        let may_be_inline = scope.is_some() || self.policy.lists().may_keep_display();
-        if text::changes_direction_too_often(html.as_str(), may_be_inline, self.meter)? {
+        let styling = match self.policy.lists() {
+            lists if scope.is_some() || lists.may_keep_display() => text::Styling::WithDisplay,
+            lists if lists.has_style_properties() => text::Styling::WithoutDisplay,
+            _ => text::Styling::None,
+        };
+        if text::changes_direction_too_often(html.as_str(), styling, self.meter)? {
             return Err(Stop::DirectionChanges);
         }
         Ok(html.simplified_if(has_lost_any))

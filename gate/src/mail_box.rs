@@ -78,19 +78,18 @@ impl<'a> Writer<'a> {
     pub fn into_sheet(mut self, scope: &str) -> Check<SheetWriter<'a>> {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte);
         require(scope.bytes().all(is_plain), Spelling)?;
-        for tag in [PageTag::Html, PageTag::Body] {
-            self.page_attributes(tag);
-        }
+        self.page_attributes(PageTag::Html);
+        self.page_attributes(PageTag::Body);
         let content = self.take_markup()?;
         self.body.census.as_mut().ok_or(Style)?.finish();
         let scope = format!("{SCOPE_ATTRIBUTE}=\"{scope}\"");
         Ok(SheetWriter {
             writer: self,
             content,
-            css: OWN_RULES.replace('$', &scope),
+            css: String::with_capacity(8192) + &OWN_RULES.replace('$', &scope),
             scope,
             groups: Vec::new(),
-            rules: Vec::new(),
+            rules: Vec::with_capacity(32),
             spare_parts: SHEET_PARTS_MAX,
             is_simplified: false,
         })

@@ -83,8 +83,7 @@ fn skip_plain<const IS_VALUE: bool>(mut source: &[u8]) -> &[u8] {
 
 #[inline]
 fn skip_plain_in_tail<const IS_VALUE: bool>(short: &[u8]) -> &[u8] {
-    let stops =
-        |&byte| matches!(byte, b'&' | b'<' | b'>' | NBSP_LEAD) || (IS_VALUE && byte == b'"');
+    let stops = |&it| matches!(it, b'&' | b'<' | b'>' | NBSP_LEAD) || (IS_VALUE && it == b'"');
     &short[short.iter().position(stops).unwrap_or(short.len())..]
 }
 
@@ -130,13 +129,10 @@ pub(crate) struct Literal {
 impl Literal {
     /// `pieces` joined. They hold no NUL.
     pub(crate) fn new(pieces: &[&str]) -> Self {
-        let text = pieces.concat();
+        let text = pieces.concat().into_boxed_str();
         let start = u8x16::from_array(window(text.as_bytes()));
-        Self {
-            text: text.into(),
-            start,
-            mask: !start.simd_eq(u8x16::ZERO),
-        }
+        let mask = !start.simd_eq(u8x16::ZERO);
+        Self { text, start, mask }
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -149,8 +145,13 @@ impl Literal {
         match source.first_chunk() {
             Some(&start) if u8x16::from_array(start) & self.mask != self.start => None,
             Some(_) if self.text.len() <= WINDOW_BYTES => Some(&source[self.text.len()..]),
-            _ => source.strip_prefix(self.text.as_bytes()),
+            _ => self.strip_bytewise(source),
         }
+    }
+
+    #[cold]
+    fn strip_bytewise<'s>(&self, source: &'s [u8]) -> Option<&'s [u8]> {
+        source.strip_prefix(self.text.as_bytes())
     }
 
     /// Whether it is the first `length` bytes of `window`, given that it does not hold the next one.

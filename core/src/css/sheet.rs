@@ -72,6 +72,7 @@ impl Sheet {
             return;
         };
         self.css.reserve(text.len());
+        self.items.reserve((text.len() / 64).min(256));
         let mut reader = SheetReader {
             sheet: self,
             prefix,

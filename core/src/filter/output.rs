@@ -189,7 +189,7 @@ impl<'a> Output<'a> for Gated<'a> {
     fn open(&mut self, rule: &'a ElementRule, attributes: Given<'_>) -> Result<(), Rejection> {
         let element = match (attributes, &rule.link_rel) {
             (Given::AsWritten(_), Some(rel)) => &rel.admitted,
-            (Given::Checked(kept), _) if rule.needs_source && !self.lists_host(kept) => {
+            (Given::Checked(kept @ [_, ..]), _) if rule.needs_source && !self.lists_host(kept) => {
                 &rule.admitted_for_any_host
             }
             _ => &rule.admitted,

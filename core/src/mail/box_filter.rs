@@ -296,7 +296,7 @@ impl<'a> BoxFilter<'a> {
         Ok((kept, style_id))
     }
 
-    #[inline]
+    #[inline(always)]
     fn matches(&mut self, tag: &StartTag<'_>) -> Result<String, Stop> {
         let work = self.matcher.work;
         let matches = self.matcher.matches(tag, self.sheet.attribute_tests());

@@ -106,6 +106,16 @@ pub(super) struct Lines {
 }
 
 impl Lines {
+    /// With room for the usual mail, since each vector would otherwise grow many times.
+    pub(super) fn new() -> Self {
+        let mut lines = Self::default();
+        lines.ended.reserve(16);
+        lines.opening.reserve(2 * OPENING_MAX_BYTES);
+        lines.current.written.reserve(LINE_MAX_BYTES);
+        lines.previous.written.reserve(LINE_MAX_BYTES);
+        lines
+    }
+
     pub(super) fn quoted(mut self, kind: MailKind, meter: &Meter<'_>) -> Vec<Range<usize>> {
         self.end_line(usize::MAX, meter);
         quotes::quoted(&self.ended, &self.opening, kind)

@@ -73,7 +73,7 @@ impl<'a, V: Writes<'a>> LinkMarker<'a, V> {
             settings,
             meter,
             open: Vec::new(),
-            written: String::new(),
+            written: String::with_capacity(TEXT_MAX_BYTES),
             status: Ok(()),
         }
     }
@@ -135,17 +135,21 @@ impl<'a, V: Writes<'a>> LinkMarker<'a, V> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn note_text(&mut self, escaped: &str) {
-        let Some(link) = self.open.last() else {
-            return;
-        };
+        if let Some(link) = self.open.last() {
+            self.add_text(escaped, link.href.end + TEXT_MAX_BYTES);
+        }
+    }
+
+    /// Adds to `written` until that is `end` bytes long.
+    fn add_text(&mut self, escaped: &str, end: usize) {
         // Of an indent, one character says as much as all.
         let escaped = &escaped[find::<NotSpace>(escaped, 0).saturating_sub(1)..];
         // Padding must not push the host out of sight.
         let own = escaped.chars().filter(|own| !has_no_width(*own));
         for character in own.map(|own| if own.is_whitespace() { ' ' } else { own }) {
-            if self.written.len() >= link.href.end + TEXT_MAX_BYTES {
+            if self.written.len() >= end {
                 break;
             } else if character != ' ' || !self.written.ends_with(' ') {
                 self.written.push(character);

@@ -106,7 +106,7 @@ impl<'a, V: Visitor> Marker<'a, V> {
             marking,
             position: 0,
             elements: 0,
-            lines: finds_quotes.then(Lines::default),
+            lines: finds_quotes.then(Lines::new),
             found: Marks {
                 quotes: Vec::new(),
                 ends: Vec::with_capacity(256),

@@ -18,10 +18,20 @@ pub(super) struct Matcher {
 
 impl Matcher {
     /// The numbers of the `tests` that `tag` passes, with spaces between them.
+    #[inline]
     pub(super) fn matches(&mut self, tag: &StartTag<'_>, tests: &[AttributeTest]) -> String {
+        if !tag.attributes.is_empty() {
+            self.fewest_tests.get_or_insert(tests.len());
+        }
+        if tests.is_empty() {
+            return String::new();
+        }
+        self.try_each(tag, tests)
+    }
+
+    fn try_each(&mut self, tag: &StartTag<'_>, tests: &[AttributeTest]) -> String {
         let mut numbers = String::new();
         for attribute in tag.attributes {
-            self.fewest_tests.get_or_insert(tests.len());
             if self.is_exhausted() {
                 break;
             }

@@ -132,6 +132,10 @@ impl Lists {
             .any(|names| names.contains("display") || names.contains("all"))
     }
 
+    pub(crate) fn has_style_properties(&self) -> bool {
+        !self.style_properties.is_empty()
+    }
+
     /// How tags that are not allowed are read, unless that is as a browser reads them.
     pub(crate) fn typing(&self) -> Option<Typing> {
         let escapes = self.options.has(PolicyOption::EscapeTags);

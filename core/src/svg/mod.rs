@@ -67,16 +67,19 @@ pub(crate) fn stand_in_for_figures<'i>(
 
 /// Whether `input` has `<sv` in any letter case. Every article is searched, so this takes 16 bytes at a time.
 pub(crate) fn may_have_svg(input: &[u8]) -> bool {
-    let shifted = |by: usize| input.get(by..).unwrap_or_default().as_chunks().0.iter();
-    let is = |chunk: &[u8; 16], letter| {
-        (u8x16::from_array(*chunk) | u8x16::splat(0x20)).simd_eq(u8x16::splat(letter))
+    let is_v = |chunk: [u8; 16]| {
+        (u8x16::from_array(chunk) | u8x16::splat(0x20)).simd_eq(u8x16::splat(b'v'))
     };
-    // What is left over at the end is too short to be a figure.
-    let add = |hits: u8x16, (first, third): (&[u8; 16], &[u8; 16])| {
-        hits | (u8x16::from_array(*first).simd_eq(u8x16::splat(b'<')) & is(third, b'v'))
+    let hits = |(first, third): (&[u8; 16], &[u8; 16])| {
+        u8x16::from_array(*first).simd_eq(u8x16::splat(b'<')) & is_v(*third)
     };
+    let chunks = |start: usize| input.get(start..).unwrap_or_default().as_chunks::<16>().0;
+    let from = |start: usize| chunks(start).iter().zip(chunks(start + 2));
+    // This is the first to read the body, and waits less for memory if it reads both halves at once. They
+    // overlap, and what is left over at the end is too short to be a figure.
+    let halves = from(0).zip(from((input.len() / 2).saturating_sub(32) / 16 * 16));
     // Hardly another tag has a `v` there, so the `s` is left for a second look.
-    shifted(0).zip(shifted(2)).fold(u8x16::ZERO, add).any()
+    (halves.fold(u8x16::ZERO, |all, (near, far)| all | hits(near) | hits(far))).any()
         && memchr::memchr_iter(b'<', input)
             .any(|at| matches!(input[at..], [_, b's' | b'S', b'v' | b'V', ..]))
 }

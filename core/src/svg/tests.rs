@@ -53,8 +53,11 @@ fn the_gate_admits_every_figure_and_a_second_clean_changes_none() {
 
 #[test]
 fn svg_is_found_at_every_offset_in_any_case() {
-    for before in 0..40 {
+    for before in 0..200 {
         let body = |tag| format!("{}{tag} width=1 height=1></svg>", "x".repeat(before));
+        for after in (0..200).step_by(7) {
+            assert!(may_have_svg((body("<svg") + &"x".repeat(after)).as_bytes()));
+        }
         assert!(may_have_svg(body("<SvG").as_bytes()) && !may_have_svg(body("<sub").as_bytes()));
     }
 }

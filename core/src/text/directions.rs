@@ -10,17 +10,27 @@ use crate::budget::{DIRECTION_CHANGES_MAX, Meter, Stop};
 
 const WORK_PER_BYTE: usize = 4;
 
-/// `has_styles` if a style may make any element inline.
+/// What the styles of a body may hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Styling {
+    /// No more than the alignment of text.
+    None,
+    WithoutDisplay,
+    /// Any element may be made inline.
+    WithDisplay,
+}
+
 pub(crate) fn changes_direction_too_often(
     html: &str,
-    has_styles: bool,
+    styling: Styling,
     meter: &Meter<'_>,
 ) -> Result<bool, Stop> {
     // Each change takes a character, and text runs only left to right unless something says otherwise.
-    if html.len() < DIRECTION_CHANGES_MAX || !may_turn(html.as_bytes()) {
+    if html.len() < DIRECTION_CHANGES_MAX || !may_turn(html.as_bytes(), styling) {
         return Ok(false);
     }
     meter.work_per_byte(WORK_PER_BYTE, html.len())?;
+    let has_styles = styling == Styling::WithDisplay;
     let mut count = Count {
         is_any_turned: has_styles && html.contains("direction:"),
         ..Count::default()
@@ -108,12 +118,14 @@ impl Count {
 
 /// Whether `html` may have a character that is written right to left or turns text so, or such a direction for an
 /// element. Every long body is searched, since the count takes far longer than this.
-fn may_turn(html: &[u8]) -> bool {
+fn may_turn(html: &[u8], styling: Styling) -> bool {
     let has = |text: &str| memmem::find(html, text.as_bytes()).is_some();
-    has_turning_character(html) || ((has("dir=\"") || has("direction:")) && has_word_rtl(html))
+    let sets_direction = || has("dir=\"") || (styling != Styling::None && has("direction:"));
+    has_turning_character(html) || (sets_direction() && has_word_rtl(html))
 }
 
 /// Whether one of the characters that [`Count`] takes for right to left, or that turn text, starts `text`.
+#[inline]
 fn starts_turning(text: &[u8]) -> bool {
     matches!(
         text,
@@ -206,11 +218,8 @@ mod tests {
         ];
         for (before, after) in (0..140).flat_map(|before| [(before, 0), (before, 70)]) {
             let is_found = |sign: &str| {
-                may_turn(
-                    ["…", &" ".repeat(before), sign, &" ".repeat(after)]
-                        .concat()
-                        .as_bytes(),
-                )
+                let html = ["…", &" ".repeat(before), sign, &" ".repeat(after)].concat();
+                may_turn(html.as_bytes(), Styling::None)
             };
             assert!(turning.into_iter().all(is_found) && !others.into_iter().any(is_found));
         }

@@ -17,7 +17,7 @@ mod snippet;
 
 pub(crate) use characters::{has_no_width, is_emoji};
 pub(crate) use cut::cut;
-pub(crate) use directions::changes_direction_too_often;
+pub(crate) use directions::{Styling, changes_direction_too_often};
 pub use lead_image::LeadImage;
 pub(crate) use lead_image::lead_image;
 pub(crate) use link_search::is_searchable;

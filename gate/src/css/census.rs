@@ -120,12 +120,11 @@ impl Census {
 
     /// Of the `counters` whose elements a sheet lays out twice, those with one that is inside too many.
     pub(crate) fn nested_too_deep(&self, counters: impl Iterator<Item = usize>) -> Vec<bool> {
-        let mut lays_out_twice = [false; COUNTERS];
+        let (mut lays_out_twice, mut too_deep) = ([false; COUNTERS], vec![false; COUNTERS]);
         counters.for_each(|counter| lays_out_twice[counter] = true);
-        // The depths of the open elements that it lays out twice.
-        let (mut open, mut too_deep) = (Vec::new(), vec![false; COUNTERS]);
-        // Those at this depth or deeper have closed since the last was added.
-        let mut closed = u16::MAX;
+        // The depths of the open elements that it lays out twice, and the depth from which on they have
+        // closed since the last was added.
+        let (mut open, mut closed) = (Vec::new(), u16::MAX);
         for &[depth, counter] in &self.log {
             let counter = usize::from(counter);
             closed = closed.min([u16::MAX, depth][usize::from(counter == EVERY_ELEMENT)]);

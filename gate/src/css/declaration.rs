@@ -30,15 +30,16 @@ const STEPS_PER_ALL: u64 = 9000;
 pub(crate) fn declarations(style: &str) -> impl Iterator<Item = &str> {
     let (mut start, mut is_in_string, mut escaped_at) = (0, false, None);
     let signs = memchr::memchr3_iter(b';', b'"', b'\\', style.as_bytes());
-    let semicolons = signs.filter(move |&at| {
+    let mut semicolons = signs.filter(move |&at| {
         let sign = (escaped_at != Some(at)).then(|| style.as_bytes()[at]);
         escaped_at = (sign == Some(b'\\')).then_some(at + 1);
         is_in_string ^= sign == Some(b'"');
         sign == Some(b';') && !is_in_string
     });
-    let ends = semicolons.chain([style.len()]);
-    let places = ends.map(move |end| std::mem::replace(&mut start, end + 1)..end);
-    places.filter_map(move |place| (place.start < style.len()).then(|| &style[place]))
+    std::iter::from_fn(move || {
+        let end = (start < style.len()).then(|| semicolons.next().unwrap_or(style.len()))?;
+        Some(&style[std::mem::replace(&mut start, end + 1)..end])
+    })
 }
 
 /// In a box, the properties are those of the [`vocabulary`]. Outside one, they are those of the gate.

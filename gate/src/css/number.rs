@@ -44,6 +44,10 @@ pub fn enlarges(number: f32, unit: &str) -> bool {
 /// About how long the longest length in an attribute's `value` is. HTML reads only the digits that
 /// it starts with, and a formula reads it as CSS.
 pub(crate) fn pixels(value: &str) -> f32 {
+    // The usual one is digits alone, which both read alike.
+    if let Ok(whole) = value.parse::<u16>() {
+        return whole.into();
+    }
     let as_html = crate::outline::integer(value).unwrap_or(0) as f32;
     let as_css = value.split_ascii_whitespace().filter_map(split_number);
     let unit = |mut rest| take_while(&mut rest, |byte| byte.is_ascii_alphabetic());

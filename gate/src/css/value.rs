@@ -112,8 +112,7 @@ impl<'a> Reader<'a> {
     }
 
     fn expect(&mut self, next: char) -> Check {
-        self.rest = self.rest.strip_prefix(next).ok_or(Style)?;
-        Ok(())
+        (self.rest.strip_prefix(next).ok_or(Style)).map(|rest| self.rest = rest)
     }
 
     fn note_color(&mut self, is_opaque: bool) {
