@@ -21,13 +21,13 @@ pub const GEOMETRY: &str = "clipPathUnits cx cy d dx dy fx fy gradientTransform 
     offset points preserveAspectRatio r rx ry spreadMethod transform viewBox width x x1 x2 y y1 y2";
 /// The attributes that a style can set too.
 pub const PRESENTATION: &str = "clip-path clip-rule color dominant-baseline fill fill-opacity fill-rule \
-    font-family font-size font-style font-weight opacity overflow stop-color stop-opacity stroke visibility \
-    stroke-dasharray stroke-linecap stroke-linejoin stroke-miterlimit stroke-opacity stroke-width text-anchor";
+    font-family font-size font-style font-weight opacity overflow paint-order stop-color stop-opacity stroke \
+    stroke-dasharray stroke-linecap stroke-linejoin stroke-miterlimit stroke-opacity stroke-width text-anchor visibility";
 /// The `style` of one that is wider than a page.
 pub const FITTED: &str = "max-width:100%";
 /// The `style` of one that has a line of its own. Any other gives only its `vertical-align`.
 pub const OWN_LINE: &str = "display:block;margin:1em auto";
-const FUNCTIONS: &str = "hsl hsla matrix rgb rgba rotate scale skewX skewY translate";
+const FUNCTIONS: &str = "hsl hsla matrix oklab oklch rgb rgba rotate scale skewX skewY translate";
 
 /// Whether `value` can name nothing: it has no escape, and no function but a colour or a transform.
 pub fn is_plain(value: &str) -> bool {

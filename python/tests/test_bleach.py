@@ -179,3 +179,11 @@ def test_a_costly_body_is_refused_and_a_long_one_is_not():
     opened = "".join(f"<b id={number}>" for number in range(5000))
     with pytest.raises(fumehood.RefusedError):
         bleach.clean(f"<li>{opened}" + "<li>a" * 50_000)
+
+
+def test_the_usual_lists_for_svg_and_mathml_are_taken():
+    attributes = {"svg": ["xmlns", "viewBox"], "math": ["xmlns"]}
+    cleaner = bleach.Cleaner(["svg", "title", "path", "math", "mi"], attributes)
+    typed = "<math xmlns=a><mi>x</mi></math><svg xmlns=a width=9 height=9><path/></svg>"
+    expected = '<math><mi>x</mi></math><svg height="9" width="9"><path></path></svg>'
+    assert cleaner.clean(typed) == expected

@@ -9,7 +9,7 @@ pub(super) fn may_need_cap(property: &str, value: &str) -> bool {
     has_size(property) && !value.strip_suffix("px").is_some_and(is_whole)
 }
 
-fn has_size(property: &str) -> bool {
+pub(super) fn has_size(property: &str) -> bool {
     matches!(property, "font" | "font-size")
 }
 

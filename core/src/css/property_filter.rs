@@ -7,7 +7,9 @@
 //! other way to name one.
 
 use cssparser::{ParseError, Parser, ToCss, Token, serialize_string};
+use fumehood_gate::css::FONT_SIZE_CAP;
 
+use super::font_size;
 use super::value::string_argument;
 
 /// What becomes of a URL in a style.
@@ -23,8 +25,11 @@ pub(crate) enum UrlAnswer {
 ///
 /// For ammonia's bytes, `check_url` replaces an absolute URL of an allowed scheme with its normal
 /// form, treats a relative one as `UrlRelative` says, and drops any other.
+///
+/// With `caps_fonts`, a font size that grows with its parent's is written as the gate admits it.
 pub(crate) fn filter_properties(
     style: &str,
+    caps_fonts: bool,
     allows: impl Fn(&str) -> bool,
     mut check_url: impl FnMut(&str) -> UrlAnswer,
 ) -> String {
@@ -38,8 +43,14 @@ pub(crate) fn filter_properties(
         let outcome = match parser.next() {
             Err(_) => break,
             Ok(Token::Ident(name)) if allows(name) => {
+                let value_start = kept + name.len() + 1;
+                let is_font = caps_fonts && font_size::has_size(name);
                 filter.out.push_str(name);
-                filter.declaration(&mut parser, kept)
+                let outcome = filter.declaration(&mut parser, kept);
+                if is_font && outcome.is_ok() && filter.out.len() > value_start {
+                    filter.cap_font_size(value_start);
+                }
+                outcome
             }
             Ok(Token::Ident(_)) => {
                 skip_to_next(&mut parser);
@@ -97,6 +108,14 @@ impl PropertyFilter<'_> {
             self.out.push(';');
         }
         Ok(())
+    }
+
+    /// For the declaration just written. A cap that it had already has gained a space.
+    fn cap_font_size(&mut self, start: usize) {
+        let value = self.out[start..self.out.len() - 1].replace(", 200px)", FONT_SIZE_CAP);
+        self.out.replace_range(start.., &value);
+        font_size::cap("font", &mut self.out, start);
+        self.out.push(';');
     }
 
     fn component(&mut self, token: &Token<'_>, parser: &mut Parser<'_>) -> Result<(), Broken> {
@@ -163,7 +182,7 @@ mod tests {
             Err(ParseError::RelativeUrlWithoutBase) => UrlAnswer::Keep,
             _ => UrlAnswer::Drop,
         };
-        filter_properties(style, |name| ALLOWED.contains(&name), check_url)
+        filter_properties(style, false, |name| ALLOWED.contains(&name), check_url)
     }
 
     fn by_ammonia(style: &str) -> String {

@@ -48,6 +48,7 @@ pub(crate) fn as_typed(
             && input
                 .bytes()
                 .fold(false, |any, byte| any | is_control(byte)),
+        has_frame_ends: true,
         meter,
     };
     let (mut scanner, mut written, mut follows_tag) = (Scanner::new(input, meter), 0, false);
@@ -78,9 +79,9 @@ pub(crate) fn as_typed(
         if is_allowed(name, is_start.then_some(&scanner)) {
             source.add_text(&input[written..start])?;
             source.add_tag(&input[start..scanner.at], is_bleach)?;
-            source
-                .text
-                .push_str(if is_start { scanner.raw_text(name) } else { "" });
+            if is_start {
+                source.add_raw_text(name, &mut scanner)?;
+            }
             written = scanner.at;
         } else if let Typing::Bleach { strips: true, .. } = typing {
             source.add_text(&input[written..start])?;
@@ -101,6 +102,8 @@ struct Source<'a> {
     decoded: String,
     decodes: bool,
     marks_controls: bool,
+    /// Until a search for `</iframe>` has come to the end of the input.
+    has_frame_ends: bool,
     meter: &'a Meter<'a>,
 }
 
@@ -132,6 +135,28 @@ impl Source<'_> {
             rest = &others[length..];
         }
         self.meter.check_output(self.text.len())
+    }
+
+    /// What follows the start tag of `name`, if that starts raw text.
+    fn add_raw_text(&mut self, name: RawName<'_>, scanner: &mut Scanner<'_>) -> Result<(), Stop> {
+        let start = scanner.at;
+        let is_frame = self.decodes && name.is_named("iframe");
+        let raw = if is_frame && !self.has_frame_ends {
+            ""
+        } else {
+            scanner.raw_text(name)
+        };
+        if is_frame && (!self.has_frame_ends || scanner.is_at_end()) {
+            // A frame with no end would swallow the rest.
+            (self.has_frame_ends, scanner.at) = (false, start);
+            self.text.push_str("</iframe>");
+        } else if self.decodes && !name.is_named("style") {
+            // Inside a formula, a parser would find tags in it.
+            self.add_text(raw)?;
+        } else {
+            self.text.push_str(raw);
+        }
+        Ok(())
     }
 
     fn add_tag(&mut self, typed: &str, is_bleach: bool) -> Result<(), Stop> {
@@ -169,7 +194,7 @@ impl Source<'_> {
             |next: char| next > ' ' && !matches!(next, '&' | '<' | '>' | '\u{a0}' | '\u{feff}');
         match length {
             Some(_) if self.decodes && self.decoded.starts_with(is_plain) => {
-                self.text.push_str(&self.decoded)
+                self.text.push_str(&self.decoded);
             }
             Some(length) => self.text.push_str(&typed[..length]),
             None => {}

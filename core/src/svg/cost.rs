@@ -16,7 +16,8 @@ const PER_ELEMENT: f32 = 30_000.0;
 /// Firefox compares a shape with those before it.
 pub(super) const PER_EARLIER_SHAPE: f32 = 16.0;
 const PER_TEXT: f32 = 200_000.0;
-const PER_FONT: f32 = 2_000_000.0;
+/// For each family that is looked up, and for each size and script that a text has.
+pub(super) const PER_FONT: f32 = 3_000_000.0;
 const PER_PIXEL: f32 = 1.5;
 /// In a figure with both sides this long, Firefox gives a rectangle a layer of its own, at this price.
 const LARGE_SIDE: f32 = 500.0;

@@ -1,10 +1,12 @@
 //! Writes what a figure draws, and nothing else. A `use` stays if it stands for one small shape. Any other gives
 //! way to a copy of what it stands for, so that its cost can be counted.
 
+use std::hash::BuildHasher;
+
 use fumehood_gate::limits::{SHAPES_MAX, SHAPES_PER_REFERENCE};
 use fumehood_gate::svg::{GEOMETRY, PRESENTATION, is_plain};
 
-use super::cost::{PAINT_MAX, PER_EARLIER_SHAPE, PER_FIGURE, Prices};
+use super::cost::{PAINT_MAX, PER_EARLIER_SHAPE, PER_FIGURE, PER_FONT, Prices};
 use super::document::{DEPTH_MAX, Document, Node, Root};
 use super::frame::Frame;
 use super::geometry::{numbers, transform};
@@ -48,7 +50,9 @@ pub(super) struct Figures<'d> {
     keeps_images: bool,
     meter: &'d Meter<'d>,
     targets: Targets<'d>,
-    fonts: HashSet<&'d str>,
+    families: HashSet<&'d str>,
+    /// Each [`Place::font`] that has text, with each block of Unicode in that.
+    fonts: HashSet<(u64, u32)>,
     spare: Spare,
     /// A figure that fails has used these all the same.
     spare_bytes: usize,
@@ -64,6 +68,8 @@ struct Place<'d> {
     prices: Prices,
     depth: usize,
     is_in_text: bool,
+    /// A hash of all that may choose a font or its size on the screen.
+    font: u64,
     dashes: Option<&'d str>,
     /// Whether `fill` and `stroke` name a gradient.
     has_gradient: [bool; 2],
@@ -86,6 +92,7 @@ impl<'d> Figures<'d> {
                 prefix.unwrap_or(settings.context.id_prefix()),
                 meter,
             ),
+            families: HashSet::default(),
             fonts: HashSet::default(),
             spare: Spare {
                 paint: PAINT_MAX,
@@ -109,6 +116,7 @@ impl<'d> Figures<'d> {
             prices,
             depth: 0,
             is_in_text: false,
+            font: 0,
             dashes: None,
             has_gradient: [false; 2],
         };
@@ -164,7 +172,10 @@ impl<'d> Figures<'d> {
             "g" | "svg" | "text" | "tspan" => node.name,
             "" if place.is_in_text => {
                 escape_text(&node.text, |escaped| out.push_str(escaped));
-                let paint = place.prices.element(node, place.gradients());
+                let mut paint = place.prices.element(node, place.gradients());
+                for block in node.text.chars().map(|next| u32::from(next) >> 7) {
+                    paint += f32::from(self.fonts.insert((place.font, block))) * PER_FONT;
+                }
                 return self.spend(paint, 0, 1 + node.text.len());
             }
             other if listed(SHAPES, other).is_some() => other,
@@ -263,6 +274,8 @@ impl<'d> Figures<'d> {
                 target.attributes.iter().map(|(_, own)| own.len()).sum(),
             )?;
             place.depth += 1;
+            let size = (user.get("height"), user.get("width"));
+            place.font = self.fonts.hasher().hash_one((place.font, size));
             out.extend(["<svg", &self.presentation(target, &mut place)?]);
             let size = ["height", "width"].map(|name| (name, user.get(name).or(target.get(name))));
             for (name, value) in size
@@ -299,6 +312,18 @@ impl<'d> Figures<'d> {
     ) -> Result<String, Failure> {
         let (mut written, is_outermost) = (String::new(), node.parent.is_none());
         place.prices = place.prices.inside(node);
+        for (name, value) in &node.attributes {
+            let scales = |list: &str| {
+                ["matrix", "scale", "skew"]
+                    .iter()
+                    .any(|own| list.contains(own))
+            };
+            let is_view =
+                node.get("viewBox").is_some() && matches!(*name, "height" | "viewBox" | "width");
+            if name.starts_with("font-") || is_view || (*name == "transform" && scales(value)) {
+                place.font = self.fonts.hasher().hash_one((place.font, name, value));
+            }
+        }
         let mut dashes = node
             .get("stroke-dasharray")
             .filter(|own| is_plain(own) && !own.is_empty());
@@ -326,7 +351,7 @@ impl<'d> Figures<'d> {
                     self.targets
                         .reference(name, &mut value, place.root, place.prices)?
                 }
-                "font-family" if self.fonts.insert(value) => {
+                "font-family" if self.families.insert(value) => {
                     self.spend(Prices::fonts(value), 0, 0).map(|()| None)?
                 }
                 _ => None,

@@ -1,8 +1,9 @@
 //! Turns declarations into attributes, so that a figure needs no CSS.
 
-use fumehood_gate::svg::PRESENTATION;
+use fumehood_gate::svg::{PRESENTATION, is_length, is_plain};
 
 use super::document::Node;
+use super::geometry::transform;
 use crate::budget::{Meter, Stop};
 use crate::css::declarations;
 
@@ -19,22 +20,44 @@ pub(super) fn set_style(node: &mut Node<'_>, style: &str, meter: &Meter<'_>) -> 
     let others = if node.parent.is_none() {
         "display height vertical-align width"
     } else {
-        "display"
+        "display transform"
     };
     for declaration in declarations(style) {
-        let value = declaration.value.text().trim_ascii();
+        let value = without_choices(declaration.value.text().trim_ascii());
         if declaration.name == "font" {
             set_font(node, value);
         } else if let Some(name) =
             listed(PRESENTATION, &declaration.name).or(listed(others, &declaration.name))
         {
-            // A style such as `height:auto` leaves the attribute its say in the figure's shape.
-            if !matches!(name, "height" | "width") || fumehood_gate::svg::is_length(value) {
+            // A style that cannot stay, such as `height:auto`, leaves the attribute its say.
+            let stays = match name {
+                "height" | "width" => is_length(value),
+                "transform" => transform(value).is_some(),
+                _ => is_plain(value) || value.starts_with("url("),
+            };
+            if stays {
                 node.set(name, value.to_owned().into());
             }
         }
     }
     Ok(())
+}
+
+/// The colour for a light page, or what a variable falls back on.
+fn without_choices(value: &str) -> &str {
+    let Some((function, arguments)) = value.strip_suffix(')').and_then(|it| it.split_once('('))
+    else {
+        return value;
+    };
+    let mut depth = 0_isize;
+    let both = arguments.split_once(|next| {
+        depth += isize::from(next == '(') - isize::from(next == ')');
+        next == ',' && depth == 0
+    });
+    match (function, both) {
+        ("light-dark", Some((chosen, _))) | ("var", Some((_, chosen))) => chosen.trim_ascii(),
+        _ => value,
+    }
 }
 
 /// For such as `italic 700 10px/1.2 'DejaVu Sans'`.

@@ -162,7 +162,7 @@ impl<'d> Targets<'d> {
                 *value = children(target)
                     .take(1)
                     .find_map(|first| first.get("fill"))
-                    .filter(|own| *own != "none")
+                    .filter(|own| listed("none white #fff #ffffff", own).is_none())
                     .unwrap_or("gray");
                 Ok(None)
             }

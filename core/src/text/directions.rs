@@ -8,7 +8,7 @@ use super::pieces::{Piece, Pieces, WrittenTag};
 use super::plain::parts_words;
 use crate::budget::{DIRECTION_CHANGES_MAX, Meter, Stop};
 
-const WORK_PER_BYTE: usize = 4;
+const WORK_PER_BYTE: usize = 12;
 
 /// What the styles of a body may hold.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -144,7 +144,7 @@ impl ConfigWithRules<'_, '_> {
         meter.work(WORK_PER_PARSED_BYTE * style.len())?;
         let (mut status, mut url_bytes) = (Ok(()), 0);
         let allows = |name: &str| properties.contains(name);
-        let style = css::filter_properties(style, allows, |url| {
+        let style = css::filter_properties(style, false, allows, |url| {
             let answer = status.and_then(|()| self.url_in_style(url, meter));
             if let Ok(UrlAnswer::Replace(url)) = &answer {
                 url_bytes += url.len();

@@ -29,6 +29,43 @@ fn shapes_and_text_stay_with_their_styles_as_attributes() {
 }
 
 #[test]
+fn a_style_that_cannot_stay_gives_way_to_the_nearest_colour() {
+    for (style, expected) in [
+        ("light-dark(rgb(1, 2, 3), #111)", "rgb(1, 2, 3)"),
+        ("var(--a, #fff)", "#fff"),
+        ("var(--a)", "tan"),
+        ("oklch(0.5 0.1 20)", "oklch(0.5 0.1 20)"),
+    ] {
+        check_content(
+            &format!("<rect fill=tan style='fill:{style};transform:translate(1px,2px)' />"),
+            &format!(r#"<rect fill="{expected}" transform="translate(1 2)"></rect>"#),
+        );
+    }
+}
+
+#[test]
+fn each_size_and_script_of_text_counts_as_a_font() {
+    for (setting, is_kept) in [
+        ("x=1.N", true),
+        ("font-size=9.N", false),
+        ("transform=scale(1.N)", false),
+    ] {
+        let text = |at| {
+            format!(
+                "<text {}>a中😀ب</text>",
+                setting.replace('N', &format!("{at}1"))
+            )
+        };
+        let figure = format!(
+            "<svg width=90 height=90>{}</svg>",
+            (0..400).map(text).collect::<String>()
+        );
+        let cleaned = crate::support::clean(&Policy::article(), &Context::new(), &figure);
+        assert_eq!(cleaned.as_str().contains("<text"), is_kept, "{setting}");
+    }
+}
+
+#[test]
 fn nothing_that_runs_moves_or_reaches_out_stays() {
     check_content(
         "<script>steal()</script><foreignObject><p>a</p></foreignObject><image href=//a.example/a />

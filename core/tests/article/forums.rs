@@ -32,6 +32,7 @@ fn what_is_not_markup_reads_as_it_was_typed() {
             "?x=1&timestamp=2&copy=3",
             "<script>a()</script> <textarea> <plaintext> after",
             "use <svg> or <iframe>, with a <path> and a <mi> after",
+            "a <td> goes in a <tr>",
             "<?php echo 1 ?> <!DOCTYPE html> </3 <!-- no end",
             "<a href=\"never closed",
         ] {
@@ -60,6 +61,33 @@ fn allowed_tags_and_whole_references_are_markup_among_escaped_ones() {
         ),
     ] {
         check_with(&policy, typed, expected);
+    }
+}
+
+#[test]
+fn a_typed_frame_takes_no_text_with_it() {
+    let policy = Policy::broad().into_builder().enable([EscapeTags]);
+    let policy = policy.allow_any_frame(true).build().unwrap();
+    for start in ["", "<math>"] {
+        let typed = format!("{start}<iframe src=https://a.example/><br>Vec<String> a<b <!--<-->");
+        let text = clean(&policy, &Context::new(), &typed).to_text();
+        assert!(text.contains("Vec<String> a<b"), "{text}");
+    }
+}
+
+#[test]
+fn a_listed_font_size_that_grows_is_capped_and_stays() {
+    for (size, capped) in [
+        ("120%", "min(120%,200px)"),
+        ("1.5em", "min(1.5em,200px)"),
+        ("80%", "80%"),
+    ] {
+        let typed = format!("<p style='font-size: {size}; color: red'>a</p>");
+        let expected = format!(r#"<p style="font-size:{capped};color:red">a</p>"#);
+        assert_eq!(
+            settled(&Policy::broad(), &Context::new(), &typed).as_str(),
+            expected
+        );
     }
 }
 

@@ -84,6 +84,8 @@ def compile_policy(lists: Lists) -> BleachPolicy:
     """Programs pass equal lists with each body, so each is compiled once."""
     tags = _known("tags", lists.tags)
     protocols = _known("protocols", lists.protocols, _SCHEME)
+    has_figures = "svg" in tags
+    tags -= _SVG_PARTS | ({"svg", "title"} if has_figures else set())
     by_tag = {tag: rule for tag, rule in lists.attributes if tag == "*" or tag in tags}
     listed = {tag: _known("attributes", rule) for tag, rule in by_tag.items() if not callable(rule)}
     styled = [tag for tag, rule in by_tag.items() if callable(rule) or "style" in rule]
@@ -92,12 +94,12 @@ def compile_policy(lists: Lists) -> BleachPolicy:
         "clear_attributes": True,
         "allow_attribute_prefixes": ["aria-", "data-"] if asks else [],
         "allow_global_attributes": _ASKED_ABOUT if asks else [],
-        "set_tags": tags - _SVG_PARTS - {"iframe", "svg"},
+        "set_tags": tags - {"iframe"},
         "set_dropped_tags": [],
-        "allow_attributes": {tag: own - {"style"} for tag, own in listed.items()},
+        "allow_attributes": {tag: own - {"style", "xmlns"} for tag, own in listed.items()},
         "allow_style_properties": dict.fromkeys(styled, _known("css_sanitizer", lists.properties)),
         "set_url_schemes": protocols - {"data"},
-        "enable": ["InlineImages"] * ("data" in protocols) + ["InlineSvg"] * ("svg" in tags),
+        "enable": ["InlineImages"] * ("data" in protocols) + ["InlineSvg"] * has_figures,
         "allow_any_frame": "iframe" in tags,
         "allow_frame_hosts": lists.frame_hosts if "iframe" in tags else [],
         "link_rel": None,

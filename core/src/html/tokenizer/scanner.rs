@@ -116,6 +116,10 @@ impl<'i> Scanner<'i> {
         text
     }
 
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.at == self.input.len()
+    }
+
     /// The attribute `name` of the last tag.
     pub(crate) fn attribute(&self, name: &str) -> Option<&Attribute<'i>> {
         self.attributes.iter().find(|own| own.name.is_named(name))
