@@ -83,8 +83,7 @@ fn every_known_name_has_ammonias_rules_for_urls_in_every_namespace() {
                 .map(|name| format!("{name}={value}"))
                 .collect();
             let body = format!("{parent}<{tag} {}>x", written.join(" "));
-            // With `svg` among the tags, the body would go to ammonia.
-            let tags = ["math", if tag == "svg" { "math" } else { tag }];
+            let tags = ["math", "svg", tag];
             let (ours, theirs) = (
                 cleaned!(fumehood_ammonia, tags, attributes, &body),
                 cleaned!(ammonia, tags, attributes, &body),

@@ -133,11 +133,12 @@ impl<'d> Figures<'d> {
     }
 
     fn spend(&mut self, paint: f32, shapes: usize, bytes: usize) -> Result<(), Failure> {
-        self.meter.work(WORK_PER_ELEMENT + WORK_PER_BYTE * bytes)?;
+        self.meter.work(WORK_PER_ELEMENT)?;
         self.spare_bytes = self
             .spare_bytes
             .checked_sub(bytes)
             .ok_or(Failure::TooCostly)?;
+        self.meter.work_per_byte(WORK_PER_BYTE, bytes)?;
         self.spare.shapes = self
             .spare
             .shapes
