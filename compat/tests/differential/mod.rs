@@ -100,15 +100,17 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     let enlarging = 2 * count(&["<h1"]) + count(&["<h2", "<h3", "<big"]);
     let is_past_limit = count(&["</"]) > 24 || enlarging > 3;
     page::assert_equal_or_mended(&found.0, &expected.0, is_past_limit, &input);
-    // An animation is judged for its parent, and a mend can give it another.
-    let may_have_moved = found.0 != expected.0 && body.contains("attributeName");
-    let asked = |calls: &[[String; 3]]| -> Vec<_> {
-        let parts = calls
-            .iter()
-            .map(|call| &call[usize::from(may_have_moved)..]);
-        parts.map(<[String]>::to_vec).collect()
-    };
-    assert_eq!(asked(&found.1), asked(&expected.1), "{input}");
+    // A mend can give an animation another parent, or take an `svg` whole, so that no callback hears of its parts.
+    let figures = |html: &str| html.matches("<svg").count();
+    let has_animation = body.contains("attributeName") && body.contains("<svg");
+    if (has_animation && found.0 != expected.0) || figures(&found.0) < figures(&expected.0) {
+        return compare(
+            choices,
+            names,
+            &body.to_lowercase().replace("<svg", "<span"),
+        );
+    }
+    assert_eq!(found.1, expected.1, "{input}");
 
     ours.budget(Budget::DEFAULT.with_cpu_time(None));
     let within_budget = (ours.try_clean(body).unwrap().to_string(), take(&our_calls));
