@@ -5,6 +5,7 @@ use fumehood_gate::limits::TARGET_BYTES_MAX;
 
 use super::document::Node;
 use super::geometry::{length, numbers, outline, transform};
+use super::pen::Pen;
 
 /// For all figures of a body.
 pub(super) const PAINT_MAX: f32 = 2e9;
@@ -42,11 +43,12 @@ pub(super) struct Prices {
     stroke: f32,
     miter: f32,
     font: f32,
+    pen: Pen,
 }
 
 #[expect(clippy::cast_precision_loss, reason = "they are estimates")]
 impl Prices {
-    pub(super) fn new([width, height]: [f32; 2], scale: f32) -> Self {
+    pub(super) fn new([width, height]: [f32; 2], scale: f32, view: [f32; 2]) -> Self {
         let (width, height) = (width.min(WINDOW[0]), height.min(WINDOW[1]));
         Self {
             area: width * height,
@@ -56,11 +58,13 @@ impl Prices {
             stroke: 1.0,
             miter: 4.0,
             font: 32.0,
+            pen: Pen::new(scale, view[0].max(view[1])),
         }
     }
 
     /// The same for `node` and what is inside it.
     pub(super) fn inside(mut self, node: &Node<'_>) -> Self {
+        self.pen = self.pen.inside(node);
         if node.parent.is_some() {
             self.scale *= node
                 .get("transform")
@@ -83,7 +87,12 @@ impl Prices {
     /// `gradients` is how many of its fill and its stroke are one.
     pub(super) fn element(self, node: &Node<'_>, gradients: usize) -> f32 {
         let per_pixel = PER_PIXEL + PER_PIXEL_OF_LAYER * gradients as f32;
+        let is_drawn = !matches!(
+            node.name,
+            "a" | "g" | "image" | "svg" | "switch" | "symbol" | "use"
+        );
         let (own, area) = match node.name {
+            _ if is_drawn && self.pen.is_too_wide() => (f32::INFINITY, 0.0),
             "" => {
                 let size = self.pixels(self.font + self.stroke * self.miter);
                 let glyph = PER_PIXEL_OF_EDGE * EDGES_PER_GLYPH * size.min(self.side)

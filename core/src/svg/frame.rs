@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use fumehood_gate::escape_value;
-use fumehood_gate::svg::{FITTED, OWN_LINE, is_length};
+use fumehood_gate::svg::{FITTED, OWN_LINE};
 
 use super::cost::Prices;
 use super::document::{Node, Root};
-use super::geometry::numbers;
+use super::geometry::{numbers, pixels};
 
 /// A decoration up to this size, in pixels, is an icon: it needs its site's styles to make sense.
 const ICON_MAX: f32 = 48.0;
@@ -103,21 +103,7 @@ impl Frame {
         }
         start_tag.push('>');
         let scale = ratio.map_or(1.0, |_| (size[0] / view[2]).max(size[1] / view[3]));
-        let prices = Prices::new(size, scale);
+        let prices = Prices::new(size, scale, ratio.map_or(size, |_| [view[2], view[3]]));
         Some(Self { start_tag, prices })
     }
-}
-
-fn pixels(length: &str) -> Option<f32> {
-    let number = length.trim_end_matches(char::is_alphabetic);
-    let unit = match &*length[number.len()..].to_ascii_lowercase() {
-        "in" => 96.0,
-        "cm" => 38.0,
-        "em" => 16.0,
-        "ex" => 8.0,
-        "mm" => 3.8,
-        "pt" => 4.0 / 3.0,
-        _ => 1.0,
-    };
-    Some(number.parse::<f32>().ok().filter(|_| is_length(length))? * unit)
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use fumehood_gate::svg::is_length;
+
 use super::document::Node;
 
 /// The attributes that give a simple shape its size.
@@ -93,4 +95,19 @@ pub(super) fn transform(list: &str) -> Option<(String, f32)> {
         written.push_str(") ");
     }
     Some((written, scale))
+}
+
+/// For a length that every browser takes.
+pub(super) fn pixels(length: &str) -> Option<f32> {
+    let number = length.trim_end_matches(char::is_alphabetic);
+    let unit = match &*length[number.len()..].to_ascii_lowercase() {
+        "in" => 96.0,
+        "cm" => 38.0,
+        "em" => 16.0,
+        "ex" => 8.0,
+        "mm" => 3.8,
+        "pt" => 4.0 / 3.0,
+        _ => 1.0,
+    };
+    Some(number.parse::<f32>().ok().filter(|_| is_length(length))? * unit)
 }

@@ -2,7 +2,7 @@
 //!
 //! A figure may refer to a shape in any other, so all are read before the body is parsed. [`document`]
 //! reads them, with their [`sheet`]s and [`styles`], and [`figure`] writes each anew: its [`frame`], what it
-//! draws, and the [`targets`] that it refers to, within a [`cost`] that its [`geometry`] bounds. Each then waits in an attribute of an
+//! draws, and the [`targets`] that it refers to, within a [`cost`] that its [`geometry`] and its [`pen`] bound. Each then waits in an attribute of an
 //! empty `svg`, which the repairs and the filter treat as they would an image.
 
 mod cost;
@@ -10,6 +10,7 @@ mod document;
 mod figure;
 mod frame;
 mod geometry;
+mod pen;
 mod sheet;
 mod styles;
 mod targets;

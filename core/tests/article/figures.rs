@@ -66,6 +66,30 @@ fn each_size_and_script_of_text_counts_as_a_font() {
 }
 
 #[test]
+fn a_stroke_may_not_come_out_wider_than_a_page() {
+    for (start, is_kept) in [
+        ("<g stroke=red stroke-width=2pt>", true),
+        ("<g transform=scale(5000)>", true),
+        (
+            "<g stroke=red stroke-width=.001 transform=scale(5000)>",
+            true,
+        ),
+        ("<svg viewBox='0 0 24 24'><g stroke=red>", true),
+        ("<g stroke=red stroke-width=5000>", false),
+        ("<g stroke=red stroke-width=9em font-size=900>", false),
+        ("<g stroke=red transform=skewX(89.99)>", false),
+        (
+            "<svg viewBox='0 0 .01 90' preserveAspectRatio=none><g stroke=red>",
+            false,
+        ),
+    ] {
+        let figure = format!("<svg width=90 height=90>{start}<circle r=900 /></svg></svg>");
+        let cleaned = crate::support::clean(&Policy::article(), &Context::new(), &figure);
+        assert_eq!(cleaned.as_str().contains("<circle"), is_kept, "{start}");
+    }
+}
+
+#[test]
 fn nothing_that_runs_moves_or_reaches_out_stays() {
     check_content(
         "<script>steal()</script><foreignObject><p>a</p></foreignObject><image href=//a.example/a />

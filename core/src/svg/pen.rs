@@ -1,0 +1,79 @@
+//! How wide a stroke can come out. A browser splits a curve the finer the wider that is, and takes up to a
+//! fifth of a second for one circle.
+
+use super::document::Node;
+use super::geometry::{numbers, pixels, transform};
+
+const WIDTH_PIXELS_MAX: f32 = 1000.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Pen {
+    is_down: bool,
+    /// Pixels for one unit, at most.
+    scale: f32,
+    /// In those units, as is the longer side of the nearest view.
+    width: f32,
+    view: f32,
+}
+
+impl Pen {
+    pub(super) fn new(scale: f32, view: f32) -> Self {
+        Self {
+            is_down: false,
+            scale,
+            width: 1.0,
+            view,
+        }
+    }
+
+    /// The same for `node` and what is inside it.
+    pub(super) fn inside(mut self, node: &Node<'_>) -> Self {
+        self.is_down |= node.get("stroke").is_some_and(|own| own != "none");
+        self.width = self.length(node, "stroke-width").unwrap_or(self.width);
+        if node.parent.is_none() {
+            return self;
+        }
+        let steps = node.get("transform").and_then(transform);
+        self.scale *= steps.map_or(1.0, |(_, scale)| scale);
+        if !matches!(node.name, "svg" | "symbol" | "use") {
+            return self;
+        }
+        // A `use` can size a symbol, so no side counts as less than the view around it.
+        let sides = ["width", "height"].map(|name| self.length(node, name).unwrap_or(0.0));
+        self.view = self.view.max(sides[0]).max(sides[1]);
+        let view: Vec<_> = numbers(node.get("viewBox").unwrap_or_default())
+            .take(4)
+            .collect();
+        if let [_, _, width, height] = view[..] {
+            let fit = node.get("preserveAspectRatio").unwrap_or_default();
+            let is_filled = fit.contains("none") || fit.contains("slice");
+            let side = if is_filled {
+                width.min(height)
+            } else {
+                width.max(height)
+            };
+            self.scale *= (self.view / side.abs()).max(1.0);
+            self.view = self.view.max(width).max(height);
+        }
+        self
+    }
+
+    pub(super) fn is_too_wide(self) -> bool {
+        self.is_down
+            && self.width > 0.0
+            && !(..=WIDTH_PIXELS_MAX).contains(&(self.width * self.scale))
+    }
+
+    /// `None` for a word such as `inherit`.
+    fn length(self, node: &Node<'_>, name: &str) -> Option<f32> {
+        let value = node
+            .get(name)
+            .filter(|own| own.contains(char::is_numeric))?;
+        Some(match value.strip_suffix('%') {
+            Some(percent) => pixels(percent).map_or(f32::INFINITY, |own| own / 100.0 * self.view),
+            // These go by the font.
+            None if value.ends_with("em") || value.ends_with("ex") => f32::INFINITY,
+            None => pixels(value).unwrap_or(f32::INFINITY),
+        })
+    }
+}
