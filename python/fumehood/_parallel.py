@@ -33,7 +33,7 @@ def clean_many(
     rows = to_list("bodies", bodies)
     chosen = Cleaner() if cleaner is None else cleaner
     if not isinstance(chosen, Cleaner):
-        raise TypeError("cleaner must be a Cleaner; for a policy, call Policy.clean_many")
+        raise TypeError("cleaner must be a fumehood.Cleaner; for a policy, call Policy.clean_many")
     return in_turns(lambda turn: clean_rows(chosen, turn.start, rows[turn]), len(rows), threads)
 
 

@@ -5,6 +5,7 @@ use super::document::Node;
 use super::geometry::{numbers, pixels, transform};
 
 const WIDTH_PIXELS_MAX: f32 = 1000.0;
+const PAGE_FONT_MAX: f32 = 200.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Pen {
@@ -14,6 +15,7 @@ pub(super) struct Pen {
     /// In those units, as is the longer side of the nearest view.
     width: f32,
     view: f32,
+    font: f32,
 }
 
 impl Pen {
@@ -23,12 +25,16 @@ impl Pen {
             scale,
             width: 1.0,
             view,
+            font: PAGE_FONT_MAX,
         }
     }
 
     /// The same for `node` and what is inside it.
     pub(super) fn inside(mut self, node: &Node<'_>) -> Self {
         self.is_down |= node.get("stroke").is_some_and(|own| own != "none");
+        if node.get("font-size").is_some() {
+            self.font = f32::INFINITY;
+        }
         self.width = self.length(node, "stroke-width").unwrap_or(self.width);
         if node.parent.is_none() {
             return self;
@@ -69,10 +75,10 @@ impl Pen {
         let value = node
             .get(name)
             .filter(|own| own.contains(char::is_numeric))?;
+        let is_by_font = matches!(value.as_bytes(), [.., b'e' | b'E', _]);
         Some(match value.strip_suffix('%') {
             Some(percent) => pixels(percent).map_or(f32::INFINITY, |own| own / 100.0 * self.view),
-            // These go by the font.
-            None if value.ends_with("em") || value.ends_with("ex") => f32::INFINITY,
+            None if is_by_font => pixels(value).map_or(f32::INFINITY, |own| own / 8.0 * self.font),
             None => pixels(value).unwrap_or(f32::INFINITY),
         })
     }

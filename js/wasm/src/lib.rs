@@ -1,7 +1,7 @@
 //! The WebAssembly side of the npm package. `js/src/engine.ts` is its only caller, and has checked the
 //! type of every option.
 //!
-//! A call leaves nothing behind but the policies in [`slots`], so JavaScript has nothing to free. A
+//! A call leaves nothing behind but the policies in `slots`, so JavaScript has nothing to free. A
 //! callback may call in again, so nothing global is borrowed while one runs.
 //!
 //! | Module | Job |
