@@ -149,12 +149,14 @@ impl<'a, O: Output<'a>> Filter<'a, O> {
     }
 }
 
+/// For an attribute of an `annotation-xml`.
+pub(crate) fn declares_html(attribute: &KeptAttribute<'_>) -> bool {
+    attribute.name == "encoding"
+        && matches!(&*attribute.value, "text/html" | "application/xhtml+xml")
+}
+
 impl Parent {
     fn of(tag: &StartTag<'_>, attributes: &[KeptAttribute<'_>]) -> Self {
-        let declares_html = |attribute: &KeptAttribute<'_>| {
-            attribute.name == "encoding"
-                && matches!(&*attribute.value, "text/html" | "application/xhtml+xml")
-        };
         match (tag.namespace, tag.name) {
             (Namespace::Html, _) => Self::Html,
             (Namespace::Svg, _) => Self::Dropped,

@@ -16,7 +16,7 @@ mod typed;
 pub(crate) use attributes::{AsWritten, AttributeChecker, WORK_PER_CHECK};
 pub(crate) use elements::Filter;
 #[cfg(feature = "drop-in")]
-pub(crate) use elements::Open;
+pub(crate) use elements::{Open, declares_html};
 pub(crate) use mender::{Mender, Written};
 pub(crate) use output::{Filtered, Gated, Given, Output};
 pub(crate) use stored::verify_unchanged;

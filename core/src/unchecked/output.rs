@@ -2,9 +2,9 @@
 //! apply, but any name and any value pass.
 
 use fumehood_gate::limits::DEPTH_MAX;
-use fumehood_gate::{Misfit, Nesting, Outline, Rejection, escape_value};
+use fumehood_gate::{Misfit, Nesting, Outline, Rejection, Shape, escape_value};
 
-use crate::filter::{Given, Output};
+use crate::filter::{Given, Output, declares_html};
 use crate::html::{Name, Spelling, tag};
 use crate::policy::ElementRule;
 
@@ -84,6 +84,11 @@ impl<'a> Output<'a> for Unchecked<'a> {
             (self.open.len() < DEPTH_MAX)
                 .then(|| self.nesting())
                 .ok_or(Rejection::Limit)?
+        } else if rule.known_name == tag::annotation_xml
+            && matches!(attributes, Given::Checked(kept) if kept.iter().any(declares_html))
+        {
+            // A parser reads its content as it does that of an `mtext`.
+            self.outline.open(&Shape::of("mtext"))?
         } else {
             self.outline.open(&rule.shape)?
         };

@@ -18,6 +18,8 @@ const ARTICLE_ATTRIBUTES: &str = "accent accentunder allowfullscreen alttext che
     mathvariant maxsize media minsize movablelimits muted name notation open playsinline poster \
     reversed rowalign rowlines rowspacing rspace sandbox scriptlevel separator separators sizes \
     srclang srcset stretchy style symmetric type value voffset";
+const FIGURE_TAGS: &str = "circle clipPath defs ellipse g image line linearGradient path polygon \
+    polyline radialGradient rect stop svg text tspan use";
 
 /// The one host whose frames a generated policy may keep.
 pub(super) const FRAME_HOST: &str = "video.example";
@@ -77,6 +79,11 @@ impl Allowed {
 
     fn admits(&self, name: &QualName, attributes: &[Attribute]) -> bool {
         let tag = &*name.local;
+        if name.ns == ns!(svg) {
+            return self.is_article
+                && FIGURE_TAGS.split(' ').any(|own| own == tag)
+                && attributes.iter().all(|own| is_static(tag, own));
+        }
         let is_formula = FORMULA_TAGS.split(' ').any(|formula| formula == tag);
         let has = |wanted: &str| attributes.iter().any(|found| &*found.name.local == wanted);
         // The parser supplies these to a table that lacks them.
@@ -116,5 +123,19 @@ impl Allowed {
             Ok(url) => self.schemes.contains(url.scheme()),
             Err(error) => error == url::ParseError::RelativeUrlWithoutBase && tag != "iframe",
         }
+    }
+}
+
+/// Whether an attribute in a figure runs nothing, and names nothing outside the body.
+fn is_static(tag: &str, Attribute { name, value }: &Attribute) -> bool {
+    let value = value.to_ascii_lowercase();
+    match &*name.local {
+        _ if name.ns != ns!() || name.local.starts_with("on") => false,
+        "aria-label" => true,
+        "href" if tag == "image" => {
+            value.starts_with("data:image/") && !value.starts_with("data:image/svg")
+        }
+        "href" => tag == "use" && value.starts_with('#'),
+        _ => !value.contains('\\') && !value.replace("url(#", "").contains("url("),
     }
 }
