@@ -4,7 +4,6 @@
 use super::document::Node;
 use super::geometry::{numbers, pixels, transform};
 
-const WIDTH_PIXELS_MAX: f32 = 1000.0;
 const PAGE_FONT_MAX: f32 = 200.0;
 
 #[derive(Clone, Copy)]
@@ -64,10 +63,14 @@ impl Pen {
         self
     }
 
-    pub(super) fn is_too_wide(self) -> bool {
-        self.is_down
-            && self.width > 0.0
-            && !(..=WIDTH_PIXELS_MAX).contains(&(self.width * self.scale))
+    /// In pixels.
+    pub(super) fn width(self) -> f32 {
+        if self.is_down && self.width > 0.0 {
+            // This takes infinity for what is not a number.
+            f32::INFINITY.min(self.width * self.scale)
+        } else {
+            0.0
+        }
     }
 
     /// `None` for a word such as `inherit`.

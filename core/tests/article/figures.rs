@@ -66,7 +66,7 @@ fn each_size_and_script_of_text_counts_as_a_font() {
 }
 
 #[test]
-fn a_stroke_may_not_come_out_wider_than_a_page() {
+fn a_stroke_costs_by_how_wide_it_comes_out() {
     for (start, is_kept) in [
         ("<g stroke=red stroke-width=2pt>", true),
         ("<g transform=scale(5000)>", true),

@@ -58,6 +58,8 @@ pub(crate) struct Repairer<'p> {
     scope: Scope,
     /// For each open element that is [`Opened::WithCare`].
     closings: SmallVec<[Closing; 8]>,
+    /// The scope outside each of those, without repeats, since deep nesting has little else.
+    outsides: SmallVec<[Scope; 8]>,
     pairs: Pairs,
     page: Page<'p>,
     watches: Vec<Watch>,
@@ -97,7 +99,8 @@ pub(crate) enum Opened {
 #[derive(Clone, Copy)]
 struct Closing {
     ending: Ending,
-    outside: Scope,
+    /// Whether it added the last of the repairer's `outsides`.
+    has_own_outside: bool,
     is_watched: bool,
 }
 
@@ -114,6 +117,7 @@ impl<'p> Repairer<'p> {
             draft: Draft::new(raw),
             scope: Scope::default(),
             closings: SmallVec::new(),
+            outsides: SmallVec::new(),
             pairs: Pairs::default(),
             page: Page::new(revealed),
             watches: Vec::new(),
@@ -158,9 +162,11 @@ impl<'p> Repairer<'p> {
         }
         let (outside, watches) = (self.scope, self.watches.len());
         let ending = self.start(tag)?;
+        let has_own_outside = self.outsides.last() != Some(&outside);
+        self.outsides.extend(has_own_outside.then_some(outside));
         self.closings.push(Closing {
             ending,
-            outside,
+            has_own_outside,
             is_watched: self.watches.len() > watches,
         });
         if is_heading(tag.name) || tag.name == name::p {
@@ -179,7 +185,10 @@ impl<'p> Repairer<'p> {
         } else {
             self.end(closing.ending);
         }
-        self.scope = closing.outside;
+        self.scope = self.outsides.last().copied().unwrap_or(self.scope);
+        if closing.has_own_outside {
+            self.outsides.pop();
+        }
     }
 
     #[inline(never)]

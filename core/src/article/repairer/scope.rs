@@ -3,7 +3,7 @@
 use crate::article::emphasis::Emphasis;
 use crate::article::inline_style::WhiteSpace;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[expect(
     clippy::struct_excessive_bools,
     reason = "independent facts about the open elements"
