@@ -32,6 +32,10 @@ class Markup(str):
         return isinstance(other, str) and tree(str(self)) == tree(str(other))
 
 
+def as_markup(function):
+    return lambda *arguments, **keywords: Markup(function(*arguments, **keywords))
+
+
 def pytest_configure():
     # Two tests import Bleach's copy of html5lib, to make their cases.
     import bleach._vendor.html5lib.constants
@@ -40,9 +44,8 @@ def pytest_configure():
     sys.modules["bleach"] = ours
     for name in ("callbacks", "css_sanitizer", "linkifier", "sanitizer"):
         sys.modules[f"bleach.{name}"] = getattr(ours, name)
-    clean, linkify = ours.Cleaner.clean, ours.Linker.linkify
-    ours.Cleaner.clean = lambda self, text: Markup(clean(self, text))
-    ours.Linker.linkify = lambda self, text: Markup(linkify(self, text))
+    for owner, name in [(ours, "clean"), (ours.Cleaner, "clean"), (ours.Linker, "linkify")]:
+        setattr(owner, name, as_markup(getattr(owner, name)))
 
 
 def pytest_collection_modifyitems(items):

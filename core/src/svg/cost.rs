@@ -28,8 +28,6 @@ const PER_PIXEL_OF_LAYER: f32 = 5.0;
 const PER_PIXEL_OF_EDGE: f32 = 80.0;
 /// For each two edges of one path that go right across the figure.
 const PER_CROSSING: f32 = 6.0;
-/// For one circle, or eight numbers of a path, times the square of its stroke's width.
-const PER_STROKED_CURVE: f32 = 100.0;
 const EDGES_PER_GLYPH: f32 = 12.0;
 const EDGES_PER_DASH: f32 = 6.0;
 
@@ -89,16 +87,16 @@ impl Prices {
     /// `gradients` is how many of its fill and its stroke are one.
     pub(super) fn element(self, node: &Node<'_>, gradients: usize) -> f32 {
         let per_pixel = PER_PIXEL + PER_PIXEL_OF_LAYER * gradients as f32;
-        let curve = PER_STROKED_CURVE * self.pen.width().powi(2);
+        let is_drawn = !matches!(
+            node.name,
+            "a" | "g" | "image" | "svg" | "switch" | "symbol" | "use"
+        );
         let (own, area) = match node.name {
             "" => {
                 let size = self.pixels(self.font + self.stroke * self.miter);
                 let glyph = PER_PIXEL_OF_EDGE * EDGES_PER_GLYPH * size.min(self.side)
                     + per_pixel * (size * size).min(self.area);
-                (
-                    (glyph + EDGES_PER_GLYPH * curve) * node.text.len() as f32,
-                    0.0,
-                )
+                (glyph * node.text.len() as f32, 0.0)
             }
             "text" | "textPath" | "tspan" => (PER_TEXT, self.area),
             "a" | "g" | "switch" | "use" => (0.0, self.area),
@@ -109,7 +107,6 @@ impl Prices {
                 let area = (side("width") * side("height")).min(self.area);
                 (
                     PER_PIXEL_OF_RECTANGLE * area
-                        + curve
                         + self.edges(2.0 * (side("width") + side("height")).min(4.0 * self.side)),
                     area,
                 )
@@ -121,13 +118,13 @@ impl Prices {
                 let edges = self
                     .pixels(length + count as f32 * corner)
                     .min(count as f32 * self.side);
-                let outline = self.edges(edges + count as f32) + curve * count as f32 / 8.0;
-                (per_pixel * area + outline, area)
+                (per_pixel * area + self.edges(edges + count as f32), area)
             }
         };
         let is_translucent = node.get("opacity").is_some_and(|opacity| opacity != "1");
         PER_ELEMENT
             + own
+            + if is_drawn { self.pen.cost(node) } else { 0.0 }
             + if is_translucent {
                 PER_PIXEL_OF_LAYER * area
             } else {

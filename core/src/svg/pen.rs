@@ -1,10 +1,14 @@
-//! How wide a stroke can come out. A browser splits a curve the finer the wider that is, and takes up to a
-//! fifth of a second for one circle.
+//! What a stroke costs, in nanoseconds. A browser splits all of a curve to stroke it, even what is out of sight,
+//! and takes up to a fifth of a second for one huge circle.
 
 use super::document::Node;
-use super::geometry::{numbers, pixels, transform};
+use super::geometry::{numbers, outline, pixels, transform};
 
 const PAGE_FONT_MAX: f32 = 200.0;
+/// Browsers draw no larger font.
+const FONT_MAX: f32 = 10_000.0;
+const PER_PIXEL_OF_CURVE: f32 = 25.0;
+const PER_SQUARE_OF_WIDTH: f32 = 100.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Pen {
@@ -31,8 +35,10 @@ impl Pen {
     /// The same for `node` and what is inside it.
     pub(super) fn inside(mut self, node: &Node<'_>) -> Self {
         self.is_down |= node.get("stroke").is_some_and(|own| own != "none");
-        if node.get("font-size").is_some() {
-            self.font = f32::INFINITY;
+        if let Some(size) = node.get("font-size") {
+            self.font = pixels(size)
+                .filter(|_| !is_by_font(size))
+                .unwrap_or(FONT_MAX);
         }
         self.width = self.length(node, "stroke-width").unwrap_or(self.width);
         if node.parent.is_none() {
@@ -63,14 +69,22 @@ impl Pen {
         self
     }
 
-    /// In pixels.
-    pub(super) fn width(self) -> f32 {
-        if self.is_down && self.width > 0.0 {
-            // This takes infinity for what is not a number.
-            f32::INFINITY.min(self.width * self.scale)
-        } else {
-            0.0
+    /// For drawing `node`, which is a shape or some text.
+    #[expect(clippy::cast_precision_loss, reason = "it is an estimate")]
+    pub(super) fn cost(self, node: &Node<'_>) -> f32 {
+        if !self.is_down || self.width == 0.0 {
+            return 0.0;
         }
+        let radii = ["r", "rx", "ry"].map(|name| self.length(node, name).unwrap_or(0.0));
+        let curves = match node.name {
+            "" => 12.0 * self.font * node.text.len() as f32,
+            "path" => outline(node).0,
+            _ => 4.0 * radii.iter().sum::<f32>(),
+        };
+        let cost = PER_PIXEL_OF_CURVE * curves * self.scale
+            + PER_SQUARE_OF_WIDTH * (self.width * self.scale).powi(2);
+        // This takes infinity for what is not a number.
+        f32::INFINITY.min(cost)
     }
 
     /// `None` for a word such as `inherit`.
@@ -78,11 +92,16 @@ impl Pen {
         let value = node
             .get(name)
             .filter(|own| own.contains(char::is_numeric))?;
-        let is_by_font = matches!(value.as_bytes(), [.., b'e' | b'E', _]);
         Some(match value.strip_suffix('%') {
             Some(percent) => pixels(percent).map_or(f32::INFINITY, |own| own / 100.0 * self.view),
-            None if is_by_font => pixels(value).map_or(f32::INFINITY, |own| own / 8.0 * self.font),
+            None if is_by_font(value) => {
+                pixels(value).map_or(f32::INFINITY, |own| own / 8.0 * self.font)
+            }
             None => pixels(value).unwrap_or(f32::INFINITY),
         })
     }
+}
+
+fn is_by_font(length: &str) -> bool {
+    matches!(length.as_bytes(), [.., b'e' | b'E', _])
 }

@@ -66,7 +66,7 @@ fn each_size_and_script_of_text_counts_as_a_font() {
 }
 
 #[test]
-fn a_stroke_costs_by_how_wide_it_comes_out() {
+fn a_stroke_costs_by_how_wide_and_long_it_comes_out() {
     for (start, is_kept) in [
         ("<g stroke=red stroke-width=2pt>", true),
         ("<g transform=scale(5000)>", true),
@@ -75,6 +75,10 @@ fn a_stroke_costs_by_how_wide_it_comes_out() {
             true,
         ),
         ("<svg viewBox='0 0 24 24'><g stroke=red>", true),
+        (
+            "<g stroke=red stroke-width=.001 transform=scale(50000)>",
+            false,
+        ),
         ("<g stroke=red stroke-width=5000>", false),
         ("<g stroke=red stroke-width=9em font-size=900>", false),
         ("<g stroke=red transform=skewX(89.99)>", false),
