@@ -117,7 +117,9 @@ test("memory is flat over a million calls", () => {
       gc();
       return [instances.reduce((sum, { memory }) => sum + memory.buffer.byteLength, 0), process.memoryUsage().heapUsed];
     }
-    console.log(JSON.stringify([measureAfter(0, 500_000), measureAfter(500_000, 1_500_000), instances.length]));`;
+    // The slots fill with policies of several sizes, and the gaps between those take many rounds to settle.
+    for (let count = 0; count < 32_000; count++) try { rare[count % rare.length](2_000_000 + count * 200) } catch {}
+    console.log(JSON.stringify([measureAfter(0, 100_000), measureAfter(100_000, 1_100_000), instances.length]));`;
   const [before, after, instances] = JSON.parse(runNode(script, "--expose-gc"));
   assert.equal(instances, 2);
   assert.ok(after[0] - before[0] <= 128 << 10, `WebAssembly's memory went from ${before[0]} to ${after[0]} bytes`);
