@@ -193,7 +193,7 @@ impl Attributes<'_, '_> {
     ///
     /// # Errors
     ///
-    /// [`Limit`](crate::Rejection::Limit) if a declaration was left out for its cost, after adding the others.
+    /// [`Limit`] if a declaration was left out for its cost, after adding the others.
     pub fn add_style(&mut self, attribute: &Attribute, style: &str) -> Check<Option<usize>> {
         require(attribute.kind == Kind::Style, Name)?;
         let (start, mut may_repeat) = (self.markup.len(), Ok(self.body.census.is_some()));
