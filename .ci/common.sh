@@ -13,7 +13,7 @@ tools=${FUMEHOOD_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/fumehood-tools}
 pinned_rust=$(sed -n 's/^channel = "\(.*\)"/\1/p' rust-toolchain.toml)
 
 # The ammonia whose changes somebody has read, and followed in our own engines.
-reviewed_ammonia=4.2.7
+reviewed_ammonia=4.2.8
 
 fail() {
     echo "$*" >&2

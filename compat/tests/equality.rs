@@ -61,7 +61,8 @@ fn logging(asked: Arc<Mutex<Vec<String>>>) -> impl Fn(&str) -> Option<Cow<'_, st
 /// A random draw would seldom put a rare tag and its one special attribute together.
 #[test]
 fn every_known_name_has_ammonias_rules_for_urls_in_every_namespace() {
-    const URLS: [&str; 10] = [
+    const URLS: [&str; 11] = [
+        "background",
         "href",
         "xlink:href",
         "src",
@@ -121,6 +122,37 @@ fn a_mathml_set_cannot_run_script() {
         .add_generic_attributes(["href"]);
     let html = builder.clean("<math><set href=javascript:alert(1)>x");
     assert_eq!(html.to_string(), "<math><set>x</set></math>");
+}
+
+#[test]
+fn the_urls_of_a_background_a_ping_and_an_image_set_are_checked() {
+    let mut builder = Builder::new();
+    builder
+        .add_generic_attributes(["background", "ping", "style"])
+        .filter_style_properties(["background", "color"].into())
+        .url_relative(UrlRelative::RewriteWithBase(
+            Url::parse("https://a.example").unwrap(),
+        ));
+    for (attribute, expected) in [
+        ("background=file:/b", ""),
+        ("background=b", r#" background="https://a.example/b""#),
+        ("ping='https://b file:/c'", ""),
+        (
+            "ping=' https://b  c'",
+            r#" ping="https://b https://a.example/c""#,
+        ),
+        (
+            r#"style='background:image-set("file:/b" 1x);color:rgba(0,0,0,1)'"#,
+            r#" style="color:rgba(0, 0, 0, 1)""#,
+        ),
+        (
+            r#"style='background:image-set("b" 1x)'"#,
+            r#" style="background:image-set(url(&quot;https://a.example/b&quot;) 1x)""#,
+        ),
+    ] {
+        let html = builder.clean(&format!("<p {attribute}>")).to_string();
+        assert_eq!(html, format!("<p{expected}></p>"));
+    }
 }
 
 #[test]

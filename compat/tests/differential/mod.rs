@@ -7,6 +7,7 @@ use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fumehood_ammonia::Budget;
+use fumehood_fixtures::css_functions::known_to_ammonia;
 use fumehood_fixtures::generated::{Choices, article, misnesting, soup};
 use fumehood_fixtures::names;
 use fumehood_fixtures::page;
@@ -75,6 +76,10 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
         return Route::Contradiction;
     }
 
+    let filters_styles = format!("{theirs:?}").contains("style_properties: Some");
+    let respelled = filters_styles.then(|| known_to_ammonia(body, filtered_by_ammonia));
+    let body = respelled.as_deref().unwrap_or(body);
+
     let expected = theirs.clean(body).to_string();
     let take = |calls: &Calls| std::mem::take(&mut *calls.lock().unwrap());
     let expected = (expected, take(&their_calls));
@@ -116,6 +121,14 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     let within_budget = (ours.try_clean(body).unwrap().to_string(), take(&our_calls));
     assert_eq!(within_budget, found, "within a budget: {input}");
     Route::Compared
+}
+
+fn filtered_by_ammonia(style: &str) -> String {
+    ammonia::Builder::new()
+        .add_generic_attributes(["style"])
+        .filter_style_properties(["color"].into())
+        .clean(&format!("<p style=\"{style}\">"))
+        .to_string()
 }
 
 fn body(choices: &mut Choices<'_>, names: [&[&str]; 2]) -> String {

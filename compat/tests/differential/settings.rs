@@ -11,7 +11,7 @@ pub(crate) const TAGS: &str = "a a a img img p p b span div td table q video sou
     style script textarea title xmp noscript noembed noframes plaintext form button object input \
     x-y X-Y P é br pre font html svg svg animate set desc";
 pub(crate) const ATTRIBUTES: &str = "href href src src srcset srcset style style class class id id \
-    rel title alt target data-src data-a cite poster action ping data encoding xlink:href xml:lang \
+    rel title alt target data-src data-a cite poster action ping ping background td data encoding xlink:href xml:lang \
     lang definitionURL definitionurl viewBox viewbox onclick HREF type é attributeName values to";
 #[rustfmt::skip]
 pub(crate) const VALUES: &[&str] = &[
@@ -20,7 +20,8 @@ pub(crate) const VALUES: &[&str] = &[
     "javascript:x", "data:image/png;base64,AA", "mailto:a", "a.png 1x, /b.png 2.0x", "a 1w,x 0w, b,",
     "https://example.org/a 10w, ftp://b 2x", "color:red", "COLOR: red; width : calc(1px + 2%)",
     "background:url(a.png);color:#fff", "background:url('HTTPS://example.org'),url(javascript:x)",
-    "background:f(url(\"/\"));;{}", "<\"&\u{a0}>",
+    "background:cross-fade(url(\"/\"));;{}", "background:image-set('a' 1x,'ftp://b' type('c'))",
+    " /a  https://example.org ", "/a javascript:x", "<\"&\u{a0}>",
 ];
 const SCHEMES: &str = "http https data javascript mailto ftp HTTP";
 const PREFIXES: &str = "data- data- x s h  on";

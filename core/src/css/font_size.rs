@@ -9,15 +9,24 @@ pub(super) fn may_need_cap(property: &str, value: &str) -> bool {
     has_size(property) && !value.strip_suffix("px").is_some_and(is_whole)
 }
 
-pub(super) fn has_size(property: &str) -> bool {
+fn has_size(property: &str) -> bool {
     matches!(property, "font" | "font-size")
 }
 
 /// Respells the size in the value of `property`, which `out` has from `start` on.
 #[inline]
-pub(super) fn cap(property: &str, out: &mut String, start: usize) {
+pub(crate) fn cap(property: &str, out: &mut String, start: usize) {
     if !has_size(property) {
         return;
+    }
+    // A stored body has its cap already, but the gate admits it only with no space after the comma.
+    let (comma, limit) = FONT_SIZE_CAP.split_at(1);
+    if let Some((before, _)) = out[start..].split_once(limit)
+        && before
+            .strip_suffix(' ')
+            .is_some_and(|it| it.ends_with(comma))
+    {
+        out.remove(start + before.len() - 1);
     }
     let (mut at, is_digit) = (start, |next: char| next.is_ascii_digit());
     // A line's height or a font's name comes after the size.

@@ -11,6 +11,7 @@ mod condition;
 mod declarations;
 mod escape;
 mod font_size;
+mod functions;
 #[cfg(test)]
 mod generated;
 mod media;
@@ -25,6 +26,7 @@ mod value;
 pub(crate) use attribute_test::AttributeTest;
 pub(crate) use declarations::{Declaration, declarations, winners, with_lowercase_names};
 pub(crate) use escape::push_string;
+pub(crate) use font_size::cap as cap_font_size;
 pub(crate) use property_filter::{UrlAnswer, filter_properties};
 pub(crate) use sheet::Sheet;
 pub(crate) use style_writer::StyleWriter;

@@ -3,13 +3,15 @@
 //!
 //! Those bytes have quirks, which are kept: names are compared case and all, tokens are parted by
 //! spaces, and a bracketed block shrinks to its opening bracket. ammonia panics on functions nested
-//! more than 75 deep; here the declaration goes. Only `url()` counts as a URL, and the gate admits no
-//! other way to name one.
+//! more than 75 deep; here the declaration goes.
+//!
+//! One is not kept. ammonia cuts a function that it does not know, such as `rgba` or `var`, down to its
+//! opening bracket, which then swallows every later declaration. Here a [known one](Function) stays
+//! whole, and any other takes only its own declaration with it.
 
 use cssparser::{ParseError, Parser, ToCss, Token, serialize_string};
-use fumehood_gate::css::FONT_SIZE_CAP;
 
-use super::font_size;
+use super::functions::Function;
 use super::value::string_argument;
 
 /// What becomes of a URL in a style.
@@ -26,11 +28,11 @@ pub(crate) enum UrlAnswer {
 /// For ammonia's bytes, `check_url` replaces an absolute URL of an allowed scheme with its normal
 /// form, treats a relative one as `UrlRelative` says, and drops any other.
 ///
-/// With `caps_fonts`, a font size that grows with its parent's is written as the gate admits it.
+/// `respell` gets each property that stays, the output, and where in that its value starts.
 pub(crate) fn filter_properties(
     style: &str,
-    caps_fonts: bool,
     allows: impl Fn(&str) -> bool,
+    respell: impl Fn(&str, &mut String, usize),
     mut check_url: impl FnMut(&str) -> UrlAnswer,
 ) -> String {
     let mut filter = PropertyFilter {
@@ -43,12 +45,12 @@ pub(crate) fn filter_properties(
         let outcome = match parser.next() {
             Err(_) => break,
             Ok(Token::Ident(name)) if allows(name) => {
-                let value_start = kept + name.len() + 1;
-                let is_font = caps_fonts && font_size::has_size(name);
-                filter.out.push_str(name);
+                let name = name.clone();
+                filter.out.push_str(&name);
                 let outcome = filter.declaration(&mut parser, kept);
-                if is_font && outcome.is_ok() && filter.out.len() > value_start {
-                    filter.cap_font_size(value_start);
+                if outcome.is_ok() && filter.out.len() > kept {
+                    respell(&name, &mut filter.out, kept + name.len() + 1);
+                    filter.out.push(';');
                 }
                 outcome
             }
@@ -100,35 +102,37 @@ impl PropertyFilter<'_> {
             if self.out.len() > start && !self.out.ends_with(' ') {
                 self.out.push(' ');
             }
-            self.component(&token, parser)?;
+            self.component(&token, None, parser)?;
         }
         if self.out[start..].trim_start().is_empty() {
             self.out.truncate(name_start);
-        } else {
-            self.out.push(';');
         }
         Ok(())
     }
 
-    /// For the declaration just written. A cap that it had already has gained a space.
-    fn cap_font_size(&mut self, start: usize) {
-        let value = self.out[start..self.out.len() - 1].replace(", 200px)", FONT_SIZE_CAP);
-        self.out.replace_range(start.., &value);
-        font_size::cap("font", &mut self.out, start);
-        self.out.push(';');
-    }
-
-    fn component(&mut self, token: &Token<'_>, parser: &mut Parser<'_>) -> Result<(), Broken> {
+    /// `parent` is the function of which `token` is an argument.
+    fn component(
+        &mut self,
+        token: &Token<'_>,
+        parent: Option<Function>,
+        parser: &mut Parser<'_>,
+    ) -> Result<(), Broken> {
+        let strings_load = parent == Some(Function::LoadsStrings);
         match token {
             Token::UnquotedUrl(url) => self.url(url),
             Token::Function(name) if name.eq_ignore_ascii_case("url") => {
                 self.url(&string_argument(parser).ok_or(Broken)?)
             }
-            Token::Function(_) => {
+            Token::QuotedString(url) if strings_load => self.url(url),
+            Token::Function(name) => {
+                let function = Function::named(name).ok_or(Broken)?;
+                if strings_load && function == Function::Substitutes {
+                    return Err(Broken);
+                }
                 token.to_css(&mut self.out).map_err(|_| Broken)?;
                 // `cssparser` bounds this recursion.
                 let arguments = parser.parse_nested_block(|inner| {
-                    self.arguments(inner)
+                    self.arguments(function, inner)
                         .map_err(|Broken| ParseError::<()>::unexpected_token())
                 });
                 self.out.push(')');
@@ -138,7 +142,7 @@ impl PropertyFilter<'_> {
         }
     }
 
-    fn arguments(&mut self, parser: &mut Parser<'_>) -> Result<(), Broken> {
+    fn arguments(&mut self, function: Function, parser: &mut Parser<'_>) -> Result<(), Broken> {
         let start = self.out.len();
         while let Ok(token) = parser.next().cloned() {
             if token.is_parse_error() {
@@ -147,7 +151,7 @@ impl PropertyFilter<'_> {
             if self.out.len() > start && token != Token::Comma {
                 self.out.push(' ');
             }
-            self.component(&token, parser)?;
+            self.component(&token, Some(function), parser)?;
         }
         Ok(())
     }
@@ -168,6 +172,8 @@ impl PropertyFilter<'_> {
 
 #[cfg(test)]
 mod tests {
+    use fumehood_fixtures::css_functions::known_to_ammonia;
+    use fumehood_fixtures::names;
     use proptest::prelude::*;
     use url::{ParseError, Url};
 
@@ -182,7 +188,12 @@ mod tests {
             Err(ParseError::RelativeUrlWithoutBase) => UrlAnswer::Keep,
             _ => UrlAnswer::Drop,
         };
-        filter_properties(style, false, |name| ALLOWED.contains(&name), check_url)
+        filter_properties(
+            style,
+            |name| ALLOWED.contains(&name),
+            |_, _, _| (),
+            check_url,
+        )
     }
 
     fn by_ammonia(style: &str) -> String {
@@ -211,8 +222,59 @@ mod tests {
 
         #[test]
         fn it_equals_ammonia(style in soup()) {
+            let style = known_to_ammonia(&style, by_ammonia);
             prop_assert_eq!(filtered(&style), by_ammonia(&style));
         }
+    }
+
+    #[test]
+    fn every_function_that_ammonia_knows_stays_as_there() {
+        let mut known = 0;
+        for name in names::all() {
+            let style = format!("color:{name}('HTTP://a.example',1)");
+            let theirs = by_ammonia(&style);
+            if theirs.ends_with(')') {
+                assert_eq!(filtered(&style), theirs);
+                known += 1;
+            }
+        }
+        assert!(known > 90, "{known}");
+    }
+
+    #[test]
+    fn honest_functions_that_ammonia_cuts_stay_whole() {
+        for (name, arguments) in [
+            ("rgba", "0, 0, 0, 0.5"),
+            ("hsla", "0, 0%, 0%, 0.5"),
+            ("var", "--a, red"),
+            ("env", "safe-area-inset-top"),
+            ("-moz-linear-gradient", "top, red, blue"),
+        ] {
+            let style = format!("color:{name}({arguments});width:0");
+            assert_eq!(filtered(&style), style);
+            assert_eq!(by_ammonia(&style), format!("color:{name}(;width:0"));
+        }
+    }
+
+    #[test]
+    fn no_string_loads_unchecked() {
+        for value in [
+            "image-set('ftp://a' 1x)",
+            "-WEBKIT-image-set(url(a) 1x, 'ftp://a' 2x)",
+            "var(--a, image('ftp://a'))",
+            "image-set(var(--a) 1x)",
+            "image-set(env(a, 'ftp://a') 1x)",
+            "image-set(attr(title) 1x)",
+            "src('ftp://a')",
+            "filter('ftp://a', blur(1px))",
+        ] {
+            let style = format!("background:{value};width:0");
+            assert_eq!(filtered(&style), "width:0", "{value}");
+        }
+        assert_eq!(
+            filtered("background:image-set('a' type('image/png'))"),
+            r#"background:image-set(url("a") type("image/png"))"#
+        );
     }
 
     #[test]
@@ -220,7 +282,7 @@ mod tests {
         let nested = |depth| {
             format!(
                 "width:{}{};color:red",
-                "f(".repeat(depth),
+                "abs(".repeat(depth),
                 ")".repeat(depth)
             )
         };

@@ -11,7 +11,7 @@ use crate::budget::{Meter, Stop};
 use crate::hashing::FastMap;
 use crate::html::{Attribute, Namespace, StartTag};
 use crate::policy::{
-    AttributeRule, ElementRule, KeptAttribute, Origin, Rules, Settings, UrlSyntax, srcset, urls,
+    AttributeRule, ElementRule, KeptAttribute, Origin, Rules, Settings, UrlSyntax, urls,
 };
 
 /// A value that is parsed costs this many times one that is only copied (`reopened-link`).
@@ -169,17 +169,7 @@ impl<'a> AttributeChecker<'a> {
         match syntax {
             UrlSyntax::None => Ok(true),
             UrlSyntax::Single => self.rules.schemes.admit(value, self.meter),
-            UrlSyntax::SourceSet => self.passes_source_set_check(value),
+            _ => syntax.all_urls(value, |url| self.rules.schemes.admit(url, self.meter)),
         }
-    }
-
-    #[inline(never)]
-    fn passes_source_set_check(&self, value: &str) -> Result<bool, Stop> {
-        for candidate in srcset::parse(value) {
-            if !self.rules.schemes.admit(candidate.url, self.meter)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 }

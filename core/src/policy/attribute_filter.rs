@@ -325,7 +325,7 @@ impl<'a> AttributeFilter<'a> {
                 || (name == "text-align" && self.has(PolicyOption::TextAlign))
         };
         let (mut status, mut url_bytes) = (Ok(()), 0);
-        let style = css::filter_properties(value, true, allows, |url| {
+        let style = css::filter_properties(value, allows, css::cap_font_size, |url| {
             let answer = status.and_then(|()| self.url_in_style(url, meter));
             if let Ok(UrlAnswer::Replace(url)) = &answer {
                 url_bytes += url.len();

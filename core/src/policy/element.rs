@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use fumehood_gate::{self as gate, Shape};
 
-use super::foreign_names;
+use super::{foreign_names, srcset};
 use crate::budget::Stop;
 use crate::html::{Attribute, Name, RawName, tag};
 
@@ -80,6 +80,8 @@ pub(crate) struct LinkRel {
 pub(crate) enum UrlSyntax {
     None,
     Single,
+    /// Parted by spaces.
+    List,
     SourceSet,
 }
 
@@ -181,7 +183,7 @@ impl ElementRule {
             *first = index.min(*first);
         }
         let needs_more = |rule: &AttributeRule| {
-            rule.values.is_some() || rule.syntax == UrlSyntax::SourceSet
+            rule.values.is_some() || matches!(rule.syntax, UrlSyntax::List | UrlSyntax::SourceSet)
             // Only `fumehood-ammonia` lists names that a parser would not read as one.
             || rule.name.is_empty() || rule.name.contains(|next: char| next <= ' ' || "/=>".contains(next))
         };
@@ -318,11 +320,29 @@ impl LinkRel {
 }
 
 impl UrlSyntax {
+    /// Whether `admit` accepts each URL in `value`.
+    #[inline(never)]
+    pub(crate) fn all_urls(
+        self,
+        value: &str,
+        mut admit: impl FnMut(&str) -> Result<bool, Stop>,
+    ) -> Result<bool, Stop> {
+        let mut and = |all: bool, url: &str| Ok(all && admit(url)?);
+        match self {
+            Self::None => Ok(true),
+            Self::Single => and(true, value),
+            Self::List => value.split_ascii_whitespace().try_fold(true, and),
+            Self::SourceSet => srcset::parse(value).try_fold(true, |all, next| and(all, next.url)),
+        }
+    }
+
     pub(crate) fn of(tag: &str, attribute: &str) -> Self {
         match (tag, attribute) {
             (_, "srcset") => Self::SourceSet,
-            (_, "href" | "src" | "xlink:href")
-            | ("a", "ping")
+            (_, "ping") => Self::List,
+            (_, "background" | "href" | "src" | "xlink:href")
+            // ammonia takes the elements that can have a `background` for attributes.
+            | (_, "table" | "tbody" | "td" | "tfoot" | "th" | "thead" | "tr")
             | ("blockquote" | "del" | "ins" | "q", "cite")
             | ("button" | "input", "formaction")
             | ("form", "action")

@@ -86,6 +86,10 @@ impl Weight {
                     self.add(value.len(), SOURCE_SET_FACTOR);
                     srcset::parse(value).for_each(|candidate| self.add_url(candidate.url));
                 }
+                (_, UrlSyntax::List) if is_read => {
+                    self.add(value.len(), SOURCE_SET_FACTOR);
+                    (value.split_ascii_whitespace()).for_each(|url| self.add_url(url));
+                }
                 (Some(Check::Url(_)), _) | (_, UrlSyntax::Single) if is_read => {
                     self.add(value.len(), PARSED_VALUE_FACTOR);
                     self.add_url(value);

@@ -52,6 +52,7 @@ impl ConfigWithRules<'_, '_> {
             let answer = match url_syntax(tag, namespace, &attribute.name) {
                 UrlSyntax::None => return Ok(true),
                 UrlSyntax::Single => self.rewrite(&attribute.value, meter)?,
+                UrlSyntax::List => self.url_list(&attribute.value, meter)?,
                 UrlSyntax::SourceSet => self.source_set(&attribute.value, meter)?,
             };
             Ok(assign(answer, attribute))
@@ -90,15 +91,10 @@ impl ConfigWithRules<'_, '_> {
                 let value = value.to_lowercase();
                 values.iter().any(|listed| listed.to_lowercase() == value)
             });
-        let admit = |url| rules.schemes.admit(url, meter);
-        match url_syntax(tag, namespace, name) {
-            _ if !is_listed => Ok(name == "class" && config.allowed_classes.contains_key(tag)),
-            UrlSyntax::None => Ok(true),
-            UrlSyntax::Single => admit(value),
-            UrlSyntax::SourceSet => {
-                srcset::parse(value).try_fold(true, |all, next| Ok(all && admit(next.url)?))
-            }
+        if !is_listed {
+            return Ok(name == "class" && config.allowed_classes.contains_key(tag));
         }
+        url_syntax(tag, namespace, name).all_urls(value, |url| rules.schemes.admit(url, meter))
     }
 
     /// What `url_relative` makes of `url`. An absolute one stays.
@@ -115,6 +111,22 @@ impl ConfigWithRules<'_, '_> {
             }
         };
         Ok(joined.map_or(UrlAnswer::Drop, |url| UrlAnswer::Replace(url.into())))
+    }
+
+    fn url_list(&self, value: &str, meter: &Meter<'_>) -> Result<UrlAnswer, Stop> {
+        meter.work(WORK_PER_PARSED_BYTE * value.len())?;
+        let mut list = String::with_capacity(value.len());
+        for url in value.split_ascii_whitespace() {
+            let answer = self.rewrite(url, meter)?;
+            let url = match &answer {
+                UrlAnswer::Keep => url,
+                UrlAnswer::Replace(other) => other,
+                UrlAnswer::Drop => return Ok(UrlAnswer::Drop),
+            };
+            list.extend([if list.is_empty() { "" } else { " " }, url]);
+            meter.check_output(list.len())?;
+        }
+        Ok(UrlAnswer::Replace(list))
     }
 
     fn source_set(&self, value: &str, meter: &Meter<'_>) -> Result<UrlAnswer, Stop> {
@@ -144,14 +156,19 @@ impl ConfigWithRules<'_, '_> {
         meter.work(WORK_PER_PARSED_BYTE * style.len())?;
         let (mut status, mut url_bytes) = (Ok(()), 0);
         let allows = |name: &str| properties.contains(name);
-        let style = css::filter_properties(style, false, allows, |url| {
-            let answer = status.and_then(|()| self.url_in_style(url, meter));
-            if let Ok(UrlAnswer::Replace(url)) = &answer {
-                url_bytes += url.len();
-            }
-            status = (answer.as_ref().map_err(|stop| *stop)).and(meter.check_output(url_bytes));
-            answer.unwrap_or(UrlAnswer::Drop)
-        });
+        let style = css::filter_properties(
+            style,
+            allows,
+            |_, _, _| (),
+            |url| {
+                let answer = status.and_then(|()| self.url_in_style(url, meter));
+                if let Ok(UrlAnswer::Replace(url)) = &answer {
+                    url_bytes += url.len();
+                }
+                status = (answer.as_ref().map_err(|stop| *stop)).and(meter.check_output(url_bytes));
+                answer.unwrap_or(UrlAnswer::Drop)
+            },
+        );
         status.map(|()| style)
     }
 

@@ -107,6 +107,10 @@ fn every_url_in_a_style_is_checked() {
                 "<p style='background:image-set(\"//ads.example\" 1x)'>",
                 r#"<p style=""></p>"#,
             ),
+            (
+                "<p style='background:image-set(\"a\" 1x)'>",
+                r#"<p style="background:image-set(url(&quot;a&quot;) 1x)"></p>"#,
+            ),
             ("<b style='color:red'>", "<b></b>"),
         ],
     );
