@@ -3,12 +3,14 @@
 use std::borrow::{Borrow, Cow};
 use std::collections::{HashMap, HashSet};
 
+use fumehood_core::unchecked::TagAttributes;
+
 use super::{Builder, add, remove};
 
 impl<'a> Builder<'a> {
     /// For each tag, the attributes that it may have.
     pub fn tag_attributes(&mut self, value: HashMap<&'a str, HashSet<&'a str>>) -> &mut Self {
-        self.change(|config| config.tag_attributes = Cow::Owned(value))
+        self.change(|config| config.tag_attributes = TagAttributes::new(value))
     }
 
     /// Adds to the [`tag_attributes`](Self::tag_attributes) of `tag`.
@@ -22,8 +24,7 @@ impl<'a> Builder<'a> {
         it: I,
     ) -> &mut Self {
         self.change(|config| {
-            let names = config.tag_attributes.to_mut().entry(tag.borrow());
-            add(names.or_default(), it);
+            add(config.tag_attributes.get_or_insert(tag.borrow()), it);
         })
     }
 
@@ -40,7 +41,7 @@ impl<'a> Builder<'a> {
         it: I,
     ) -> &mut Self {
         self.change(|config| {
-            if let Some(names) = config.tag_attributes.to_mut().get_mut(tag.borrow()) {
+            if let Some(names) = config.tag_attributes.get_mut(tag.borrow()) {
                 remove(names, it);
             }
         })
@@ -48,7 +49,7 @@ impl<'a> Builder<'a> {
 
     /// A copy of the [`tag_attributes`](Self::tag_attributes).
     pub fn clone_tag_attributes(&self) -> HashMap<&'a str, HashSet<&'a str>> {
-        (*self.config().tag_attributes).clone()
+        self.config().tag_attributes.to_map()
     }
 
     /// The attributes that every tag may have. The default is `lang` and `title`.

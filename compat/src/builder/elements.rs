@@ -9,7 +9,7 @@ impl<'a> Builder<'a> {
     /// Keeps these elements. The tags of any other go, and its content stays. `html`, `head` and `body`
     /// cannot be kept, since a fragment has none.
     pub fn tags(&mut self, value: HashSet<&'a str>) -> &mut Self {
-        self.change(|config| config.tags = Cow::Owned(value))
+        self.change(|config| config.tags = Cow::Owned(value.into_iter().collect()))
     }
 
     /// Adds to the [`tags`](Self::tags).
@@ -30,12 +30,12 @@ impl<'a> Builder<'a> {
 
     /// A copy of the [`tags`](Self::tags).
     pub fn clone_tags(&self) -> HashSet<&'a str> {
-        (*self.config().tags).clone()
+        self.config().tags.iter().copied().collect()
     }
 
     /// Removes these elements with all that is inside them. The default is `script` and `style`.
     pub fn clean_content_tags(&mut self, value: HashSet<&'a str>) -> &mut Self {
-        self.change(|config| config.clean_content_tags = Cow::Owned(value))
+        self.change(|config| config.clean_content_tags = Cow::Owned(value.into_iter().collect()))
     }
 
     /// Adds to the [`clean_content_tags`](Self::clean_content_tags).
@@ -60,7 +60,7 @@ impl<'a> Builder<'a> {
 
     /// A copy of the [`clean_content_tags`](Self::clean_content_tags).
     pub fn clone_clean_content_tags(&self) -> HashSet<&'a str> {
-        (*self.config().clean_content_tags).clone()
+        self.config().clean_content_tags.iter().copied().collect()
     }
 
     /// Removes comments, which is the default, or keeps them.

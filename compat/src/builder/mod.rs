@@ -8,6 +8,7 @@ mod values;
 
 use std::borrow::Borrow;
 use std::collections::HashSet;
+use std::hash::BuildHasher;
 use std::{fmt, io};
 
 use fumehood_core::unchecked::{Config, DropIn};
@@ -144,14 +145,14 @@ impl<'a> Builder<'a> {
 }
 
 fn add<'a, T: 'a + ?Sized + Borrow<str>>(
-    set: &mut HashSet<&'a str>,
+    set: &mut HashSet<&'a str, impl BuildHasher>,
     names: impl IntoIterator<Item = &'a T>,
 ) {
     set.extend(names.into_iter().map(T::borrow));
 }
 
 fn remove<'b, T: 'b + ?Sized + Borrow<str>>(
-    set: &mut HashSet<&str>,
+    set: &mut HashSet<&str, impl BuildHasher>,
     names: impl IntoIterator<Item = &'b T>,
 ) {
     for name in names {

@@ -163,7 +163,8 @@ impl ElementRule {
             has_changes: false,
             may_skip_changes: false,
             may_be_bare: false,
-            shape: Shape::of(name),
+            shape: (known.filter(|known| known.known_text() == Some(name)))
+                .map_or_else(|| Shape::of(name), |known| *known.shape()),
             admitted: None,
             admitted_for_any_host: None,
             attributes: Vec::new(),

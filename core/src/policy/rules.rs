@@ -1,7 +1,7 @@
 //! A policy compiled for look-up. An element's rule is made when a body first has that element, so
 //! new settings cost little before their first clean.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use foldhash::HashMap;
 
@@ -13,6 +13,11 @@ use crate::html::{KNOWN_NAMES, Name, RawName, StartTag, tag};
 /// What [`Rules`] are made from, and what only code can say about a value.
 pub(crate) trait Settings {
     fn element_rule(&self, name: &str) -> ElementRule;
+
+    /// The same for a known name, whose rule many settings may share.
+    fn known_element_rule(&self, _known: Name, name: &str) -> Arc<ElementRule> {
+        self.element_rule(name).into()
+    }
 
     /// The names of the elements that are kept or dropped. All others are unwrapped.
     fn listed_elements(&self) -> Vec<&str>;
@@ -42,7 +47,7 @@ pub(crate) trait Settings {
 pub(crate) struct Rules {
     pub(crate) schemes: Schemes,
     attribute_prefixes: Vec<String>,
-    known: Box<[OnceLock<Box<ElementRule>>; KNOWN_NAMES]>,
+    known: Box<[OnceLock<Arc<ElementRule>>; KNOWN_NAMES]>,
     others: OnceLock<HashMap<Box<str>, ElementRule>>,
 }
 
@@ -83,7 +88,8 @@ impl Rules {
         });
         let known = |name| Name::known(RawName::new(name));
         if let Some(known) = known(name) {
-            return self.known[known.index()].get_or_init(|| settings.element_rule(name).into());
+            return self.known[known.index()]
+                .get_or_init(|| settings.known_element_rule(known, name));
         }
         let others = self.others.get_or_init(|| {
             let mut names = settings.listed_elements();

@@ -6,8 +6,13 @@ use std::fmt;
 
 use url::Url;
 
+use super::TagAttributes;
+
 /// Names, which are compared case and all.
 pub type NameSet<'a> = HashSet<&'a str>;
+
+/// The same for tags, which every new builder looks up a few dozen times.
+pub type TagSet<'a> = foldhash::HashSet<&'a str>;
 
 type AttributeFn = dyn for<'v> Fn(&str, &str, &'v str) -> Option<Cow<'v, str>> + Send + Sync;
 /// A `UrlRelative::Custom`.
@@ -18,9 +23,9 @@ pub type UrlFn<'a> = dyn Fn(&str) -> Option<Cow<'_, str>> + Send + Sync + 'a;
 #[derive(Debug)]
 #[expect(missing_docs, reason = "each field is the method of that name")]
 pub struct Config<'a> {
-    pub tags: Cow<'a, NameSet<'a>>,
-    pub clean_content_tags: Cow<'a, NameSet<'a>>,
-    pub tag_attributes: Cow<'a, HashMap<&'a str, NameSet<'a>>>,
+    pub tags: Cow<'a, TagSet<'a>>,
+    pub clean_content_tags: Cow<'a, TagSet<'a>>,
+    pub tag_attributes: TagAttributes<'a>,
     pub tag_attribute_values: HashMap<&'a str, HashMap<&'a str, NameSet<'a>>>,
     pub set_tag_attribute_values: HashMap<&'a str, HashMap<&'a str, &'a str>>,
     pub generic_attributes: Cow<'a, NameSet<'a>>,
@@ -71,7 +76,7 @@ impl Config<'_> {
         for tag in self.clean_content_tags.iter() {
             let list = if self.tags.contains(tag) {
                 "tags"
-            } else if self.tag_attributes.contains_key(tag) {
+            } else if self.tag_attributes.get(tag).is_some() {
                 "tag_attributes"
             } else {
                 continue;

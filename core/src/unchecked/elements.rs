@@ -1,8 +1,11 @@
 //! From a [`Config`] to the filter's rule for one element.
 
+use std::sync::{Arc, OnceLock};
+
+use super::svg::SvgRules;
 use super::{Config, Relative};
 use crate::budget::{Meter, Stop};
-use crate::html::{Namespace, RawName};
+use crate::html::{KNOWN_NAMES, Name, Namespace, RawName};
 use crate::policy::urls::Schemes;
 use crate::policy::{
     AttributeRule, Check, ElementRule, KeptAttribute, LinkRel, Rules, Settings, Treatment,
@@ -13,16 +16,15 @@ use crate::policy::{
 pub(super) struct ConfigWithRules<'c, 'a> {
     pub(super) config: &'c Config<'a>,
     pub(super) rules: &'c Rules,
-    pub(super) svg_rules: &'c [ElementRule],
+    pub(super) svg_rules: &'c SvgRules,
 }
 
 impl Config<'_> {
     pub(super) fn rules(&self) -> Rules {
-        let schemes = self.url_schemes.iter().map(|&scheme| scheme.to_owned());
         let prefixes = self.generic_attribute_prefixes.iter().flatten();
         Rules::new(
             Schemes::new(
-                schemes.collect(),
+                self.scheme_names(),
                 !matches!(self.url_relative, Relative::Deny),
             ),
             prefixes.map(|&prefix| prefix.to_owned()).collect(),
@@ -69,6 +71,39 @@ impl Config<'_> {
         rules
     }
 
+    /// Whether `tag` stays, with the default generic attributes and nothing else. Its rule is then the
+    /// same under any settings.
+    fn keeps_plainly(&self, tag: &str) -> bool {
+        // In full, so that a new setting cannot be overlooked here.
+        let Self {
+            tags,
+            tag_attributes,
+            tag_attribute_values,
+            set_tag_attribute_values,
+            generic_attribute_prefixes,
+            attribute_filter,
+            allowed_classes,
+            // These bear only on other tags, or on attributes that it does not have.
+            clean_content_tags: _,
+            generic_attributes: _,
+            url_schemes: _,
+            url_relative: _,
+            link_rel: _,
+            strip_comments: _,
+            id_prefix: _,
+            style_properties: _,
+        } = self;
+        tag != "a"
+            && tags.contains(tag)
+            && self.has_default_generic_attributes()
+            && tag_attributes.get(tag).is_none()
+            && !tag_attribute_values.contains_key(tag)
+            && !set_tag_attribute_values.contains_key(tag)
+            && !allowed_classes.contains_key(tag)
+            && generic_attribute_prefixes.is_none()
+            && attribute_filter.is_none()
+    }
+
     fn may_change(&self, attribute: &AttributeRule) -> bool {
         let rewrites = !matches!(self.url_relative, Relative::Deny | Relative::PassThrough);
         attribute.check != Check::Text || (rewrites && attribute.syntax != UrlSyntax::None)
@@ -91,6 +126,17 @@ impl Settings for ConfigWithRules<'_, '_> {
             || self.rules.has_attribute_prefixes()
             || rule.attributes.iter().any(|rule| config.may_change(rule));
         rule.finish()
+    }
+
+    /// Settings that are made for one short body spend most of their time on rules.
+    fn known_element_rule(&self, known: Name, name: &str) -> Arc<ElementRule> {
+        static PLAIN: [OnceLock<Arc<ElementRule>>; KNOWN_NAMES] =
+            [const { OnceLock::new() }; KNOWN_NAMES];
+        let rule = || self.element_rule(name).into();
+        if self.config.keeps_plainly(name) {
+            return Arc::clone(PLAIN[known.index()].get_or_init(rule));
+        }
+        rule()
     }
 
     fn listed_elements(&self) -> Vec<&str> {

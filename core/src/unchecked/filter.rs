@@ -79,11 +79,7 @@ impl<'c, 'a> DropInFilter<'c, 'a> {
             }
             _ => takes_svg && name == "svg",
         };
-        let rule = self
-            .settings
-            .svg_rules
-            .iter()
-            .find(|rule| *rule.name == *name);
+        let rule = self.settings.svg_rules.get(name, config);
         Ok(match rule.filter(|_| is_allowed) {
             _ if !fits || config.clean_content_tags.contains(name) => {
                 self.filter.enter(Treatment::Drop, Written::NOTHING)

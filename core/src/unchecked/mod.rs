@@ -16,20 +16,22 @@ mod output;
 mod source;
 mod svg;
 mod svg_names;
+mod tag_attributes;
 mod values;
 
 use std::fmt;
 use std::sync::OnceLock;
 
-pub use config::{Callback, Config, NameSet, Relative, UrlFn};
+pub use config::{Callback, Config, NameSet, Relative, TagSet, UrlFn};
 use elements::ConfigWithRules;
 use filter::DropInFilter;
 pub use source::{Piece, as_typed, decode_text, pieces};
-use svg::{ANIMATIONS, Ids};
+use svg::{Ids, SvgRules};
+pub use tag_attributes::TagAttributes;
 
 use crate::budget::{Budget, Meter, Refusal, Stop};
 use crate::html::{Dialect, FirstTry, Parser};
-use crate::policy::{ElementRule, Rules};
+use crate::policy::Rules;
 use crate::svg::may_have_svg;
 
 /// With no limit on output, the copies of formatting elements may come to this many times the input,
@@ -40,7 +42,7 @@ const GROWTH_FREE_BYTES: usize = 64 << 10;
 /// A [`Config`], and what has been worked out from it since it last changed.
 pub struct DropIn<'a> {
     config: Config<'a>,
-    rules: OnceLock<(Rules, Vec<ElementRule>)>,
+    rules: OnceLock<(Rules, SvgRules)>,
 }
 
 impl<'a> DropIn<'a> {
@@ -80,7 +82,7 @@ impl<'a> DropIn<'a> {
             .rules
             .get_or_init(|| match self.config.contradiction() {
                 Some(contradiction) => panic!("{contradiction}"),
-                None => (self.config.rules(), self.config.svg_rules()),
+                None => (self.config.rules(), SvgRules::new(&self.config)),
             });
         let limit_bytes = budget.input_bytes;
         if input.len() > limit_bytes {
@@ -116,9 +118,9 @@ impl ConfigWithRules<'_, '_> {
             meter,
         };
         let mut ids = Ids::default();
-        let keeps_animations =
-            (self.svg_rules.iter()).any(|rule| ANIMATIONS.contains(&&*rule.name));
-        if (keeps_animations || self.config.has_callback()) && may_have_svg(input.as_bytes()) {
+        if (self.svg_rules.keeps_animations || self.config.has_callback())
+            && may_have_svg(input.as_bytes())
+        {
             ids = parser.parse(FirstTry::LinearPass, Ids::default)?;
         }
         // A callback may have state, and a linear pass that declined would call it twice.

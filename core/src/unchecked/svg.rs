@@ -3,7 +3,7 @@
 //! An animation sets an attribute of another element. So it stays only if that attribute could, and its values
 //! change as that attribute's would.
 
-use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use fumehood_gate::Shape;
 
@@ -22,9 +22,29 @@ pub(super) const ANIMATIONS: [&str; 5] = [
     "set",
 ];
 
+/// For the SVG elements that stay. The rules are made when a body first has SVG.
+pub(super) struct SvgRules {
+    pub(super) keeps_animations: bool,
+    rules: OnceLock<Vec<ElementRule>>,
+}
+
+impl SvgRules {
+    pub(super) fn new(config: &Config<'_>) -> Self {
+        Self {
+            keeps_animations: ANIMATIONS.iter().any(|name| config.tags.contains(name)),
+            rules: OnceLock::new(),
+        }
+    }
+
+    /// `name` is in SVG's mixed case. `config` must be the same in every call.
+    pub(super) fn get(&self, name: &str, config: &Config<'_>) -> Option<&ElementRule> {
+        let rules = self.rules.get_or_init(|| config.svg_rules());
+        rules.iter().find(|rule| *rule.name == *name)
+    }
+}
+
 impl Config<'_> {
-    /// Of the SVG elements that stay, by their names in mixed case.
-    pub(super) fn svg_rules(&self) -> Vec<ElementRule> {
+    fn svg_rules(&self) -> Vec<ElementRule> {
         let kept = self.tags.iter().filter(|name| svg_names::is_kept(name));
         let rule = |name: &&str| {
             let mut rule = ElementRule::new(name, Treatment::Keep);
@@ -113,35 +133,51 @@ impl Animation<'_> {
         let Some((element, name)) = self.target(attributes) else {
             return Ok(());
         };
-        for names in [&["values"][..], &["from", "to"]] {
-            retain_swapping(attributes, |attribute| {
-                if !names.contains(&&*attribute.name) {
-                    return Ok(true);
-                }
-                let (mut changed, mut has_all) = (Vec::new(), true);
-                for value in attribute
-                    .value
-                    .split(|next| next == ';' && attribute.name == "values")
-                {
-                    meter.work_on_bytes(element.len() + name.len())?;
-                    let (name, value) = (Cow::from(&*name), value.into());
-                    let mut own = vec![KeptAttribute {
-                        prefix: "",
-                        name,
-                        value,
-                        rule: None,
-                        origin: Origin::Author,
-                    }];
-                    settings.change_values_but_ids(&element, Namespace::Html, &mut own, meter)?;
-                    has_all &= !own.is_empty();
-                    changed.extend(own.pop().map(|own| own.value.into_owned()));
-                }
-                attribute.value = changed.join(";").into();
-                meter.check_output(attribute.value.len()).map(|()| has_all)
-            })?;
-        }
-        Ok(())
+        let target = [&*element, &*name];
+        // The filter hears of every value before the URL callback hears of any.
+        change_each_value(attributes, target, meter, |own| {
+            settings.call_filter(&element, own, meter)
+        })?;
+        change_each_value(attributes, target, meter, |own| {
+            settings.change_filtered_values(&element, Namespace::Html, own, meter)
+        })
     }
+}
+
+/// Gives `change` each value of an animation, as the attribute `name` of `element`.
+fn change_each_value(
+    attributes: &mut Vec<KeptAttribute<'_>>,
+    [element, name]: [&str; 2],
+    meter: &Meter<'_>,
+    change: impl Fn(&mut Vec<KeptAttribute<'_>>) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    for names in [&["values"][..], &["from", "to"]] {
+        retain_swapping(attributes, |attribute| {
+            if !names.contains(&&*attribute.name) {
+                return Ok(true);
+            }
+            let (mut changed, mut has_all) = (Vec::new(), true);
+            for value in attribute
+                .value
+                .split(|next| next == ';' && attribute.name == "values")
+            {
+                meter.work_on_bytes(element.len() + name.len())?;
+                let mut own = vec![KeptAttribute {
+                    prefix: "",
+                    name: name.into(),
+                    value: value.into(),
+                    rule: None,
+                    origin: Origin::Author,
+                }];
+                change(&mut own)?;
+                has_all &= !own.is_empty();
+                changed.extend(own.pop().map(|own| own.value.into_owned()));
+            }
+            attribute.value = changed.join(";").into();
+            meter.check_output(attribute.value.len()).map(|()| has_all)
+        })?;
+    }
+    Ok(())
 }
 
 fn get<'a>(attributes: &'a [KeptAttribute<'_>], name: &str) -> Option<&'a str> {

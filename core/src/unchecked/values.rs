@@ -29,10 +29,29 @@ impl ConfigWithRules<'_, '_> {
                 *id = [prefix, id].concat().into();
             }
         }
-        self.change_values_but_ids(tag, namespace, attributes, meter)
+        self.call_filter(tag, attributes, meter)?;
+        self.change_filtered_values(tag, namespace, attributes, meter)
     }
 
-    pub(super) fn change_values_but_ids(
+    pub(super) fn call_filter(
+        &self,
+        tag: &str,
+        attributes: &mut Vec<KeptAttribute<'_>>,
+        meter: &Meter<'_>,
+    ) -> Result<(), Stop> {
+        meter.work(WORK_PER_ATTRIBUTE * attributes.len())?;
+        if let Some(filter) = &self.config.attribute_filter {
+            retain_swapping(attributes, |attribute| {
+                before_callback(meter)?;
+                let answer = filter.0(tag, &attribute.name, &attribute.value);
+                Ok(assign(compared(&attribute.value, answer), attribute))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Relative URLs, the style, and the classes.
+    pub(super) fn change_filtered_values(
         &self,
         tag: &str,
         namespace: Namespace,
@@ -40,14 +59,6 @@ impl ConfigWithRules<'_, '_> {
         meter: &Meter<'_>,
     ) -> Result<(), Stop> {
         let config = self.config;
-        meter.work(WORK_PER_ATTRIBUTE * attributes.len())?;
-        if let Some(filter) = &config.attribute_filter {
-            retain_swapping(attributes, |attribute| {
-                before_callback(meter)?;
-                let answer = filter.0(tag, &attribute.name, &attribute.value);
-                Ok(assign(compared(&attribute.value, answer), attribute))
-            })?;
-        }
         retain_swapping(attributes, |attribute| {
             let answer = match url_syntax(tag, namespace, &attribute.name) {
                 UrlSyntax::None => return Ok(true),

@@ -1,5 +1,7 @@
 //! The check that every URL passes first, which is ammonia's.
 
+use std::sync::Arc;
+
 use url::Url;
 
 use super::plain::{PlainUrl, plain_kind};
@@ -7,14 +9,14 @@ use super::{cost, is_special, split_authority, split_scheme};
 use crate::budget::{Meter, Stop};
 
 pub(crate) struct Schemes {
-    names: Vec<String>,
+    names: Arc<[String]>,
     has_http: bool,
     has_https: bool,
     allows_relative: bool,
 }
 
 impl Schemes {
-    pub(crate) fn new(names: Vec<String>, allows_relative: bool) -> Self {
+    pub(crate) fn new(names: Arc<[String]>, allows_relative: bool) -> Self {
         let has = |scheme: &str| names.iter().any(|name| name == scheme);
         Self {
             has_http: has("http"),
