@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use fumehood_fixtures::corpus::{self, Article};
+use fumehood_fixtures::css_functions::known_to_ammonia;
 
 /// The two take turns on a slice of the corpus, since a shared host's speed drifts.
 const ARTICLES_PER_TURN: usize = 50;
@@ -126,9 +127,13 @@ fn time(clean: &Clean, articles: &[Article]) -> Duration {
 fn race(case: &str, ours: &Clean, theirs: &Clean, articles: &[Article]) -> f64 {
     for article in articles {
         let input = format!("{case}: {}", article.source);
+        let mut article = article.clone();
+        if case == "styles" {
+            article.html = known_to_ammonia(&article.html);
+        }
         fumehood_fixtures::page::assert_equal_or_mended(
-            &ours(article),
-            &theirs(article),
+            &ours(&article),
+            &theirs(&article),
             false,
             &input,
         );

@@ -333,6 +333,14 @@ fn no_mend_ends_an_svg() {
 }
 
 #[test]
+fn an_svg_that_a_mend_takes_leaves_only_its_text() {
+    let html = Builder::new()
+        .add_tags(["select", "svg", "textarea", "title"])
+        .clean("<select><svg>a<title>&lt;b</title><a>c</a><script>d</script></svg>");
+    assert_eq!(html.to_string(), "<select>a&lt;bc</select>");
+}
+
+#[test]
 fn the_filter_sees_removed_svg_in_its_mixed_case() {
     let seen = Arc::new(Mutex::new(Vec::new()));
     let log = Arc::clone(&seen);

@@ -77,7 +77,7 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     }
 
     let filters_styles = format!("{theirs:?}").contains("style_properties: Some");
-    let respelled = filters_styles.then(|| known_to_ammonia(body, filtered_by_ammonia));
+    let respelled = filters_styles.then(|| known_to_ammonia(body));
     let body = respelled.as_deref().unwrap_or(body);
 
     let expected = theirs.clean(body).to_string();
@@ -121,14 +121,6 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     let within_budget = (ours.try_clean(body).unwrap().to_string(), take(&our_calls));
     assert_eq!(within_budget, found, "within a budget: {input}");
     Route::Compared
-}
-
-fn filtered_by_ammonia(style: &str) -> String {
-    ammonia::Builder::new()
-        .add_generic_attributes(["style"])
-        .filter_style_properties(["color"].into())
-        .clean(&format!("<p style=\"{style}\">"))
-        .to_string()
 }
 
 fn body(choices: &mut Choices<'_>, names: [&[&str]; 2]) -> String {

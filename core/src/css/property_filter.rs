@@ -222,7 +222,7 @@ mod tests {
 
         #[test]
         fn it_equals_ammonia(style in soup()) {
-            let style = known_to_ammonia(&style, by_ammonia);
+            let style = known_to_ammonia(&style);
             prop_assert_eq!(filtered(&style), by_ammonia(&style));
         }
     }

@@ -341,9 +341,12 @@ impl UrlSyntax {
         match (tag, attribute) {
             (_, "srcset") => Self::SourceSet,
             (_, "ping") => Self::List,
-            (_, "background" | "href" | "src" | "xlink:href")
-            // ammonia takes the elements that can have a `background` for attributes.
-            | (_, "table" | "tbody" | "td" | "tfoot" | "th" | "thead" | "tr")
+            // ammonia also takes the names of a table's elements for attributes that hold a URL.
+            (
+                _,
+                "background" | "href" | "src" | "xlink:href" | "table" | "tbody" | "td" | "tfoot"
+                | "th" | "thead" | "tr",
+            )
             | ("blockquote" | "del" | "ins" | "q", "cite")
             | ("button" | "input", "formaction")
             | ("form", "action")

@@ -38,6 +38,8 @@ pub(super) enum Parent {
     Other,
     Svg,
     ForeignObject,
+    /// An `svg` that may not stand where it does, as in a `select`. Only its text stays.
+    UnwrittenSvg,
     /// Nothing can end it, so its text is written unescaped.
     Plaintext,
 }
@@ -74,7 +76,7 @@ impl<'c, 'a> DropInFilter<'c, 'a> {
         let (name, config) = (svg_names::of(tag), self.settings.config);
         let (attributes, is_allowed) = self.attributes(tag)?;
         let fits = match self.parent {
-            Parent::Svg | Parent::ForeignObject => {
+            Parent::Svg | Parent::ForeignObject | Parent::UnwrittenSvg => {
                 tag.namespace == Namespace::Svg && svg_names::is_kept(name)
             }
             _ => takes_svg && name == "svg",
@@ -85,9 +87,19 @@ impl<'c, 'a> DropInFilter<'c, 'a> {
                 self.filter.enter(Treatment::Drop, Written::NOTHING)
             }
             None => self.filter.enter(Treatment::Unwrap, Written::NOTHING),
+            Some(_) if self.parent == Parent::UnwrittenSvg => {
+                if name == "foreignObject" {
+                    self.parent = Parent::Other;
+                }
+                self.filter.enter(Treatment::Unwrap, Written::NOTHING)
+            }
             Some(rule) => {
                 let written = self.filter.mender.open_checked(rule, &attributes)?;
-                // Without its tags, a parser would take what is inside it for HTML.
+                if written == Written::NOTHING && self.parent == Parent::Other {
+                    self.parent = Parent::UnwrittenSvg;
+                    return Ok(self.filter.enter(Treatment::Unwrap, written));
+                }
+                // Without its tags, a parser would read what is inside it in another way.
                 if written == Written::NOTHING {
                     return Ok(self.filter.enter(Treatment::Drop, written));
                 }
@@ -163,7 +175,8 @@ impl Visitor for DropInFilter<'_, '_> {
     #[inline(always)]
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop> {
         let outside = self.parent;
-        if (tag.namespace == Namespace::Svg || outside == Parent::Svg)
+        if (tag.namespace == Namespace::Svg
+            || matches!(outside, Parent::Svg | Parent::UnwrittenSvg))
             && let Some(takes_svg) = self.filter.takes_svg()
         {
             self.is_verbatim = false;
