@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use parking_lot::Mutex;
-use rusqlite::Connection;
+use rusqlite::{Connection, params_from_iter};
 
 /// How many rows an import added, and how many were there already.
 #[derive(Debug, Default)]
@@ -29,5 +29,15 @@ impl Database {
         let connection = Arc::clone(&self.0);
         let result = tokio::task::spawn_blocking(move || query(&mut connection.lock())).await?;
         result.map_err(Into::into)
+    }
+
+    /// The first column of each row that `sql` selects.
+    pub(crate) async fn ids(&self, sql: String, parameter: Option<String>) -> Result<Vec<i64>> {
+        self.run(move |connection| {
+            let mut statement = connection.prepare(&sql)?;
+            let ids = statement.query_map(params_from_iter(parameter), |row| row.get(0))?;
+            ids.collect::<rusqlite::Result<_>>()
+        })
+        .await
     }
 }

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use anyhow::Result;
 use fumehood_runtime::{Headers, MessageContext, Policy, RawMessage, Sanitizer};
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, MAIN_DB, OptionalExtension, params};
 use sha2::{Digest, Sha256};
 
 use crate::database::{Added, Database};
-use crate::paging::Page;
+use crate::search_index::{SearchIndex, Source};
+use crate::words;
 
 /// Every page shows the list, so a huge subject would cost other threads too.
 const LINE_MAX_CHARS: usize = 200;
@@ -25,7 +26,35 @@ const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS threads (message_id TEXT PRIMARY KEY, thread INTEGER NOT NULL);
     CREATE INDEX IF NOT EXISTS threads_by_thread ON threads (thread)";
 
-/// A thread as the list shows it, by its latest mail.
+/// Files from before mail was searched lack this table. An earlier reader ignores it.
+const SEARCH_SCHEMA: &str = "
+    CREATE VIRTUAL TABLE IF NOT EXISTS {schema}.search
+    USING fts5(subject, people, body, content='', tokenize='ascii')";
+
+/// A mail that cannot be read is found by what the list shows of it.
+static SEARCHED: Source = Source {
+    table: "mails",
+    columns: "subject, sender, bytes",
+    search_columns: "subject, people, body",
+    texts: |[subject, sender, bytes]| {
+        let Ok(raw) = RawMessage::read(bytes) else {
+            return [subject, sender, Vec::new()]
+                .map(|it| String::from_utf8_lossy(&it).into_owned());
+        };
+        let sanitizer = Sanitizer::new().with_policy(Policy::mail());
+        let message = raw.clean(&sanitizer, &MessageContext::new());
+        let headers = message.headers();
+        let people = [headers.from(), headers.to(), headers.cc()]
+            .into_iter()
+            .flatten();
+        let people: Vec<_> = people.map(ToString::to_string).collect();
+        // The list shows the snippet, which may come from hidden text.
+        let text = [message.snippet(), message.text()].join(" ");
+        [headers.subject().into(), people.join(" "), text]
+    },
+};
+
+/// A thread as the list shows it, by one of its mails.
 #[derive(Debug)]
 pub(crate) struct Summary {
     pub(crate) id: i64,
@@ -36,14 +65,26 @@ pub(crate) struct Summary {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Mailbox(Database);
+pub(crate) struct Mailbox {
+    database: Database,
+    pub(crate) index: SearchIndex,
+}
 
 impl Mailbox {
     /// With no `path`, it is in memory.
     pub(crate) fn open(path: Option<&Path>) -> Result<Self> {
         let connection = path.map_or_else(Connection::open_in_memory, Connection::open)?;
         connection.execute_batch(SCHEMA)?;
-        Ok(Self(Database::new(connection)))
+        // A file that cannot be written, such as a backup, has its index for this run only.
+        let schema = if connection.is_readonly(MAIN_DB)? {
+            "temp"
+        } else {
+            "main"
+        };
+        connection.execute_batch(&SEARCH_SCHEMA.replace("{schema}", schema))?;
+        let database = Database::new(connection);
+        let index = SearchIndex::new(database.clone(), &SEARCHED);
+        Ok(Self { database, index })
     }
 
     /// Adds those of `mails` that are not stored yet, or none if one is an error.
@@ -73,36 +114,53 @@ impl Mailbox {
             transaction.commit()?;
             anyhow::Ok(added)
         };
-        self.0.run(add_all).await
+        self.database.run(add_all).await
     }
 
-    pub(crate) async fn count_threads(&self) -> Result<usize> {
-        let sql = "SELECT count(DISTINCT thread) FROM mails";
-        let count = |connection: &mut Connection| connection.query_row(sql, [], |row| row.get(0));
-        let threads: i64 = self.0.run(count).await?;
-        Ok(threads.try_into()?)
+    pub(crate) async fn is_empty(&self) -> Result<bool> {
+        let sql = "SELECT id FROM mails LIMIT 1";
+        Ok(self.database.ids(sql.into(), None).await?.is_empty())
     }
 
-    /// The threads on `page`, the latest first.
-    pub(crate) async fn list(&self, page: Page) -> Result<Vec<Summary>> {
+    /// For each thread, the id of its latest mail, the latest first. Unless `search` is empty, only
+    /// the mails that it finds count.
+    pub(crate) async fn threads(&self, search: &str) -> Result<Vec<i64>> {
+        let query = match words::query(search) {
+            _ if search.is_empty() => None,
+            None => return Ok(Vec::new()),
+            query => {
+                self.index.wait().await?;
+                query
+            }
+        };
+        let found = (query.as_ref()).map_or("", |_| "WHERE id IN (SELECT rowid FROM search(?))");
         // SQLite takes the other columns from the row that has the maximum.
-        let sql = "SELECT id, count(*), sender, subject, snippet, max(ifnull(time, 0)) AS latest
-                   FROM mails GROUP BY thread ORDER BY latest DESC, id DESC LIMIT ? OFFSET ?";
-        let range: [i64; 2] = [page.size().try_into()?, page.skipped().try_into()?];
+        let sql = format!(
+            "SELECT id, max(ifnull(time, 0)) AS latest FROM mails {found}
+             GROUP BY thread ORDER BY latest DESC, id DESC"
+        );
+        self.database.ids(sql, query).await
+    }
+
+    /// The threads of these mails, in the same order.
+    pub(crate) async fn list(&self, ids: Vec<i64>) -> Result<Vec<Summary>> {
+        let sql = "SELECT id, (SELECT count(*) FROM mails WHERE thread = own.thread),
+                   sender, subject, snippet FROM mails AS own WHERE id = ?";
+        let summary = |row: &rusqlite::Row<'_>| {
+            Ok(Summary {
+                id: row.get(0)?,
+                mails: row.get(1)?,
+                sender: row.get(2)?,
+                subject: row.get(3)?,
+                snippet: row.get(4)?,
+            })
+        };
         let list = move |connection: &mut Connection| {
             let mut statement = connection.prepare(sql)?;
-            let summaries = statement.query_map(range, |row| {
-                Ok(Summary {
-                    id: row.get(0)?,
-                    mails: row.get(1)?,
-                    sender: row.get(2)?,
-                    subject: row.get(3)?,
-                    snippet: row.get(4)?,
-                })
-            })?;
+            let summaries = ids.into_iter().map(|id| statement.query_row([id], summary));
             summaries.collect::<rusqlite::Result<_>>()
         };
-        self.0.run(list).await
+        self.database.run(list).await
     }
 
     /// The ids of the mails in the thread of the mail `id`, the earliest first.
@@ -114,7 +172,7 @@ impl Mailbox {
             let ids = statement.query_map([id], |row| row.get(0))?;
             ids.collect::<rusqlite::Result<_>>()
         };
-        self.0.run(thread).await
+        self.database.run(thread).await
     }
 
     pub(crate) async fn bytes(&self, id: i64) -> Result<Option<Vec<u8>>> {
@@ -122,7 +180,7 @@ impl Mailbox {
         let get = move |connection: &mut Connection| {
             connection.query_row(sql, [id], |row| row.get(0)).optional()
         };
-        self.0.run(get).await
+        self.database.run(get).await
     }
 }
 

@@ -146,7 +146,7 @@ async fn open_and_import(args: &Args) -> Result<(Store, Mailbox)> {
     let has_mail = (args.import.iter()).any(|file| Format::of(file) != Format::Jsonl);
     let mailbox = Mailbox::open((has_mail || path.exists()).then_some(&path))
         .with_context(|| format!("cannot open {}", path.display()))?;
-    if mailbox.count_threads().await? == 0 {
+    if mailbox.is_empty().await? {
         let mails = samples::MAILS.into_iter().map(|mail| Ok(mail.to_vec()));
         mailbox.add(mails).await?;
     }
@@ -161,7 +161,8 @@ async fn open_and_import(args: &Args) -> Result<(Store, Mailbox)> {
         let added = (added.await).with_context(|| format!("cannot import {}", path.display()))?;
         tracing::info!(added.new, added.duplicates, "imported");
     }
-    (store.index().await).with_context(|| format!("cannot index {}", args.database.display()))?;
+    store.index.start();
+    mailbox.index.start();
     Ok((store, mailbox))
 }
 

@@ -41,10 +41,6 @@ impl Page {
         &items[self.skipped()..self.end()]
     }
 
-    pub(crate) fn size(self) -> usize {
-        self.size
-    }
-
     pub(crate) fn total(self) -> usize {
         self.total
     }

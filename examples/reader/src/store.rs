@@ -5,18 +5,35 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
-use fumehood_runtime::Context;
-use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params_from_iter};
+use fumehood_runtime::{Context, Policy, Sanitizer};
+use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use url::Url;
 
 use crate::database::{Added, Database};
-use crate::{schema, search_index, words};
+use crate::search_index::{SearchIndex, Source};
+use crate::{schema, words};
 
 // Every page shows its neighbours' titles and sites, so a huge one would cost them too.
 const TITLE_MAX_CHARS: usize = 200;
 const URL_MAX_BYTES: usize = 2048;
+
+/// It is the text of the cleaned body that is indexed, so markup, scripts and hidden text are not found.
+/// An entry whose body is refused is found by its title and site.
+static SEARCHED: Source = Source {
+    table: "entries",
+    columns: "title, base, html",
+    search_columns: "title, site, body",
+    texts: |row| {
+        let [title, base, html] = row.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let url = Url::parse(&base).ok();
+        let site = url.as_ref().and_then(Url::host_str).unwrap_or_default();
+        let html = Sanitizer::new().with_policy(Policy::article()).clean(&html);
+        let text = html.map(|html| html.to_text()).unwrap_or_default();
+        [title, site.into(), text]
+    },
+};
 
 /// An article to store. Every field is a stranger's.
 #[derive(Debug, Deserialize)]
@@ -85,13 +102,18 @@ impl Entry {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Store(Database);
+pub(crate) struct Store {
+    database: Database,
+    pub(crate) index: SearchIndex,
+}
 
 impl Store {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let mut connection = Connection::open(path)?;
         schema::migrate(&mut connection)?;
-        Ok(Self(Database::new(connection)))
+        let database = Database::new(connection);
+        let index = SearchIndex::new(database.clone(), &SEARCHED);
+        Ok(Self { database, index })
     }
 
     /// Adds those of `entries` that are not stored yet, or none if one is an error.
@@ -99,7 +121,7 @@ impl Store {
         &self,
         entries: impl Iterator<Item = Result<NewEntry>> + Send + 'static,
     ) -> Result<Added> {
-        self.0
+        self.database
             .run(|connection| {
                 let transaction =
                     connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -123,7 +145,7 @@ impl Store {
 
     /// An entry and its raw body.
     pub(crate) async fn get(&self, id: i64) -> Result<Option<(Entry, String)>> {
-        self.0
+        self.database
             .run(move |connection| {
                 let read = |row: &rusqlite::Row<'_>| Ok((Entry::from_row(row)?, row.get("html")?));
                 connection
@@ -135,7 +157,7 @@ impl Store {
 
     /// The first `max_bytes` of an entry's raw body.
     pub(crate) async fn opening(&self, id: i64, max_bytes: u32) -> Result<String> {
-        self.0
+        self.database
             .run(move |connection| {
                 let sql = "SELECT substr(CAST(html AS BLOB), 1, ?) FROM entries WHERE id = ?";
                 let bytes: Option<Vec<u8>> =
@@ -145,40 +167,26 @@ impl Store {
             .await
     }
 
-    /// Makes every stored entry one that a search can find.
-    pub(crate) async fn index(&self) -> Result<()> {
-        self.0.run(search_index::catch_up).await
-    }
-
     /// The ids of all entries, in the order in which they were added.
     pub(crate) async fn ids(&self) -> Result<Vec<i64>> {
-        self.select_ids("SELECT id FROM entries ORDER BY id", None)
-            .await
+        let sql = "SELECT id FROM entries ORDER BY id";
+        self.database.ids(sql.into(), None).await
     }
 
     /// The ids of the entries that `search` finds, the best first. A word in a title counts most.
     pub(crate) async fn search(&self, search: &str) -> Result<Vec<i64>> {
         let sql = "SELECT id FROM search JOIN entries ON id = search.rowid
                    WHERE search MATCH ? ORDER BY bm25(search, 10, 3, 1), id";
+        self.index.wait().await?;
         match words::query(search) {
-            Some(query) => self.select_ids(sql, Some(query)).await,
+            Some(query) => self.database.ids(sql.into(), Some(query)).await,
             None => Ok(Vec::new()),
         }
     }
 
-    async fn select_ids(&self, sql: &'static str, parameter: Option<String>) -> Result<Vec<i64>> {
-        self.0
-            .run(move |connection| {
-                let mut statement = connection.prepare(sql)?;
-                let ids = statement.query_map(params_from_iter(parameter), |row| row.get(0))?;
-                ids.collect::<rusqlite::Result<_>>()
-            })
-            .await
-    }
-
     /// The entries with these ids, in the same order.
     pub(crate) async fn list(&self, ids: Vec<i64>) -> Result<Vec<Entry>> {
-        self.0
+        self.database
             .run(move |connection| {
                 let sql = "SELECT id, title, base FROM entries WHERE id = ?";
                 let mut statement = connection.prepare(sql)?;
@@ -191,14 +199,14 @@ impl Store {
     /// The user's template for the digest, if one was saved.
     pub(crate) async fn digest_template(&self) -> Result<Option<String>> {
         let sql = "SELECT template FROM digest";
-        self.0
+        self.database
             .run(|connection| connection.query_row(sql, [], |row| row.get(0)).optional())
             .await
     }
 
     pub(crate) async fn save_digest_template(&self, template: String) -> Result<()> {
         let sql = "REPLACE INTO digest VALUES (1, ?)";
-        self.0
+        self.database
             .run(|connection| connection.execute(sql, [template]).map(drop))
             .await
     }

@@ -145,3 +145,17 @@ fn a_file_that_is_not_what_its_name_says_is_an_error() {
         assert_contains(&String::from_utf8_lossy(&output.stderr), cause);
     }
 }
+
+#[test]
+fn a_search_lists_the_threads_with_a_mail_that_has_the_words() {
+    let reader = Reader::start(&[], []);
+    assert_eq!(reader.search_mail("FROST sow"), [0]);
+    assert_eq!(reader.search_mail("seeds.example"), [0]);
+    assert_eq!(reader.search_mail("ladder").len(), 1);
+    for search in ["frost ladder", "cellpadding", "*"] {
+        assert_eq!(reader.search_mail(search), [0; 0], "{search}");
+    }
+    let page = reader.get("/inbox/0?q=ladder").body;
+    assert_contains(&page, "1–1 of 1");
+    assert_contains(&page, "Remote images blocked");
+}

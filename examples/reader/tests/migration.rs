@@ -80,3 +80,23 @@ fn a_file_of_a_newer_version_is_refused_and_left_alone() {
     assert_contains(&String::from_utf8_lossy(&output.stderr), "a newer reader");
     assert!(fs::read(path).unwrap() == before);
 }
+
+#[test]
+fn a_mail_file_from_before_search_can_be_searched() {
+    let sql = "
+        CREATE TABLE mails (
+            id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, thread INTEGER NOT NULL, time INTEGER,
+            sender TEXT NOT NULL, subject TEXT NOT NULL, snippet TEXT NOT NULL, bytes BLOB NOT NULL);
+        CREATE TABLE threads (message_id TEXT PRIMARY KEY, thread INTEGER NOT NULL);
+        INSERT INTO mails VALUES
+            (0, x'00', 0, 1, '', 'Keys', '', CAST('Subject: Keys\n\nUnder the mat' AS BLOB)),
+            (1, x'01', 1, 2, '', '', '', x'ff')";
+    let folder = TempDir::new().unwrap();
+    let connection = Connection::open(folder.path().join("reader.mail.sqlite")).unwrap();
+    connection.execute_batch(sql).unwrap();
+    let reader = Reader::start_in(folder, &[], []);
+    assert_eq!(reader.search_mail(""), [1, 0]);
+    assert_eq!(reader.search_mail("keys mat"), [0]);
+    assert_contains(&reader.get("/inbox/0").body, "Under the mat");
+    assert_eq!(reader.restart().search_mail("mat"), [0]);
+}

@@ -36,8 +36,9 @@ pub(super) async fn list(State(app): State<App>, query: ListQuery) -> Result<Res
 }
 
 async fn inbox(app: &App, query: ListQuery, thread: Vec<i64>) -> Result<InboxPage, Failure> {
-    let page = query.page(PAGE_THREADS, app.mailbox.count_threads().await?, 0)?;
-    let list = app.mailbox.list(page).await?;
+    let ids = app.mailbox.threads(&query.search).await?;
+    let page = query.page(PAGE_THREADS, ids.len(), 0)?;
+    let list = app.mailbox.list(page.of(&ids).into()).await?;
     Ok(InboxPage {
         query,
         page,

@@ -120,6 +120,17 @@ impl Reader {
         page.listed_ids()
     }
 
+    /// The ids of the mails that stand for the threads that `search` finds.
+    #[track_caller]
+    pub(crate) fn search_mail(&self, search: &str) -> Vec<usize> {
+        let page = self.get(&format!("/inbox?q={}", encoded(search)));
+        assert_eq!(page.status, 200, "{search}");
+        let items = page.body.split(r#"class="item" href="/inbox/"#).skip(1);
+        items
+            .map(|item| item.split('?').next().unwrap().parse().unwrap())
+            .collect()
+    }
+
     pub(crate) fn digest(&self, template: &str) -> Response {
         self.post_digest("same-origin", &format!("template={}", encoded(template)))
     }
