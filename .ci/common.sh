@@ -58,6 +58,22 @@ use_tool() {
     use_conda "$1" "$1=$2"
 }
 
+# With CI=true, as root on Debian, installs these packages. Otherwise it names them, and fails.
+install_missing() {
+    [[ ${CI:-} == true ]] || fail "This check needs $*. Install what is missing."
+    step apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive step apt-get install -y -qq --no-install-recommends "$@"
+}
+
+# use_venv FOLDER PIP-ARGUMENT…: installs into a virtual environment, and puts it on the PATH.
+use_venv() {
+    python3 -c 'import ensurepip' 2>/dev/null || install_missing python3-venv
+    export PIP_DISABLE_PIP_VERSION_CHECK=1 PYTHONDONTWRITEBYTECODE=1
+    "$1/bin/pip" --version &>/dev/null || python3 -m venv --clear "$1"
+    PATH=$1/bin:$PATH
+    pip install --quiet --no-compile "${@:2}"
+}
+
 # use_rust VERSION [TARGET…]: makes cargo and rustc that release, with those standard libraries.
 use_rust() {
     local version=$1 targets=("${@:2}")

@@ -3,6 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
+    tags: ["v*"]
   pull_request:
   schedule:
     - cron: "17 5 * * 1"
@@ -15,33 +16,55 @@ concurrency:
   group: ${{ github.workflow }}-${{ github.event_name }}-${{ github.ref }}
   cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
+env:
+  FUMEHOOD_TOOLS: /opt/fumehood-tools
+
 jobs:
   checks:
     if: github.event_name != 'schedule'
+    strategy:
+      fail-fast: false
+      matrix:
+        job: [lint, tests, python, javascript, platforms, semver, archives]
     runs-on: ubuntu-latest
     # .ci/run installs Debian's Chromium and Firefox, and runs the worker under Debian's C libraries.
     container: rust:1-bookworm
-    timeout-minutes: 60
-    env:
-      FUMEHOOD_TOOLS: /opt/fumehood-tools
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0 # .ci/semver needs the released commit.
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: ./.github/actions/setup
         with:
-          node-version: 22
-      - uses: mamba-org/setup-micromamba@v2
+          cache: ${{ matrix.job }}
+      - run: .ci/run ${{ matrix.job }}
+
+  # The archives are only attached to the run. Nothing is published.
+  release:
+    if: github.event_name == 'workflow_dispatch' || github.ref_type == 'tag'
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [crates, wheel, npm, command]
+    runs-on: ubuntu-latest
+    container: rust:1-bookworm
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
         with:
-          init-shell: none
-      - uses: actions/cache@v4
+          persist-credentials: false
+      - uses: ./.github/actions/setup
         with:
-          path: ${{ env.FUMEHOOD_TOOLS }}
-          key: tools-${{ hashFiles('rust-toolchain.toml', '.ci/common.sh', '.ci/lint', '.ci/platforms', '.ci/semver') }}
-      # The checkout belongs to the runner's user, and the container's is root.
-      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: .ci/run
+          cache: release-${{ matrix.part }}
+      - run: .ci/release ${{ matrix.part }}
+        env:
+          FUMEHOOD_DIST: dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.part }}
+          path: dist
+          if-no-files-found: error
 
   tests:
     if: github.event_name != 'schedule'
@@ -56,15 +79,16 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup update stable --no-self-update
+      - uses: Swatinem/rust-cache@v2
       - run: cargo +stable test --locked --workspace --no-fail-fast
 
-  wheels:
+  # For the systems that .ci/release does not build for.
+  other-wheels:
     if: github.event_name != 'schedule'
     strategy:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu, manylinux: auto }
           - { os: ubuntu-latest, target: x86_64-unknown-linux-musl, manylinux: musllinux_1_2 }
           - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, manylinux: auto }
           - { os: macos-latest, target: aarch64-apple-darwin }
