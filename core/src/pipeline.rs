@@ -22,6 +22,9 @@ use crate::{SanitizedHtml, svg, text};
 /// acts on no other target, so that `--all-features` takes nothing away.
 const HAS_MAIL: bool = !cfg!(all(target_family = "wasm", feature = "without-mail"));
 
+/// A longer body is searched for figures first, so that it cannot have a long parse thrown away.
+const UNSEARCHED_BYTES_MAX: usize = 256 << 10;
+
 impl Policy {
     /// Whether this build has every stage that it needs. If not, every body is refused.
     #[doc(hidden)]
@@ -80,9 +83,38 @@ impl Pipeline<'_> {
         Pipeline { context, ..*self }.run_stages(raw, Some(&name))
     }
 
-    /// There is a `scope` if the body goes into a box. The first two stages rewrite the source, so that every
-    /// engine and every repair can come after them.
+    /// There is a `scope` if the body goes into a box.
     fn run_stages(&self, raw: &str, scope: Option<&str>) -> Result<SanitizedHtml, Stop> {
+        let lists = self.policy.lists();
+        // One article in a hundred has an `svg`, and the repairs find out at no cost.
+        let html = if raw.len() <= UNSEARCHED_BYTES_MAX
+            && lists.options.has_repairs()
+            && lists.typing().is_none()
+        {
+            match self.repair_and_filter(
+                raw,
+                self.policy.has_option(PolicyOption::InlineSvg),
+                scope,
+            ) {
+                Err(Stop::TooEarly) => self.rewrite_and_filter(raw, scope),
+                html => html,
+            }
+        } else {
+            self.rewrite_and_filter(raw, scope)
+        }?;
+        let styling = match () {
+            () if scope.is_some() || lists.may_keep_display() => text::Styling::WithDisplay,
+            () if lists.has_style_properties() => text::Styling::WithoutDisplay,
+            () => text::Styling::None,
+        };
+        if text::changes_direction_too_often(html.as_str(), styling, self.meter)? {
+            return Err(Stop::DirectionChanges);
+        }
+        Ok(html)
+    }
+
+    /// Figures and escapes rewrite the source, so that every engine and every repair can come after them.
+    fn rewrite_and_filter(&self, raw: &str, scope: Option<&str>) -> Result<SanitizedHtml, Stop> {
         let settings = || AttributeFilter::new(self.policy, self.context);
         let (mut source, mut has_lost_any) = (Cow::Borrowed(raw), false);
         if self.policy.has_option(PolicyOption::InlineSvg) {
@@ -91,19 +123,16 @@ impl Pipeline<'_> {
         if let Some(typing) = self.policy.lists().typing() {
             source = escape_tags(&source, typing, &settings(), self.meter)?.into();
         }
-        let html = self.repair_and_filter(&source, scope)?;
-        let styling = match self.policy.lists() {
-            lists if scope.is_some() || lists.may_keep_display() => text::Styling::WithDisplay,
-            lists if lists.has_style_properties() => text::Styling::WithoutDisplay,
-            _ => text::Styling::None,
-        };
-        if text::changes_direction_too_often(html.as_str(), styling, self.meter)? {
-            return Err(Stop::DirectionChanges);
-        }
+        let html = self.repair_and_filter(&source, false, scope)?;
         Ok(html.simplified_if(has_lost_any))
     }
 
-    fn repair_and_filter(&self, raw: &str, scope: Option<&str>) -> Result<SanitizedHtml, Stop> {
+    fn repair_and_filter(
+        &self,
+        raw: &str,
+        has_raw_figures: bool,
+        scope: Option<&str>,
+    ) -> Result<SanitizedHtml, Stop> {
         if !self.policy.lists().options.has_repairs() {
             return self.filter(raw, Markup::Raw, scope);
         }
@@ -130,6 +159,7 @@ impl Pipeline<'_> {
             policy,
             context,
             first_try: self.first_try(),
+            has_raw_figures,
             read: (HAS_MAIL && own.is_for_mail()).then_some(&read_mail),
             meter,
         };
@@ -243,7 +273,7 @@ impl Pipeline<'_> {
             Markup::Repaired => Marking::Off,
         };
         let filtered = if let Some(scope) = scope {
-            let box_settings = BoxSettings::new(*settings, input.len());
+            let box_settings = BoxSettings::new(*settings, input);
             let pass = |first_try, marking: Marking<'_>, tests: &[_]| {
                 let stages = || {
                     remote.blocked.set(0);

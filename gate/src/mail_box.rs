@@ -231,7 +231,7 @@ impl SheetWriter<'_> {
         let too_deep = census.map(|census| census.nested_too_deep(counters));
         let is_too_deep = |&counter: &usize| too_deep.as_ref().is_some_and(|all| all[counter]);
         let (mut spare_steps, mut costly) = (SHEET_STEPS_MAX, Vec::new());
-        (self.rules).sort_by_key(|rule| (rule.counters.is_empty(), rule.steps));
+        (self.rules).sort_by_cached_key(|rule| (rule.counters.is_empty(), rule.steps));
         for rule in &mut self.rules {
             if spend(&mut spare_steps, rule.steps).is_err() {
                 self.is_simplified |= !rule.counters.is_empty();

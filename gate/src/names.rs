@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use crate::nesting::Role;
-use crate::spelling::{Literal, NAME_SLOTS, escape_value, name_slot, window};
+use crate::spelling::{Literal, NAME_SLOTS, escape_value, name_slot, padded};
 use crate::values::Kind;
 use crate::{Banned, NameKind, Shape, css};
 
@@ -80,7 +80,7 @@ impl Gate {
         self.elements.push(element);
         self.places.insert(name.as_bytes().into(), place);
         self.guesses.resize(NAME_SLOTS, 0);
-        self.guesses[name_slot(window(["<", name, ">"].concat().as_bytes())).1] =
+        self.guesses[name_slot(&padded(["<", name, ">"].concat().as_bytes())).1] =
             place.try_into().unwrap_or(0);
         Ok(&mut self.elements[place])
     }
@@ -112,25 +112,24 @@ impl Gate {
         self.elements.get(*self.places.get(name.as_bytes())?)
     }
 
-    /// If `source` starts with `<` and an allowed name, that element and what follows the name.
+    /// If `source` starts with `<` and an allowed name, that element and the length of the two.
     #[inline(always)]
-    pub(crate) fn strip_opener<'s>(&self, source: &'s [u8]) -> Option<(&Element, &'s [u8])> {
-        // The length comes from the source, so that reading on need not wait for the tables.
-        if let Some(&start) = source.first_chunk()
+    pub(crate) fn opener_at(&self, source: &[u8]) -> Option<(&Element, usize)> {
+        if let Some(start) = source.first_chunk()
             && let (length, slot) = name_slot(start)
             && let Some(guess) = self.elements.get(usize::from(*self.guesses.get(slot)?))
-            && guess.opener.starts(start, length)
+            && guess.opener.starts(*start, length)
         {
-            return Some((guess, &source[length..]));
+            return Some((guess, length));
         }
         self.look_up_opener(source)
     }
 
     #[cold]
-    fn look_up_opener<'s>(&self, source: &'s [u8]) -> Option<(&Element, &'s [u8])> {
-        let (opener, rest) = source.split_at(source.iter().position(|byte| b"> ".contains(byte))?);
-        let place = *self.places.get(opener.strip_prefix(b"<")?)?;
-        Some((&self.elements[place], rest))
+    fn look_up_opener(&self, source: &[u8]) -> Option<(&Element, usize)> {
+        let length = source.iter().position(|byte| b"> ".contains(byte))?;
+        let place = *self.places.get(source[..length].strip_prefix(b"<")?)?;
+        Some((&self.elements[place], length))
     }
 
     /// The attribute `name` of `element`, if it is allowed by name or by prefix. It is checked alike

@@ -2,7 +2,7 @@
 
 use crate::Rejection::{Limit, Name, Spelling, Url};
 use crate::rejection::{Check, require};
-use crate::spelling::{Literal, skip_escaped, unescape};
+use crate::spelling::{Literal, NBSP_LEAD, count, places, unescape};
 use crate::values::{Body, Kind};
 use crate::{Element, Gate, Nesting, Terms, Verified, long_runs};
 
@@ -20,51 +20,56 @@ impl Gate {
         mut keeps_url: impl FnMut(&str) -> bool,
     ) -> Check<Verified> {
         let mut body = Body::new(self, terms, markup.len());
-        read(markup, &mut body, &mut keeps_url)?;
+        let tags = read(markup, &mut body, &mut keeps_url)?;
         // A parser respells these two, and drops a byte order mark at the start.
         let is_respelled = memchr::memchr2(b'\r', 0, markup.as_bytes()).is_some();
         require(!is_respelled && !markup.starts_with('\u{FEFF}'), Spelling)?;
+        require(count(markup, b'>') == tags, Spelling)?;
         require(long_runs::places_for_spaces(markup).next().is_none(), Limit)?;
         Ok(Verified::new(markup.into()))
     }
 }
 
+/// Returns the number of tags.
 #[inline(never)]
-fn read(markup: &str, body: &mut Body<'_>, keeps: &mut impl FnMut(&str) -> bool) -> Check {
-    let gate = body.gate;
+fn read(markup: &str, body: &mut Body<'_>, keeps: &mut impl FnMut(&str) -> bool) -> Check<usize> {
+    let (gate, bytes) = (body.gate, markup.as_bytes());
     // The end tag of each open element, and the nesting outside it.
     let mut open = Vec::<(&Literal, Nesting)>::with_capacity(32);
-    let mut rest = markup.as_bytes();
-    loop {
-        rest = if body.outline.nesting().takes_text() {
-            skip_escaped::<false>(rest)
-        } else {
-            rest.trim_ascii_start()
-        };
-        match rest {
-            [b'<', b'/', ..] => {
-                let (end_tag, outside) = open.pop().ok_or(Spelling)?;
-                rest = end_tag.strip_from(rest).ok_or(Spelling)?;
-                body.outline.close(outside);
+    let (mut tags, mut tag_end) = (0, 0);
+    for at in places(bytes, [b'<', b'&', NBSP_LEAD]) {
+        let (sign, is_in_value) = (&bytes[at..], at < tag_end);
+        match sign {
+            [b'<', ..] if !is_in_value => body.outline.check_text(&bytes[tag_end..at])?,
+            [b'&', b'l' | b'g', b't', b';', ..] | [b'&', b'a', b'm', b'p', b';', ..] => continue,
+            [b'&', b'n', b'b', b's', b'p', b';', ..] | [NBSP_LEAD, ..=0x9F | 0xA1.., ..] => {
+                continue;
             }
-            [b'<', ..] => {
-                let (element, after_name) = gate.strip_opener(rest).ok_or(Name)?;
-                let outside = body.outline.open(&element.shape)?;
-                if let ([b'>', after_tag @ ..], true) = (after_name, element.is_usual) {
-                    rest = after_tag;
-                } else {
-                    rest = attributes(markup, after_name, element, body, keeps)?;
-                    if element.shape.is_void() {
-                        body.outline.close(outside);
-                        continue;
-                    }
-                }
-                open.push((&element.end_tag, outside));
-            }
-            [] => return require(open.is_empty(), Spelling),
+            [b'&', b'q', b'u', b'o', b't', b';', ..] if is_in_value => continue,
             _ => return Err(Spelling),
         }
+        let rest = if let [_, b'/', ..] = sign {
+            let (end_tag, outside) = open.pop().ok_or(Spelling)?;
+            body.outline.close(outside);
+            end_tag.strip_from(sign).ok_or(Spelling)?
+        } else {
+            let (element, length) = gate.opener_at(sign).ok_or(Name)?;
+            let outside = body.outline.open(&element.shape)?;
+            open.push((&element.end_tag, outside));
+            match &sign[length..] {
+                [b'>', after_tag @ ..] if element.is_usual => after_tag,
+                after_name => {
+                    let after_tag = attributes(markup, after_name, element, body, keeps)?;
+                    if open.pop_if(|_| element.shape.is_void()).is_some() {
+                        body.outline.close(outside);
+                    }
+                    after_tag
+                }
+            }
+        };
+        (tags, tag_end) = (tags + 1, bytes.len() - rest.len());
     }
+    require(open.is_empty(), Spelling).map(|()| tags)
 }
 
 /// Reads from the end of a tag's name, and returns what follows the tag.
@@ -89,11 +94,11 @@ fn attributes<'a>(
         let bit = 1 << (place % u64::BITS as usize);
         require(seen & bit == 0, Spelling)?;
         seen |= bit;
-        let after_value = skip_escaped::<true>(source);
-        rest = after_value.strip_prefix(b"\"").ok_or(Spelling)?;
+        let length = places(source, [b'"']).next().ok_or(Spelling)?;
+        rest = &source[length + 1..];
         if attribute.kind != Kind::Text {
-            let (end, role) = (markup.len(), element.shape.role);
-            let escaped = &markup[end - source.len()..end - after_value.len()];
+            let (start, role) = (markup.len() - source.len(), element.shape.role);
+            let escaped = &markup[start..start + length];
             if !body.is_harmless(role, attribute.kind, escaped) {
                 body.check(role, attribute.kind, &unescape(escaped))?;
             }

@@ -13,30 +13,36 @@ const ESCAPES: [(&str, &str); 5] =
     [("&quot;", "\""), ("&lt;", "<"), ("&gt;", ">"), ("&nbsp;", "\u{a0}"), ("&amp;", "&")];
 
 /// The first byte of the no-break space, and of its 63 neighbours, which need no escape.
-const NBSP_LEAD: u8 = 0xC2;
+pub(crate) const NBSP_LEAD: u8 = 0xC2;
+/// What a value may need an escape for.
+const VALUE_SIGNS: [u8; 5] = [b'"', b'&', b'<', b'>', NBSP_LEAD];
+const PADDING: u8 = 0xFF;
 const WINDOW_BYTES: usize = 16;
 pub(crate) const NAME_SLOTS: usize = 8192;
 
 /// Appends `value` to `out`, escaped for a place between double quotes.
 #[inline]
 pub fn escape_value(value: &str, out: &mut String) {
-    let (bytes, is_plain) = (value.as_bytes(), |chunk: &_| stops::<true>(*chunk) == 0);
+    let (bytes, is_plain) = (value.as_bytes(), |it: &_| hits(*it, VALUE_SIGNS) == 0);
     match bytes.last_chunk() {
         Some(last) if bytes.as_chunks().0.iter().all(is_plain) && is_plain(last) => {}
-        None if skip_plain_in_tail::<true>(bytes).is_empty() => {}
+        None if !bytes
+            .iter()
+            .any(|&it| matches!(it, b'"' | b'&' | b'<' | b'>' | NBSP_LEAD)) => {}
         _ => return escape_each(value, out),
     }
     out.push_str(value);
 }
 
-fn escape_each(mut value: &str, out: &mut String) {
-    while !value.is_empty() {
-        let at = value.len() - skip_plain::<true>(value.as_bytes()).len();
-        let end = at + value[at..].chars().next().map_or(0, char::len_utf8);
-        let escape = ESCAPES.iter().find(|(_, own)| *own == &value[at..end]);
-        out.extend([&value[..at], escape.map_or(&value[at..end], |it| it.0)]);
-        value = &value[end..];
+fn escape_each(value: &str, out: &mut String) {
+    let mut from = 0;
+    for at in places(value.as_bytes(), VALUE_SIGNS) {
+        if let Some((escape, own)) = ESCAPES.iter().find(|(_, own)| value[at..].starts_with(own)) {
+            out.extend([&value[from..at], escape]);
+            from = at + own.len();
+        }
     }
+    out.push_str(&value[from..]);
 }
 
 /// The value that a browser reads from `escaped`, which has no other escapes than the five.
@@ -48,76 +54,62 @@ pub fn unescape(escaped: &str) -> Cow<'_, str> {
     })
 }
 
-/// What follows the escaped text, or the escaped value, that starts `source`.
+/// Where `source` has one of the `signs`. The search does not wait for what is done at each place.
 #[inline(always)]
-pub(crate) fn skip_escaped<const IS_VALUE: bool>(mut source: &[u8]) -> &[u8] {
-    loop {
-        source = skip_plain::<IS_VALUE>(source);
-        source = match source {
-            // The usual end, asked first.
-            [end, ..] if *end == if IS_VALUE { b'"' } else { b'<' } => return source,
-            [b'&', b'l' | b'g', b't', b';', rest @ ..]
-            | [b'&', b'a', b'm', b'p', b';', rest @ ..]
-            | [b'&', b'n', b'b', b's', b'p', b';', rest @ ..] => rest,
-            [b'&', b'q', b'u', b'o', b't', b';', rest @ ..] if IS_VALUE => rest,
-            [NBSP_LEAD, second, rest @ ..] if *second != 0xA0 => rest,
-            _ => return source,
-        };
-    }
-}
-
-/// Skips to the first byte that may need an escape.
-#[inline(always)]
-fn skip_plain<const IS_VALUE: bool>(mut source: &[u8]) -> &[u8] {
-    while let Some((near, rest)) = source.split_first_chunk()
-        && let Some((far, rest)) = rest.split_first_chunk()
-    {
-        let hits = stops::<IS_VALUE>(*near) | stops::<IS_VALUE>(*far) << WINDOW_BYTES;
-        if hits != 0 {
-            return &source[hits.trailing_zeros() as usize..];
-        }
-        source = rest;
-    }
-    skip_plain_in_tail::<IS_VALUE>(source)
-}
-
-#[inline]
-fn skip_plain_in_tail<const IS_VALUE: bool>(short: &[u8]) -> &[u8] {
-    let stops = |&it| matches!(it, b'&' | b'<' | b'>' | NBSP_LEAD) || (IS_VALUE && it == b'"');
-    &short[short.iter().position(stops).unwrap_or(short.len())..]
-}
-
-/// A bit for each of the `bytes` that is not plain.
-#[inline(always)]
-fn stops<const IS_VALUE: bool>(bytes: [u8; WINDOW_BYTES]) -> u32 {
-    let bytes = u8x16::from_array(bytes);
-    let is = |byte| bytes.simd_eq(u8x16::splat(byte));
-    // `<` and `>` differ in one bit, as do `"` and `&`.
-    let is_either = |a: u8, b: u8| (bytes | u8x16::splat(a ^ b)).simd_eq(u8x16::splat(b));
-    let escaped = if IS_VALUE {
-        is_either(b'"', b'&')
-    } else {
-        is(b'&')
+pub(crate) fn places<const N: usize>(source: &[u8], signs: [u8; N]) -> impl Iterator<Item = usize> {
+    let in_block = move |block: &[u8; 64]| {
+        let parts = block.as_chunks().0.iter();
+        parts.rfold(0, |later, part| later << 16 | u64::from(hits(*part, signs)))
     };
-    (escaped | is_either(b'<', b'>') | is(NBSP_LEAD)).to_bitmask()
+    let (mut read, mut found) = (0, 0_u64);
+    std::iter::from_fn(move || {
+        while found == 0 {
+            let rest = source.get(read..)?;
+            found = in_block(&rest.first_chunk().copied().unwrap_or_else(|| padded(rest)));
+            read += 64;
+        }
+        let at = read - 64 + found.trailing_zeros() as usize;
+        found &= found - 1;
+        Some(at)
+    })
 }
 
-/// The start of `source`, with zeros after its end.
-pub(crate) fn window(source: &[u8]) -> [u8; WINDOW_BYTES] {
-    std::array::from_fn(|at| source.get(at).copied().unwrap_or(0))
+/// A bit for each of the `bytes` that is one of the `signs`.
+#[inline(always)]
+fn hits<const N: usize>(bytes: [u8; WINDOW_BYTES], signs: [u8; N]) -> u32 {
+    let is = |&sign| u8x16::from_array(bytes).simd_eq(u8x16::splat(sign));
+    (signs.iter().map(is).fold(u8x16::ZERO, |any, one| any | one)).to_bitmask()
+}
+
+/// How often `markup` has `sign`. Sums that fit in a byte are taken many at a time.
+pub(crate) fn count(markup: &str, sign: u8) -> usize {
+    let in_part = |part: &[u8]| part.iter().fold(0, |sum, &it| sum + u8::from(it == sign));
+    markup
+        .as_bytes()
+        .chunks(224)
+        .map(in_part)
+        .map(usize::from)
+        .sum()
+}
+
+/// The start of `source`, and after its end a byte that no text has.
+#[cold]
+pub(crate) fn padded<const N: usize>(source: &[u8]) -> [u8; N] {
+    let (mut padded, length) = ([PADDING; N], source.len().min(N));
+    padded[..length].copy_from_slice(&source[..length]);
+    padded
 }
 
 /// For a `tag` that starts with these bytes, the length of its `<` and its name, and a hash of that
 /// with two letters. Few common names share one.
 #[inline(always)]
-pub(crate) fn name_slot(tag: [u8; WINDOW_BYTES]) -> (usize, usize) {
-    let is = |byte| u8x16::from_array(tag).simd_eq(u8x16::splat(byte));
-    let length = (is(b' ') | is(b'>')).to_bitmask().trailing_zeros() as usize;
+pub(crate) fn name_slot(tag: &[u8; WINDOW_BYTES]) -> (usize, usize) {
+    let length = hits(*tag, *b" >").trailing_zeros() as usize;
     let letters = usize::from(tag[1]) * 256 + usize::from(tag[2]) * 8;
     (length, (letters + length) % NAME_SLOTS)
 }
 
-/// Fixed markup such as `</p>`, which is quick to compare and to copy.
+/// Fixed markup such as `</p>`, which is quick to compare.
 #[derive(Clone, Debug)]
 pub(crate) struct Literal {
     text: Box<str>,
@@ -127,11 +119,12 @@ pub(crate) struct Literal {
 }
 
 impl Literal {
-    /// `pieces` joined. They hold no NUL.
+    /// `pieces` joined.
     pub(crate) fn new(pieces: &[&str]) -> Self {
         let text = pieces.concat().into_boxed_str();
-        let start = u8x16::from_array(window(text.as_bytes()));
-        let mask = !start.simd_eq(u8x16::ZERO);
+        let start = u8x16::from_array(padded(text.as_bytes()));
+        let mask = !start.simd_eq(u8x16::splat(PADDING));
+        let start = start & mask;
         Self { text, start, mask }
     }
 

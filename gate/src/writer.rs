@@ -6,7 +6,7 @@
 use crate::Rejection::{Limit, Name, Spelling, Style};
 use crate::nesting::Role;
 use crate::rejection::{Check, require};
-use crate::spelling::{Literal, escape_value};
+use crate::spelling::{Literal, count, escape_value};
 use crate::values::{Body, Kind};
 use crate::{Attribute, Element, Gate, Nesting, Shape, Terms, Verified, css, long_runs, svg};
 
@@ -122,8 +122,7 @@ impl<'a> Writer<'a> {
         while !self.open.is_empty() {
             self.close();
         }
-        let brackets = memchr::memchr_iter(b'<', self.markup.as_bytes()).count();
-        require(brackets == self.tags, Spelling)?;
+        require(count(&self.markup, b'<') == self.tags, Spelling)?;
         Ok(long_runs::with_spaces(std::mem::take(&mut self.markup)))
     }
 }

@@ -64,6 +64,8 @@ pub(crate) struct Repairs<'a> {
     pub(crate) policy: &'a Policy,
     pub(crate) context: &'a Context,
     pub(crate) first_try: FirstTry,
+    /// Whether figures have yet to be given their stand-ins. An `svg` then ends the repairs, as [`Stop::TooEarly`].
+    pub(crate) has_raw_figures: bool,
     pub(crate) read: Option<Read<'a>>,
     pub(crate) meter: &'a Meter<'a>,
 }
@@ -93,7 +95,8 @@ impl Repairs<'_> {
                 },
                 meter: self.meter,
             };
-            let new_repairer = || Repairer::new(raw, filter, &revealed, self.meter);
+            let new_repairer =
+                || Repairer::new(raw, filter, &revealed, self.has_raw_figures, self.meter);
             let mut repairer = new_repairer();
             if let Some(read) = self.read {
                 read(&parser, &mut repairer)?;

@@ -40,6 +40,8 @@ pub(crate) enum Stop {
     Interrupted,
     /// The gate has turned down what an engine gave it.
     Rejected,
+    /// A stage has met what an earlier one must see first. Whoever skipped that one starts afresh.
+    TooEarly,
 }
 
 impl From<Rejection> for Stop {
@@ -60,7 +62,7 @@ impl Stop {
             Self::Work => Limit::Work(budget.work),
             Self::DirectionChanges => Limit::DirectionChanges(super::DIRECTION_CHANGES_MAX),
             Self::Interrupted => return None,
-            Self::Rejected => return Some(Refusal::Bug),
+            Self::Rejected | Self::TooEarly => return Some(Refusal::Bug),
         };
         Some(Refusal::TooSlow { limit })
     }

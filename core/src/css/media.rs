@@ -15,6 +15,9 @@ pub(super) const COLOR_SCHEME: &str = "prefers-color-scheme";
 /// One query, as the terms that `and` joins.
 struct Query<'q> {
     terms: Vec<&'q str>,
+    /// Those of them that ask for a width, and the others that say anything.
+    widths: Vec<&'q str>,
+    others: Vec<&'q str>,
 }
 
 /// `queries` are as [`condition`](super::condition) writes them, in lower case. `None` if they cannot hold.
@@ -25,11 +28,10 @@ pub(super) fn conditions(queries: &[String], may_be_dark: bool) -> Option<Condit
     let queries: Vec<_> = queries.collect();
     let on_screen: Vec<_> = queries.iter().filter(|own| own.is_for_screen()).collect();
     // `@container` knows only sizes, so the two kinds of term have to come apart.
-    let others = on_screen.first().map(|first| first.others());
-    if let Some(others) = others
-        && (on_screen.iter()).all(|own| !own.widths().is_empty() && own.others() == others)
+    if let Some(Query { others, .. }) = on_screen.first()
+        && (on_screen.iter()).all(|own| !own.widths.is_empty() && own.others == *others)
     {
-        let widths = on_screen.iter().map(|own| match &own.widths()[..] {
+        let widths = on_screen.iter().map(|own| match &own.widths[..] {
             several @ [_, _, ..] if on_screen.len() > 1 => format!("({})", several.join(" and ")),
             terms => terms.join(" and "),
         });
@@ -65,30 +67,19 @@ impl<'q> Query<'q> {
             terms.retain(|term| *term != "(prefers-color-scheme: light)");
         }
         let needs_scheme = !may_be_dark && terms.iter().any(|term| term.contains(COLOR_SCHEME));
-        (!needs_scheme).then_some(Self { terms })
+        let (widths, mut others): (_, Vec<_>) = terms.iter().partition(|term| is_width(term));
+        others.retain(|term: &&str| !matches!(term.trim_start_matches("only "), "all" | "screen"));
+        (!needs_scheme).then_some(Self {
+            terms,
+            widths,
+            others,
+        })
     }
 
     fn is_for_screen(&self) -> bool {
         let is_other =
             |term: &&str| matches!(term.trim_start_matches("only "), "print" | "handheld");
         !self.terms.iter().any(is_other)
-    }
-
-    fn widths(&self) -> Vec<&'q str> {
-        self.terms
-            .iter()
-            .copied()
-            .filter(|term| is_width(term))
-            .collect()
-    }
-
-    fn others(&self) -> Vec<&'q str> {
-        let says_nothing =
-            |term: &str| matches!(term.trim_start_matches("only "), "all" | "screen");
-        let terms = self.terms.iter().copied();
-        terms
-            .filter(|term| !is_width(term) && !says_nothing(term))
-            .collect()
     }
 }
 

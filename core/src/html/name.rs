@@ -124,11 +124,11 @@ impl Name {
             .get(usize::from(number))?
             .opener
             .strip_from(source)?;
-        matches!(rest, [b'>' | b' ', ..]).then_some((Self(number.into()), rest))
+        matches!(rest, [b'>' | b' ' | b'\n' | b'/', ..]).then_some((Self(number.into()), rest))
     }
 
     /// What an HTML element of this name means for nesting.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shape(self) -> &'static Shape {
         static SHAPES: LazyLock<[Shape; KNOWN_NAMES + 1]> = LazyLock::new(|| {
             std::array::from_fn(|index| Shape::of(TEXTS.get(index).unwrap_or(&"")))

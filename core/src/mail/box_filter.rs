@@ -357,6 +357,7 @@ impl Visitor for BoxFilter<'_> {
         Ok(open)
     }
 
+    #[inline(always)]
     fn close(&mut self, open: OpenInBox) {
         if open.hides_text {
             self.text = TextUse::Content;
@@ -379,7 +380,7 @@ impl Visitor for BoxFilter<'_> {
                 .and_then(|()| self.mender.open_checked(line_break, &[]).map(drop));
             escaped = rest;
         }
-        if has_return(escaped) {
+        if self.settings.may_have_return && has_return(escaped) {
             return self.mender.text(&escaped.replace('\r', " "));
         }
         self.mender.text(escaped);

@@ -161,7 +161,7 @@ impl<'a, V: Writes<'a>> LinkMarker<'a, V> {
 impl<'a, V: Writes<'a>> Visitor for LinkMarker<'a, V> {
     type Open = OpenLink<V::Open>;
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop> {
         self.status?;
         let from = self.next.writer().markup().len();
@@ -179,7 +179,7 @@ impl<'a, V: Writes<'a>> Visitor for LinkMarker<'a, V> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn close(&mut self, open: Self::Open) {
         if open.is_link {
             self.status = self.status.and_then(|()| self.close_link());
@@ -189,7 +189,7 @@ impl<'a, V: Writes<'a>> Visitor for LinkMarker<'a, V> {
         self.next.close(open.next);
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, escaped: &str) {
         self.note_text(escaped);
         self.next.text(escaped);

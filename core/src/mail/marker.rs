@@ -174,6 +174,7 @@ impl<'a, V: Visitor> Marker<'a, V> {
 impl<V: Visitor> Visitor for Marker<'_, V> {
     type Open = OpenMark<V::Open>;
 
+    #[inline(always)]
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Self::Open, Stop> {
         let (element, was_settled, position) = (self.elements, self.is_settled, self.position + 1);
         let (mut surveyed, mut quote) = (None, None);
@@ -188,13 +189,16 @@ impl<V: Visitor> Visitor for Marker<'_, V> {
         (self.elements, self.position) = (element + 1, position + 1);
         let is_forged =
             || !matches!(self.marking, Marking::Off) && tag.attributes.iter().any(is_mark);
-        let next = if quote.is_some() || is_forged() {
+        let (attributes, changed): (Vec<_>, _);
+        let tag = if quote.is_some() || is_forged() {
             let others = tag.attributes.iter().filter(|own| !is_mark(own));
-            let attributes: Vec<_> = others.copied().chain(quote).collect();
-            self.next.open(&tag.with_attributes(&attributes))?
+            attributes = others.copied().chain(quote).collect();
+            changed = tag.with_attributes(&attributes);
+            &changed
         } else {
-            self.next.open(tag)?
+            tag
         };
+        let next = self.next.open(tag)?;
         Ok(OpenMark {
             next,
             element,
@@ -203,6 +207,7 @@ impl<V: Visitor> Visitor for Marker<'_, V> {
         })
     }
 
+    #[inline(always)]
     fn close(&mut self, open: Self::Open) {
         let position = self.position + 1;
         self.position += 2;

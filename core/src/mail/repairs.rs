@@ -77,28 +77,31 @@ impl<'a, V: Visitor> MailRepairer<'a, V> {
             && tag.get("media").is_some_and(|own| own.contains("dark"))
     }
 
-    fn open_image(&mut self, image: &StartTag<'_>) -> Result<V::Open, Stop> {
+    /// The attributes to go on with, if they are others. One of them may borrow from `style`.
+    fn repair_image<'t>(
+        &self,
+        image: &StartTag<'t>,
+        style: &'t mut String,
+    ) -> Option<Vec<Attribute<'t>>> {
         let others = image.attributes.iter().copied();
-        let style;
-        let attributes: Vec<_> = match images::kind(image) {
+        match images::kind(image) {
             // Until then it is blocked, and counted, like any other.
             Image::Tracker if self.settings.context.loads_remote_content() => {
                 let others = others.filter(|own| !own.name.is_named("src"));
-                others.filter(|own| !own.name.is_named("srcset")).collect()
+                Some(others.filter(|own| !own.name.is_named("srcset")).collect())
             }
             Image::Wide { width, height } if self.settings.has(PolicyOption::StyledBox) => {
-                style = images::keeping_shape(image, width, height);
+                *style = images::keeping_shape(image, width, height);
                 let style = Attribute {
                     name: RawName::new("style"),
-                    text: &style,
+                    text: style,
                     spelling: Spelling::Source,
                 };
                 let others = others.filter(|own| !own.name.is_named("style"));
-                others.chain([style]).collect()
+                Some(others.chain([style]).collect())
             }
-            _ => return self.next.open(image),
-        };
-        self.next.open(&image.with_attributes(&attributes))
+            _ => None,
+        }
     }
 }
 
@@ -110,14 +113,18 @@ impl<V: Visitor> Visitor for MailRepairer<'_, V> {
         if self.is_on && !tag.is_copy {
             self.is_in_wingdings = wingdings::is_font_of(tag);
         }
-        let next = match self.is_on.then(|| self.repair(tag)).flatten() {
-            Some(name) => self.next.open(&StartTag::new(name, tag.attributes))?,
-            None if self.is_on && tag.name == tag::img => self.open_image(tag)?,
-            None if self.is_on && self.is_for_dark_page(tag) => {
-                self.next.open(&tag.with_attributes(&[]))?
+        let mut style = String::new();
+        let attributes;
+        let repaired = match self.is_on.then(|| self.repair(tag)).flatten() {
+            Some(name) => Some(StartTag::new(name, tag.attributes)),
+            None if self.is_on && tag.name == tag::img => {
+                attributes = self.repair_image(tag, &mut style);
+                attributes.as_deref().map(|own| tag.with_attributes(own))
             }
-            None => self.next.open(tag)?,
+            None if self.is_on && self.is_for_dark_page(tag) => Some(tag.with_attributes(&[])),
+            None => None,
         };
+        let next = self.next.open(repaired.as_ref().unwrap_or(tag))?;
         Ok(OpenRepair {
             next,
             was_in_settings,

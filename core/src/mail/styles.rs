@@ -19,6 +19,8 @@ pub(crate) struct BoxSettings<'a> {
     pub(super) memo: RefCell<StyleMemo>,
     /// Of the style that [`change`](Settings::change) has just written.
     pub(super) last_style: Cell<Option<StyleId>>,
+    /// Only a numeric reference brings a carriage return past the tokenizer.
+    pub(super) may_have_return: bool,
 }
 
 impl Settings for BoxSettings<'_> {
@@ -61,11 +63,12 @@ impl Settings for BoxSettings<'_> {
 }
 
 impl<'a> BoxSettings<'a> {
-    pub(crate) fn new(filter: AttributeFilter<'a>, input_bytes: usize) -> Self {
+    pub(crate) fn new(filter: AttributeFilter<'a>, input: &str) -> Self {
         Self {
             filter,
-            memo: StyleMemo::new(input_bytes).into(),
+            memo: StyleMemo::new(input.len()).into(),
             last_style: Cell::new(None),
+            may_have_return: memchr::memmem::find(input.as_bytes(), b"&#").is_some(),
         }
     }
 

@@ -248,7 +248,7 @@ impl Context {
         for bytes in values.chain(attachments).chain([body.len()]) {
             meter.work_per_byte(DIGEST_WORK_PER_BYTE, bytes + 64)?;
         }
-        Ok(hex::encode(digest::of(&(body, self))))
+        Ok(hex::encode(digest::of(&(digest::of_halves(body), self))))
     }
 
     pub(crate) fn base_url(&self) -> Option<&Url> {

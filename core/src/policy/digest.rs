@@ -13,6 +13,19 @@ pub(super) fn of(value: &impl Hash) -> [u8; 32] {
     hasher.0.finalize().into()
 }
 
+/// Digests that together stand for a long `text`. Each round of SHA-256 waits for the last, so a processor
+/// gets through two halves in turns sooner than through the whole (the `mail` benchmark).
+pub(super) fn of_halves(text: &str) -> [[u8; 32]; 2] {
+    let (pairs, rest) = text.as_bytes().as_chunks::<128>();
+    let mut halves = [Sha256::new(), Sha256::new()];
+    for pair in pairs {
+        halves[0].update(&pair[..64]);
+        halves[1].update(&pair[64..]);
+    }
+    halves[0].update(rest);
+    halves.map(|half| half.finalize().into())
+}
+
 struct Sha256Hasher(Sha256);
 
 impl Hasher for Sha256Hasher {

@@ -120,7 +120,8 @@ impl Count {
 /// element. Every long body is searched, since the count takes far longer than this.
 fn may_turn(html: &[u8], styling: Styling) -> bool {
     let has = |text: &str| memmem::find(html, text.as_bytes()).is_some();
-    let sets_direction = || has("dir=\"") || (styling != Styling::None && has("direction:"));
+    // The search goes by the two rarest bytes, which in `dir="` would be those of every attribute.
+    let sets_direction = || has("ir=") || (styling != Styling::None && has("direction:"));
     has_turning_character(html) || (sets_direction() && has_word_rtl(html))
 }
 

@@ -7,6 +7,7 @@ use super::{is_in_name, take_while};
 use crate::NameKind::StyleProperty;
 use crate::Rejection::{Limit, Style};
 use crate::rejection::{Check, require};
+use crate::spelling::places;
 use crate::values::Body;
 
 pub(super) const LIGHT_LAYER: u64 = 2;
@@ -29,7 +30,7 @@ const STEPS_PER_ALL: u64 = 9000;
 /// since each piece is then checked whole.
 pub(crate) fn declarations(style: &str) -> impl Iterator<Item = &str> {
     let (mut start, mut is_in_string, mut escaped_at) = (0, false, None);
-    let signs = memchr::memchr3_iter(b';', b'"', b'\\', style.as_bytes());
+    let signs = places(style.as_bytes(), *b";\"\\");
     let mut semicolons = signs.filter(move |&at| {
         let sign = (escaped_at != Some(at)).then(|| style.as_bytes()[at]);
         escaped_at = (sign == Some(b'\\')).then_some(at + 1);

@@ -22,7 +22,16 @@ pub use vocabulary::{VARIABLE_PREFIX, is_pseudo, takes_images};
 
 /// Whether `byte` is part of a name with no escape.
 fn is_in_name(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | 0x80..)
+    // Tests for each range would be mispredicted in a mail's prefix, whose digits and letters are random.
+    const IS_IN_NAME: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+            byte += 1;
+        }
+        table
+    };
+    IS_IN_NAME[usize::from(byte)]
 }
 
 /// Takes from `text` its start whose bytes all `belong`.

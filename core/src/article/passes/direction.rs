@@ -75,7 +75,8 @@ pub(in crate::article) fn wrap_right_to_left<'p>(
 fn may_have_right_to_left_letter(draft: &Draft<'_>) -> bool {
     // The store holds the input and then, after a gap of one, the text that was decoded from it.
     let input = draft.text.bytes_from(0);
-    has_lead_byte(input) || has_lead_byte(draft.text.bytes_from(input.len() + 1))
+    let decoded = draft.text.bytes_from(input.len() + 1);
+    has_lead_byte(input) || (!decoded.is_empty() && has_lead_byte(decoded))
 }
 
 /// Whether there is a byte from 0xD7 to 0xDF, with which every right-to-left letter starts in UTF-8.

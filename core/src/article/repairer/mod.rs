@@ -78,6 +78,7 @@ pub(crate) struct Repairer<'p> {
     /// Whether the input has a tag of HTML, as `List<T>` does not.
     has_markup: bool,
     has_table: bool,
+    has_raw_figures: bool,
 }
 
 /// The parser keeps one for each open element, and so it is no more than a word.
@@ -109,6 +110,7 @@ impl<'p> Repairer<'p> {
         raw: &'p str,
         filter: AttributeFilter<'p>,
         revealed: &'p [usize],
+        has_raw_figures: bool,
         meter: &'p Meter<'p>,
     ) -> Self {
         Self {
@@ -130,6 +132,7 @@ impl<'p> Repairer<'p> {
             revealable: Revealable::default(),
             has_markup: false,
             has_table: false,
+            has_raw_figures,
         }
     }
 
@@ -144,7 +147,9 @@ impl<'p> Repairer<'p> {
 
     #[inline(never)]
     fn open_with_care(&mut self, tag: &StartTag<'_>) -> Result<Opened, Stop> {
-        if self.scope.region == Region::Nowhere {
+        if tag.name == name::svg && self.has_raw_figures {
+            return Err(Stop::TooEarly);
+        } else if self.scope.region == Region::Nowhere {
             return Ok(Opened::Done);
         }
         if self.scope.in_noscript {

@@ -58,6 +58,12 @@ pub(super) fn read_new_attributes<'i>(
     let (mut rest, mut seen, mut has_source) = (&input[at..], 0, false);
     // Most tags have a few plain attributes with different names, and nothing else.
     let (end_bytes, end) = loop {
+        match rest.as_bytes() {
+            [b'>', ..] => break (1, TagEnd::Plain),
+            [b' ', b'/', b'>', ..] => break (3, TagEnd::SelfClosing),
+            [b'/', b'>', ..] => break (2, TagEnd::SelfClosing),
+            _ => {}
+        }
         match plain_attribute(rest) {
             Some((attribute, after))
                 if seen & attribute.name.bit() == 0
@@ -68,14 +74,14 @@ pub(super) fn read_new_attributes<'i>(
                 attributes.push(attribute);
             }
             // MJML starts a line for them, and another for the `>`.
-            None if rest.starts_with('\n') => rest = skip_spaces(rest),
+            None if matches!(
+                rest.as_bytes(),
+                [b'\n' | b'\r', ..] | [b' ', b' ' | b'\n' | b'>', ..]
+            ) =>
+            {
+                rest = skip_spaces(rest)
+            }
             _ => return read_remaining(input, input.len() - rest.len(), attributes, meter),
-        }
-        match rest.as_bytes() {
-            [b'>', ..] => break (1, TagEnd::Plain),
-            [b' ', b'/', b'>', ..] => break (3, TagEnd::SelfClosing),
-            [b'/', b'>', ..] => break (2, TagEnd::SelfClosing),
-            _ => {}
         }
     };
     if has_source {
