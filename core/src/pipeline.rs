@@ -183,6 +183,7 @@ impl Pipeline<'_> {
         }
     }
 
+    #[inline(always)]
     fn new_filter<'s>(&'s self, settings: &'s AttributeFilter<'s>) -> Filter<'s, Gated<'s>> {
         let gate = settings.policy.gate();
         let writer = Writer::new(gate, settings.terms(), self.meter.input_bytes);

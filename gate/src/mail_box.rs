@@ -55,7 +55,7 @@ impl<'a> Writer<'a> {
     pub fn for_mail_box(gate: &'a Gate, terms: Terms<'a>, input_bytes: usize) -> Self {
         let mut writer = Self::new(gate, terms, input_bytes);
         writer.body.outline = Outline::new(Nesting::IN_SECTION, input_bytes);
-        writer.body.census = Some(Census::new(input_bytes));
+        writer.body.census = Some(Census::new(input_bytes).into());
         writer.body.load.free_styles.reserve(input_bytes / 8);
         writer
     }

@@ -75,7 +75,7 @@ pub(crate) struct Body<'a> {
     pub(crate) outline: Outline,
     pub(crate) load: Load,
     /// It has one if it is in a mail box.
-    pub(crate) census: Option<Census>,
+    pub(crate) census: Option<Box<Census>>,
 }
 
 impl<'a> Body<'a> {

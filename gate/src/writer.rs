@@ -24,6 +24,7 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// For a body that is made from `input_bytes` of a stranger's markup.
+    #[inline(always)]
     pub fn new(gate: &'a Gate, terms: Terms<'a>, input_bytes: usize) -> Self {
         Self {
             body: Body::new(gate, terms, input_bytes),
@@ -113,6 +114,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Closes what is still open. A mail box ends with its [sheet](Self::into_sheet) instead.
+    #[inline(always)]
     pub fn finish(mut self) -> Check<Verified> {
         require(self.body.census.is_none(), Style)?;
         Ok(Verified::new(self.take_markup()?.into()))

@@ -48,6 +48,7 @@ impl Open {
 }
 
 impl<'a, O: Output<'a>> Filter<'a, O> {
+    #[inline(always)]
     pub(crate) fn new(
         output: O,
         rules: &'a Rules,

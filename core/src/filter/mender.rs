@@ -61,6 +61,7 @@ enum Next {
 }
 
 impl<'a, O: Output<'a>> Mender<'a, O> {
+    #[inline(always)]
     pub(crate) fn new(
         output: O,
         rules: &'a Rules,
@@ -79,6 +80,7 @@ impl<'a, O: Output<'a>> Mender<'a, O> {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn finish(mut self) -> Result<O, Stop> {
         self.status?;
         self.close_to(0);

@@ -61,6 +61,7 @@ pub(crate) struct Values<'a> {
 }
 
 impl<'a> Gated<'a> {
+    #[inline(always)]
     pub(crate) fn new(gate: &'a Gate, writer: Writer<'a>) -> Self {
         let values = Values {
             gate,
@@ -92,6 +93,7 @@ impl<'a> Gated<'a> {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn finish(self) -> Result<Filtered, Rejection> {
         Ok(Filtered {
             html: self.writer.finish()?,

@@ -169,9 +169,9 @@ pub(super) const FUNCTIONS: &str = "\
 
 /// With their colons, and with the bracket of a function.
 const PSEUDOS: &str = "\
-    :active :any-link :checked :disabled :empty :enabled :first-child :first-of-type :focus \
-    :focus-visible :focus-within :hover :is( :last-child :last-of-type :not( :nth-child( \
-    :nth-last-child( :nth-last-of-type( :nth-of-type( :only-child :only-of-type :where( ::after \
+    :where( :not( :is( :active :any-link :checked :disabled :empty :enabled :first-child \
+    :first-of-type :focus :focus-visible :focus-within :hover :last-child :last-of-type :nth-child( \
+    :nth-last-child( :nth-last-of-type( :nth-of-type( :only-child :only-of-type ::after \
     ::before ::first-letter ::marker ::selection";
 
 #[rustfmt::skip]

@@ -87,6 +87,7 @@ pub(crate) struct Draft<'p> {
 }
 
 impl<'p> Draft<'p> {
+    #[inline(always)]
     pub(super) fn new(input: &'p str) -> Self {
         Self {
             events: Vec::with_capacity((input.len() / 10).min(EXPECTED_EVENTS_MAX) + 12),

@@ -106,6 +106,7 @@ struct Closing {
 }
 
 impl<'p> Repairer<'p> {
+    #[inline(always)]
     pub(super) fn new(
         raw: &'p str,
         filter: AttributeFilter<'p>,
