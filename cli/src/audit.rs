@@ -48,7 +48,7 @@ impl Weigh for Examined {
 }
 
 pub(crate) fn run(args: &Args) -> Status {
-    let sanitizer = match args.sanitizer.configure() {
+    let sanitizer = match args.sanitizer.configure(false) {
         Ok(sanitizer) => sanitizer,
         Err(problem) => return problem.report(),
     };

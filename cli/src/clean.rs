@@ -62,9 +62,10 @@ enum Document {
 }
 
 pub(crate) fn run(args: &Args) -> Status {
+    let may_read_messages = args.jsonl || args.files.iter().any(Source::is_named_eml);
     let sanitizer = match args
         .check_file_names()
-        .and_then(|()| args.sanitizer.configure())
+        .and_then(|()| args.sanitizer.configure(may_read_messages))
     {
         Ok(sanitizer) => sanitizer,
         Err(problem) => return problem.report(),

@@ -32,7 +32,7 @@ pub(crate) struct SanitizerArgs {
     #[arg(long, value_name = "TEXT")]
     id_prefix: Option<String>,
 
-    /// Let images and other remote content load (mail policy)
+    /// Let images and other remote content load (mail policy, or whole messages)
     #[arg(long)]
     remote_images: bool,
 
@@ -123,10 +123,14 @@ impl SanitizerArgs {
         )
     }
 
-    pub(crate) fn configure(&self) -> Result<ConfiguredSanitizer, Problem> {
+    /// A whole message has its remote content blocked under every policy.
+    pub(crate) fn configure(
+        &self,
+        may_read_messages: bool,
+    ) -> Result<ConfiguredSanitizer, Problem> {
         let policy = self.policy.policy()?;
         let blocks_remote_content = policy.has_option(PolicyOption::BlockRemoteContent);
-        if self.remote_images && !blocks_remote_content {
+        if self.remote_images && !blocks_remote_content && !may_read_messages {
             return Err(Problem::wrong_call(
                 "--remote-images needs --policy mail: this policy blocks no images",
             ));
@@ -199,7 +203,10 @@ impl ConfiguredSanitizer {
     }
 
     pub(crate) fn context_of(&self, row: &Row<'_>) -> Result<Context, RowError> {
-        row.context(self.context.clone(), self.blocks_remote_content)
+        row.context(
+            self.context.clone(),
+            self.blocks_remote_content || row.is_message(),
+        )
     }
 
     pub(crate) fn clean_row(&self, row: &Row<'_>) -> Result<CleanedRow, RowError> {

@@ -138,6 +138,18 @@ fn rows_report_what_was_blocked() {
 }
 
 #[test]
+fn a_message_waits_for_remote_images_under_every_policy() {
+    let message = "Content-Type: text/html\n\na<img src=https://example.org/a.jpg>";
+    let rows = to_jsonl([json!({"raw_message": message})]);
+    for (flags, blocked) in [(&[][..], 1), (&["--remote-images"], 0)] {
+        let args = [&["clean", "--jsonl", "--policy", "article"], flags].concat();
+        let row = from_jsonl(&fumehood(&args, &rows).success()).remove(0);
+        assert_eq!(row["blocked"], blocked);
+        assert_eq!(row["html"].to_string().contains("a.jpg"), blocked == 0);
+    }
+}
+
+#[test]
 fn remote_images_need_the_mail_policy() {
     fumehood(&["clean", "--remote-images"], "").failure(2, "--policy mail");
 }

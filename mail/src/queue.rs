@@ -101,7 +101,10 @@ impl PartQueue {
             self.turn += 1;
             if self.is_due(number, round) {
                 match self.body(number) {
-                    Ok(body) => return Some(body),
+                    Ok(body) => {
+                        let context = body.context.in_message();
+                        return Some(PartBody { context, ..body });
+                    }
                     Err(refusal) => self.record(Err(refusal)),
                 }
             }

@@ -124,7 +124,7 @@ fn output_row(
         added.push(("cut", is_cut.into()));
         added.push(("lead_image", image.as_ref().map(LeadImage::url).into()));
     }
-    if sanitizer.blocks_remote_content {
+    if sanitizer.blocks_remote_content || matches!(result, Ok(Cleaned::Message(_))) {
         let blocked: usize = each_part().map(SanitizedHtml::blocked_resources).sum();
         added.push(("blocked", parts.and(Some(blocked)).into()));
     }

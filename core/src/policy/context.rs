@@ -45,6 +45,7 @@ pub struct Context {
     /// The URLs that are not inline.
     attachment_urls: BTreeSet<Arc<str>>,
     loads_remote_content: bool,
+    is_in_message: bool,
     follows_dark_scheme: bool,
     mail_kind: MailKind,
 }
@@ -76,6 +77,7 @@ impl Context {
             locations: BTreeMap::new(),
             attachment_urls: BTreeSet::new(),
             loads_remote_content: false,
+            is_in_message: false,
             follows_dark_scheme: false,
             mail_kind: MailKind::Reply,
         }
@@ -120,11 +122,19 @@ impl Context {
         self.values.get(name).map(String::as_str)
     }
 
-    /// Whether images and other remote content may load, under a policy that
+    /// Whether images and other remote content may load, in a whole message or under a policy that
     /// [blocks them](crate::PolicyOption::BlockRemoteContent). The default is no.
     #[must_use]
     pub fn with_remote_content(mut self, may_load: bool) -> Self {
         self.loads_remote_content = may_load;
+        self
+    }
+
+    /// For a part of a whole message, whose remote content is blocked under every policy.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_message(mut self) -> Self {
+        self.is_in_message = true;
         self
     }
 
@@ -234,6 +244,10 @@ impl Context {
 
     pub(crate) fn has_id_prefix(&self) -> bool {
         self.id_prefix.is_some()
+    }
+
+    pub(super) fn asks_for_blocking(&self) -> bool {
+        self.is_in_message && !self.loads_remote_content
     }
 
     pub(super) fn has_attachments(&self) -> bool {

@@ -11,15 +11,17 @@ use super::{Context, Policy, PolicyOption};
 const BASE: usize = 1;
 const ID_PREFIX: usize = 1 << 1;
 const ATTACHMENTS: usize = 1 << 2;
+const BLOCKING: usize = 1 << 3;
 
 #[derive(Default)]
-pub(super) struct Variants([OnceLock<Policy>; 8]);
+pub(super) struct Variants([OnceLock<Policy>; 16]);
 
 /// The options that a variant turns on, unless they were turned off by name.
 pub(super) fn implied_options() -> Options {
     Options::from_iter([
         PolicyOption::PrefixIdReferences,
         PolicyOption::MapAttachments,
+        PolicyOption::BlockRemoteContent,
     ])
 }
 
@@ -32,9 +34,11 @@ impl Policy {
         let reads_base = matches!(lists.relative_urls, Relative::Context | Relative::Deny);
         let reads_prefix = matches!(lists.id_prefix, IdPrefix::Context);
         let maps = lists.options.has(PolicyOption::MapAttachments);
+        let blocks = lists.options.has(PolicyOption::BlockRemoteContent);
         let unread = when(context.base_url().is_some() && !reads_base, BASE)
             | when(context.has_id_prefix() && !reads_prefix, ID_PREFIX)
-            | when(context.has_attachments() && !maps, ATTACHMENTS);
+            | when(context.has_attachments() && !maps, ATTACHMENTS)
+            | when(context.asks_for_blocking() && !blocks, BLOCKING);
         if unread == 0 {
             return self;
         }
@@ -58,6 +62,9 @@ impl Lists {
         }
         if unread & ATTACHMENTS != 0 {
             self.imply(PolicyOption::MapAttachments);
+        }
+        if unread & BLOCKING != 0 {
+            self.imply(PolicyOption::BlockRemoteContent);
         }
         self
     }

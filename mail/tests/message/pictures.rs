@@ -1,6 +1,7 @@
 //! Inline pictures, embedded and at the service's URLs.
 
-use fumehood_mail::{Message, MessageContext, Policy, RawMessage, Sanitizer};
+use fumehood_core::PolicyOption;
+use fumehood_mail::{Context, Message, MessageContext, Policy, RawMessage, Sanitizer};
 
 use crate::support::{PNG, clean, html, markup, multipart, names, picture};
 
@@ -147,4 +148,31 @@ fn a_picture_that_declares_millions_of_pixels_in_a_few_bytes_is_only_listed() {
     let message = clean(picture("", &data_encoding::BASE64.encode(header)));
     assert!(message.parts().is_empty());
     assert_eq!(names(&message), ["part-0.png"]);
+}
+
+#[test]
+fn remote_content_waits_for_consent_under_every_policy() {
+    let body = "a<img src=https://a.example/b.jpg><img src=cid:a><a href=https://a.example/>b</a>";
+    let parts = [&*html(body), &picture("Content-ID: a\n", PNG)];
+    let raw = RawMessage::read(multipart("related", &parts)).unwrap();
+    let never_blocks = Policy::mail()
+        .into_builder()
+        .disable([PolicyOption::BlockRemoteContent]);
+    for (policy, blocks) in [
+        (Policy::default(), true),
+        (Policy::article(), true),
+        (Policy::broad(), true),
+        (Policy::mail(), true),
+        (never_blocks.build().unwrap(), false),
+    ] {
+        let sanitizer = Sanitizer::new().with_policy(policy);
+        for may_load in [false, true] {
+            let context = Context::new().with_remote_content(may_load);
+            let message = raw.clone().clean(&sanitizer, &context.into());
+            let (markup, is_blocked) = (markup(&message), blocks && !may_load);
+            assert_eq!(markup.contains("b.jpg"), !is_blocked, "{markup}");
+            assert_eq!(message.blocked_resources(), usize::from(is_blocked));
+            assert!(markup.contains(PNG) && markup.contains("href="), "{markup}");
+        }
+    }
 }
