@@ -1,5 +1,7 @@
 //! The names that no [`Gate`](crate::Gate) can be told to allow.
 
+use NameKind::{Attribute, AttributePrefix, Scheme, StyleProperty, Tag};
+
 /// What a name is the name of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NameKind {
@@ -26,71 +28,52 @@ pub enum Banned {
     Unsafe(&'static str),
 }
 
-/// Names, and why they cannot be allowed.
-type Bans = &'static [(&'static str, &'static str)];
-
-/// With the shapes in `nesting`, these are all the names for which the HTML parser has a rule.
+/// Names, and why they cannot be allowed. With the shapes in `nesting`, these are all the tags for which the HTML
+/// parser has a rule.
 #[rustfmt::skip]
-const TAGS: Bans = &[
-    ("script style applet embed fencedframe object param portal", "it runs or loads code"),
-    ("noembed noframes noscript plaintext textarea title xmp", "its content is not parsed as markup"),
-    ("base body frame frameset head html isindex link meta", "it acts on the whole page"),
-    ("form", "it can post to the page's own site"),
-    ("selectedcontent template", "its content is not where the sanitizer sees it"),
-    ("annotation-xml malignmark mglyph", "its content can change namespace when parsed again"),
-    ("image svg", "SVG is checked as a whole figure"),
-];
+const BANS: &[(NameKind, &str, &str)] = &[
+    (Tag, "script style applet embed fencedframe object param portal", "it runs or loads code"),
+    (Tag, "noembed noframes noscript plaintext textarea title xmp", "its content is not parsed as markup"),
+    (Tag, "base body frame frameset head html isindex link meta", "it acts on the whole page"),
+    (Tag, "form", "it can post to the page's own site"),
+    (Tag, "selectedcontent template", "its content is not where the sanitizer sees it"),
+    (Tag, "annotation-xml malignmark mglyph", "its content can change namespace when parsed again"),
+    (Tag, "image svg", "SVG is checked as a whole figure"),
 
-#[rustfmt::skip]
-const ATTRIBUTES: Bans = &[
-    ("is srcdoc", "it runs code"),
-    ("action formaction formenctype formmethod formnovalidate formtarget", "it steers a form"),
-    (
-        "archive attributionsrc code codebase data definitionurl imagesrcset manifest ping xmlns",
-        "it holds URLs that are not checked",
-    ),
-];
+    (Attribute, "is srcdoc", "it runs code"),
+    (Attribute, "action form formaction formenctype formmethod formnovalidate formtarget", "it steers a form"),
+    (Attribute, "archive attributionsrc code codebase data definitionurl", "it holds URLs that are not checked"),
+    (Attribute, "imagesrcset manifest ping xmlns", "it holds URLs that are not checked"),
 
-#[rustfmt::skip]
-const SCHEMES: Bans = &[
-    ("javascript livescript vbscript", "it runs code"),
-    ("blob data filesystem jar view-source", "it can hold a whole page"),
-];
+    (Scheme, "javascript livescript vbscript", "it runs code"),
+    (Scheme, "blob data filesystem jar view-source", "it can hold a whole page"),
 
-#[rustfmt::skip]
-const STYLE_PROPERTIES: Bans = &[
-    ("position", "it can cover the page"),
-    ("behavior -ms-behavior -moz-binding -o-link -o-link-source", "it runs code"),
+    (StyleProperty, "position", "it can cover the page"),
+    (StyleProperty, "behavior -ms-behavior -moz-binding -o-link -o-link-source", "it runs code"),
 ];
 
 impl NameKind {
     /// Whether `name` can be allowed.
     pub fn check(self, name: &str) -> Result<(), Banned> {
-        let (punctuation, bans) = match self {
-            Self::Tag => ("-", TAGS),
-            Self::Attribute | Self::AttributePrefix => ("-_", ATTRIBUTES),
-            Self::StyleProperty => ("-_", STYLE_PROPERTIES),
-            Self::Scheme => ("+-.", SCHEMES),
+        let is_in_name = |c: char| match c {
+            '_' => !matches!(self, Tag | Scheme),
+            '+' | '.' => self == Scheme,
+            _ => matches!(c, 'a'..='z' | '0'..='9' | '-'),
         };
-        let is_in_name = |c: char| matches!(c, 'a'..='z' | '0'..='9') || punctuation.contains(c);
-        let can_start = |c: char| c.is_ascii_lowercase() || (c, self) == ('-', Self::StyleProperty);
+        let can_start = |c: char| c.is_ascii_lowercase() || (c, self) == ('-', StyleProperty);
         if !name.starts_with(can_start) || !name.chars().all(is_in_name) {
             return Err(Banned::Misspelled);
         }
-        let reason = match self {
-            Self::Attribute if name.starts_with("on") => Some("it runs code"),
+        let ban = (BANS.iter()).find(|ban| ban.0 == self && crate::css::is_listed(ban.1, name));
+        Err(Banned::Unsafe(match self {
+            Attribute if name.starts_with("on") => "it runs code",
             // No attribute that runs code or holds a URL has a hyphen in its name.
-            Self::AttributePrefix if name.starts_with("on") || !name.contains('-') => {
-                Some("it could match one that runs code; give one with a hyphen, like `data-`")
+            AttributePrefix if name.starts_with("on") || !name.contains('-') => {
+                "it could match one that runs code; give one with a hyphen, like `data-`"
             }
-            Self::StyleProperty if name.starts_with("--") => {
-                Some("the page's own styles may read it")
-            }
-            _ => (bans.iter())
-                .find(|(names, _)| names.split(' ').any(|banned| banned == name))
-                .map(|&(_, reason)| reason),
-        };
-        reason.map_or(Ok(()), |reason| Err(Banned::Unsafe(reason)))
+            StyleProperty if name.starts_with("--") => "the page's own styles may read it",
+            _ => return ban.map_or(Ok(()), |&(_, _, reason)| Err(Banned::Unsafe(reason))),
+        }))
     }
 
     /// The same for an attribute on `tag`.
@@ -98,8 +81,7 @@ impl NameKind {
         match (tag, attribute) {
             // On `mo` it is typography. On a control, it joins that to one of the page's forms.
             ("mo", "form") => Ok(()),
-            (_, "form") => Err(Banned::Unsafe("it steers a form")),
-            _ => Self::Attribute.check(attribute),
+            _ => Attribute.check(attribute),
         }
     }
 }

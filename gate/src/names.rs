@@ -174,9 +174,7 @@ impl Element {
 
 impl Attribute {
     fn new(namespace: &str, name: &str) -> Self {
-        Self {
-            opener: Literal::new(&[" ", namespace, name, "=\""]),
-            kind: Kind::of(name),
-        }
+        let (opener, kind) = (Literal::new(&[" ", namespace, name, "=\""]), Kind::of(name));
+        Self { opener, kind }
     }
 }

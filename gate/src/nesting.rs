@@ -6,6 +6,8 @@
 //!
 //! [parser]: https://html.spec.whatwg.org/multipage/parsing.html#parsing-main-inbody
 
+use Role::{Cell, Column, Frame, Image, Item, Plain, Player, Quotation, Row, Table};
+
 use crate::limits;
 
 // An element hands these on to its children, unless it ends their scope.
@@ -110,10 +112,7 @@ impl Nesting {
     /// Why an element of this `shape` would not stay here, if it would not.
     #[inline(always)]
     pub fn misfit(self, shape: &Shape) -> Option<Misfit> {
-        if self.0 & shape.barred == 0 {
-            return None;
-        }
-        self.explain(shape.barred, shape.sets)
+        (self.0 & shape.barred != 0).then(|| self.explain(shape.barred, shape.sets))?
     }
 
     #[inline(never)]
@@ -150,11 +149,6 @@ impl Nesting {
         self.0 & BARS_TEXT == 0
     }
 
-    /// Whether a `p` is open, which a block would close.
-    pub fn is_in_paragraph(self) -> bool {
-        self.0 & IN_PARAGRAPH != 0
-    }
-
     pub(crate) fn is_in_formula(self) -> bool {
         self.0 & IN_FORMULA != 0
     }
@@ -175,8 +169,7 @@ impl Nesting {
 
     /// How many tables are open.
     pub(crate) fn tables(self) -> usize {
-        (((self.0 & COUNTS) - start(TABLE_DEPTH, END, limits::TABLE_DEPTH_MAX)) / TABLE_DEPTH)
-            as usize
+        ((self.0 & COUNTS) / TABLE_DEPTH - Self::ROOT.0 / TABLE_DEPTH) as usize
     }
 }
 
@@ -238,59 +231,51 @@ impl Shape {
         let is_block = is_in(BLOCKS) || is_in(THIN_BLOCKS);
         let is_void = Self::is_void_name(name);
         let is_html = is_block || is_void || is_in(FORMATTING) || is_in(HTML);
-        // Where it may stand, what else bars it, and what it is.
-        let (parents, barred, sets) = match name {
-            "table" => (CONTENT, 0, SECTIONS | IN_HTML),
-            "caption" => (SECTIONS, 0, CONTENT),
-            "colgroup" => (SECTIONS, 0, COLUMNS),
-            "tbody" | "tfoot" | "thead" => (SECTIONS, 0, ROWS),
-            "col" => (COLUMNS, 0, NOTHING),
-            "tr" => (ROWS, 0, CELLS),
-            "td" | "th" => (CELLS, 0, CONTENT),
-            "select" => (CONTENT, 0, CHOICES),
-            "optgroup" => (CONTENT | CHOICES, 0, OPTIONS),
-            "option" => (CONTENT | CHOICES | OPTIONS, 0, ONLY_TEXT),
-            "p" => (CONTENT, 0, CONTENT | IN_PARAGRAPH | IMPLIED_END),
-            "li" => (CONTENT, IN_ITEM | IN_PAGES_ITEM, CONTENT | IN_ITEM | IMPLIED_END),
-            "dd" | "dt" => (CONTENT, IN_DEFINITION | IN_PAGES_ITEM, CONTENT | IN_DEFINITION | IMPLIED_END),
-            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => (CONTENT, HEADING, CONTENT | HEADING),
-            "a" => (CONTENT, IN_LINK, CONTENT | IN_LINK),
-            "nobr" => (CONTENT, IN_NOBR, CONTENT | IN_NOBR),
+        // Where it may stand, what else bars it, what it is, and what it counts as.
+        let (parents, barred, sets, role) = match name {
+            "table" => (CONTENT, 0, SECTIONS | IN_HTML, Table),
+            "caption" => (SECTIONS, 0, CONTENT, Plain),
+            "colgroup" => (SECTIONS, 0, COLUMNS, Column),
+            "tbody" | "tfoot" | "thead" => (SECTIONS, 0, ROWS, Plain),
+            "col" => (COLUMNS, 0, NOTHING, Column),
+            "tr" => (ROWS, 0, CELLS, Row),
+            "td" | "th" => (CELLS, 0, CONTENT, Cell),
+            "select" => (CONTENT, 0, CHOICES, Plain),
+            "optgroup" => (CONTENT | CHOICES, 0, OPTIONS, Plain),
+            "option" => (CONTENT | CHOICES | OPTIONS, 0, ONLY_TEXT, Plain),
+            "p" => (CONTENT, 0, CONTENT | IN_PARAGRAPH | IMPLIED_END, Plain),
+            "li" => (CONTENT, IN_ITEM | IN_PAGES_ITEM, CONTENT | IN_ITEM | IMPLIED_END, Item),
+            "dd" | "dt" => (CONTENT, IN_DEFINITION | IN_PAGES_ITEM, CONTENT | IN_DEFINITION | IMPLIED_END, Plain),
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => (CONTENT, HEADING, CONTENT | HEADING, Plain),
+            "a" => (CONTENT, IN_LINK, CONTENT | IN_LINK, Plain),
+            "nobr" => (CONTENT, IN_NOBR, CONTENT | IN_NOBR, Plain),
             // The parser does not mind, but one background in another costs the square of its lines.
-            "mark" => (CONTENT, IN_MARK, CONTENT | IN_MARK),
-            "button" => (CONTENT, IN_BUTTON, CONTENT | IN_BUTTON),
-            "ruby" => (CONTENT, 0, CONTENT | IN_RUBY),
-            "rb" => (CONTENT, IMPLIED_END | READINGS, CONTENT | IMPLIED_END),
-            "rtc" => (CONTENT, IMPLIED_END | READINGS, CONTENT | READINGS),
-            "rp" | "rt" => (CONTENT, IMPLIED_END, CONTENT | IMPLIED_END),
-            "math" => (CONTENT, 0, CONTENT | IN_FORMULA),
-            "applet" | "marquee" | "mi" | "mn" | "mo" | "ms" | "mtext" | "object" => (CONTENT, 0, CONTENT | IN_HTML),
+            "mark" => (CONTENT, IN_MARK, CONTENT | IN_MARK, Plain),
+            "button" => (CONTENT, IN_BUTTON, CONTENT | IN_BUTTON, Plain),
+            "ruby" => (CONTENT, 0, CONTENT | IN_RUBY, Plain),
+            "rb" => (CONTENT, IMPLIED_END | READINGS, CONTENT | IMPLIED_END, Plain),
+            "rtc" => (CONTENT, IMPLIED_END | READINGS, CONTENT | READINGS, Plain),
+            "rp" | "rt" => (CONTENT, IMPLIED_END, CONTENT | IMPLIED_END, Plain),
+            "math" => (CONTENT, 0, CONTENT | IN_FORMULA, Plain),
+            "applet" | "marquee" | "mi" | "mn" | "mo" | "ms" | "mtext" | "object" => (CONTENT, 0, CONTENT | IN_HTML, Plain),
             // The parser does not mind where these stand, but their slots could not be counted elsewhere.
-            "mtable" => (CONTENT, 0, MATRIX_ROWS),
-            "mlabeledtr" | "mtr" => (MATRIX_ROWS, 0, MATRIX_CELLS),
-            "mtd" => (MATRIX_CELLS, 0, CONTENT),
-            _ if is_void || name == "iframe" => (CONTENT, 0, NOTHING),
-            _ => (CONTENT, 0, CONTENT),
+            "mtable" => (CONTENT, 0, MATRIX_ROWS, Table),
+            "mlabeledtr" | "mtr" => (MATRIX_ROWS, 0, MATRIX_CELLS, Row),
+            "mtd" => (MATRIX_CELLS, 0, CONTENT, Cell),
+            "q" => (CONTENT, 0, CONTENT, Quotation),
+            "audio" | "video" => (CONTENT, 0, CONTENT, Player),
+            "iframe" => (CONTENT, 0, NOTHING, Frame),
+            "img" => (CONTENT, 0, NOTHING, Image),
+            _ if is_void => (CONTENT, 0, NOTHING, Plain),
+            _ => (CONTENT, 0, CONTENT, Plain),
         };
         let items = IN_ITEM | IN_DEFINITION | IN_PAGES_ITEM;
         let ends = match name {
             "applet" | "marquee" | "object" | "table" => INHERITED,
             "button" => IN_PARAGRAPH | items,
-            "math" => IN_HTML,
-            "mi" | "mn" | "mo" | "ms" | "mtext" => IN_FORMULA,
+            // It has just said which of these two holds inside it.
+            "math" | "mi" | "mn" | "mo" | "ms" | "mtext" => IN_HTML | IN_FORMULA,
             _ => when(is_in(BLOCKS), items),
-        };
-        let role = match name {
-            "table" | "mtable" => Role::Table,
-            "col" | "colgroup" => Role::Column,
-            "tr" | "mlabeledtr" | "mtr" => Role::Row,
-            "td" | "th" | "mtd" => Role::Cell,
-            "img" => Role::Image,
-            "audio" | "video" => Role::Player,
-            "iframe" => Role::Frame,
-            "li" => Role::Item,
-            "q" => Role::Quotation,
-            _ => Role::Plain,
         };
         let adds = match name {
             // A table pays for its section, row and cell, so that those always fit.
@@ -310,7 +295,7 @@ impl Shape {
             keeps: COUNTS | IN_REVERSED_LIST | IN_MARK | INHERITED & !ends,
             sets,
             adds,
-            counted: if role == Role::Item { IN_REVERSED_LIST } else { when(role > Role::Item, CHILDREN) },
+            counted: if role == Item { IN_REVERSED_LIST } else { when(role > Item, CHILDREN) },
             role,
             is_formatting: is_in(FORMATTING),
         }

@@ -24,11 +24,9 @@ pub(crate) fn check_link(url: &str, gate: &Gate) -> Check {
 
 /// For one that loads by itself.
 pub(crate) fn check_load(url: &str, gate: &Gate, terms: &Terms<'_>) -> Check {
-    if is_raster_image(url) {
-        return Ok(());
-    }
-    require(terms.only_loads.is_none_or(|accepts| accepts(url)), Url)?;
-    check_link(url, gate)
+    let is_accepted = || terms.only_loads.is_none_or(|accepts| accepts(url));
+    let may_load = is_raster_image(url) || (is_accepted() && check_link(url, gate).is_ok());
+    require(may_load, Url)
 }
 
 /// For the source of an `iframe`.
@@ -46,13 +44,12 @@ pub(crate) fn check_source_set(set: &str, gate: &Gate, terms: &Terms<'_>) -> Che
     let mut follows_url = false;
     for word in set.split_ascii_whitespace() {
         let unit = word.strip_suffix(',').unwrap_or(word);
-        if follows_url {
+        require(!unit.starts_with(',') && !unit.ends_with(','), Spelling)?;
+        if std::mem::replace(&mut follows_url, unit.len() == word.len()) {
             require(unit.bytes().all(is_in_size), Spelling)?;
         } else {
-            require(!unit.starts_with(',') && !unit.ends_with(','), Spelling)?;
             check_load(unit, gate, terms)?;
         }
-        follows_url = unit.len() == word.len();
     }
     Ok(())
 }

@@ -124,7 +124,9 @@ fn only_white_space_stands_between_the_parts_of_a_table_or_in_a_frame() {
             misfit.is_none()
         );
         outline.close(outside[0]);
-        assert!(outline.nesting().takes_text() && !outline.nesting().is_in_paragraph());
+        assert!(
+            outline.nesting().takes_text() && outline.nesting().misfit(&Shape::of("div")).is_none()
+        );
     }
 }
 

@@ -1,6 +1,8 @@
 //! The one spelling that the reader takes and the writer gives.
 
-use fumehood_gate::{Gate, PageTag, Rejection, Terms, Writer, escape_value, unescape};
+use fumehood_gate::{
+    Gate, Misfit, PageTag, Rejection, Shape, Terms, Writer, escape_value, unescape,
+};
 
 use crate::support::{GATE, mail_box, verify, write};
 
@@ -98,7 +100,10 @@ fn the_writer_spells_and_closes_every_tag() {
         (writer.depth(), writer.markup()),
         (2, "<p class=\"a&quot;b\"><br><b>c")
     );
-    assert!(writer.nesting().is_in_paragraph());
+    assert_eq!(
+        writer.nesting().misfit(&Shape::of("div")),
+        Some(Misfit::Closes)
+    );
     assert_eq!(
         writer.finish().unwrap().as_str(),
         "<p class=\"a&quot;b\"><br><b>c</b></p>"

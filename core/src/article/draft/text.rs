@@ -3,12 +3,15 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use fumehood_gate::Misfit;
+
 use super::{After, Draft, Event};
 use crate::article::blanks::Blanks;
 use crate::article::store::Span;
 use crate::article::url_signs::OVERHANG;
 use crate::article::words::{is_blank, is_space, starts_with_word};
 use crate::html::search::{NotSpace, find};
+use crate::html::tag;
 use crate::large_vec::LargeVec;
 
 impl Draft<'_> {
@@ -82,7 +85,9 @@ impl Draft<'_> {
     }
 
     pub(in crate::article) fn is_in_sentence(&self) -> bool {
-        self.open.nesting().is_in_paragraph() && !self.is_at_line_start()
+        // In a paragraph, a block would close something.
+        let misfit = self.open.nesting().misfit(tag::div.shape());
+        misfit == Some(Misfit::Closes) && !self.is_at_line_start()
     }
 
     /// Writes blanks after which the line has still not begun.
