@@ -6,6 +6,8 @@
 //! A reference may find an element of another body on the page. So every element with an id is small
 //! and refers to nothing, and then no reference can stand for much.
 
+pub mod formula;
+
 use crate::Rejection::{Limit, Name, Prefix, Spelling, Style, Url};
 use crate::css::{self, is_listed};
 use crate::limits::{DEPTH_MAX, SHAPES_PER_REFERENCE, SPACING_MAX, TARGET_BYTES_MAX};
@@ -45,9 +47,10 @@ pub fn is_length(value: &str) -> bool {
     is_whole && number.parse::<f32>().is_ok() && is_listed(" px pt em ex cm mm in", unit)
 }
 
-/// For a figure inside `depth` elements.
+/// For a figure or a [formula] inside `depth` elements.
 pub(crate) fn check(markup: &str, depth: usize, body: &mut Body<'_>) -> Check {
-    require(markup.starts_with("<svg height=\""), Spelling)?;
+    // A formula's classes have no prefix, which those in a mail box need.
+    let frame = formula::frame(markup).filter(|_| body.census.is_none());
     // The name of each open element, and the place by which it has to close.
     let mut open = Vec::new();
     for at in memchr::memchr_iter(b'<', markup.as_bytes()) {
@@ -60,7 +63,13 @@ pub(crate) fn check(markup: &str, depth: usize, body: &mut Body<'_>) -> Check {
             require(closed == parent, Spelling).map(|()| open.pop())?;
             continue;
         }
-        require(is_listed(ELEMENTS, name), Name)?;
+        let is_in_html = matches!(parent, "" | "rp" | "span");
+        match frame.as_ref().and_then(|frame| frame.get(open.len())) {
+            Some(fixed) => require(fixed.contains(&tag), Name).map(|()| rest = "")?,
+            None if !is_in_html => require(is_listed(ELEMENTS, name), Name)?,
+            None if (parent, name) == ("span", "span") => {}
+            None => require(tag.starts_with("svg height=\""), Spelling)?,
+        }
         spend(&mut body.outline.spare_shapes, 1)?;
         if let Some(census) = &mut body.census {
             census.count_element(css::counter(name), depth + open.len());
@@ -72,27 +81,30 @@ pub(crate) fn check(markup: &str, depth: usize, body: &mut Body<'_>) -> Check {
         while let Some(next) = rest.strip_prefix(' ') {
             let (attribute, value) = next.split_once("=\"").ok_or(Spelling)?;
             let (value, after) = value.split_once('"').ok_or(Spelling)?;
-            match attribute {
-                "aria-label" | "role" => {}
-                _ if at == 0 => check_outermost(attribute, value, body)?,
-                "href" if name == "image" => require(crate::is_raster_image(value), Url)?,
+            match (name, attribute) {
+                (_, "aria-label" | "role") | ("span", "class") => {}
+                ("span", "style") => formula::check_style(value, body)?,
+                ("span", _) => return Err(Name),
+                _ if is_in_html => check_outermost(attribute, value, body)?,
+                ("image", "href") => require(crate::is_raster_image(value), Url)?,
                 _ => check_inner(attribute, value, end == usize::MAX, body)?,
             }
             rest = after;
         }
         require(rest.is_empty(), Spelling)?;
     }
-    require(open.is_empty() && markup.ends_with("</svg>"), Spelling)
+    require(open.is_empty() && markup.ends_with('>'), Spelling)
 }
 
 /// The outermost element clips all the rest, and nothing here moves it or makes it grow.
 fn check_outermost(name: &str, value: &str, body: &mut Body<'_>) -> Check {
-    let shift = value.strip_prefix("vertical-align:").unwrap_or_default();
-    let is_near = is_length(shift.trim_start_matches('-')) && css::pixels(shift) <= SPACING_MAX;
+    let (property, length) = value.split_once(':').unwrap_or_default();
+    let is_short = is_length(length.trim_start_matches('-')) && css::pixels(length) <= SPACING_MAX;
     match name {
         "height" if !is_length(value) => Err(Spelling),
         "height" | "width" => body.check(Role::Image, Kind::of(name), value),
-        "style" => require(is_near || [FITTED, OWN_LINE].contains(&value), Style),
+        "style" if is_listed("vertical-align width", property) => require(is_short, Style),
+        "style" => require([FITTED, OWN_LINE].contains(&value), Style),
         _ => require(matches!(name, "preserveAspectRatio" | "viewBox"), Name),
     }
 }

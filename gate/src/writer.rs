@@ -82,7 +82,7 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Writes a whole figure in [SVG](svg), which can stand wherever an image can.
+    /// Writes a whole figure in [SVG](svg) or a [formula](svg::formula), which can stand wherever an image can.
     pub fn figure(&mut self, markup: &str) -> Check {
         let outside = self.body.outline.open(&Shape::of("img"))?;
         let checked = svg::check(markup, self.open.len(), &mut self.body);

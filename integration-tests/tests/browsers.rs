@@ -97,6 +97,7 @@ fn bodies() -> Vec<String> {
     let generators = [
         generated::article,
         generated::figure,
+        generated::katex,
         generated::mail,
         generated::misnesting,
         generated::soup,

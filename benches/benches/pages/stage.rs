@@ -1,7 +1,9 @@
 //! Cleans a body, shows it in each browser, and judges what that cost.
 
+use std::process::Command;
+use std::sync::LazyLock;
 use std::time::Duration;
-use std::{fmt, thread};
+use std::{fmt, fs, thread};
 
 use fumehood_core::{Policy, Refusal, Sanitizer};
 use fumehood_fixtures::browser::{Brand, Browser, Showing};
@@ -22,6 +24,19 @@ pub(crate) fn sanitizer(preset: &str) -> Sanitizer {
         "mail" => Policy::mail(),
         _ => panic!("there is no preset {preset}"),
     })
+}
+
+fn install_katex_sheet() -> String {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../integration-tests/katex");
+    let status = Command::new("npm")
+        .args(["ci", "--silent"])
+        .current_dir(folder)
+        .status();
+    assert!(
+        status.is_ok_and(|own| own.success()),
+        "npm has to install KaTeX"
+    );
+    fs::read_to_string(format!("{folder}/node_modules/katex/dist/katex.css")).unwrap()
 }
 
 pub(crate) struct Stage {
@@ -54,7 +69,16 @@ impl Stage {
             preset: preset.to_owned(),
             body_bytes: body.len(),
             allowance: self.allowance,
-            shown: cleaned.map(|html| (html.as_str().len(), self.show(html.as_str()))),
+            shown: cleaned.map(|html| (html.as_str().len(), self.show_with_sheet(html.as_str()))),
+        }
+    }
+
+    fn show_with_sheet(&mut self, markup: &str) -> Vec<(Brand, Showing)> {
+        static KATEX_SHEET: LazyLock<String> = LazyLock::new(install_katex_sheet);
+        if markup.contains("class=\"katex") {
+            self.show(&format!("<style>{}</style>{markup}", *KATEX_SHEET))
+        } else {
+            self.show(markup)
         }
     }
 

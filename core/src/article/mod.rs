@@ -18,6 +18,7 @@
 //! | [`lazy`], [`placeholder`] | The real sources of images and players |
 //! | [`pairs`], [`trackers`] | The images in `noscript` |
 //! | [`watch`], [`clutter`] | Elements whose fate depends on what they turn out to hold |
+//! | [`katex`] | The layout of a formula from KaTeX |
 //! | [`page`] | What a whole page says about its content |
 //! | [`url_signs`], [`blanks`] | Whether text may hold an address, or too much blank space |
 //! | [`mod@tag`], [`words`] | Start tags, and the words in their attributes |
@@ -29,6 +30,7 @@ mod draft;
 mod emphasis;
 mod hidden;
 mod inline_style;
+mod katex;
 mod lazy;
 mod open_elements;
 mod page;

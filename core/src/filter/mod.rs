@@ -8,6 +8,7 @@
 
 mod attributes;
 mod elements;
+mod katex;
 mod mender;
 mod output;
 mod stored;

@@ -3,7 +3,9 @@
 use fumehood_gate::{Attributes, Element, Gate, Misfit, Nesting, Rejection, Verified, Writer};
 
 use crate::html::{Attribute, tag};
-use crate::policy::{AttributeRule, Check, ElementRule, FIGURE_ATTRIBUTE, KeptAttribute};
+use crate::policy::{
+    AttributeRule, Check, ElementRule, FIGURE_ATTRIBUTE, KATEX_ELEMENT, KeptAttribute,
+};
 
 /// The attributes of one start tag, as the policy has left them.
 #[derive(Clone, Copy)]
@@ -82,6 +84,9 @@ impl<'a> Gated<'a> {
     /// For the `svg` that stands in for a figure. Any other has no content that could stay.
     #[cold]
     fn open_figure(&mut self, rule: &ElementRule, attributes: Given<'_>) -> Result<(), Rejection> {
+        if &*rule.name == KATEX_ELEMENT {
+            return self.open_katex(attributes);
+        }
         let (tag::svg, Given::Checked(kept)) = (rule.known_name, attributes) else {
             return Err(Rejection::Name);
         };

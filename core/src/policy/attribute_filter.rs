@@ -174,7 +174,7 @@ impl<'a> AttributeFilter<'a> {
             .lists
             .attribute_hook
             .as_ref()
-            .filter(|_| is_authors && self.is_last && element.known_name != tag::svg)
+            .filter(|_| is_authors && self.is_last && element.admitted.is_some())
         {
             meter.check_clock()?;
             if check == Check::Id

@@ -5,7 +5,7 @@ use fumehood_gate::css::MATCHES_ATTRIBUTE;
 use fumehood_gate::{Gate, NameKind};
 
 use super::lists::Lists;
-use super::{ElementRule, PolicyOption};
+use super::{ElementRule, KATEX_ELEMENT, PolicyOption};
 
 impl Lists {
     /// For all that the filter may write.
@@ -15,7 +15,7 @@ impl Lists {
             .options
             .has(PolicyOption::StyledBox)
             .then_some(MATCHES_ATTRIBUTE);
-        for tag in self.kept_tags() {
+        for tag in self.kept_tags().filter(|tag| *tag != KATEX_ELEMENT) {
             let forced = self.forced_of(tag).map(|(name, _)| name);
             let rel = self.link_rel.as_ref().filter(|_| tag == "a").map(|_| "rel");
             let names = self.attributes_of(tag).into_keys();
@@ -50,6 +50,7 @@ impl Lists {
         let mut gate = self.gate_without_elements();
         let may_stay = |rule: &ElementRule| {
             rule.is_ordinary
+                && &*rule.name != KATEX_ELEMENT
                 && rule.forced.is_empty()
                 && !(rule.has_changes && rule.link_rel.is_some())
         };

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fumehood_gate::SCOPE_ATTRIBUTE;
 use url::Url;
 
+use super::KATEX_ELEMENT;
 use super::PolicyOption;
 use super::hook::{AttributeHook, LinkHook, UrlHook};
 use super::options::Options;
@@ -117,12 +118,24 @@ impl Lists {
         match tag {
             "iframe" => self.allows_any_frame || !self.frame_hosts.is_empty(),
             "svg" => self.options.has(PolicyOption::InlineSvg),
+            KATEX_ELEMENT => self.keeps_katex(),
             _ => self.tags.contains(tag),
         }
     }
 
+    /// Whether a formula from KaTeX keeps its layout. The repairs read that, and it counts as a figure.
+    pub(crate) fn keeps_katex(&self) -> bool {
+        self.options.has(PolicyOption::InlineSvg)
+            && self.options.has_repairs()
+            && !self.options.has(PolicyOption::StyledBox)
+            && self.typing().is_none()
+            && ["math", "mtext", "span"].iter().all(|tag| self.keeps(tag))
+    }
+
     pub(super) fn kept_tags(&self) -> impl Iterator<Item = &str> {
-        let others = ["iframe", "svg"].into_iter().filter(|tag| self.keeps(tag));
+        let others = ["iframe", "svg", KATEX_ELEMENT]
+            .into_iter()
+            .filter(|tag| self.keeps(tag));
         self.tags.iter().map(String::as_str).chain(others)
     }
 
@@ -165,6 +178,10 @@ impl Lists {
         let mut grants = BTreeMap::new();
         if tag == "svg" {
             return [(super::FIGURE_ATTRIBUTE, &Grant::Whole)].into();
+        } else if tag == KATEX_ELEMENT {
+            return ["class", super::FIGURE_ATTRIBUTE]
+                .map(|name| (name, &Grant::Whole))
+                .into();
         }
         if self.options.has(PolicyOption::TextAlign) {
             grants.insert("style", &Grant::Narrowed);

@@ -65,6 +65,8 @@ pub(crate) const QUOTE_ATTRIBUTE: &str = "data-fumehood-quote";
 pub(crate) const LEADS_TO_ATTRIBUTE: &str = "data-fumehood-leads-to";
 /// On the `svg` that stands in for a figure until the gate gets it, the figure's markup.
 pub(crate) const FIGURE_ATTRIBUTE: &str = "fumehood-figure";
+/// Stands in for the spans around a formula from KaTeX, with the formula's layout in that attribute.
+pub(crate) const KATEX_ELEMENT: &str = "fumehood-katex";
 
 /// Which elements, attributes and URLs stay in the output. Cheap to clone.
 ///

@@ -70,17 +70,30 @@ impl<'i> Node<'i> {
 }
 
 impl<'i> Document<'i> {
-    pub(super) fn read(input: &'i str, meter: &'i Meter<'i>) -> Result<Self, Stop> {
+    /// The repairs read the signs in KaTeX's formulas, if the policy `keeps_katex`.
+    pub(super) fn read(
+        input: &'i str,
+        keeps_katex: bool,
+        meter: &'i Meter<'i>,
+    ) -> Result<Self, Stop> {
         let mut reader = Reader {
             input,
             scanner: Scanner::new(input, meter),
             meter,
             document: Self::default(),
         };
-        let mut has_own_line = false;
+        let (mut has_own_line, mut katex_spans) = (false, 0_usize);
         while let Some((start, opening)) = reader.next_tag()? {
             match opening {
-                Tag::Start(name, false) if name.is_named("svg") => {
+                Tag::Start(name, _)
+                    if keeps_katex
+                        && name.is_named("span")
+                        && (katex_spans > 0 || reader.is_at_katex()) =>
+                {
+                    katex_spans += 1;
+                }
+                Tag::End(name) if katex_spans > 0 && name.is_named("span") => katex_spans -= 1,
+                Tag::Start(name, false) if katex_spans == 0 && name.is_named("svg") => {
                     reader.figure(start, has_own_line)?;
                 }
                 Tag::Start(name, _) => {
@@ -144,6 +157,10 @@ impl<'i> Reader<'i> {
             return Ok(tag.map(|tag| (start, tag)));
         }
         Ok(None)
+    }
+
+    fn is_at_katex(&self) -> bool {
+        (self.scanner.attribute("class")).is_some_and(|class| class.text == "katex-html")
     }
 
     /// Reads through the end tag of `name`, and returns the pieces of text up to there.

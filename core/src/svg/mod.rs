@@ -36,7 +36,7 @@ pub(crate) fn stand_in_for_figures<'i>(
     if !may_have_svg(input.as_bytes()) {
         return Ok((input.into(), false));
     }
-    let document = Document::read(input, meter)?;
+    let document = Document::read(input, settings.lists.keeps_katex(), meter)?;
     let mut figures = Figures::new(&document, settings, meter);
     let (mut source, mut written) = (String::new(), 0);
     for root in &document.roots {

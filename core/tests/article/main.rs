@@ -15,6 +15,7 @@ mod forums;
 mod hidden;
 mod hook;
 mod images;
+mod katex;
 mod links;
 mod noscript;
 mod options;

@@ -2,6 +2,7 @@
 
 use fumehood_gate::Rejection::{Limit, Name, Nesting, Prefix, Spelling, Style, Url};
 use fumehood_gate::limits::{DEPTH_MAX, SHAPES_MAX, SHAPES_PER_REFERENCE, TARGET_BYTES_MAX};
+use fumehood_gate::svg::formula::{BLOCK, BOX, PART, RIGHT, ROOT};
 use fumehood_gate::{Check, Misfit, Terms, Writer};
 
 use crate::support::{GATE, nested, write};
@@ -208,4 +209,49 @@ fn a_frame_from_any_host_has_no_origin() {
             .contains(r#" sandbox="allow-scripts allow-popups "#),
         "{html:?}"
     );
+}
+
+fn formula([root, part, own_box]: [&str; 3], content: &str) -> Check {
+    whole(&format!(
+        "<{root}><{part}><{own_box}>{content}</span></rp></span>"
+    ))
+}
+
+#[test]
+fn a_formula_has_a_fixed_frame_that_clips() {
+    let unclipped = BOX.replace("clip-path", "color");
+    for (frame, expected) in [
+        ([ROOT, PART, BOX], Ok(())),
+        ([BLOCK, PART, RIGHT], Ok(())),
+        ([ROOT, PART, RIGHT], Err(Name)),
+        ([ROOT, PART, &unclipped], Err(Name)),
+        ([ROOT, PART, "span"], Err(Name)),
+        ([ROOT, PART, PART], Err(Name)),
+        ([ROOT, r#"rp class="overlay""#, BOX], Err(Name)),
+        (["span", PART, BOX], Err(Spelling)),
+    ] {
+        assert_eq!(formula(frame, "x"), expected, "{frame:?}");
+    }
+}
+
+#[test]
+fn a_formula_holds_only_spans_with_offsets_and_figures() {
+    let styled = |style| format!(r#"<span style="{style}"></span>"#);
+    for (content, expected) in [
+        (styled("top:-3em;color:#f00;position:relative"), Ok(())),
+        (styled("position:fixed"), Err(Style)),
+        (styled("z-index:9"), Err(Style)),
+        (styled("color:url(a)"), Err(Style)),
+        (styled("top:var(--a)"), Err(Style)),
+        (styled("top:-1e9px"), Err(Limit)),
+        (r#"<span onclick="a"></span>"#.into(), Err(Name)),
+        (r#"<svg height="1" style="width:1em"></svg>"#.into(), Ok(())),
+        (r#"<svg height="1"><span></span></svg>"#.into(), Err(Name)),
+        ("<path></path>".into(), Err(Spelling)),
+        ("<rp></rp>".into(), Err(Spelling)),
+        ("<p></p>".into(), Err(Spelling)),
+    ] {
+        let frame = [ROOT, PART, BOX];
+        assert_eq!(formula(frame, &content), expected, "{content}");
+    }
 }

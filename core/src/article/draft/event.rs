@@ -32,6 +32,11 @@ impl Element {
         Name::from_index(self.name.into())
     }
 
+    /// Takes the name and the attributes of `other`, which a parser has to treat alike.
+    pub(in crate::article) fn turn_into(&mut self, other: Self) {
+        (self.name, self.attributes) = (other.name, other.attributes);
+    }
+
     /// Where it closes, if it opens at `index`.
     pub(in crate::article) fn end(self, index: usize) -> usize {
         index + self.extent as usize
@@ -46,4 +51,7 @@ pub(in crate::article) enum Ending {
     WordBreak,
     /// That of the element that opened at this place in the draft.
     Tag(u32),
+    /// That of the span around a formula from KaTeX, or of an element in that formula's layout.
+    Katex,
+    InLayout,
 }

@@ -11,6 +11,7 @@
 //! | [`emphasis`], [`white_space`] | Meaning that only a style carries |
 //! | [`media`], [`escaped`] | Images and players, with their real sources |
 //! | [`embeds`], [`scripted`] | Frames, and elements that need a script to show anything |
+//! | [`katex`] | Formulas from KaTeX |
 //! | [`watching`] | Elements whose fate depends on what they turn out to hold |
 //! | [`whole_page`] | `base`, `html` and `body` |
 
@@ -19,6 +20,7 @@ mod embeds;
 mod emphasis;
 mod escaped;
 mod finish;
+mod katex;
 mod media;
 mod routine;
 mod scope;
@@ -73,6 +75,7 @@ pub(crate) struct Repairer<'p> {
     /// Whether the outermost open `object` has had its link.
     is_object_linked: bool,
     has_formula: bool,
+    formulas: katex::Formulas,
     copies: Copies,
     revealable: Revealable,
     /// Whether the input has a tag of HTML, as `List<T>` does not.
@@ -129,6 +132,7 @@ impl<'p> Repairer<'p> {
             status: Ok(()),
             is_object_linked: false,
             has_formula: false,
+            formulas: katex::Formulas::default(),
             copies: Copies::default(),
             revealable: Revealable::default(),
             has_markup: false,
@@ -203,6 +207,8 @@ impl<'p> Repairer<'p> {
             Ending::Nothing => {}
             Ending::WordBreak => self.draft.part_words(),
             Ending::Tag(index) => self.draft.close(index as usize),
+            Ending::Katex => self.end_katex(),
+            Ending::InLayout => self.with_layout(|layout, _| layout.close()),
         }
     }
 

@@ -71,15 +71,16 @@ impl<'p> Repairer<'p> {
     #[inline(always)]
     fn is_routine_attribute(&self, element: &StartTag<'_>, attribute: &Attribute<'_>) -> bool {
         if attribute.name.is_named("class") {
-            !self.has_formula && (is_token(element) || self.has_routine_class(element))
+            !self.has_formula && (is_token(element) || self.has_routine_class(element, attribute))
         } else {
             !is_read(attribute.name)
         }
     }
 
     #[inline(never)]
-    fn has_routine_class(&self, element: &StartTag<'_>) -> bool {
-        suspect(element, &InlineStyle::NONE, self.scope.in_code, &self.draft).is_none()
+    fn has_routine_class(&self, element: &StartTag<'_>, class: &Attribute<'_>) -> bool {
+        !class.text.starts_with("katex")
+            && suspect(element, &InlineStyle::NONE, self.scope.in_code, &self.draft).is_none()
     }
 
     /// What the long way comes down to for such an element.

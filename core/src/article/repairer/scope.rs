@@ -33,6 +33,8 @@ pub(super) enum Region {
     Formula,
     /// In `mi` and its kin, where the parser would take a child for HTML. Only text stays.
     FormulaToken,
+    /// In the spans in which KaTeX lays out a formula.
+    Layout,
     /// In a script that holds a formula's source. Only that stays.
     Tex,
     /// In a `style` element, where the body goes into a box.

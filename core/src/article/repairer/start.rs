@@ -9,7 +9,7 @@ use crate::article::watch::Question;
 use crate::article::words::has_value;
 use crate::budget::Stop;
 use crate::html::{Namespace, tag as name};
-use crate::policy::{Content, FIGURE_ATTRIBUTE, PolicyOption, Treatment};
+use crate::policy::{Content, FIGURE_ATTRIBUTE, KATEX_ELEMENT, PolicyOption, Treatment};
 
 /// Looking for the words that give away a placeholder or clutter.
 const WORK_PER_ATTRIBUTE_BYTE: usize = 8;
@@ -25,6 +25,13 @@ impl<'p> Repairer<'p> {
             let bytes = tag.attributes.iter().map(|attribute| attribute.text.len());
             self.meter
                 .work_per_byte(WORK_PER_ATTRIBUTE_BYTE, bytes.sum())?;
+        }
+        if self.formulas.is_open() {
+            if self.scope.region == Region::Layout {
+                return self.start_in_layout(tag);
+            } else if self.starts_layout(tag) {
+                return Ok(Ending::Nothing);
+            }
         }
         if tag.name == name::script {
             return Ok(self.script(tag));
@@ -160,7 +167,16 @@ impl<'p> Repairer<'p> {
                 self.scope.lacks_table = !element.is_allowed();
                 self.has_table = true;
             }
+            name::span => {
+                if let Some(ending) = self.katex_span(tag)? {
+                    return Ok(ending);
+                }
+            }
             other if CELLS.contains(other) => self.pairs.separate(),
+            // Only the repairs may write this.
+            other if other.known_text().is_none() && &*element.name == KATEX_ELEMENT => {
+                return Ok(Ending::Nothing);
+            }
             other if other.known_text().is_none() && !element.is_allowed() => {
                 if let Some(ending) = self.custom_element(tag, style)? {
                     return Ok(ending);

@@ -9,6 +9,7 @@ impl Repairer<'_> {
     pub(super) fn text_with_care(&mut self, escaped: &str) {
         match (self.scope.region, self.scope.own_text) {
             (Region::Nowhere, _) => {}
+            (Region::Layout, _) => self.with_layout(|own, spent| own.add_text(escaped, spent)),
             (Region::Hidden, _) => self.page.note_hidden_text(escaped),
             (_, OwnText::Shown) => self.show(escaped),
             (_, OwnText::Held) => self.held_text.push_str(escaped),
