@@ -16,11 +16,11 @@ use crate::rejection::{Check, require, spend};
 use crate::values::{Body, Kind};
 
 /// The elements of a figure.
-pub const ELEMENTS: &str = "svg circle clipPath defs ellipse g image line linearGradient path polygon \
-    polyline radialGradient rect stop text tspan use";
+pub const ELEMENTS: &str = "svg circle clipPath defs ellipse g image line linearGradient path pattern \
+    polygon polyline radialGradient rect stop text tspan use";
 /// The attributes that give them their shape and place.
 pub const GEOMETRY: &str = "clipPathUnits cx cy d dx dy fx fy gradientTransform gradientUnits height \
-    offset points preserveAspectRatio r rx ry spreadMethod transform viewBox width x x1 x2 y y1 y2";
+    offset patternUnits points preserveAspectRatio r rx ry spreadMethod transform viewBox width x x1 x2 y y1 y2";
 /// The attributes that a style can set too.
 pub const PRESENTATION: &str = "clip-path clip-rule color dominant-baseline fill fill-opacity fill-rule \
     font-family font-size font-style font-weight opacity overflow paint-order stop-color stop-opacity stroke \

@@ -14,15 +14,9 @@ from bleach_trees import tree
 import fumehood
 import fumehood.bleach as bleach
 
-TWENTY_TAGS = "a b blockquote br code em h1 h2 h3 hr i img li ol p pre span strong u ul"
 SETTINGS = {
-    "defaults": {},
-    "twenty tags": {
-        "tags": TWENTY_TAGS.split(),
-        "attributes": {"a": ["href", "title"], "img": ["alt", "src"]},
-        "strip": True,
-    },
-    "no tags": {"tags": []},
+    # The benchmark has these too.
+    **json.loads(Path(__file__).with_name("bleach_settings.json").read_bytes()),
     "no tags, stripped": {"tags": [], "strip": True},
 }
 
@@ -128,6 +122,8 @@ def test_data_frames_and_svg_are_allowed_as_far_as_is_safe():
     for host in ("a.example", "b.example"):
         html = cleaner.clean(f"<iframe src=https://{host}/></iframe>")
         assert ("<iframe" in html, "allow-same-origin" in html) == (True, host == "a.example")
+    insecure = "<iframe src=http://a.example/></iframe>"
+    assert cleaner.clean(insecure) == insecure.replace("<", "&lt;").replace(">", "&gt;")
     figure = cleaner.clean("<svg width=9 height=9 onload=steal()><path/></svg>")
     assert figure == '<svg height="9" width="9"><path></path></svg>'
 

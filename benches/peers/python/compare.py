@@ -34,16 +34,9 @@ THREAD_ROUNDS = 51
 LIST_ROUNDS = 31
 LIST_REPEATS = 5
 COMMENT_ROUNDS = 51
-TWENTY_TAGS = "a b blockquote br code em h1 h2 h3 hr i img li ol p pre span strong u ul"
-BLEACH_SETTINGS = {
-    "Bleach's defaults": {},
-    "20 tags, stripped": {
-        "tags": TWENTY_TAGS.split(),
-        "attributes": {"a": ["href", "title"], "img": ["alt", "src"]},
-        "strip": True,
-    },
-    "no tags": {"tags": []},
-}
+BLEACH_SETTINGS = json.loads(
+    (Path(__file__).parents[3] / "python/tests/bleach_settings.json").read_bytes()
+)
 COMMENTS = {
     "a word": "Thanks!",
     "a comment": '<p>That <em>fixed</em> it! See <a href="https://example.org/faq">this</a>.</p>',

@@ -91,7 +91,7 @@ impl<'a> Gated<'a> {
             return Err(Rejection::Name);
         };
         let figure = kept.iter().find(|own| own.name == FIGURE_ATTRIBUTE);
-        // A stranger can type a stand-in too, so a figure that is turned down is no sign of a bug.
+        // A figure that is turned down costs the body nothing else.
         match figure.map(|figure| self.writer.figure(&figure.value)) {
             Some(written @ (Ok(()) | Err(Rejection::Nesting(_) | Rejection::Limit))) => written,
             _ => Err(Rejection::Nesting(Misfit::Stray)),

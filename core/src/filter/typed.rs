@@ -36,7 +36,15 @@ pub(crate) fn escape_tags(
                 } else {
                     "src"
                 };
-                awaited = start.attribute(content).map(|_| own);
+                // A frame has to be `https`, and one that is not would vanish.
+                let is_plain_http = |own: &str| {
+                    own.get(..5)
+                        .is_some_and(|it| it.eq_ignore_ascii_case("http:"))
+                };
+                let content = start
+                    .attribute(content)
+                    .filter(|own| !is_plain_http(own.text));
+                awaited = content.map(|_| own);
                 awaited.is_some()
             }
             (own @ (tag::iframe | tag::svg), None) => awaited.take() == Some(own),

@@ -54,7 +54,7 @@ pub(crate) use foreign_names::SVG_NAMES;
 pub use hook::{
     AttributeVerdict, FoundAttribute, FoundLink, FoundUrl, LinkVerdict, UrlRole, UrlVerdict,
 };
-use lists::Lists;
+pub(crate) use lists::Lists;
 pub use options::PolicyOption;
 pub(crate) use rules::{Rules, Settings};
 pub(crate) use urls::srcset;

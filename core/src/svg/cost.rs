@@ -1,11 +1,13 @@
 //! What figures may cost a browser to paint, in nanoseconds. The weights are those of the costliest shapes that
 //! the `pages` benchmark has, painted with no graphics card.
 
+use std::ops::RangeInclusive;
+
 use fumehood_gate::limits::TARGET_BYTES_MAX;
 
 use super::document::Node;
 use super::geometry::{length, numbers, outline, transform};
-use super::pen::Pen;
+use super::pen::{EDGES_PER_GLYPH, Pen};
 
 /// For all figures of a body.
 pub(super) const PAINT_MAX: f32 = 2e9;
@@ -28,7 +30,9 @@ const PER_PIXEL_OF_LAYER: f32 = 5.0;
 const PER_PIXEL_OF_EDGE: f32 = 80.0;
 /// For each two edges of one path that go right across the figure.
 const PER_CROSSING: f32 = 6.0;
-const EDGES_PER_GLYPH: f32 = 12.0;
+const PER_TILE: f32 = 1_000_000.0;
+/// In pixels. matplotlib's hatching has 96.
+const TILE_SIDES: RangeInclusive<f32> = 4.0..=400.0;
 const EDGES_PER_DASH: f32 = 6.0;
 
 /// The prices at one place in a figure.
@@ -64,12 +68,11 @@ impl Prices {
 
     /// The same for `node` and what is inside it.
     pub(super) fn inside(mut self, node: &Node<'_>) -> Self {
-        self.pen = self.pen.inside(node);
+        let steps = node.get("transform").and_then(transform);
+        let enlargement = steps.map_or(1.0, |(_, scale)| scale);
+        self.pen = self.pen.inside(node, enlargement);
         if node.parent.is_some() {
-            self.scale *= node
-                .get("transform")
-                .and_then(transform)
-                .map_or(1.0, |(_, scale)| scale);
+            self.scale *= enlargement;
             if node.get("viewBox").or(node.get("clipPathUnits")).is_some() || self.scale.is_nan() {
                 self.scale = f32::INFINITY;
             }
@@ -87,10 +90,8 @@ impl Prices {
     /// `gradients` is how many of its fill and its stroke are one.
     pub(super) fn element(self, node: &Node<'_>, gradients: usize) -> f32 {
         let per_pixel = PER_PIXEL + PER_PIXEL_OF_LAYER * gradients as f32;
-        let is_drawn = !matches!(
-            node.name,
-            "a" | "g" | "image" | "svg" | "switch" | "symbol" | "use"
-        );
+        let (outline, count) = outline(node);
+        let has_stroke = !node.is_container() && node.name != "image";
         let (own, area) = match node.name {
             "" => {
                 let size = self.pixels(self.font + self.stroke * self.miter);
@@ -113,10 +114,10 @@ impl Prices {
             }
             "image" | "svg" | "symbol" => (PER_PIXEL_OF_LAYER * self.area, self.area),
             _ => {
-                let ((length, count), corner) = (outline(node), self.stroke * self.miter);
-                let area = self.pixels(length + 2.0 * corner).powi(2).min(self.area);
+                let corner = self.stroke * self.miter;
+                let area = self.pixels(outline + 2.0 * corner).powi(2).min(self.area);
                 let edges = self
-                    .pixels(length + count as f32 * corner)
+                    .pixels(outline + count as f32 * corner)
                     .min(count as f32 * self.side);
                 (per_pixel * area + self.edges(edges + count as f32), area)
             }
@@ -124,7 +125,11 @@ impl Prices {
         let is_translucent = node.get("opacity").is_some_and(|opacity| opacity != "1");
         PER_ELEMENT
             + own
-            + if is_drawn { self.pen.cost(node) } else { 0.0 }
+            + if has_stroke {
+                self.pen.cost(node, outline)
+            } else {
+                0.0
+            }
             + if is_translucent {
                 PER_PIXEL_OF_LAYER * area
             } else {
@@ -149,6 +154,21 @@ impl Prices {
                 })
                 .sum(),
         }
+    }
+
+    /// For one use of a `pattern` with these `parts`, which a browser paints anew. `None` if it is too large.
+    pub(super) fn tile(self, pattern: &Node<'_>, parts: &[&Node<'_>]) -> Option<f32> {
+        let view = [
+            length(pattern.get("width")?),
+            length(pattern.get("height")?),
+        ];
+        let size = view.map(|side| self.pixels(side));
+        size.iter()
+            .all(|side| TILE_SIDES.contains(side))
+            .then_some(())?;
+        let tile = Self::new(size, self.scale, view).inside(pattern);
+        let parts = parts.iter().map(|part| tile.inside(part).element(part, 0));
+        Some(PER_TILE + PER_PIXEL_OF_LAYER * tile.area + parts.sum::<f32>())
     }
 
     /// For a reference, whatever it turns out to stand for.

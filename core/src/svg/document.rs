@@ -9,14 +9,15 @@ use super::sheet::Sheet;
 use super::styles::{listed, set_style};
 use crate::budget::{Meter, Stop};
 use crate::hashing::HashMap;
-use crate::html::{Name, Opening, RawName, Scanner, TextKind, decode, tag};
+use crate::html::{Name, Opening, RawName, Scanner, TextKind, Typing, decode, tag};
+use crate::policy::Lists;
 
 /// A formula takes three levels for each fraction.
 pub(super) const DEPTH_MAX: usize = 100;
 /// What is read and not written. Those from `desc` on have content that is no drawing.
 const OTHER_ELEMENTS: &str =
-    "a pattern switch symbol textPath desc foreignObject metadata script style title";
-const OTHER_ATTRIBUTES: &str = "aria-hidden aria-label class display hidden href id style";
+    "a switch symbol textPath desc foreignObject metadata script style title";
+const OTHER_ATTRIBUTES: &str = "aria-hidden aria-label class display hidden href id patternContentUnits patternTransform style";
 /// MathJax marks these for its page's sheet, which draws the rules of a table and lets a label stand out.
 const MATHJAX_STYLES: [(&str, &str); 4] = [
     ("data-line", "fill:none;stroke-width:70px"),
@@ -61,6 +62,11 @@ impl<'i> Node<'i> {
         Some(value.trim_ascii())
     }
 
+    /// Whether it draws nothing but what it holds or stands for.
+    pub(super) fn is_container(&self) -> bool {
+        matches!(self.name, "a" | "g" | "svg" | "switch" | "symbol" | "use")
+    }
+
     pub(super) fn set(&mut self, name: &'static str, value: Cow<'i, str>) {
         match self.attributes.iter_mut().find(|(own, _)| *own == name) {
             Some((_, own)) => *own = value,
@@ -70,18 +76,16 @@ impl<'i> Node<'i> {
 }
 
 impl<'i> Document<'i> {
-    /// The repairs read the signs in KaTeX's formulas, if the policy `keeps_katex`.
-    pub(super) fn read(
-        input: &'i str,
-        keeps_katex: bool,
-        meter: &'i Meter<'i>,
-    ) -> Result<Self, Stop> {
+    pub(super) fn read(input: &'i str, lists: &Lists, meter: &'i Meter<'i>) -> Result<Self, Stop> {
         let mut reader = Reader {
             input,
             scanner: Scanner::new(input, meter),
             meter,
+            escapes_tags: lists.typing() == Some(Typing::Escape),
             document: Self::default(),
         };
+        // The repairs then read the signs in its formulas.
+        let keeps_katex = lists.keeps_katex();
         let (mut has_own_line, mut katex_spans) = (false, 0_usize);
         while let Some((start, opening)) = reader.next_tag()? {
             match opening {
@@ -136,6 +140,7 @@ struct Reader<'i> {
     input: &'i str,
     scanner: Scanner<'i>,
     meter: &'i Meter<'i>,
+    escapes_tags: bool,
     document: Document<'i>,
 }
 
@@ -191,19 +196,24 @@ impl<'i> Reader<'i> {
             let Some((end, tag)) = self.next_tag()? else {
                 return Ok(());
             };
-            if from < end
-                && matches!(
-                    self.document.nodes[parent].name,
-                    "a" | "text" | "textPath" | "tspan"
-                )
-            {
-                let text = self.add_node("", Some(parent), 0)?;
-                self.document.nodes[text].text = decode(&self.input[from..end], TextKind::Text);
-            }
             let (Tag::Start(written, _) | Tag::End(written)) = tag;
             self.meter.work(WORK_PER_NAME)?;
             let name =
                 listed(ELEMENTS, written.as_str()).or(listed(OTHER_ELEMENTS, written.as_str()));
+            let is_in_text = matches!(
+                self.document.nodes[parent].name,
+                "a" | "text" | "textPath" | "tspan"
+            );
+            // As in `Vec<T>`.
+            let is_typed = self.escapes_tags && is_in_text && name.is_none();
+            let end = if is_typed { self.scanner.at } else { end };
+            if from < end && is_in_text {
+                let text = self.add_node("", Some(parent), 0)?;
+                self.document.nodes[text].text = decode(&self.input[from..end], TextKind::Text);
+            }
+            if is_typed {
+                continue;
+            }
             if (name.is_none() && Name::known(written).is_some_and(|known| known != tag::font))
                 || open.len() > DEPTH_MAX
             {

@@ -331,8 +331,7 @@ impl<'d> Figures<'d> {
         if let Some(own) = dashes.filter(|own| !own.eq_ignore_ascii_case("inherit")) {
             place.dashes = Some(own).filter(|own| *own != "none");
         }
-        let is_drawn = !matches!(node.name, "a" | "g" | "svg" | "switch" | "symbol" | "use");
-        if let Some(pattern) = place.dashes.filter(|_| is_drawn) {
+        if let Some(pattern) = place.dashes.filter(|_| !node.is_container()) {
             self.meter.work_per_byte(WORK_PER_BYTE, pattern.len())?;
             match place.prices.dashes(node, pattern) {
                 cost if cost < self.spare.paint / 4.0 => self.spare.paint -= cost,
@@ -350,7 +349,7 @@ impl<'d> Figures<'d> {
                 "stroke-dasharray" => continue,
                 "clip-path" | "fill" | "stroke" => {
                     self.targets
-                        .reference(name, &mut value, place.root, place.prices)?
+                        .reference(name, &mut value, node, place.root, place.prices)?
                 }
                 "font-family" if self.families.insert(value) => {
                     self.spend(Prices::fonts(value), 0, 0).map(|()| None)?
@@ -363,7 +362,11 @@ impl<'d> Figures<'d> {
                     reference.is_some() || (place.has_gradient[paint] && value != "none");
             }
             if let Some((id, target)) = reference {
-                let parts = target.children.iter().filter(|_| *name == "clip-path");
+                let is_pattern = target.name == "pattern";
+                let parts = target
+                    .children
+                    .iter()
+                    .filter(|_| *name == "clip-path" || is_pattern);
                 let parts: Vec<_> = parts
                     .map(|&part| {
                         self.document
@@ -378,7 +381,12 @@ impl<'d> Figures<'d> {
                             .map(str::len)
                             .sum::<usize>(),
                 )?;
-                self.spend(place.prices.clip(&parts), SHAPES_PER_REFERENCE, 0)?;
+                let paint = place.prices.tile(target, &parts).filter(|_| is_pattern);
+                self.spend(
+                    paint.unwrap_or_else(|| place.prices.clip(&parts)),
+                    SHAPES_PER_REFERENCE,
+                    0,
+                )?;
                 push_attribute(&mut written, name, &format!("url(#{id})"));
             } else if is_plain(value) {
                 push_attribute(&mut written, name, value);

@@ -36,18 +36,14 @@ pub(crate) fn stand_in_for_figures<'i>(
     if !may_have_svg(input.as_bytes()) {
         return Ok((input.into(), false));
     }
-    let document = Document::read(input, settings.lists.keeps_katex(), meter)?;
+    let document = Document::read(input, settings.lists, meter)?;
     let mut figures = Figures::new(&document, settings, meter);
     let (mut source, mut written) = (String::new(), 0);
     for root in &document.roots {
         match figures.write(root) {
             Ok(markup) => {
-                source.extend([
-                    &input[written..root.place.start],
-                    "<svg ",
-                    FIGURE_ATTRIBUTE,
-                    "=\"",
-                ]);
+                push_without_stand_ins(&input[written..root.place.start], &mut source);
+                source.extend(["<svg ", FIGURE_ATTRIBUTE, "=\""]);
                 escape_value(&markup, &mut source);
                 source.push_str("\"></svg>");
                 meter.check_output(source.len())?;
@@ -58,12 +54,32 @@ pub(crate) fn stand_in_for_figures<'i>(
             Err(Failure::Stopped(stop)) => return Err(stop),
         }
     }
-    let source = if written == 0 {
-        input.into()
-    } else {
-        (source + &input[written..]).into()
-    };
-    Ok((source, figures.is_simplified))
+    if written == 0 && typed_stand_ins(input).next().is_none() {
+        return Ok((input.into(), figures.is_simplified));
+    }
+    push_without_stand_ins(&input[written..], &mut source);
+    Ok((source.into(), figures.is_simplified))
+}
+
+/// Where `source` has the hyphen of [`FIGURE_ATTRIBUTE`], in any letter case.
+fn typed_stand_ins(source: &str) -> impl Iterator<Item = usize> {
+    let before = FIGURE_ATTRIBUTE.find('-').unwrap_or_default();
+    memchr::memchr_iter(b'-', source.as_bytes()).filter(move |at| {
+        let start = at.checked_sub(before);
+        let name = start.and_then(|start| source.get(start..start + FIGURE_ATTRIBUTE.len()));
+        name.is_some_and(|name| name.eq_ignore_ascii_case(FIGURE_ATTRIBUTE))
+    })
+}
+
+/// A stand-in that a stranger typed would escape the [`cost`]. A character reference spoils the attribute's name,
+/// and leaves text and values as they were.
+fn push_without_stand_ins(typed: &str, source: &mut String) {
+    let mut from = 0;
+    for hyphen in typed_stand_ins(typed) {
+        source.extend([&typed[from..hyphen], "&#45;"]);
+        from = hyphen + 1;
+    }
+    source.push_str(&typed[from..]);
 }
 
 /// Whether `input` has `<sv` in any letter case. Every article is searched, so this takes 16 bytes at a time.

@@ -2,8 +2,10 @@
 //! and takes up to a fifth of a second for one huge circle.
 
 use super::document::Node;
-use super::geometry::{numbers, outline, pixels, transform};
+use super::geometry::{numbers, pixels};
 
+pub(super) const EDGES_PER_GLYPH: f32 = 12.0;
+/// The largest font that a style can give the text around a figure.
 const PAGE_FONT_MAX: f32 = 200.0;
 /// Browsers draw no larger font.
 const FONT_MAX: f32 = 10_000.0;
@@ -32,8 +34,8 @@ impl Pen {
         }
     }
 
-    /// The same for `node` and what is inside it.
-    pub(super) fn inside(mut self, node: &Node<'_>) -> Self {
+    /// The same for `node` and what is inside it, where its transform has this `enlargement`.
+    pub(super) fn inside(mut self, node: &Node<'_>, enlargement: f32) -> Self {
         self.is_down |= node.get("stroke").is_some_and(|own| own != "none");
         if let Some(size) = node.get("font-size") {
             self.font = pixels(size)
@@ -44,8 +46,7 @@ impl Pen {
         if node.parent.is_none() {
             return self;
         }
-        let steps = node.get("transform").and_then(transform);
-        self.scale *= steps.map_or(1.0, |(_, scale)| scale);
+        self.scale *= enlargement;
         if !matches!(node.name, "svg" | "symbol" | "use") {
             return self;
         }
@@ -69,16 +70,16 @@ impl Pen {
         self
     }
 
-    /// For drawing `node`, which is a shape or some text.
+    /// For drawing `node`, which is some text or a shape with this `outline`.
     #[expect(clippy::cast_precision_loss, reason = "it is an estimate")]
-    pub(super) fn cost(self, node: &Node<'_>) -> f32 {
+    pub(super) fn cost(self, node: &Node<'_>, outline: f32) -> f32 {
         if !self.is_down || self.width == 0.0 {
             return 0.0;
         }
         let radii = ["r", "rx", "ry"].map(|name| self.length(node, name).unwrap_or(0.0));
         let curves = match node.name {
-            "" => 12.0 * self.font * node.text.len() as f32,
-            "path" => outline(node).0,
+            "" => EDGES_PER_GLYPH * self.font * node.text.len() as f32,
+            "path" => outline,
             _ => 4.0 * radii.iter().sum::<f32>(),
         };
         let cost = PER_PIXEL_OF_CURVE * curves * self.scale

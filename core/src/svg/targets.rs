@@ -1,4 +1,4 @@
-//! The shapes, gradients and clips that figures refer to. Each is written small and flat, as the gate asks, and
+//! The shapes, gradients, patterns and clips that figures refer to. Each is written small and flat, as the gate asks, and
 //! under an id that nothing else in the body's figures has.
 //!
 //! Another body on the page can have a costlier target under the same id, and a browser takes the first. So once
@@ -83,12 +83,13 @@ impl<'d> Targets<'d> {
         })
     }
 
-    /// If `value` of the attribute `name` is a `url()` that can stay, its id and its node. Otherwise it becomes
+    /// If `value` of `user`'s attribute `name` is a `url()` that can stay, its id and its node. Otherwise it becomes
     /// what a browser would fall back on.
     pub(super) fn reference(
         &mut self,
         name: &str,
         value: &mut &'d str,
+        user: &Node<'_>,
         root: &Root,
         prices: Prices,
     ) -> Result<Option<(Rc<str>, &'d Node<'d>)>, Stop> {
@@ -122,14 +123,14 @@ impl<'d> Targets<'d> {
             format!("<{0}{1}></{0}>", node.name, attributes(node))
         };
         let target = &nodes[index];
+        let with_parts = || {
+            (target.children.len() <= STOPS_MAX).then_some(())?;
+            let parts = children(target).map(|part| document.drawn_by(part, root));
+            let parts = parts.map(|part| listed(SHAPES, part.name).map(|_| whole(part)));
+            Some(attributes(target) + ">" + &parts.collect::<Option<String>>()?)
+        };
         let id = match (name, target.name) {
-            ("clip-path", "clipPath") if target.children.len() <= STOPS_MAX => {
-                self.define(index, prices, || {
-                    let parts = children(target).map(|part| document.drawn_by(part, root));
-                    let parts = parts.map(|part| listed(SHAPES, part.name).map(|_| whole(part)));
-                    Some(attributes(target) + ">" + &parts.collect::<Option<String>>()?)
-                })
-            }
+            ("clip-path", "clipPath") => self.define(index, prices, with_parts),
             ("fill" | "stroke", "linearGradient" | "radialGradient") => {
                 self.define(index, prices, || {
                     let chain =
@@ -157,14 +158,18 @@ impl<'d> Targets<'d> {
                     Some(attributes(&merged) + ">" + &stops)
                 })
             }
-            // A hatched bar is still a bar in one colour.
             ("fill" | "stroke", "pattern") => {
+                // A hatched bar is still a bar in one colour.
                 *value = children(target)
                     .take(1)
                     .find_map(|first| first.get("fill"))
                     .filter(|own| listed("none white #fff #ffffff", own).is_none())
                     .unwrap_or("gray");
-                Ok(None)
+                if is_plain_pattern(target, user) && prices.tile(target, &[]).is_some() {
+                    self.define(index, prices, with_parts)
+                } else {
+                    Ok(None)
+                }
             }
             _ => Ok(None),
         };
@@ -203,7 +208,9 @@ impl<'d> Targets<'d> {
         }
         let target = self.written[&index].as_ref().map(|both| {
             self.spare_paint -= prices.any_target();
-            both[usize::from(self.spare_paint < 0.0)].clone()
+            // What a pattern costs depends on its user, so no other body's reference may find one by chance.
+            let is_pattern = self.document.nodes[index].name == "pattern";
+            both[usize::from(is_pattern || self.spare_paint < 0.0)].clone()
         });
         if let Some(Target { id, markup }) = &target
             && self.defined.insert(Rc::clone(id))
@@ -228,6 +235,14 @@ impl<'d> Targets<'d> {
         self.taken.insert(id.clone(), content);
         id
     }
+}
+
+/// Whether its tile has the size that it states, and is painted once for `user`.
+fn is_plain_pattern(pattern: &Node<'_>, user: &Node<'_>) -> bool {
+    let others = ["patternContentUnits", "patternTransform", "viewBox"];
+    listed(SHAPES, user.name).is_some()
+        && pattern.get("patternUnits") == Some("userSpaceOnUse")
+        && others.iter().all(|name| pattern.get(name).is_none())
 }
 
 fn attributes(node: &Node<'_>) -> String {

@@ -24,7 +24,7 @@ fn the_gate_admits_every_figure_and_a_second_clean_changes_none() {
                 AttributeFilter::new(&policy, &context),
                 Meter::new(&Budget::DEFAULT, body.len()),
             );
-            let document = Document::read(&body, false, &meter).unwrap();
+            let document = Document::read(&body, settings.lists, &meter).unwrap();
             let mut figures = Figures::new(&document, &settings, &meter);
             let mut writer = Writer::new(policy.gate(), settings.terms(), body.len());
             for markup in document

@@ -239,7 +239,50 @@ fn a_plot_of_thousands_of_small_marks_stays_and_another_body_cannot_replace_them
 }
 
 #[test]
-fn a_pattern_gives_way_to_its_first_colour() {
+fn a_small_pattern_on_a_shape_stays() {
+    let cleaned = |size, user| {
+        let body = format!(
+            "<svg width=90 height=90>{user}<pattern id=a patternUnits=userSpaceOnUse width={size} height={size}>\
+             <rect fill=tan width=9 height=9 /><path d='M0 0L9 9' style=stroke:red /></pattern></svg>"
+        );
+        settled(&Policy::article(), &context(), &body).to_string()
+    };
+    let kept = cleaned(72, "<path fill=url(#a) />");
+    assert!(
+        kept.contains(r#"<path stroke="red" d="M0 0L9 9"></path></pattern>"#),
+        "{kept}"
+    );
+    assert!(
+        kept.contains(r#"<path fill="url(#user-content-a:"#),
+        "{kept}"
+    );
+    for (size, user) in [
+        (9999, "<path fill=url(#a) />"),
+        (72, "<path fill=url(#a) transform=scale(99) />"),
+        (72, "<g fill=url(#a)><path /></g>"),
+    ] {
+        let plain = cleaned(size, user);
+        assert!(
+            plain.contains(r#"fill="tan""#) && !plain.contains("pattern"),
+            "{plain}"
+        );
+    }
+}
+
+#[test]
+fn typed_brackets_in_a_figures_text_stay_where_tags_are_escaped() {
+    let forum = Policy::default()
+        .into_builder()
+        .enable([PolicyOption::EscapeTags, PolicyOption::InlineSvg]);
+    check_with(
+        &forum.build().unwrap(),
+        "<svg width=90 height=90><text>Vec<T> or Box<U></text></svg>",
+        &format!("{START}<text>Vec&lt;T&gt; or Box&lt;U&gt;</text></svg>"),
+    );
+}
+
+#[test]
+fn any_other_pattern_gives_way_to_its_first_colour() {
     check_content(
         "<pattern id=a><rect fill=tan /></pattern><path fill=url(#a) />",
         r#"<path fill="tan"></path>"#,
@@ -247,13 +290,16 @@ fn a_pattern_gives_way_to_its_first_colour() {
 }
 
 #[test]
-fn a_typed_stand_in_passes_the_same_gate() {
+fn a_typed_stand_in_is_none() {
     for figure in [
         "&lt;svg height=&quot;1&quot; onload=&quot;steal()&quot;>&lt;/svg>",
         "&lt;script>",
+        "&lt;svg height=&quot;1&quot;>&lt;/svg>",
     ] {
         check(&format!("a<svg fumehood-figure='{figure}'></svg>"), "a");
+        check(&format!("a<svg Fumehood-FIGURE='{figure}'/>"), "a");
     }
+    check("fumehood-figure=<svg></svg>", "fumehood-figure=");
 }
 
 #[test]

@@ -18,7 +18,7 @@ const ARTICLE_ATTRIBUTES: &str = "accent accentunder allowfullscreen alttext che
     mathvariant maxsize media minsize movablelimits muted name notation open playsinline poster \
     reversed rowalign rowlines rowspacing rspace sandbox scriptlevel separator separators sizes \
     srclang srcset stretchy style symmetric type value voffset";
-const FIGURE_TAGS: &str = "circle clipPath defs ellipse g image line linearGradient path polygon \
+const FIGURE_TAGS: &str = "circle clipPath defs ellipse g image line linearGradient path pattern polygon \
     polyline radialGradient rect stop svg text tspan use";
 
 /// The one host whose frames a generated policy may keep.
