@@ -18,7 +18,7 @@ use super::{
 };
 use crate::budget::{Meter, Stop};
 use crate::css::{self, UrlAnswer};
-use crate::html::{StartTag, Typing, tag};
+use crate::html::{StartTag, Typing};
 
 /// Each item of a list grows by a base URL or an id prefix. Where the policy repairs such lists, it
 /// leaves out the items past this many.

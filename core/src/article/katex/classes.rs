@@ -36,10 +36,12 @@ const SIZES: [f32; 11] = [0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.2, 1.44, 1.728, 2.074,
 
 /// What stays of a `class` attribute, and what that makes of its element.
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub(super) struct Classes {
     pub(super) written: String,
     /// Many pages have a rule for `overlay`, so it goes. KaTeX's own only makes a block.
     pub(super) is_overlay: bool,
+    pub(super) is_block: bool,
     pub(super) is_costly: bool,
     pub(super) is_row_or_cell: bool,
     /// The font's size outside and inside it.
@@ -65,6 +67,7 @@ impl Classes {
 
     fn read_one(&mut self, class: &str) {
         let bare = class.strip_prefix("katex-").unwrap_or(class);
+        self.is_block |= bare == "stretchy";
         self.is_costly |= COSTLY.contains(bare);
         self.is_row_or_cell |= matches!(class, "vlist" | "vlist-r" | "vlist-s");
         match (bare, class.split_once("size")) {

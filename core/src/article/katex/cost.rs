@@ -15,9 +15,11 @@ const PIXELS_PER_EM: f32 = 20.0;
 /// KaTeX's longest path has about half of this.
 const SHAPE_BYTES_MAX: usize = 4096;
 
-const PER_SPAN: f32 = 25.0;
+const PER_SPAN: f32 = 35.0;
+/// Chromium takes the square of the spans in one line.
+const PER_EARLIER_SPAN: f32 = 0.003;
 /// A block splits each of the spans around it.
-const PER_LEVEL: f32 = 1.0;
+const PER_LEVEL_OF_BLOCK: f32 = 30.0;
 const PER_BOX: f32 = 150.0;
 const PER_LAYER: f32 = 100.0;
 const PER_BACKGROUND: f32 = 2500.0;
@@ -25,7 +27,7 @@ const PER_PIXEL_OF_BORDER: f32 = 4.0;
 const PER_BYTE_OF_TEXT: f32 = 4.0;
 const PER_BYTE_OF_SHADOW: f32 = 40.0;
 /// For each byte of a shape, and each pixel of its height.
-const PER_EDGE: f32 = 0.02;
+const PER_EDGE: f32 = 0.06;
 
 /// What a span has from those around it.
 #[derive(Clone, Copy)]
@@ -56,6 +58,7 @@ impl Place {
 pub(in crate::article) struct Spent {
     time: f32,
     pixels_of_height: f32,
+    spans_in_box: f32,
     /// Whether the formula at hand has lost its layout for its cost.
     pub(in crate::article) was_too_much: bool,
 }
@@ -63,6 +66,7 @@ pub(in crate::article) struct Spent {
 #[expect(clippy::cast_precision_loss, reason = "they are estimates")]
 impl Spent {
     pub(super) fn on_box(&mut self) -> Option<()> {
+        self.spans_in_box = 0.0;
         self.add(PER_BOX)
     }
 
@@ -89,10 +93,14 @@ impl Spent {
             && place.layers <= RELAYOUT_DEPTH_MAX
             && scale <= SCALE_MAX;
         self.allow(is_usual)?;
+        self.spans_in_box += 1.0;
         self.pixels_of_height += pixels(style.heights);
         self.add(
             PER_SPAN
-                + PER_LEVEL * f32::from(place.depth)
+                + PER_EARLIER_SPAN * self.spans_in_box
+                + PER_LEVEL_OF_BLOCK
+                    * f32::from(place.depth)
+                    * f32::from(style.is_block || classes.is_block)
                 + PER_LAYER * parent.layers as f32
                 + PER_BACKGROUND * f32::from(style.has_background)
                 + PER_PIXEL_OF_BORDER * pixels(style.borders),

@@ -19,6 +19,7 @@ pub(super) struct Style {
     /// All that can make the formula taller.
     pub(super) heights: f32,
     pub(super) borders: f32,
+    pub(super) is_block: bool,
     pub(super) has_background: bool,
     pub(super) has_shadow: bool,
 }
@@ -62,6 +63,7 @@ impl Style {
             let is_in_color = |next: char| next.is_ascii_alphanumeric() || " #(),.".contains(next);
             value.chars().all(is_in_color) && is_plain(value)
         } else {
+            self.is_block |= name == "display";
             self.has_shadow |= name == "text-shadow";
             FIXED
                 .split(';')
