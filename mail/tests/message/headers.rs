@@ -66,7 +66,7 @@ fn the_header_says_what_kind_of_mail_it_is_unless_the_caller_does() {
         let [callers, expected] = [callers, kind].map(|it| Context::new().with_mail_kind(it));
         let raw = RawMessage::read(bytes).unwrap();
         let body = PartQueue::new(raw, Budget::DEFAULT, callers.into()).next_body();
-        assert_eq!(body.unwrap().context, expected, "{bytes}");
+        assert_eq!(body.unwrap().context, expected.in_message(), "{bytes}");
     };
     let forwards = "EXTERNAL: FW: a|[EXT]: FW: a|[Ticket: 12] FW: a|*EXT* FW: a|{External} FW: a|\
         Fwd[2]: a|a (fwd)|ΠΡΘ: a|VS: a|FW: Re: a|Undeliverable: RE: a|Re: a\nFrom: MAILER-DAEMON@a.example";
