@@ -149,7 +149,7 @@ fn race(case: &str, ours: &Clean, theirs: &Clean, articles: &[Article]) -> f64 {
 }
 
 fn main() {
-    let articles = corpus::feeds();
+    let articles = corpus::half_of_feeds();
     let (ours, theirs) = (cases!(fumehood_ammonia), cases!(ammonia));
     let mut ratios: Vec<_> = (ours.iter().zip(&theirs))
         .map(|((case, ours), (_, theirs))| race(case, ours, theirs, &articles))

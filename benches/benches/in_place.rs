@@ -76,7 +76,7 @@ fn print_worst(what: &str, measure: impl Fn(&Shape) -> (Duration, usize)) {
 }
 
 fn print_share_in_place(sanitizer: &Sanitizer, context: &Context) {
-    let mut articles = corpus::feeds();
+    let mut articles = corpus::half_of_feeds();
     articles.sort_by_key(|article| article.html.len());
     let is_taken = |raw: &str| {
         raw.len() <= IN_PLACE_BYTES && sanitizer.attempt_briefly(raw, context).is_some()

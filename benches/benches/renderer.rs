@@ -20,7 +20,7 @@ const REQUESTS_PER_ROUND: u64 = 200;
 type Timer<'a> = Box<dyn Fn(u64) -> Duration + 'a>;
 
 fn median_body() -> String {
-    let mut bodies: Vec<_> = corpus::feeds()
+    let mut bodies: Vec<_> = corpus::half_of_feeds()
         .into_iter()
         .map(|article| article.html)
         .collect();

@@ -90,7 +90,7 @@ fn article_policy(criterion: &mut Criterion, articles: &[Article]) {
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(30).configure_from_args();
-    let articles = corpus::feeds();
+    let articles = corpus::half_of_feeds();
     let raw: Vec<_> = articles
         .iter()
         .map(|article| article.html.clone())

@@ -8,7 +8,7 @@ use crate::{Element, Gate, Nesting, Terms, Verified, long_runs};
 
 impl Gate {
     /// Checks `markup`, which has to be just as a browser would write it out again. `keeps_url` is
-    /// shown each URL, still escaped, and can only turn down more.
+    /// shown each URL as it is written, and can only turn down more.
     ///
     /// # Errors
     ///
@@ -24,13 +24,14 @@ impl Gate {
         // A parser respells these two, and drops a byte order mark at the start.
         let is_respelled = memchr::memchr2(b'\r', 0, markup.as_bytes()).is_some();
         require(!is_respelled && !markup.starts_with('\u{FEFF}'), Spelling)?;
+        // Any other `>` would be escaped.
         require(count(markup, b'>') == tags, Spelling)?;
         require(long_runs::places_for_spaces(markup).next().is_none(), Limit)?;
         Ok(Verified::new(markup.into()))
     }
 }
 
-/// Returns the number of tags.
+/// Checks all that starts with `<`, `&` or a no-break space, and returns the number of tags.
 #[inline(never)]
 fn read(markup: &str, body: &mut Body<'_>, keeps: &mut impl FnMut(&str) -> bool) -> Check<usize> {
     let (gate, bytes) = (body.gate, markup.as_bytes());
@@ -42,10 +43,9 @@ fn read(markup: &str, body: &mut Body<'_>, keeps: &mut impl FnMut(&str) -> bool)
         match sign {
             [b'<', ..] if !is_in_value => body.outline.check_text(&bytes[tag_end..at])?,
             [b'&', b'l' | b'g', b't', b';', ..] | [b'&', b'a', b'm', b'p', b';', ..] => continue,
-            [b'&', b'n', b'b', b's', b'p', b';', ..] | [NBSP_LEAD, ..=0x9F | 0xA1.., ..] => {
-                continue;
-            }
+            [b'&', b'n', b'b', b's', b'p', b';', ..] => continue,
             [b'&', b'q', b'u', b'o', b't', b';', ..] if is_in_value => continue,
+            [NBSP_LEAD, second, ..] if *second != 0xA0 => continue,
             _ => return Err(Spelling),
         }
         let rest = if let [_, b'/', ..] = sign {
@@ -72,7 +72,8 @@ fn read(markup: &str, body: &mut Body<'_>, keeps: &mut impl FnMut(&str) -> bool)
     require(open.is_empty(), Spelling).map(|()| tags)
 }
 
-/// Reads from the end of a tag's name, and returns what follows the tag.
+/// Reads from the end of a tag's name, and returns what follows the tag. The caller goes on to check the
+/// spelling of its values.
 #[inline(never)]
 fn attributes<'a>(
     markup: &str,

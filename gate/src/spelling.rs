@@ -26,9 +26,7 @@ pub fn escape_value(value: &str, out: &mut String) {
     let (bytes, is_plain) = (value.as_bytes(), |it: &_| hits(*it, VALUE_SIGNS) == 0);
     match bytes.last_chunk() {
         Some(last) if bytes.as_chunks().0.iter().all(is_plain) && is_plain(last) => {}
-        None if !bytes
-            .iter()
-            .any(|&it| matches!(it, b'"' | b'&' | b'<' | b'>' | NBSP_LEAD)) => {}
+        None if !bytes.iter().any(|byte| VALUE_SIGNS.contains(byte)) => {}
         _ => return escape_each(value, out),
     }
     out.push_str(value);
@@ -54,18 +52,17 @@ pub fn unescape(escaped: &str) -> Cow<'_, str> {
     })
 }
 
-/// Where `source` has one of the `signs`. The search does not wait for what is done at each place.
+/// Where `source` has one of the `signs`, in order. It finds those of 64 bytes at once, so that the search for
+/// one place need not wait for what is done at the last.
 #[inline(always)]
 pub(crate) fn places<const N: usize>(source: &[u8], signs: [u8; N]) -> impl Iterator<Item = usize> {
-    let in_block = move |block: &[u8; 64]| {
-        let parts = block.as_chunks().0.iter();
-        parts.rfold(0, |later, part| later << 16 | u64::from(hits(*part, signs)))
-    };
     let (mut read, mut found) = (0, 0_u64);
     std::iter::from_fn(move || {
         while found == 0 {
             let rest = source.get(read..)?;
-            found = in_block(&rest.first_chunk().copied().unwrap_or_else(|| padded(rest)));
+            let block: [u8; 64] = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
+            let parts = block.as_chunks().0.iter();
+            found = parts.rfold(0, |later, part| later << 16 | u64::from(hits(*part, signs)));
             read += 64;
         }
         let at = read - 64 + found.trailing_zeros() as usize;
@@ -84,12 +81,8 @@ fn hits<const N: usize>(bytes: [u8; WINDOW_BYTES], signs: [u8; N]) -> u32 {
 /// How often `markup` has `sign`. Sums that fit in a byte are taken many at a time.
 pub(crate) fn count(markup: &str, sign: u8) -> usize {
     let in_part = |part: &[u8]| part.iter().fold(0, |sum, &it| sum + u8::from(it == sign));
-    markup
-        .as_bytes()
-        .chunks(224)
-        .map(in_part)
-        .map(usize::from)
-        .sum()
+    let parts = markup.as_bytes().chunks(224);
+    parts.map(in_part).map(usize::from).sum()
 }
 
 /// The start of `source`, and after its end a byte that no text has.

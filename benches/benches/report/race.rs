@@ -59,7 +59,7 @@ fn field() -> Result<Field> {
 }
 
 fn workloads() -> [Vec<Article>; WORKLOADS.len()] {
-    let raw = corpus::feeds();
+    let raw = corpus::half_of_feeds();
     let mut stored = raw.clone();
     for article in &mut stored {
         article.html = ammonia::clean(&article.html);

@@ -281,7 +281,7 @@ mod tests {
                 let source = format!("<{text}{rest:16}");
                 Name::strip_common(source.as_bytes()).map(|(name, rest)| (name, rest.len()))
             };
-            assert_eq!([guess(">"), guess(" id")], [Some((name, 16)); 2]);
+            assert_eq!([">", " id", "\n", "/>"].map(guess), [Some((name, 16)); 4]);
             assert_eq!(guess("x>"), None);
         }
     }

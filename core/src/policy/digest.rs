@@ -13,8 +13,8 @@ pub(super) fn of(value: &impl Hash) -> [u8; 32] {
     hasher.0.finalize().into()
 }
 
-/// Digests that together stand for a long `text`. Each round of SHA-256 waits for the last, so a processor
-/// gets through two halves in turns sooner than through the whole (the `mail` benchmark).
+/// The digests of the even and of the odd blocks of `text`, which together stand for it. Each round of SHA-256
+/// waits for the last, so a processor gets through two in turns sooner than through one (the `mail` benchmark).
 pub(super) fn of_halves(text: &str) -> [[u8; 32]; 2] {
     let (pairs, rest) = text.as_bytes().as_chunks::<128>();
     let mut halves = [Sha256::new(), Sha256::new()];
@@ -40,5 +40,20 @@ impl Hasher for Sha256Hasher {
 
     fn finish(&self) -> u64 {
         unreachable!("`Hash` only writes")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn every_byte_of_a_text_counts_in_its_halves() {
+        let plain = (0..300).map(|length| "a".repeat(length));
+        let changed = (0..300).map(|at| ["a".repeat(at), "a".repeat(299 - at)].join("b"));
+        let digests: HashSet<_> = plain.chain(changed).map(|text| of_halves(&text)).collect();
+        assert_eq!(digests.len(), 600);
     }
 }

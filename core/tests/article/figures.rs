@@ -324,3 +324,13 @@ fn the_option_works_under_any_policy_and_goes_with_the_tag() {
         check_with(&builder.build().unwrap(), body, "<table></table>");
     }
 }
+
+#[test]
+fn a_figure_stays_however_much_comes_before_it() {
+    for paragraphs in [0, 10, 300] {
+        let text = format!("<p>{}</p>", "Text".repeat(250)).repeat(paragraphs);
+        let figure = "<svg width=90 height=90><rect x=1 /></svg>";
+        let expected = format!("{text}{START}<rect x=\"1\"></rect></svg>");
+        check(&(text + figure), &expected);
+    }
+}

@@ -8,7 +8,7 @@ use crate::support::{GATE, mail_box, verify, write};
 
 /// Each piece at every offset in a vector, and at every distance from the end.
 fn everywhere(piece: &str) -> impl Iterator<Item = String> {
-    let lengths = (0..70).flat_map(|before| [0, 1, 15, 40].map(|after| (before, after)));
+    let lengths = (0..70).flat_map(|before| [0, 1, 15, 40, 70].map(|after| (before, after)));
     lengths
         .map(move |(before, after)| format!("{}{piece}{}", "a".repeat(before), "b".repeat(after)))
 }
