@@ -7,7 +7,8 @@ care here.
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from itertools import chain
 from typing import TypeVar
 
 from fumehood._native import Cleaner, RefusedError, clean_rows
@@ -54,8 +55,14 @@ def in_turns(clean: Callable[[slice], list[_T]], rows: int, threads: int | None)
         raise ValueError("threads must be 1 or more")
     step = min(math.ceil(rows / (threads * _TURNS_PER_THREAD)), _TURN_MAX_ROWS) or 1
     turns = [slice(start, start + step) for start in range(0, rows, step)]
-    with ThreadPoolExecutor(threads, "fumehood") as pool:
-        return [row for done in pool.map(clean, turns) for row in done]
+    pool = ThreadPoolExecutor(threads, "fumehood")
+    try:
+        futures = [pool.submit(clean, turn) for turn in turns]
+        # Waking for each turn would take the GIL from the threads, which need it for their strings.
+        wait(futures, return_when=FIRST_EXCEPTION)
+        return list(chain.from_iterable(future.result() for future in futures))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _cores() -> int:

@@ -246,7 +246,9 @@ pub(crate) fn clean_rows(
     bodies: Vec<Argument<rows::Row>>,
 ) -> PyResult<Vec<Py<PyAny>>> {
     cleaner.0.with_dependent(|options, builder| {
-        rows::clean(py, first, bodies, |_, html| cleaned(html, builder, options))
+        rows::clean(py, first, bodies, |_, html| {
+            cleaned(html, builder, options).map(rows::Prepared::from)
+        })
     })
 }
 

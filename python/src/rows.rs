@@ -26,6 +26,40 @@ impl FromPyObject<'_, '_> for Row {
     }
 }
 
+/// A result, in the form from which Python makes a `str` soonest, since it holds the GIL for that. The memory that
+/// a wide one frees is as much as its `str` needs, so the system has to map none meanwhile.
+pub(crate) enum Prepared {
+    Ascii(String),
+    Utf16(Vec<u16>),
+}
+
+impl From<String> for Prepared {
+    fn from(text: String) -> Self {
+        if text.is_ascii() {
+            return Self::Ascii(text);
+        }
+        // The first unit stays, and tells Python the order of the bytes.
+        let mut units = vec![0xFEFF; 1 + text.len()];
+        let written = encoding_rs::mem::convert_str_to_utf16(&text, &mut units[1..]);
+        units.truncate(1 + written);
+        Self::Utf16(units)
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Prepared {
+    type Target = PyString;
+    type Output = Bound<'py, PyString>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        let bytes = match self {
+            Self::Ascii(text) => return Ok(PyString::new(py, &text)),
+            Self::Utf16(units) => PyBytes::new(py, bytemuck::cast_slice(&units)),
+        };
+        PyString::from_encoded_object(&bytes, Some(c"utf-16"), None)
+    }
+}
+
 /// Cleans all `bodies` in one release of the GIL. A refused one gives its `RefusedError`.
 ///
 /// `first` is their place in the caller's list, and `clean` is given each one's place among them.

@@ -35,6 +35,11 @@ def test_a_refused_or_broken_row_costs_no_other(clean):
     assert (type(refusal), refusal.limit) == (RefusedError, "input_bytes")
 
 
+def test_every_width_of_character_comes_back():
+    bodies = ["", "a", "é", "\u2019", "a\U0001f600", "\ufffea", "<x>\ufeffa"]
+    assert clean_many(bodies) == list(map(fumehood.clean, bodies))
+
+
 def test_each_body_has_its_context():
     contexts = ({"base": f"https://e.org/{number}/"} for number in range(99))
     cleaned = Policy().clean_many(["<img src=a>"] * 99, contexts)
