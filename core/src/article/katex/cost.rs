@@ -17,17 +17,17 @@ const SHAPE_BYTES_MAX: usize = 4096;
 
 const PER_SPAN: f32 = 35.0;
 /// Chromium takes the square of the spans in one line.
-const PER_EARLIER_SPAN: f32 = 0.003;
+const PER_EARLIER_SPAN: f32 = 0.015;
 /// A block splits each of the spans around it.
-const PER_LEVEL_OF_BLOCK: f32 = 30.0;
+const PER_LEVEL_OF_BLOCK: f32 = 90.0;
 const PER_BOX: f32 = 150.0;
 const PER_LAYER: f32 = 100.0;
 const PER_BACKGROUND: f32 = 2500.0;
-const PER_PIXEL_OF_BORDER: f32 = 4.0;
+const PER_PIXEL_OF_BORDER: f32 = 6.0;
 const PER_BYTE_OF_TEXT: f32 = 4.0;
 const PER_BYTE_OF_SHADOW: f32 = 40.0;
 /// For each byte of a shape, and each pixel of its height.
-const PER_EDGE: f32 = 0.06;
+const PER_EDGE: f32 = 0.12;
 
 /// What a span has from those around it.
 #[derive(Clone, Copy)]
