@@ -13,9 +13,8 @@ pub(crate) fn places_for_spaces(markup: &str) -> impl Iterator<Item = usize> {
         let last_bracket = memchr::memrchr2(b'<', b'>', &bytes[read..start]);
         is_in_tag = last_bracket.map_or(is_in_tag, |at| bytes[read + at] == b'<');
         read = start;
-        (start..bytes.len())
-            .find(|&at| markup.is_char_boundary(at))
-            .filter(|_| !is_in_tag)
+        let boundary = (start..bytes.len()).find(|&at| markup.is_char_boundary(at));
+        boundary.filter(|_| !is_in_tag)
     })
 }
 

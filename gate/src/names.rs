@@ -76,12 +76,14 @@ impl Gate {
             is_usual: !(name == "iframe" || shape.is_void() || skips_newline),
             attributes: attributes.collect::<Result<_, _>>()?,
         };
-        let place = self.elements.len();
-        self.elements.push(element);
-        self.places.insert(name.as_bytes().into(), place);
+        let end = self.elements.len();
+        let place = *self.places.entry(name.as_bytes().into()).or_insert(end);
+        self.elements.splice(place..end.min(place + 1), [element]);
         self.guesses.resize(NAME_SLOTS, 0);
-        self.guesses[name_slot(&padded(["<", name, ">"].concat().as_bytes())).1] =
-            place.try_into().unwrap_or(0);
+        // What follows a name of one letter is part of its slot.
+        for tag in [">", " "].map(|next| ["<", name, next].concat()) {
+            self.guesses[name_slot(&padded(tag.as_bytes())).1] = place as u8;
+        }
         Ok(&mut self.elements[place])
     }
 

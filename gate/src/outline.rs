@@ -54,9 +54,8 @@ impl Outline {
             return Err(Rejection::Nesting(misfit));
         }
         let inside = self.nesting.inside(shape);
-        let formatting = usize::from(shape.is_formatting);
         require(!inside.is_too_deep(), Limit)?;
-        spend(&mut self.spare_formatting, formatting)?;
+        spend(&mut self.spare_formatting, shape.is_formatting.into())?;
         if self.nesting.counts(shape) {
             self.count(shape.role)?;
         }

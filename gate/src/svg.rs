@@ -11,9 +11,9 @@ pub mod formula;
 use crate::Rejection::{Limit, Name, Prefix, Spelling, Style, Url};
 use crate::css::{self, is_listed};
 use crate::limits::{DEPTH_MAX, SHAPES_PER_REFERENCE, SPACING_MAX, TARGET_BYTES_MAX};
-use crate::nesting::Role;
 use crate::rejection::{Check, require, spend};
 use crate::values::{Body, Kind};
+use crate::{is_raster_image, nesting::Role};
 
 /// The elements of a figure.
 pub const ELEMENTS: &str = "svg circle clipPath defs ellipse g image line linearGradient path pattern \
@@ -86,7 +86,7 @@ pub(crate) fn check(markup: &str, depth: usize, body: &mut Body<'_>) -> Check {
                 ("span", "style") => formula::check_style(value, body)?,
                 ("span", _) => return Err(Name),
                 _ if is_in_html => check_outermost(attribute, value, body)?,
-                ("image", "href") => require(crate::is_raster_image(value), Url)?,
+                (_, "href") if is_listed("image", name) => require(is_raster_image(value), Url)?,
                 _ => check_inner(attribute, value, end == usize::MAX, body)?,
             }
             rest = after;

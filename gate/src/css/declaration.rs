@@ -47,12 +47,10 @@ pub(crate) fn declarations(style: &str) -> impl Iterator<Item = &str> {
 pub(crate) fn check_declaration<'d>(mut text: &'d str, body: &Body<'_>) -> Check<Cost<'d>> {
     let name = take_while(&mut text, |byte| byte != b':');
     let value = text.strip_prefix(':').ok_or(Style)?;
-    let value = (value.strip_suffix("!important"))
-        .or(value.strip_suffix(" ! important"))
-        .unwrap_or(value);
+    let important = (value.strip_suffix("!important")).or(value.strip_suffix(" ! important"));
     // It would undo the rules that every box starts with.
-    let is_important = value.len() + 1 < text.len();
-    require(!(is_important && name.ends_with("all")), Style)?;
+    require(important.is_none() || !name.ends_with("all"), Style)?;
+    let value = important.unwrap_or(value);
     let is_variable = name.starts_with(VARIABLE_PREFIX) && name.bytes().all(is_in_name);
     let mut listed;
     let property = match vocabulary::property(name) {

@@ -49,9 +49,9 @@ pub(crate) fn pixels(value: &str) -> f32 {
         return whole.into();
     }
     let as_html = crate::outline::integer(value).unwrap_or(0) as f32;
-    let as_css = value.split_ascii_whitespace().filter_map(split_number);
+    // A slash can end a comment.
+    let words = value.split([' ', '\t', '\n', '\x0C', '\r', '/']);
     let unit = |mut rest| take_while(&mut rest, |byte| byte.is_ascii_alphabetic());
-    as_css.fold(as_html, |longest, (number, rest)| {
-        longest.max(number * pixels_per(unit(rest)))
-    })
+    let as_css = |word| split_number(word).map(|(number, rest)| number * pixels_per(unit(rest)));
+    words.filter_map(as_css).fold(as_html, f32::max)
 }

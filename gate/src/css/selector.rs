@@ -175,8 +175,7 @@ impl SelectorReader<'_> {
             take_while(&mut self.rest, |byte| b"0123456789n+-".contains(&byte));
         } else if is_function {
             let counter = self.compound(depth + 1)?.2;
-            only = Some(counter)
-                .filter(|_| counter != EVERY_ELEMENT && is_listed(":is( :where(", name));
+            only = (counter != EVERY_ELEMENT && is_listed(":is( :where(", name)).then_some(counter);
             while self.skip(",") {
                 only = self.compound(depth + 1).map(|_| None)?;
             }
@@ -194,8 +193,7 @@ impl SelectorReader<'_> {
 /// Checks the head of a group, such as `@media (width >= 600px)`. It has words, numbers, comparisons
 /// and balanced brackets, and no function.
 pub(crate) fn check_group(head: &str) -> Check {
-    let condition = head
-        .strip_prefix("@media ")
+    let condition = (head.strip_prefix("@media "))
         .or(head.strip_prefix("@supports "))
         // With no name, it asks about the nearest container, which is the box.
         .or((head.strip_prefix("@container ")).filter(|rest| rest.starts_with('(')));

@@ -3,7 +3,7 @@
 //! Its offsets could put it anywhere. So all of them are inside boxes that clip, and the tags of those boxes and
 //! of what is around them are fixed.
 
-use super::{Body, Check, Kind, Role, Style, is_listed, is_plain, require};
+use super::{Body, Check, Kind, Role, Style, is_length, is_listed, is_plain, require};
 
 /// The outermost tag of a formula in a line of text.
 pub const ROOT: &str = r#"span class="katex-html" aria-hidden="true""#;
@@ -43,12 +43,15 @@ pub(crate) fn frame(markup: &str) -> Option<Frame> {
     ([IN_TEXT, APART].into_iter()).find(|own| markup.starts_with(&format!("<{}>", own[0][0])))
 }
 
-/// For a `span` inside a box.
+/// For a `span` inside a box. No value has a comment or a brace, with which a browser would read it otherwise.
 pub(crate) fn check_style(style: &str, body: &mut Body<'_>) -> Check {
-    let is_fixed = |declaration| FIXED.split(';').any(|own| own == declaration);
+    let is_signed = |word: &str| is_length(word.trim_start_matches('-'));
+    let is_offset = |name, value: &str| is_listed(LENGTHS, name) && value.split(' ').all(is_signed);
+    let is_odd = |it: char| !it.is_ascii_alphanumeric() && !" #(),.".contains(it);
+    let is_look = |value: &str| is_plain(value) && !value.contains(is_odd);
     (style.split(';')).try_for_each(|own| match own.split_once(':').ok_or(Style)? {
-        (_, value) if !is_plain(value) => Err(Style),
-        (name, value) if is_listed(LENGTHS, name) => body.check(Role::Plain, Kind::Width, value),
-        (name, _) => require(is_listed(LOOKS, name) || is_fixed(own), Style),
+        (name, it) if is_listed(LOOKS, name) => require(is_look(it), Style),
+        (name, it) if is_offset(name, it) => body.check(Role::Plain, Kind::Width, it),
+        _ => require(FIXED.split(';').any(|fixed| fixed == own), Style),
     })
 }

@@ -249,3 +249,10 @@ fn a_long_run_of_shaped_letters_gains_spaces_in_text_alone() {
             .all(|run| (1..2 * RUN_BYTES).contains(&run.len()))
     );
 }
+
+#[test]
+fn a_comment_does_not_hide_a_length_in_a_formula() {
+    let space = |height| nested(["math", &format!(r#"mspace height="{height}""#)], "");
+    assert_eq!(verify(&space("/**/1e2px")), Ok(()));
+    assert_eq!(verify(&space("/**/1e9px")), Err(Rejection::Limit));
+}

@@ -113,3 +113,17 @@ fn a_required_rel_cannot_be_left_out() {
     ));
     assert!(!verify("<a></a>") && !verify(r#"<a title=""></a>"#) && !verify(r#"<a rel="c"></a>"#));
 }
+
+#[test]
+fn the_last_call_for_a_name_counts() {
+    let mut gate = Gate::default();
+    gate.allow_element("a", ["title"]).unwrap();
+    gate.allow_element("b", []).unwrap();
+    gate.allow_element("a", ["lang"]).unwrap();
+    let verify = |tag| {
+        let markup = nested(["b", tag], "and enough more to fill a vector");
+        gate.verify(&markup, Terms::default(), |_| true).map(drop)
+    };
+    assert_eq!(verify(r#"a lang="en""#), Ok(()));
+    assert_eq!(verify(r#"a title="a""#), Err(Rejection::Name));
+}
