@@ -19,7 +19,7 @@ use proptest::test_runner::TestRunner;
 
 #[test]
 fn whatever_it_admits_of_arbitrary_markup_is_harmless() {
-    let (mut runner, admitted) = (TestRunner::new(proptest_config(5000)), Cell::new(0));
+    let (mut runner, admitted) = (TestRunner::new(proptest_config(20_000)), Cell::new(0));
     let result = runner.run(&bytes(60), |bytes| {
         admitted.set(admitted.get() + u32::from(arbitrary::admits_only_the_harmless(&bytes)));
         Ok(())

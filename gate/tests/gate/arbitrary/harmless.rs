@@ -12,41 +12,59 @@ pub(super) const OWN_URL: &str = "/own";
 pub(super) const FRAME_HOST: &str = "frame.test";
 
 const HARMFUL_TAGS: &str = "base embed form link meta noscript object script template textarea";
+const STILL_SHAPES: &str = "svg g defs use image text tspan path rect circle ellipse line polyline polygon \
+    clipPath pattern linearGradient radialGradient stop";
+/// With these, an element can be painted anywhere on the page.
+const OFFSETS: &str = "top right bottom left margin margin-left margin-right";
 
 #[derive(Clone, Copy)]
 struct Judge {
     is_box: bool,
     blocks_loads: bool,
+    /// Whether the element or one around it clips its content on every side, as the boxes of a formula do.
+    is_clipped: bool,
 }
 
-pub(super) fn assert_harmless(markup: &str, is_box: bool, blocks_loads: bool) {
+pub(super) fn assert_harmless(
+    markup: &str,
+    wrapper: (&str, &str),
+    is_box: bool,
+    blocks_loads: bool,
+) {
     let judge = Judge {
         is_box,
         blocks_loads,
+        is_clipped: false,
     };
     // The writer does not read text, so a parser may respell that.
-    let tags = |markup: &str| -> Vec<String> {
+    let tags = |markup: &str| -> String {
         let names = markup
             .split('<')
-            .skip(1)
             .filter_map(|tag| tag.split([' ', '>', '!']).next());
-        names.map(str::to_owned).collect()
+        names
+            .flat_map(|name| [name, " "])
+            .collect::<String>()
+            .to_ascii_lowercase()
     };
-    for wrapper in page::WRAPPERS {
-        let page = page::around(markup, wrapper);
-        assert_eq!(tags(&page::read_back(&page)), tags(&page), "{markup:?}");
-    }
-    let document = page::parse(&page::around(markup, page::WRAPPERS[0])).document;
-    let (mut unvisited, mut sheets, mut scopes) = (vec![document.clone()], 0, 0);
-    while let Some(node) = unvisited.pop() {
+    let page = page::around(markup, wrapper);
+    let tree = page::parse(&page);
+    assert_eq!(tags(&page::serialized(&tree)), tags(&page), "{markup:?}");
+    let (mut unvisited, mut sheets, mut scopes) = (vec![(tree.document.clone(), judge)], 0, 0);
+    while let Some((node, mut judge)) = unvisited.pop() {
         assert!(judge.node(&node, &mut sheets, &mut scopes), "{markup:?}");
-        unvisited.extend(node.children.borrow().iter().cloned());
+        unvisited.extend(
+            node.children
+                .borrow()
+                .iter()
+                .map(|child| (child.clone(), judge)),
+        );
     }
     assert!(sheets.max(scopes) <= u32::from(is_box), "{markup:?}");
 }
 
 impl Judge {
-    fn node(self, node: &Handle, sheets: &mut u32, scopes: &mut u32) -> bool {
+    /// It is then the judge of the node's children.
+    fn node(&mut self, node: &Handle, sheets: &mut u32, scopes: &mut u32) -> bool {
         let NodeData::Element { name, attrs, .. } = &node.data else {
             return true;
         };
@@ -55,11 +73,15 @@ impl Judge {
             (attributes.iter().find(|one| &*one.name.local == name)).map(|one| &*one.value)
         };
         if name.ns.ends_with("svg") {
-            let is_static = "g image svg text use".split(' ').any(|own| own == tag);
-            return is_static
+            let parent = node.parent.take().and_then(|parent| parent.upgrade());
+            let is_inner = parent.is_some_and(|parent| {
+                matches!(&parent.data, NodeData::Element { name, .. } if name.ns.ends_with("svg"))
+            });
+            return STILL_SHAPES.split(' ').any(|own| own == tag)
                 && (attributes.iter())
-                    .all(|one| self.svg_attribute(tag, &one.name.local, &one.value));
+                    .all(|one| self.svg_attribute(tag, is_inner, &one.name.local, &one.value));
         }
+        self.is_clipped |= get("style").is_some_and(clips);
         if tag == "style" {
             *sheets += 1;
             return node.children.borrow().iter().all(|text| match &text.data {
@@ -95,25 +117,33 @@ impl Judge {
         }
     }
 
-    fn svg_attribute(self, tag: &str, name: &str, value: &str) -> bool {
-        let is_own = |url: &str| {
-            url.strip_prefix('#')
-                .is_some_and(|id| id.starts_with(PREFIX))
-        };
+    fn svg_attribute(self, tag: &str, is_inner: bool, name: &str, value: &str) -> bool {
         match name {
             "href" if tag == "image" => scheme(value) == "data" && self.load(value),
-            "href" => is_own(value),
-            "clip-path" | "d" | "fill" => {
-                let mut parser = Parser::new(value);
-                std::iter::from_fn(|| parser.next().ok().cloned()).all(|token| match token {
-                    Token::UnquotedUrl(url) => is_own(&url),
-                    Token::Function(name) => {
-                        !["attr", "image-set", "url", "var"].contains(&&*name.to_lowercase())
-                    }
-                    _ => true,
-                })
+            "href" => is_own_id(value),
+            "aria-label"
+            | "role"
+            | "id"
+            | "viewBox"
+            | "preserveAspectRatio"
+            | "width"
+            | "height" => self.attribute(name, value),
+            "style" if !is_inner => value.split(';').all(|declaration| {
+                matches!(
+                    declaration
+                        .split_once(':')
+                        .map(|(name, _)| name.to_ascii_lowercase())
+                        .as_deref(),
+                    Some("display" | "margin" | "max-width" | "vertical-align" | "width")
+                ) && names_only_own_ids(&mut Parser::new(declaration))
+            }),
+            // On the outermost element, a `transform` or an `overflow` would paint outside its place.
+            _ => {
+                is_inner
+                    && name != "style"
+                    && self.attribute(name, value)
+                    && names_only_own_ids(&mut Parser::new(value))
             }
-            _ => name != "style" && self.attribute(name, value),
         }
     }
 
@@ -169,6 +199,13 @@ impl Judge {
         starts_selector
     }
 
+    fn is_free_offset(self, property: &str) -> bool {
+        !(self.is_box || self.is_clipped)
+            && OFFSETS
+                .split(' ')
+                .any(|own| own.eq_ignore_ascii_case(property))
+    }
+
     fn declarations(self, parser: &mut Parser<'_>, strings_load: bool) -> bool {
         let mut is_position = false;
         while let Ok(token) = parser.next().cloned() {
@@ -176,6 +213,11 @@ impl Judge {
                 Token::Ident(word) if word.starts_with("--") => {
                     !self.is_box || word.starts_with("--fumehood-")
                 }
+                Token::Ident(word) if self.is_free_offset(word) => {
+                    parser.try_parse(Parser::expect_colon).is_err()
+                }
+                // In a formula's colour, it only makes that invalid.
+                Token::CloseParenthesis if self.is_clipped => true,
                 Token::Ident(word) => {
                     !(&**word == "behavior" && parser.try_parse(Parser::expect_colon).is_ok()
                         || is_position && word.eq_ignore_ascii_case("fixed"))
@@ -210,6 +252,51 @@ impl Judge {
         }
         true
     }
+}
+
+/// Whether `style` starts with a clip that is at most 1em outside the element on every side.
+fn clips(style: &str) -> bool {
+    let mut parser = Parser::new(style);
+    let is_tight = |inner: &mut Parser<'_>| {
+        let is_near = match inner.next() {
+            Ok(Token::Dimension { value, unit, .. }) => *value >= -1.0 && &**unit == "em",
+            other => matches!(
+                other,
+                Ok(Token::Number {
+                    int_value: Some(0),
+                    ..
+                })
+            ),
+        };
+        is_near && inner.is_exhausted()
+    };
+    parser.expect_ident_matching("clip-path").is_ok()
+        && parser.expect_colon().is_ok()
+        && parser.expect_function_matching("inset").is_ok()
+        && block(&mut parser, is_tight)
+}
+
+fn is_own_id(url: &str) -> bool {
+    (url.strip_prefix('#')).is_some_and(|id| id.starts_with(PREFIX))
+}
+
+/// For the value of an attribute in a figure.
+fn names_only_own_ids(parser: &mut Parser<'_>) -> bool {
+    while let Ok(token) = parser.next().cloned() {
+        let holds = match token {
+            Token::UnquotedUrl(url) => is_own_id(&url),
+            Token::Function(name) => {
+                !["attr", "env", "image-set", "src", "url", "var"].contains(&&*name.to_lowercase())
+                    && block(parser, names_only_own_ids)
+            }
+            Token::ParenthesisBlock => block(parser, names_only_own_ids),
+            _ => true,
+        };
+        if !holds {
+            return false;
+        }
+    }
+    true
 }
 
 /// For a token of a selector.

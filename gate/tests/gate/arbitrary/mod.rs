@@ -5,6 +5,8 @@ mod harmless;
 use std::sync::LazyLock;
 
 use fumehood_fixtures::generated::Choices;
+use fumehood_fixtures::page::WRAPPERS;
+use fumehood_gate::svg::formula::{BLOCK, BOX, BREAK, GAP, LEFT, NUMBER, PART, RIGHT, ROOT};
 use fumehood_gate::{Attributes, Element, Gate, NameKind, PageTag, Terms, Verified, Writer};
 
 const TAGS: &str = "a p b div li ul dd dl table tbody tr td caption colgroup col img br pre h1 h2 \
@@ -13,8 +15,14 @@ const TAGS: &str = "a p b div li ul dd dl table tbody tr td caption colgroup col
     textarea noscript image mglyph body";
 const ATTRIBUTES: &str = "href src srcset style id class name title poster background cite colspan \
     sandbox srcdoc onclick formaction data-x data-fumehood-scope xlink:href";
-const SVG_TAGS: &str = "g use use image text svg a script style title foreignObject set p";
+const SVG_TAGS: &str =
+    "g use use image IMAGE text svg a script style title foreignObject set p span";
 const SVG_ATTRIBUTES: &str = "href href fill fill clip-path d id style xlink:href onload filter";
+const FORMULA_TAGS: [&str; 10] = [
+    ROOT, BLOCK, PART, BREAK, NUMBER, BOX, GAP, LEFT, RIGHT, "span",
+];
+const FORMULA_STYLES: &str =
+    "top:1em margin:-1px color: color:red; position: position:relative z-index:1";
 const PROPERTIES: &str = "color background width position content cursor behavior";
 
 #[rustfmt::skip]
@@ -51,27 +59,36 @@ static GATE: LazyLock<Gate> = LazyLock::new(|| {
 });
 
 /// Returns whether it admitted any tag.
+///
+/// The first three bytes choose the door, whether loads are blocked, and the page's wrapper. Doors 0, 4 and 5 take the
+/// rest as it is, for a body, a figure and a mail's styles. The others take it as the choices of a generator.
 pub(crate) fn admits_only_the_harmless(input: &[u8]) -> bool {
     let choices = &mut Choices::new(input);
-    let (door, blocks_loads) = (choices.below(4), choices.below(2) == 1);
+    let (door, blocks_loads) = (choices.below(6), choices.below(2) == 1);
+    let (wrapper, raw) = (
+        choices.pick(&WRAPPERS),
+        String::from_utf8_lossy(choices.rest()),
+    );
     let terms = Terms {
         prefix: harmless::PREFIX,
         prefixes_names: true,
         only_loads: blocks_loads.then_some(&|url| url == harmless::OWN_URL),
     };
+    let writer = || Writer::new(&GATE, terms, input.len());
+    let mail_box = || Writer::for_mail_box(&GATE, terms, input.len());
     let admitted = match door {
-        0 => GATE
-            .verify(&String::from_utf8_lossy(choices.rest()), terms, |_| true)
-            .ok(),
+        0 => GATE.verify(&raw, terms, |_| true).ok(),
         1 => GATE.verify(&markup(choices), terms, |_| true).ok(),
-        2 => write(Writer::new(&GATE, terms, input.len()), choices)
-            .finish()
-            .ok(),
-        _ => write_box(Writer::for_mail_box(&GATE, terms, input.len()), choices),
+        2 => write(writer(), choices).finish().ok(),
+        3 => write_box(mail_box(), choices),
+        4 => write_figure(writer(), &raw),
+        _ => write_styles(mail_box(), &raw),
     };
     admitted.is_some_and(|whole| {
-        for html in [whole.cut(input.len() * 7), whole.clone()] {
-            harmless::assert_harmless(html.as_str(), door == 3, blocks_loads);
+        let length = input.iter().copied().map(usize::from).sum::<usize>();
+        let start = whole.cut(length % (whole.as_str().len() + 1));
+        for html in [&whole, &start] {
+            harmless::assert_harmless(html.as_str(), wrapper, matches!(door, 3 | 5), blocks_loads);
         }
         whole.as_str().contains('<')
     })
@@ -132,13 +149,52 @@ fn figure(choices: &mut Choices<'_>) -> String {
     markup + "</svg>"
 }
 
+/// Mostly in a frame that the gate knows.
+fn formula(choices: &mut Choices<'_>) -> String {
+    let [root, part, own_box] = [BLOCK, PART, BOX].map(|usual| match choices.below(4) {
+        1 => choices.pick(&FORMULA_TAGS),
+        _ => usual,
+    });
+    let mut markup = format!("<{root}><{part}><{own_box}>");
+    for _ in 0..choices.below(3) {
+        let style = [choices.word(FORMULA_STYLES), &text(choices)].concat();
+        let content = choices.pick(&[text, figure])(choices);
+        markup.extend(["<span style=\"", &style, "\">", &content, "</span>"]);
+    }
+    markup + "</span></rp></span>"
+}
+
+fn write_figure(mut writer: Writer<'_>, markup: &str) -> Option<Verified> {
+    writer.figure(markup).ok()?;
+    writer.finish().ok()
+}
+
+/// The `lines` are a style, a selector and the head of a group. The style is repeated, and is also that of the rule.
+fn write_styles(mut writer: Writer<'_>, lines: &str) -> Option<Verified> {
+    let (mut lines, element) = (lines.splitn(3, '\n'), GATE.element("span")?);
+    let (style, attribute) = (lines.next()?, element.attribute("style")?);
+    let mut tag = writer.start(element).ok()?;
+    let number = tag.attributes().add_style(attribute, style);
+    tag.finish();
+    if let Ok(Some(number)) = number {
+        let mut tag = writer.start(element).ok()?;
+        assert_eq!(tag.attributes().repeat_style(number), Ok(()));
+        tag.finish();
+    }
+    let mut sheet = writer.into_sheet(harmless::SCOPE).ok()?;
+    let selector = lines.next().unwrap_or("span");
+    _ = lines.next().map(|head| sheet.open_group(head));
+    sheet.add_rule([selector].into_iter(), style);
+    Some(sheet.finish().0)
+}
+
 fn write<'a>(mut writer: Writer<'a>, choices: &mut Choices<'_>) -> Writer<'a> {
     for _ in 0..choices.below(12) {
         match choices.below(8) {
             0 => _ = writer.text(&text(choices)),
             1 => writer.close(),
             2 if choices.below(8) == 0 => _ = writer.comment(&text(choices)),
-            2 => _ = writer.figure(&figure(choices)),
+            2 => _ = writer.figure(&choices.pick(&[figure, formula])(choices)),
             _ => {
                 let Some(element) = GATE.element(choices.word(TAGS)) else {
                     continue;
