@@ -1,11 +1,13 @@
 //! Figures in SVG, and comments.
 
 use fumehood_gate::Rejection::{Limit, Name, Nesting, Prefix, Spelling, Style, Url};
-use fumehood_gate::limits::{DEPTH_MAX, SHAPES_MAX, SHAPES_PER_REFERENCE, TARGET_BYTES_MAX};
+use fumehood_gate::limits::{
+    DEPTH_MAX, SHAPES_MAX, SHAPES_PER_REFERENCE, SHEET_STEPS_MAX, TARGET_BYTES_MAX,
+};
 use fumehood_gate::svg::formula::{BLOCK, BOX, PART, RIGHT, ROOT};
 use fumehood_gate::{Check, Misfit, Terms, Writer};
 
-use crate::support::{GATE, nested, write};
+use crate::support::{GATE, mail_box, nested, write};
 
 fn writer() -> Writer<'static> {
     Writer::new(
@@ -173,6 +175,30 @@ fn shapes_and_depth_are_counted_over_the_whole_body() {
 }
 
 #[test]
+fn a_figure_cannot_be_too_deep_by_itself() {
+    let groups = |depth| content(&nested(vec!["g"; depth], ""));
+    assert_eq!(
+        [DEPTH_MAX - 2, DEPTH_MAX - 1].map(groups),
+        [Ok(()), Err(Limit)]
+    );
+}
+
+#[test]
+fn a_sheet_pays_for_the_elements_of_a_figure_at_their_depth() {
+    let mut writer = mail_box();
+    let shapes = "<g></g>".repeat(2000);
+    writer
+        .figure(&format!(r#"<svg height="1">{shapes}</svg>"#))
+        .unwrap();
+    // One test, four levels up to the scope, and one declaration, as `sheets` works them out.
+    let expected = SHEET_STEPS_MAX / (2000 * (16 + 4 * 5 + 116));
+    let mut sheet = writer.into_sheet("s").unwrap();
+    (0..expected + 9).for_each(|_| sheet.add_rule(["g"].into_iter(), "top:0"));
+    let rules = sheet.finish().0.as_str().matches("{top:0}").count();
+    assert_eq!(rules as u64, expected);
+}
+
+#[test]
 fn a_figure_stands_only_in_html() {
     let mut writer = writer();
     write(&mut writer, "math");
@@ -236,6 +262,15 @@ fn a_formula_has_a_fixed_frame_that_clips() {
 }
 
 #[test]
+fn a_mail_takes_no_formula_since_its_classes_have_no_prefix() {
+    let formula = format!("<{ROOT}></span>");
+    assert_eq!(
+        (whole(&formula), mail_box().figure(&formula)),
+        (Ok(()), Err(Spelling))
+    );
+}
+
+#[test]
 fn a_formula_holds_only_spans_with_offsets_and_figures() {
     let styled = |style| format!(r#"<span style="{style}"></span>"#);
     for (content, expected) in [
@@ -251,6 +286,7 @@ fn a_formula_holds_only_spans_with_offsets_and_figures() {
         (styled("color:a{}position:fixed"), Err(Style)),
         (styled("z-index:1px"), Err(Style)),
         (r#"<span onclick="a"></span>"#.into(), Err(Name)),
+        (r#"<span width="1"></span>"#.into(), Err(Name)),
         (r#"<svg height="1" style="width:1em"></svg>"#.into(), Ok(())),
         (r#"<svg height="1"><span></span></svg>"#.into(), Err(Name)),
         ("<path></path>".into(), Err(Spelling)),

@@ -35,7 +35,7 @@ fn no_harmful_name_can_be_allowed() {
         );
     }
     assert!(gate.element("p").is_none() && gate.element("script").is_none());
-    assert!(gate.allow_element("mo", ["form", "font"]).is_ok());
+    assert!(gate.allow_element("mo", ["form", "font", "a_b"]).is_ok());
     assert!(
         gate.allow(NameKind::StyleProperty, "-webkit-a").is_ok()
             && gate.allow(NameKind::Scheme, "web+a.b").is_ok()

@@ -200,6 +200,18 @@ fn a_rule_costs_what_a_browser_may_do_for_it() {
             "top:0",
             N * (own + APPLY + 3 * TEST) + (3 * N + N * (N - 1) / 2) * TEST / 2,
         ),
+        (
+            &paragraphs,
+            "b~b~p",
+            "top:0",
+            N * (own + APPLY + 2 * 3 * TEST) + (3 * N + N * (N - 1) / 2) * TEST,
+        ),
+        (
+            &paragraphs,
+            "p::before::marker",
+            "top:0",
+            N * (own + 2 * TEST + 20_000 + APPLY),
+        ),
         (&paragraphs, "b+p", "top:0", N * (own + APPLY + 3 * TEST)),
         (
             &paragraphs,
@@ -310,9 +322,21 @@ fn what_a_sheet_lays_out_twice_goes_where_it_nests_too_deep() {
         (whole.clone(), false)
     );
     assert_eq!(
-        with(&("div.b ".repeat(4) + "div.a")),
+        with(&("div.b ".repeat(4) + "div.a / div.a")),
         (whole.replace("overflow:auto", ""), true)
     );
+    assert_eq!(
+        with(&("div.b ".repeat(4) + "div.a.b")),
+        (
+            whole.replace("overflow:auto", "").replace("height:9%", ""),
+            true
+        )
+    );
+}
+
+#[test]
+fn a_sheet_is_simplified_however_many_declarations_go() {
+    assert_eq!(rule("", "p", "top:1e9px;left:1e9px"), (String::new(), true));
 }
 
 #[test]

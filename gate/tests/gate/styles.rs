@@ -135,6 +135,7 @@ fn outside_a_box_only_the_listed_properties_pass() {
         ],
         [Err(Rejection::Style); 3]
     );
+    assert_eq!([verify(""), verify("color:red;")], [Ok(()); 2]);
     assert_eq!(verify("color:a(\\"), Err(Rejection::Style));
     assert_eq!(verify("zoom:2"), Err(Rejection::Limit));
 
@@ -247,6 +248,11 @@ fn each_limit_keeps_a_value_at_it_and_drops_one_past_it() {
 }
 
 #[test]
+fn nothing_after_a_slash_is_a_font_size() {
+    assert!(is_admitted("font:1px / min(2em,200px) a") && is_admitted("font:1px / 2em / 2em a"));
+}
+
+#[test]
 fn what_is_costly_to_paint_is_counted() {
     for (style, cost) in [
         (
@@ -271,6 +277,7 @@ fn what_is_costly_to_paint_is_counted() {
         ("border:25px 0", 2),
         ("border-radius:50%", 2),
         ("border:1em 0", 2),
+        ("border:1em 1em", 2),
         ("border:calc(1px * 2)", 2),
         ("outline:inherit", 2),
         ("box-shadow:0 0 48px 2px,0 0", 64),
