@@ -42,8 +42,9 @@ fn read(markup: &str, body: &mut Body<'_>, keeps: &mut impl FnMut(&str) -> bool)
         let (sign, is_in_value) = (&bytes[at..], at < tag_end);
         match sign {
             [b'<', ..] if !is_in_value => body.outline.check_text(&bytes[tag_end..at])?,
-            [b'&', b'l' | b'g', b't', b';', ..] | [b'&', b'a', b'm', b'p', b';', ..] => continue,
-            [b'&', b'n', b'b', b's', b'p', b';', ..] => continue,
+            [b'&', b'l' | b'g', b't', b';', ..]
+            | [b'&', b'a', b'm', b'p', b';', ..]
+            | [b'&', b'n', b'b', b's', b'p', b';', ..] => continue,
             [b'&', b'q', b'u', b'o', b't', b';', ..] if is_in_value => continue,
             [NBSP_LEAD, second, ..] if *second != 0xA0 => continue,
             _ => return Err(Spelling),

@@ -142,6 +142,7 @@ fn a_selector_and_a_sheet_have_limits_on_their_parts() {
 
 /// The steps are those of the model in `selector.rs`, worked out by hand.
 #[test]
+#[rustfmt::skip]
 fn a_rule_costs_what_a_browser_may_do_for_it() {
     const N: u64 = 2000;
     // To apply `top:0`, and to test one simple selector.
@@ -157,92 +158,22 @@ fn a_rule_costs_what_a_browser_may_do_for_it() {
     let own = TEST + 3 * 5;
     for (outline, selector, declarations, steps) in [
         (&paragraphs, "p", "top:0", N * (own + APPLY)),
-        (
-            &paragraphs,
-            "p|.a",
-            "top:0;top:0",
-            2 * N * (own + 2 * APPLY),
-        ),
-        (
-            &paragraphs,
-            r".\61 ",
-            "color:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa",
-            N * (own + 112 + 4 * 32),
-        ),
-        (
-            &paragraphs,
-            "p",
-            "top:var(--fumehood-a)",
-            N * (own + 112 + 4 * 17 + 3000),
-        ),
+        (&paragraphs, "p|.a", "top:0;top:0", 2 * N * (own + 2 * APPLY)),
+        (&paragraphs, r".\61 ", "color:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa", N * (own + 112 + 4 * 32)),
+        (&paragraphs, "p", "top:var(--fumehood-a)", N * (own + 112 + 4 * 17 + 3000)),
         (&paragraphs, "p", "all:revert", N * (own + 9000)),
-        (
-            &paragraphs,
-            "p::before",
-            "content:\"ab\"",
-            N * (own + TEST + 20_000 + 128 + 4 * 1200),
-        ),
-        (
-            &paragraphs,
-            "p[class=\"a\"]",
-            "top:0",
-            N * (own + 3 * TEST + APPLY),
-        ),
-        (
-            &paragraphs,
-            &format!("b.a{}", ":hover".repeat(8)),
-            "top:0",
-            N * 10 * TEST,
-        ),
-        (
-            &paragraphs,
-            "b~p",
-            "top:0",
-            N * (own + APPLY + 3 * TEST) + (3 * N + N * (N - 1) / 2) * TEST / 2,
-        ),
-        (
-            &paragraphs,
-            "b~b~p",
-            "top:0",
-            N * (own + APPLY + 2 * 3 * TEST) + (3 * N + N * (N - 1) / 2) * TEST,
-        ),
-        (
-            &paragraphs,
-            "p::before::marker",
-            "top:0",
-            N * (own + 2 * TEST + 20_000 + APPLY),
-        ),
+        (&paragraphs, "p::before", "content:\"ab\"", N * (own + TEST + 20_000 + 128 + 4 * 1200)),
+        (&paragraphs, "p[class=\"a\"]", "top:0", N * (own + 3 * TEST + APPLY)),
+        (&paragraphs, &format!("b.a{}", ":hover".repeat(8)), "top:0", N * 10 * TEST),
+        (&paragraphs, "b~p", "top:0", N * (own + APPLY + 3 * TEST) + (3 * N + N * (N - 1) / 2) * TEST / 2),
+        (&paragraphs, "b~b~p", "top:0", N * (own + APPLY + 2 * 3 * TEST) + (3 * N + N * (N - 1) / 2) * TEST),
+        (&paragraphs, "p::before::marker", "top:0", N * (own + 2 * TEST + 20_000 + APPLY)),
         (&paragraphs, "b+p", "top:0", N * (own + APPLY + 3 * TEST)),
-        (
-            &paragraphs,
-            ":empty :empty p",
-            "top:0",
-            N * (own + APPLY + 2 * 3 * TEST),
-        ),
-        (
-            &in_div,
-            ".d>p",
-            "top:0",
-            N * (TEST + 4 * 5 + 4 * TEST + APPLY),
-        ),
-        (
-            &in_div,
-            ".z p:hover:hover:hover",
-            "top:0",
-            N * (4 * TEST + 4),
-        ),
-        (
-            &half_inside,
-            ".d p",
-            "top:0",
-            N * TEST + 6500 + 500 * (4 * (4 + TEST) + APPLY),
-        ),
-        (
-            &nearly_crowded,
-            ".z p:hover:hover",
-            "top:0",
-            N * (3 * 5 * TEST + 4),
-        ),
+        (&paragraphs, ":empty :empty p", "top:0", N * (own + APPLY + 2 * 3 * TEST)),
+        (&in_div, ".d>p", "top:0", N * (TEST + 4 * 5 + 4 * TEST + APPLY)),
+        (&in_div, ".z p:hover:hover:hover", "top:0", N * (4 * TEST + 4)),
+        (&half_inside, ".d p", "top:0", N * TEST + 6500 + 500 * (4 * (4 + TEST) + APPLY)),
+        (&nearly_crowded, ".z p:hover:hover", "top:0", N * (3 * 5 * TEST + 4)),
         (&crowded, ".z p", "top:0", N * (6 * 5 * TEST + 4 * 5)),
     ] {
         let expected = SHEET_STEPS_MAX / steps;
