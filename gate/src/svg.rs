@@ -60,7 +60,7 @@ pub(crate) fn check(markup: &str, depth: usize, body: &mut Body<'_>) -> Check {
         require(open.is_empty() == (at == 0), Spelling)?;
         require(at <= end && depth + open.len() < DEPTH_MAX, Limit)?;
         if let Some(closed) = tag.strip_prefix('/') {
-            require(closed == parent, Spelling).map(|()| open.pop())?;
+            require(open.pop().is_some() && closed == parent, Spelling)?;
             continue;
         }
         let is_in_html = matches!(parent, "" | "rp" | "span");

@@ -49,6 +49,7 @@ fn a_figure_is_one_svg_with_every_tag_closed() {
         assert_eq!(content(markup), Err(Spelling), "{markup}");
     }
     for markup in [
+        "</>",
         r#"<svg width="1"></svg>"#,
         r#"<svg height="1"></svg>a"#,
         r#"<svg height="1"><svg></svg>"#,
