@@ -74,6 +74,7 @@ pub(crate) struct Repairs<'a> {
 
 impl Repairs<'_> {
     /// Repairs `raw`, and gives `then` the draft with the context that its URLs belong to.
+    #[inline(never)]
     pub(crate) fn run<T>(
         &self,
         raw: &str,

@@ -10,6 +10,7 @@ static TABLE_PARTS: NameSet = NameSet::of(&[
 ]);
 
 /// `input`, with every tag that the filter would take away made text. So none can take text with it.
+#[inline(never)]
 pub(crate) fn escape_tags(
     input: &str,
     typing: Typing,

@@ -48,7 +48,7 @@ fn find_in_short<C: Class>(bytes: &[u8]) -> usize {
         return hits(8, u64::from_le_bytes(first), u64::from_le_bytes(last));
     }
     if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        let [first, last] = [first, last].map(u32::from_le_bytes);
+        let [first, last] = [u32::from_le_bytes(first), u32::from_le_bytes(last)];
         return hits(4, first.into(), last.into());
     }
     (bytes.iter().position(|&byte| C::contains(byte))).unwrap_or(length)
@@ -62,8 +62,8 @@ pub(crate) fn find_far<C: Class>(text: &(impl AsRef<[u8]> + ?Sized), from: usize
     while let Some((near, after)) = rest.split_first_chunk::<16>()
         && let Some((far, after)) = after.split_first_chunk::<16>()
     {
-        let [near, far] = [near, far].map(|chunk| C::lanes(u8x16::from_array(*chunk)).to_bitmask());
-        let hits = near | far << 16;
+        let hits = C::lanes(u8x16::from_array(*near)).to_bitmask()
+            | C::lanes(u8x16::from_array(*far)).to_bitmask() << 16;
         if hits != 0 {
             return bytes.len() - rest.len() + hits.trailing_zeros() as usize;
         }

@@ -28,6 +28,7 @@ use document::Document;
 use figure::{Failure, Figures};
 
 /// `input` with a stand-in for each figure that can stay, and whether any lost something for its cost.
+#[inline(never)]
 pub(crate) fn stand_in_for_figures<'i>(
     input: &'i str,
     settings: &AttributeFilter<'_>,

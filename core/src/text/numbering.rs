@@ -112,9 +112,9 @@ impl Numerals {
     fn write(self, number: i32) -> String {
         match (self, u32::try_from(number)) {
             (Self::LowerLetters, Ok(number @ 1..)) => letters(number),
-            (Self::UpperLetters, Ok(number @ 1..)) => letters(number).to_uppercase(),
+            (Self::UpperLetters, Ok(number @ 1..)) => letters(number).to_ascii_uppercase(),
             (Self::LowerRoman, Ok(number @ 1..4000)) => roman(number),
-            (Self::UpperRoman, Ok(number @ 1..4000)) => roman(number).to_uppercase(),
+            (Self::UpperRoman, Ok(number @ 1..4000)) => roman(number).to_ascii_uppercase(),
             _ => number.to_string(),
         }
     }

@@ -3,6 +3,9 @@
 
 use std::borrow::Cow;
 
+use wide::bytemuck::cast;
+use wide::u8x16;
+
 use crate::article::draft::{Draft, Element, Event};
 use crate::budget::{Meter, Stop};
 use crate::html::{Name, NameSet, StartTag, tag};
@@ -80,7 +83,7 @@ fn may_have_right_to_left_letter(draft: &Draft<'_>) -> bool {
 }
 
 /// Whether there is a byte from 0xD7 to 0xDF, with which every right-to-left letter starts in UTF-8.
-/// This is all that other bodies pay, so it is written as minimums that the compiler takes side by side.
+/// This is all that other bodies pay, so it is written as minimums, with no branch.
 fn has_lead_byte(bytes: &[u8]) -> bool {
     let (chunks, rest) = bytes.as_chunks::<64>();
     let mut tail = [0; 64];
@@ -88,15 +91,14 @@ fn has_lead_byte(bytes: &[u8]) -> bool {
         Some(overlapping) => tail = *overlapping,
         None => tail[..rest.len()].copy_from_slice(rest),
     }
-    let mut least = [u8::MAX; 64];
+    let mut least = u8x16::splat(u8::MAX);
     let mut compare = |chunk: &[u8; 64]| {
-        for lane in 0..64 {
-            least[lane] = least[lane].min(chunk[lane].wrapping_sub(0xD7));
-        }
+        let ([a, b, c, d], first) = (cast::<_, [u8x16; 4]>(*chunk), u8x16::splat(0xD7));
+        least = least.min((a - first).min(b - first).min((c - first).min(d - first)));
     };
     chunks.iter().for_each(&mut compare);
     compare(&tail);
-    least.into_iter().fold(u8::MAX, u8::min) <= 0xDF - 0xD7
+    least.simd_le(u8x16::splat(0xDF - 0xD7)).to_bitmask() != 0
 }
 
 fn has_direction(draft: &Draft<'_>, element: Element) -> bool {
