@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fumehood_mail::limits::MESSAGE_MAX_BYTES;
-use fumehood_mail::{Address, Attachment, Message, RawMessage};
+use fumehood_mail::{Attachment, Message, RawMessage};
 use serde_json::{Value, json};
 
 use crate::console::Problem;
@@ -30,23 +30,6 @@ pub(crate) fn left_out(place: impl Display + Copy, message: &Message) -> Vec<Pro
     };
     let unshown = message.attachments().iter().filter(|file| !file.is_shown());
     unshown.map(problem).collect()
-}
-
-pub(crate) fn headers_json(message: &Message) -> Value {
-    let address = |own: &Address| json!({"name": own.name(), "address": own.address()});
-    let addresses = |list: &[Address]| list.iter().map(address).collect::<Value>();
-    let headers = message.headers();
-    json!({
-        "subject": headers.subject(),
-        "from": addresses(headers.from()),
-        "reply_to": addresses(headers.reply_to()),
-        "to": addresses(headers.to()),
-        "cc": addresses(headers.cc()),
-        "bcc": addresses(headers.bcc()),
-        "date": headers.date(),
-        "message_id": headers.message_id(),
-        "references": headers.references(),
-    })
 }
 
 /// With their bytes, so that the caller needs no MIME parser of its own.

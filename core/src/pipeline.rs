@@ -21,6 +21,8 @@ use crate::{SanitizedHtml, svg, text};
 /// The npm package's main module leaves the stages for mail to `fumehood/mail`, for their size. The feature
 /// acts on no other target, so that `--all-features` takes nothing away.
 const HAS_MAIL: bool = !cfg!(all(target_family = "wasm", feature = "without-mail"));
+/// Its module for sanitize-html's API has no option that asks for a repair.
+const HAS_REPAIRS: bool = !cfg!(all(target_family = "wasm", feature = "without-repairs"));
 
 /// A longer body is searched for figures first, so that it cannot have a long parse thrown away.
 const UNSEARCHED_BYTES_MAX: usize = 256 << 10;
@@ -30,7 +32,8 @@ impl Policy {
     #[doc(hidden)]
     #[must_use]
     pub fn can_run(&self) -> bool {
-        HAS_MAIL || !AttributeFilter::new(self, &Context::new()).is_for_mail()
+        (HAS_MAIL || !AttributeFilter::new(self, &Context::new()).is_for_mail())
+            && (HAS_REPAIRS || !self.lists().options.has_repairs())
     }
 }
 
@@ -133,7 +136,7 @@ impl Pipeline<'_> {
         has_raw_figures: bool,
         scope: Option<&str>,
     ) -> Result<SanitizedHtml, Stop> {
-        if !self.policy.lists().options.has_repairs() {
+        if !(HAS_REPAIRS && self.policy.lists().options.has_repairs()) {
             return self.filter(raw, Markup::Raw, scope);
         }
         let Self {

@@ -16,11 +16,14 @@ pub use fumehood_gate::{escape_value, unescape};
 
 use crate::budget::{Meter, Stop};
 use crate::html::{
-    Opening, RawName, Scanner, TextKind, decode, decoding_work, escape_text, escaped_text_end,
+    Name, Opening, RawName, Scanner, TextKind, decode, escape_text, escaped_text_end,
+    pay_for_decoding,
 };
 use crate::pipeline::Pipeline;
 use crate::policy::{AttributeFilter, SVG_NAMES, srcset, urls};
 use crate::{Budget, Context, Engine, Policy, Refusal, SanitizedHtml};
+
+const WORK_PER_ATTRIBUTE: usize = 100;
 
 /// Cleans what `rewrite` makes of `raw`.
 ///
@@ -70,70 +73,146 @@ pub struct Source<'a> {
     meter: &'a Meter<'a>,
 }
 
-/// What follows a run of text. Names are in lower case.
+/// A tag's name, in lower case.
+#[derive(Clone)]
+pub struct TagName<'a> {
+    pub text: Cow<'a, str>,
+    /// Each name that the parser knows has a small one, with which it is quick to look up and to compare.
+    pub number: Option<usize>,
+}
+
+impl<'a> TagName<'a> {
+    #[must_use]
+    pub fn new(name: &'a str) -> Self {
+        Self::of(RawName::new(name))
+    }
+
+    fn of(raw: RawName<'a>) -> Self {
+        Name::known(raw).map_or_else(
+            || Self {
+                text: raw.normalized(),
+                number: None,
+            },
+            Self::known,
+        )
+    }
+
+    #[inline(always)]
+    fn known(name: Name) -> Self {
+        Self {
+            text: name.known_text().unwrap_or_default().into(),
+            number: Some(name.index()),
+        }
+    }
+}
+
+impl PartialEq for TagName<'_> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.number == other.number && (self.number.is_some() || self.text == other.text)
+    }
+}
+
+/// What follows a run of text.
 pub enum Token<'a> {
     StartTag {
-        name: Cow<'a, str>,
+        name: TagName<'a>,
         is_self_closed: bool,
     },
-    EndTag(Cow<'a, str>),
+    EndTag(TagName<'a>),
     Comment,
     /// With the tag that the body ends inside, if any.
     End(&'a str),
 }
 
 impl<'a> Source<'a> {
-    /// The text up to the next token, escaped, and that token.
-    #[inline]
-    pub fn read(&mut self) -> Result<(Cow<'a, str>, Token<'a>), Spent> {
+    /// The text up to the next token, escaped, and that token. An end tag is most likely that of `innermost`.
+    #[inline(always)]
+    pub fn read(&mut self, innermost: Option<usize>) -> Result<(Cow<'a, str>, Token<'a>), Spent> {
         let (input, from) = (self.input, self.scanner.at);
+        // Most text needs no change, and most tags are spelled in the usual way.
+        let plain_end = from + escaped_text_end(&input.as_bytes()[from..]);
+        let rest = &input.as_bytes()[plain_end..];
+        let token = if let Some(name) = innermost.map(Name::from_index)
+            && let Some(after) = name.strip_end_tag(rest)
+        {
+            self.scanner.at = input.len() - after.len();
+            Token::EndTag(TagName::known(name))
+        } else if let [_, b'a'..=b'z', ..] = rest
+            && let Some((name, after)) = Name::strip_common(rest)
+        {
+            self.scanner.at = input.len() - after.len();
+            self.start_tag(TagName::known(name), plain_end)?
+        } else {
+            return self.read_any(from, plain_end);
+        };
+        self.meter.work_on_tokens(2).map_err(Spent)?;
+        Ok((input[from..plain_end].into(), token))
+    }
+
+    /// Reads on after the name of a tag whose `<` is at `start`.
+    #[inline(always)]
+    fn start_tag(&mut self, name: TagName<'a>, start: usize) -> Result<Token<'a>, Spent> {
+        Ok(match self.scanner.rest_of_tag().map_err(Spent)? {
+            Some(is_self_closed) => Token::StartTag {
+                name,
+                is_self_closed,
+            },
+            None => Token::End(&self.input[start..]),
+        })
+    }
+
+    fn read_any(
+        &mut self,
+        from: usize,
+        plain_end: usize,
+    ) -> Result<(Cow<'a, str>, Token<'a>), Spent> {
+        let input = self.input;
+        self.scanner.at = plain_end;
         let (to, token) = loop {
             let Some((start, opening)) = self.scanner.next().map_err(Spent)? else {
                 break (input.len(), Token::End(""));
             };
             let token = match opening {
-                Opening::StartTag(name) => self.rest_of_tag()?.map(|is_self_closed| {
-                    let name = name.normalized();
-                    Token::StartTag {
-                        name,
-                        is_self_closed,
-                    }
-                }),
-                Opening::EndTag(name) => {
-                    (self.rest_of_tag()?).map(|_| Token::EndTag(name.normalized()))
-                }
+                Opening::StartTag(name) => self.start_tag(TagName::of(name), start)?,
+                Opening::EndTag(name) => match self.scanner.rest_of_tag().map_err(Spent)? {
+                    Some(_) => Token::EndTag(TagName::of(name)),
+                    None => Token::End(&input[start..]),
+                },
                 Opening::Nothing if !matches!(input.as_bytes()[start..], [_, b'/', _, ..]) => {
                     continue;
                 }
                 _ => {
                     self.scanner.rest_of_comment();
-                    Some(Token::Comment)
+                    Token::Comment
                 }
             };
-            break (start, token.unwrap_or(Token::End(&input[start..])));
+            break (start, token);
         };
-        Ok((self.escaped(&input[from..to], TextKind::Text)?, token))
+        let text = &input[from..to];
+        if to == plain_end {
+            return Ok((text.into(), token));
+        }
+        Ok((self.escaped(text, TextKind::Text)?.into(), token))
     }
 
+    /// Those of the last start tag whose names are `wanted`. The tokenizer has paid for decoding them.
     #[inline]
-    fn rest_of_tag(&mut self) -> Result<Option<bool>, Spent> {
-        self.scanner.rest_of_tag().map_err(Spent)
-    }
-
-    /// Those of the last start tag.
-    #[inline]
-    pub fn attributes(&self) -> Result<Attributes<'a>, Spent> {
-        let mut attributes = Vec::with_capacity(self.scanner.attributes.len());
+    pub fn attributes(&self, wanted: impl Fn(&str) -> bool) -> Result<Attributes<'a>, Spent> {
+        let mut attributes = Vec::new();
         for attribute in &self.scanner.attributes {
-            self.pay(100 + decoding_work(attribute.text.as_bytes()))?;
-            attributes.push((attribute.name.normalized(), attribute.value()));
+            self.pay(WORK_PER_ATTRIBUTE + attribute.text.len())?;
+            let name = attribute.name.normalized();
+            if wanted(&name) {
+                attributes.push((name, attribute.value()));
+            }
         }
         Ok(attributes)
     }
 
     /// After the start tag of `name`, reads its content if that is no markup, as a script's is not.
     /// It is escaped if it `is_wanted`, and otherwise left out.
-    pub fn read_raw_text(&mut self, name: &str, is_wanted: bool) -> Result<Cow<'a, str>, Spent> {
+    pub fn read_raw_text(&mut self, name: &str, is_wanted: bool) -> Result<String, Spent> {
         let text = self.scanner.raw_text(RawName::new(name));
         self.pay(text.len())?;
         let kind = match name {
@@ -143,17 +222,12 @@ impl<'a> Source<'a> {
         self.escaped(if is_wanted { text } else { "" }, kind)
     }
 
-    #[inline]
-    fn escaped(&self, text: &'a str, kind: TextKind) -> Result<Cow<'a, str>, Spent> {
-        if text.is_empty()
-            || (kind == TextKind::Text && escaped_text_end(text.as_bytes()) == text.len())
-        {
-            return Ok(text.into());
-        }
-        self.pay(text.len().saturating_add(decoding_work(text.as_bytes())))?;
+    fn escaped(&self, text: &str, kind: TextKind) -> Result<String, Spent> {
+        self.pay(text.len())?;
+        pay_for_decoding(text, self.meter).map_err(Spent)?;
         let mut escaped = String::with_capacity(text.len() + text.len() / 8);
         escape_text(&decode(text, kind), |piece| escaped.push_str(piece));
-        Ok(escaped.into())
+        Ok(escaped)
     }
 
     /// Pays for about `nanoseconds` of work.

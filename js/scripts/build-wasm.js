@@ -1,4 +1,4 @@
-// Compiles the two WebAssembly modules, and writes each with its glue to build/main and build/mail.
+// Compiles the three WebAssembly modules, and writes each with its glue to a folder in build/.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -42,7 +42,7 @@ On Linux, micromamba on the PATH will do instead.`);
   process.exit(1);
 }
 
-// Not the workspace's folders, since this may be another compiler. With one each, the builds run side by side.
+// Not the workspace's folders, since this may be another compiler. Builds in different ones run side by side.
 const targetDir = (name) => join(process.env.CARGO_TARGET_DIR ?? "target", "js", name);
 
 /** Gives what cargo prints. */
@@ -64,11 +64,17 @@ const wasmFlags = [
   `--remap-path-prefix=${process.cwd()}=fumehood`,
 ];
 
-async function buildModule(name) {
+async function buildModule(name, buildDir) {
   const folder = join("js", "build", name);
-  const build = ["build", "--package=fumehood-js", "--profile=wasm", `--target=${TARGET}`, `--features=${name}`];
-  const messages = await cargo(targetDir(name), [...build, "--message-format=json-render-diagnostics"], wasmFlags);
-  const compiled = join(targetDir(name), TARGET, "wasm", "fumehood_js.wasm");
+  const build = ["build", "--package=fumehood-js", "--profile=wasm", `--target=${TARGET}`, "--no-default-features"];
+  // Most of what this module writes is then read by the gate alone.
+  if (name === "sanitize-html") build.push("--config=profile.wasm.package.fumehood-gate.opt-level=3");
+  const messages = await cargo(
+    buildDir,
+    [...build, `--features=${name}`, "--message-format=json-render-diagnostics"],
+    wasmFlags,
+  );
+  const compiled = join(buildDir, TARGET, "wasm", "fumehood_js.wasm");
   await cargo(
     targetDir("tool"),
     ["run", "--package=fumehood-js-bindgen", "--features=tool", "--", compiled, folder],
@@ -91,4 +97,7 @@ async function buildModule(name) {
   writeFileSync(join(folder, "libraries.json"), JSON.stringify(libraries.map((each) => dirname(each.manifest_path))));
 }
 
-await Promise.all(["main", "mail"].map(buildModule));
+await Promise.all([
+  buildModule("main", targetDir("main")).then(() => buildModule("sanitize-html", targetDir("main"))),
+  buildModule("mail", targetDir("mail")),
+]);

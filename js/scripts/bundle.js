@@ -5,6 +5,7 @@
 //   web        holds its bytes, for bundlers, Deno and Bun
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { deflateRawSync } from "node:zlib";
 import { build, transform } from "esbuild";
@@ -15,8 +16,8 @@ rmSync("dist", { recursive: true, force: true });
 const wasmOf = (name) => `build/${name}/module_bg.wasm`;
 
 const loaders = {
-  node: (name) => `import { readFileSync } from "node:fs";
-    export default () => new WebAssembly.Module(readFileSync(new URL("../${name}.wasm", import.meta.url)));`,
+  node: (name) => `import { compileFile } from "#platform";
+    export default () => compileFile(new URL("../${name}.wasm", import.meta.url));`,
   workerd: (name) => `import module from "../${name}.wasm"; export default () => module;`,
   web(name) {
     const bytes = readFileSync(wasmOf(name));
@@ -39,10 +40,10 @@ for (const [platform, loader] of Object.entries(loaders)) {
       {
         name: "modules",
         setup(plugin) {
-          plugin.onResolve({ filter: /^#\w+-module$/ }, ({ path }) => ({
-            path: path.slice(1, -"-module".length),
-            namespace: "module",
+          plugin.onResolve({ filter: /^#platform$/ }, () => ({
+            path: resolve(`src/platforms/${platform === "node" ? "node" : "web"}.ts`),
           }));
+          plugin.onResolve({ filter: /^#wasm\// }, ({ path }) => ({ path: basename(path), namespace: "module" }));
           plugin.onLoad({ filter: /./, namespace: "module" }, ({ path }) => ({
             contents: loader(path),
             resolveDir: ".",
@@ -52,16 +53,15 @@ for (const [platform, loader] of Object.entries(loaders)) {
     ],
   });
 }
-for (const name of ["main", "mail"]) cpSync(wasmOf(name), `dist/${name}.wasm`);
+for (const name of ["main", "mail", "sanitize-html"]) cpSync(wasmOf(name), `dist/${name}.wasm`);
 
 // File by file, so that the entry points still share one engine and one class of each error.
 mkdirSync("dist/cjs");
 writeFileSync("dist/cjs/package.json", '{ "type": "commonjs", "sideEffects": false }\n');
 for (const file of readdirSync("dist/node")) {
-  const source = readFileSync(`dist/node/${file}`, "utf8").replaceAll(
-    /new URL\((".*?"), import\.meta\.url\)/g,
-    'require("node:path").join(__dirname, $1)',
-  );
+  const source = readFileSync(`dist/node/${file}`, "utf8")
+    .replaceAll(/new URL\((".*?"), import\.meta\.url\)/g, 'require("node:path").join(__dirname, $1)')
+    .replaceAll("import.meta.url", "__filename");
   writeFileSync(`dist/cjs/${file}`, (await transform(source, { format: "cjs", platform: "node" })).code);
 }
 

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-const crates = ["main", "mail"].flatMap((name) => JSON.parse(readFileSync(`build/${name}/libraries.json`, "utf8")));
+const crates = readdirSync("build").flatMap((name) => JSON.parse(readFileSync(`build/${name}/libraries.json`, "utf8")));
 
 const librariesByText = new Map();
 for (const folder of new Set([...crates.sort(), "node_modules/fflate", "node_modules/smol-toml"])) {

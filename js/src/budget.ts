@@ -23,7 +23,7 @@ export const isBudget = shape({
 } satisfies Record<keyof Budget, unknown>);
 
 /** As the module reads them. */
-export function limitsOf(budget: Budget | undefined): [string, number][] {
+export function limitsOf(budget: Budget | undefined): string[] {
   const limits = Object.entries({ ...budget });
-  return limits.flatMap(([name, limit]) => (typeof limit === "number" ? [[name, clamp(limit)]] : []));
+  return limits.flatMap(([name, limit]) => (typeof limit === "number" ? [`${name}=${String(clamp(limit))}`] : []));
 }

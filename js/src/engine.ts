@@ -1,8 +1,8 @@
 // Runs a WebAssembly module so that nothing a caller does can leave it unusable, or leave memory to free.
+import { copyUnits, fillRandomly } from "#platform";
 import { OptionError, type RefusalCode, RefusalError } from "./errors.js";
+import { Slots } from "./slots.js";
 
-/** Compiled policies that an instance keeps. One more, and it starts afresh. */
-const SLOTS_MAX = 256;
 /** WebAssembly cannot give memory back, so an instance that a huge body has grown past this is replaced. */
 const IDLE_BYTES_MAX = 48 << 20;
 
@@ -13,7 +13,9 @@ export interface Recipe {
   readonly key: string;
 }
 
-export function recipe(policy: string, settings: string): Recipe {
+/** The `words` are the limits of its budget, and the names of its hooks. */
+export function recipe(policy: string, words: string[]): Recipe {
+  const settings = words.join(" ");
   return { policy, settings, key: `${policy}\n${settings}` };
 }
 
@@ -38,13 +40,14 @@ class Instance<Api extends Bindings> {
   call: Call | undefined;
   hasTrapped = false;
   #isSeeded = false;
-  readonly #slots = new Map<string, number>();
+  readonly #slots = new Slots();
 
   constructor(module: WebAssembly.Module, glue: (host: object) => Api) {
     const encoder = new TextEncoder();
-    // The other side is `js/wasm/src/host.rs`.
+    // The other side is `host.rs` and `text.rs` in `js/wasm/src`.
     this.api = glue({
       encode: (text: string, into: Uint8Array) => encoder.encodeInto(text, into).written,
+      copyUnits,
       optionError: (message: string) => new OptionError(message),
       refusalError: (message: string, code: RefusalCode, limit?: string) => new RefusalError(message, code, limit),
       ask: (name: string, args: string[]) => this.#ask(name, args),
@@ -54,22 +57,23 @@ class Instance<Api extends Bindings> {
 
   seed(): void {
     if (this.#isSeeded) return;
-    const [high = 0n, low = 0n, fast = 0n] = crypto.getRandomValues(new BigUint64Array(3));
+    const words = new BigUint64Array(3);
+    fillRandomly(words);
+    const [high = 0n, low = 0n, fast = 0n] = words;
     this.api.seed(high, low, fast);
     this.#isSeeded = true;
   }
 
   slotOf({ policy, settings, key }: Recipe): number {
-    let slot = this.#slots.get(key);
+    let slot = this.#slots.find(key);
     if (slot === undefined) {
-      if (this.#slots.size === SLOTS_MAX) this.#slots.clear();
-      slot = this.#slots.size;
+      slot = this.#slots.vacate(key);
       try {
         this.api.compile(slot, policy, settings);
       } catch (error) {
         throw error instanceof OptionError ? new OptionError(inJavaScriptsWords(error.message, key)) : error;
       }
-      this.#slots.set(key, slot);
+      this.#slots.fill(key);
     }
     return slot;
   }

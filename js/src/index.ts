@@ -1,5 +1,7 @@
+import glue from "../build/main/glue.js";
+import load from "#wasm/main";
 import { CONTEXT_CHECKS, type Context, splitOptions } from "./context.js";
-import { engine } from "./main-engine.js";
+import { Engine } from "./engine.js";
 import type { Policy } from "./policy.js";
 import { BodySanitizer } from "./sanitizer.js";
 import type { Markup } from "./trusted.js";
@@ -13,6 +15,8 @@ export type { Policy, PolicyOption } from "./policy.js";
 export type { Description, Excerpt, LeadImage } from "./sanitizer.js";
 export { policyFromToml } from "./toml.js";
 export type { Markup, TrustedHTML } from "./trusted.js";
+
+const engine = /* @__PURE__ */ new Engine(load, glue);
 
 /** Cleans bodies under one policy, and gives their text and excerpts. */
 export class Sanitizer extends BodySanitizer {

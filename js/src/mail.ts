@@ -1,6 +1,6 @@
 // Mail. It has a WebAssembly module of its own, with the mail preset and the charsets.
 import glue from "../build/mail/glue.js";
-import load from "#mail-module";
+import load from "#wasm/mail";
 import { clamp, hasTag, isBoolean, isCount, isObject, isString, shape, wrong } from "./checks.js";
 import { CONTEXT_CHECKS, type Context, contextTexts, splitOptions } from "./context.js";
 import { Engine } from "./engine.js";
@@ -74,6 +74,12 @@ export interface Message<Trusted extends boolean = false> {
   isSimplified: boolean;
 }
 
+/** The module spells these two as Rust does. */
+interface WrittenHeaders {
+  reply_to: Headers["replyTo"];
+  message_id: Headers["messageId"];
+}
+
 const engine = /* @__PURE__ */ new Engine(load, glue);
 const MESSAGE_CHECKS = { ...CONTEXT_CHECKS, attachmentUrls: isString, charset: isString };
 const isTextFormat = shape({ flowed: isBoolean, deleteSpace: isBoolean });
@@ -119,9 +125,11 @@ export function cleanMessage<Trusted extends boolean = false>(
   const [result, ...files] = engine.run(recipe, hooks && askHooks(hooks, context), (api, slot) =>
     api.cleanMessage(slot, bytes.subarray(0, api.refusedMessageBytes()), call),
   );
-  const message = JSON.parse(result) as Message;
+  const message = JSON.parse(result) as Message & { headers: WrittenHeaders };
+  const { reply_to: replyTo, message_id: messageId, ...others } = message.headers;
+  const headers = { ...others, replyTo, messageId };
   const parts = message.parts.map((part) => asMarkup(part, context.trustedHtml));
-  return { ...message, parts, attachments: withBytes(message.attachments, files) };
+  return { ...message, headers, parts, attachments: withBytes(message.attachments, files) };
 }
 
 /**

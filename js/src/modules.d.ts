@@ -1,8 +1,13 @@
 // `scripts/bundle.js` supplies these for each platform.
-declare module "#main-module" {
+declare module "#wasm/*" {
   export default function load(): WebAssembly.Module;
 }
 
-declare module "#mail-module" {
-  export default function load(): WebAssembly.Module;
+// One of the files in `platforms`.
+declare module "#platform" {
+  export const { copyUnits, fillRandomly }: typeof import("./platforms/node.js");
+}
+
+declare module "node:module" {
+  export function createRequire(url: string): unknown;
 }

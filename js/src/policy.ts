@@ -116,7 +116,7 @@ export function preparePolicy(policy: Policy): PreparedPolicy {
   areHooksAndBudget({ ...hooks, budget }, "options");
   const given = Object.entries(hooks).flatMap(([name, hook]) => (hook ? [name] : []));
   return {
-    recipe: recipe(toJson(keys), toJson({ budget: limitsOf(budget), hooks: given })),
+    recipe: recipe(toJson(keys), [...limitsOf(budget), ...given]),
     hooks: given.length > 0 ? hooks : undefined,
   };
 }

@@ -1,11 +1,15 @@
-// sanitize-html's API, on a policy that cannot be set to allow script.
+// sanitize-html's API, on a policy that cannot be set to allow script. It has a WebAssembly module of its own.
+import glue from "../build/sanitize-html/glue.js";
+import load from "#wasm/sanitize-html";
 import { isString } from "./checks.js";
-import { engine } from "./main-engine.js";
+import { Engine } from "./engine.js";
 import { compileOnce } from "./sanitize-html/cache.js";
 import { askOptions } from "./sanitize-html/callbacks.js";
 import { DEFAULTS } from "./sanitize-html/defaults.js";
 import type * as types from "./sanitize-html/options.js";
 import { simpleTransform } from "./sanitize-html/transforms.js";
+
+const engine = /* @__PURE__ */ new Engine(load, glue);
 
 /**
  * Cleans `html` as sanitize-html does. Equal options are compiled once.
@@ -19,7 +23,7 @@ function sanitizeHtml(html: string | number | null | undefined, options?: types.
   isString(text, "html");
   const all = { ...sanitizeHtml.defaults, ...options };
   const { recipe, patterns } = compileOnce(all);
-  return engine.run(recipe, askOptions(all, patterns), (api, slot) => api.clean(slot, text, []));
+  return engine.run(recipe, askOptions(all, patterns), (api, slot) => api.clean(slot, text));
 }
 
 sanitizeHtml.defaults = DEFAULTS;

@@ -167,6 +167,19 @@ test("the limit on input counts bytes of UTF-8, and can be lifted", () => {
   assert.equal(clean(long, { budget: { inputBytes: Infinity } }), long);
 });
 
+test("every kind of character survives at every place, also where a long body is copied in pieces", () => {
+  const kinds = ["a", "\x7F", "\x80", "\xFF", "\u0100", "\u07FF", "\u0800", "\u8000", "\uD7FF", "\uE000", "\uFFFF"];
+  kinds.push("\u{10000}", "\u{10FFFF}", "\uD800", "\uDBFF", "\uDC00", "\uDFFF");
+  const starts = [0, 8160].flatMap((first) => Array.from({ length: 35 }, (_, more) => "x".repeat(first + more)));
+  for (const pair of kinds.flatMap((first) => kinds.map((second) => first + second))) {
+    for (const text of starts.flatMap((start) => [start + pair, start + pair + "y".repeat(17)])) {
+      assert.equal(clean(text), text.toWellFormed());
+    }
+  }
+  for (const text of ["é", "語", "a😀", "\uD800"].map((kind) => kind.repeat(20_000)))
+    assert.equal(clean(text), text.toWellFormed());
+});
+
 test("lone surrogates become U+FFFD, and all other text survives", () => {
   assert.equal(clean("a\uD800b\uDC00<b title='\uD83D'>😀"), 'a\uFFFDb\uFFFD<b title="\uFFFD">😀</b>');
   assert.equal(clean("<b>", { forceAttribute: { b: { title: "\uD800" } } }), '<b title="\uFFFD"></b>');

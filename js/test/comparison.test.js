@@ -148,6 +148,16 @@ test("on generated bodies under generated options", () => {
   }
 });
 
+test("a callback that sees every tag turns the short way off, and changes nothing", () => {
+  const odd = ["<svg>", "</svg>", "<html>", "</html>", "<b/>", "</p>", "</br>", "<li>", "<td>", "<xmp>", "<p>"];
+  for (let seed = 0; seed < CASES / 4; seed++) {
+    const { one, below } = choices(seed + CASES);
+    const body = bodyOf(choices(-seed)).replace(/(?=<)/g, () => (below(6) ? "" : one(odd)));
+    const options = { ...optionsOf(choices(seed), ours), enforceHtmlBoundary: seed % 3 === 0 };
+    assert.equal(ours(body, options), ours(body, { ...options, onOpenTag() {} }), `seed ${seed}`);
+  }
+});
+
 const withoutFrames = (sanitize) => {
   const options = blogOptions(sanitize);
   return { ...options, allowedTags: options.allowedTags.filter((tag) => tag !== "iframe") };

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Sanitizer, clean } from "fumehood";
 import sanitizeHtml from "fumehood/sanitize-html";
-import { runNode } from "./support.js";
+import { folder, runNode } from "./support.js";
 
 /** The start of a script in which `instances` lists the exports of every instance, and `calls` counts their calls. */
 const WATCHED = `
@@ -95,6 +95,26 @@ test("equal options are compiled once", () => {
   assert.equal(runNode(script), "2");
 });
 
+test("policies that are used once take few slots, and many that are used in turn stay compiled", () => {
+  const script = `${WATCHED}
+    for (let number = 0; number < 1000; number++) clean("<b>", { idPrefix: "p" + number + "-" });
+    console.log(instances[0].memory.buffer.byteLength < 8 << 20);
+    const sanitizers = Array.from({ length: 200 }, (_, number) => new Sanitizer({ linkRel: "r" + number }));
+    const useAll = () => sanitizers.every((each, number) => each.clean("<a>") === '<a rel="r' + number + '"></a>');
+    console.log([1, 2, 3, 4, 5].every(useAll));
+    calls.compile = [];
+    console.log(useAll(), calls.compile.length);`;
+  assert.equal(runNode(script), "true\ntrue\ntrue 0");
+});
+
+test("where Node.js may not read the device for random bytes, it asks Web Crypto", () => {
+  const script = `${WATCHED}
+    clean("a");
+    console.log(new Set(calls.seed.join().split(",")).size);`;
+  const flag = process.allowedNodeEnvironmentFlags.has("--permission") ? "--permission" : "--experimental-permission";
+  assert.equal(runNode(script, flag, "--no-warnings", `--allow-fs-read=${folder}*`), "3");
+});
+
 test("memory is flat over a million calls", () => {
   const script = `${WATCHED}
     const hooked = new Sanitizer({ urlHook: ({ url }) => { if (url === "x") throw 1; return url + "b" } });
@@ -121,7 +141,7 @@ test("memory is flat over a million calls", () => {
     for (let count = 0; count < 32_000; count++) try { rare[count % rare.length](2_000_000 + count * 200) } catch {}
     console.log(JSON.stringify([measureAfter(0, 100_000), measureAfter(100_000, 1_100_000), instances.length]));`;
   const [before, after, instances] = JSON.parse(runNode(script, "--expose-gc"));
-  assert.equal(instances, 2);
+  assert.equal(instances, 3);
   assert.ok(after[0] - before[0] <= 128 << 10, `WebAssembly's memory went from ${before[0]} to ${after[0]} bytes`);
   assert.ok(after[1] - before[1] <= 1 << 20, `the heap went from ${before[1]} to ${after[1]} bytes`);
 });

@@ -27,8 +27,9 @@ const REPLY_PREFIXES: &[&str] = &[
 const PREFIXES_MAX: usize = 8;
 
 /// The subject, addresses and date of a message. All of it is the sender's plain text, on one line, so
-/// a page has to escape it.
+/// a page has to escape it. With the feature `serde`, it serializes under the names of its methods.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Headers {
     subject: String,
     from: Vec<Address>,
@@ -36,6 +37,7 @@ pub struct Headers {
     to: Vec<Address>,
     cc: Vec<Address>,
     bcc: Vec<Address>,
+    #[cfg_attr(feature = "serde", serde(serialize_with = "serialize_date"))]
     date: Option<DateTime>,
     message_id: Option<String>,
     references: Vec<String>,
@@ -43,9 +45,16 @@ pub struct Headers {
 
 /// A sender or a recipient. It prints as `Name <address>`, or as whichever of the two it has.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Address {
     name: Option<String>,
     address: Option<String>,
+}
+
+#[cfg(feature = "serde")]
+#[expect(clippy::ref_option, reason = "serde passes the field")]
+fn serialize_date<S: serde::Serializer>(date: &Option<DateTime>, to: S) -> Result<S::Ok, S::Error> {
+    serde::Serialize::serialize(&date.as_ref().map(DateTime::to_rfc3339), to)
 }
 
 impl Headers {

@@ -1,5 +1,6 @@
 // The npm package on every costly shape at 2 MiB, which it reads from `js-native costly`. It fails if a clean
-// takes over twice the time or memory that the `hostile` benchmark allows the native build.
+// takes over twice the time or memory that the `hostile` benchmark allows the native build. Arguments
+// choose among the subjects below.
 import { createInterface } from "node:readline";
 import { Sanitizer } from "../../../js/dist/node/index.js";
 import { MailSanitizer, cleanMessage } from "../../../js/dist/node/mail.js";
@@ -36,6 +37,8 @@ const subjects = {
   message: ["message", cleanMessage, 6],
 };
 
+const isChosen = (subject) => process.argv.length === 2 || process.argv.includes(subject);
+
 function secondsOf(clean, input) {
   const started = performance.now();
   try {
@@ -52,7 +55,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   const row = JSON.parse(line);
   ammoniaSeconds ??= row;
   for (const [subject, [field, clean, nativeRatioMax]] of Object.entries(subjects)) {
-    if (!row[field]) continue;
+    if (!row[field] || !isChosen(subject)) continue;
     // As natively, the best of three counts. Only a time that would be the worst so far is taken again.
     const record = (worst[subject] ??= { ratio: 0, mib: 0 });
     let ratio = Infinity;

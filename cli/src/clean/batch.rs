@@ -116,7 +116,7 @@ fn output_row(
     let (html, is_cut) = parts.map(|parts| args.format(parts)).unzip();
     let mut added = Vec::new();
     if let Ok(Cleaned::Message(message)) = result {
-        added.push(("headers", eml::headers_json(message)));
+        added.push(("headers", serde_json::json!(message.headers())));
         added.push(("attachments", eml::attachments_json(message)));
     }
     if args.excerpt.is_some() {

@@ -26,7 +26,7 @@ pub(crate) fn decoding_work(source: &[u8]) -> usize {
 }
 
 #[inline]
-pub(super) fn pay_for_decoding(source: &str, meter: &Meter<'_>) -> Result<(), Stop> {
+pub(crate) fn pay_for_decoding(source: &str, meter: &Meter<'_>) -> Result<(), Stop> {
     if source.len() <= UNCOUNTED_BYTES {
         return meter.work(WORK_PER_UNCOUNTED_BYTE * source.len());
     }

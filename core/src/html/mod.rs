@@ -39,7 +39,7 @@ mod typed;
 mod visitor;
 
 pub(crate) use attribute::{Attribute, Spelling};
-pub(crate) use decoding_work::decoding_work;
+pub(crate) use decoding_work::{decoding_work, pay_for_decoding};
 pub(crate) use dialect::Dialect;
 pub(crate) use entities::{TextKind, decode};
 pub(crate) use escape::{escape_text, escaped_text_end};

@@ -103,14 +103,14 @@ impl Name {
 
     /// If `source` starts with this name's end tag in its usual spelling, what follows that.
     #[inline(always)]
-    pub(super) fn strip_end_tag(self, source: &[u8]) -> Option<&[u8]> {
+    pub(crate) fn strip_end_tag(self, source: &[u8]) -> Option<&[u8]> {
         SPELLINGS.get(self.index())?.end_tag.strip_from(source)
     }
 
     /// If `source` starts with `<` and a common name in lower case, that name and what follows it.
     /// Checking a guess from two letters is cheaper than finding a name's end and looking it up.
     #[inline(always)]
-    pub(super) fn strip_common(source: &[u8]) -> Option<(Self, &[u8])> {
+    pub(crate) fn strip_common(source: &[u8]) -> Option<(Self, &[u8])> {
         let window: &[u8; 16] = source.first_chunk()?;
         // For the commonest, a branch spares the wait for two tables.
         match window {

@@ -7,51 +7,67 @@ import { simpleTransforms } from "./transforms.js";
 const ENTRIES_MAX = 32;
 /** No option goes deeper, and one that holds itself must not be followed for ever. */
 const DEPTH_MAX = 6;
-const [LIST, RECORD, PATTERN, FUNCTION, END] = Array.from({ length: 5 }, () => Symbol());
+
+/** What compiling reads of a value. */
+type Copy =
+  | { kind: "list"; items: unknown[]; copies: (Copy | undefined)[] }
+  | { kind: "record"; keys: string[]; copies: Copy[] }
+  | { kind: "function"; transform: Copy }
+  | { kind: "pattern"; source: string; flags: string }
+  | { kind: "other"; value: unknown };
 
 /** The latest to be used is first. */
-const entries: { values: unknown[]; compiled: Compiled }[] = [];
+const entries: { copy: Copy; compiled: Compiled }[] = [];
 
-/** Appends all in `value` that compiling reads. That is several times quicker than making JSON of it. */
-function flatten(value: unknown, values: unknown[], depth: number): void {
-  if (typeof value === "function") {
-    values.push(FUNCTION);
-    flatten(simpleTransforms.get(value), values, depth);
-  } else if (typeof value !== "object" || value === null || depth > DEPTH_MAX) {
-    values.push(value);
-  } else if (Array.isArray(value)) {
-    values.push(LIST);
-    for (const item of value as unknown[]) {
-      if (typeof item === "string") values.push(item);
-      else flatten(item, values, depth + 1);
+function read(record: unknown, key: string, depth: number): unknown {
+  const item = (record as Record<string, unknown>)[key];
+  return depth === 0 && key === "logger" ? typeof item : item;
+}
+
+function copyOf(value: unknown, depth: number): Copy {
+  if (typeof value === "function") return { kind: "function", transform: copyOf(simpleTransforms.get(value), depth) };
+  if (depth > DEPTH_MAX) return { kind: "other", value };
+  if (value instanceof RegExp) return { kind: "pattern", source: value.source, flags: value.flags };
+  if (Array.isArray(value)) {
+    const items = [...(value as unknown[])];
+    const copies = items.map((item) => (typeof item === "string" ? undefined : copyOf(item, depth + 1)));
+    return { kind: "list", items, copies };
+  }
+  if (!hasTag(value, "Object")) return { kind: "other", value };
+  const keys = Object.keys(value as object);
+  return { kind: "record", keys, copies: keys.map((key) => copyOf(read(value, key, depth), depth + 1)) };
+}
+
+/** This runs for every body, and is many times quicker than making JSON. */
+function isLike(value: unknown, copy: Copy, depth: number): boolean {
+  switch (copy.kind) {
+    case "list": {
+      const { items, copies } = copy;
+      if (!Array.isArray(value) || value.length !== items.length) return false;
+      for (let at = 0; at < items.length; at++) {
+        const inner = copies[at];
+        if (inner ? !isLike(value[at], inner, depth + 1) : value[at] !== items[at]) return false;
+      }
+      return true;
     }
-    values.push(END);
-  } else if (value instanceof RegExp) {
-    values.push(PATTERN, value.source, value.flags);
-  } else if (hasTag(value, "Object")) {
-    values.push(RECORD);
-    for (const key of Object.keys(value)) {
-      const item = (value as Record<string, unknown>)[key];
-      values.push(key);
-      flatten(depth === 0 && key === "logger" ? typeof item : item, values, depth + 1);
+    case "record": {
+      const keys = hasTag(value, "Object") && Object.keys(value as object);
+      const isSame = (key: string, at: number) =>
+        key === copy.keys[at] && isLike(read(value, key, depth), copy.copies[at] as Copy, depth + 1);
+      return keys && keys.length === copy.keys.length && keys.every(isSame);
     }
-    values.push(END);
-  } else {
-    values.push(value);
+    case "function":
+      return typeof value === "function" && isLike(simpleTransforms.get(value), copy.transform, depth);
+    case "pattern":
+      return value instanceof RegExp && value.source === copy.source && value.flags === copy.flags;
+    case "other":
+      return value === copy.value;
   }
 }
 
-function areEqual(some: unknown[], others: unknown[]): boolean {
-  if (some.length !== others.length) return false;
-  for (let at = 0; at < some.length; at++) if (some[at] !== others[at]) return false;
-  return true;
-}
-
 export function compileOnce(options: IOptions): Compiled {
-  const values: unknown[] = [];
-  flatten(options, values, 0);
-  const at = entries.findIndex((entry) => areEqual(entry.values, values));
-  const entry = entries[at] ?? { values, compiled: compile(options) };
+  const at = entries.findIndex((entry) => isLike(options, entry.copy, 0));
+  const entry = entries[at] ?? { compiled: compile(options), copy: copyOf(options, 0) };
   if (at !== 0) {
     entries.splice(at > 0 ? at : ENTRIES_MAX - 1, 1);
     entries.unshift(entry);

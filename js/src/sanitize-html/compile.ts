@@ -75,7 +75,7 @@ export function compile(options: IOptions): Compiled {
     textFilter: !!options.textFilter,
     exclusiveFilter: !!options.exclusiveFilter,
   };
-  return { recipe: recipe("", toJson({ budget: limitsOf(options.budget), rewrite })), patterns };
+  return { recipe: recipe(toJson(rewrite), limitsOf(options.budget)), patterns };
 }
 
 function rulesByTag(options: IOptions, namesOf: (list: (string | RegExp)[]) => Names): Record<string, TagRules> {

@@ -1,23 +1,18 @@
 //! Cleans one body. A `SanitizedHtml` cannot leave the module, so each function gives all that is
 //! wanted of it at once.
 
-use fumehood_core::{SanitizedHtml, rewrite};
+use fumehood_core::SanitizedHtml;
 use wasm_bindgen::prelude::*;
 
 use crate::context::Call;
-use crate::host::{Text, refused};
-use crate::{sanitize_html, slots};
+use crate::host::refused;
+use crate::policy::sanitizer;
+use crate::text::Text;
 
 fn sanitize(slot: usize, raw: &Text, call: Vec<String>) -> Result<(SanitizedHtml, Call), JsValue> {
-    let (compiled, call) = (slots::get(slot), Call::read(call)?);
-    let budget = compiled.sanitizer.budget();
-    let raw = &raw.read(&budget);
-    let html = match &compiled.rewrite {
-        Some((rules, policy)) => rewrite::clean(raw, policy, &budget, |source| {
-            sanitize_html::rewrite(rules, source, raw.len())
-        }),
-        None => compiled.sanitizer.clean_with(raw, &call.context),
-    };
+    let (sanitizer, call) = (sanitizer(slot), Call::read(call)?);
+    let raw = raw.read(&sanitizer.budget());
+    let html = sanitizer.clean_with(raw.as_str(), &call.context);
     Ok((html.map_err(refused)?, call))
 }
 

@@ -1,4 +1,4 @@
-//! The WebAssembly side of the npm package. `js/src/engine.ts` is its only caller, and has checked the
+//! The npm package's three WebAssembly modules. `js/src/engine.ts` is its only caller, and has checked the
 //! type of every option.
 //!
 //! A call leaves nothing behind but the policies in `slots`, so JavaScript has nothing to free. A
@@ -6,21 +6,29 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `host` | What JavaScript provides: strings, errors and callbacks |
-//! | `slots` | Compiled policies, with their budgets and hooks |
+//! | `host` | What JavaScript provides: errors and callbacks |
+//! | `text` | A body, from JavaScript's UTF-16 |
+//! | `slots` | Where compiled settings wait, and their budgets |
+//! | `policy` | Compiles a policy, with its hooks |
 //! | `context` | The options of one call |
 //! | `body`, `message` | Cleans a body, or a whole mail message |
 //! | `sanitize_html` | sanitize-html's options, as a rewrite in front of a policy |
 
 #![expect(unreachable_pub, reason = "wasm-bindgen exports only what is `pub`")]
 
+#[cfg(any(feature = "main", feature = "mail"))]
 mod body;
+#[cfg(any(feature = "main", feature = "mail"))]
 mod context;
 mod host;
 #[cfg(feature = "mail")]
 mod message;
+#[cfg(any(feature = "main", feature = "mail"))]
+mod policy;
+#[cfg(feature = "sanitize-html")]
 mod sanitize_html;
 mod slots;
+mod text;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

@@ -1,13 +1,13 @@
 //! Reads a whole mail message.
 
 use fumehood_core::{SanitizedHtml, TextFormat};
-use fumehood_mail::{Address, Attachment, Headers, MessageContext, MessageError, RawMessage};
+use fumehood_mail::{Attachment, MessageContext, MessageError, RawMessage};
 use serde_json::{Map, Value, json};
 use wasm_bindgen::prelude::*;
 
 use crate::context::{Call, blame};
 use crate::host::refusal_error;
-use crate::slots;
+use crate::policy::sanitizer;
 
 /// The most that JavaScript need copy of a message: with this many bytes it is refused.
 #[wasm_bindgen(js_name = refusedMessageBytes)]
@@ -30,10 +30,10 @@ pub fn clean_message(
     if let Some(label) = &call.charset {
         context = context.with_charset(label);
     }
-    let message = read(bytes)?.clean(&slots::get(slot).sanitizer, &context);
+    let message = read(bytes)?.clean(&sanitizer(slot), &context);
     let part = |html| call.markup(html);
     let description = json!({
-        "headers": headers(message.headers()),
+        "headers": message.headers(),
         "parts": message.parts().iter().map(part).collect::<Value>(),
         "attachments": message.attachments().iter().map(attachment).collect::<Value>(),
         "snippet": message.snippet(),
@@ -83,22 +83,6 @@ fn with_files(description: &Value, files: &[Attachment]) -> Vec<JsValue> {
     let files = files.iter().map(|file| file.bytes().into_owned().into());
     let description = description.to_string().into();
     [description].into_iter().chain(files).collect()
-}
-
-fn headers(headers: &Headers) -> Value {
-    let address = |one: &Address| json!({ "name": one.name(), "address": one.address() });
-    let list = |addresses: &[Address]| addresses.iter().map(address).collect::<Value>();
-    json!({
-        "subject": headers.subject(),
-        "from": list(headers.from()),
-        "replyTo": list(headers.reply_to()),
-        "to": list(headers.to()),
-        "cc": list(headers.cc()),
-        "bcc": list(headers.bcc()),
-        "date": headers.date(),
-        "messageId": headers.message_id(),
-        "references": headers.references(),
-    })
 }
 
 fn attachment(file: &Attachment) -> Value {

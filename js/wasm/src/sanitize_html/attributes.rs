@@ -30,6 +30,14 @@ impl<'r> AttributeRules<'r> {
         !self.rules.allows_any_attribute && self.levels().all(is_bare)
     }
 
+    /// Whether some value of `name` may stay.
+    pub(super) fn lists(&self, name: &str) -> bool {
+        let lists = |level: &TagRules| {
+            level.attributes.has(name) || level.values.iter().any(|(listed, ..)| listed == name)
+        };
+        self.rules.allows_any_attribute || self.levels().any(lists)
+    }
+
     pub(super) fn apply(
         &self,
         list: &mut Attributes<'_>,

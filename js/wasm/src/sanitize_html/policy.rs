@@ -8,13 +8,15 @@ use super::rules::{Frames, Rules, TagRules};
 
 impl Rules {
     /// Makes the rules ready for use, and gives their policy.
-    pub fn prepare(&mut self) -> PolicyBuilder {
+    pub(super) fn prepare(&mut self) -> PolicyBuilder {
         Nesting::add_to(&mut self.tags);
         let builder = (Policy::broad().into_builder())
             .link_rel(None)
             .id_prefix(None)
             .disable([PolicyOption::PrefixIdReferences]);
-        self.with_schemes(self.with_attributes(self.with_tags(builder)))
+        let builder = self.with_schemes(self.with_attributes(self.with_tags(builder)));
+        self.number_tags();
+        builder
     }
 
     fn allows(&self, tag: &str) -> bool {
@@ -53,7 +55,7 @@ impl Rules {
         let is_open = |(_, own): (&str, &TagRules)| {
             let has_styles = own.styles.is_some() || self.every_tag.styles.is_some();
             (own.attributes.globs.iter()).any(|glob| prefix_of(glob).is_none())
-                || (own.attributes.exact.contains("style") && !has_styles)
+                || (own.attributes.exact.iter().any(|name| name == "style") && !has_styles)
         };
         builder = if self.allows_any_attribute || self.allowed().any(is_open) {
             (builder.allow_attribute_prefixes(["data-"])).allow_attributes("a", ["download", "rel"])

@@ -1,9 +1,12 @@
 //! The options, as `js/src/sanitize-html/compile.ts` has arranged them by tag.
 
-use foldhash::{HashMap, HashSet};
-use fumehood_core::rewrite::{Source, Spent};
-use serde::Deserialize;
+use std::mem;
 
+use foldhash::HashMap;
+use fumehood_core::rewrite::{Source, Spent, TagName};
+use serde::{Deserialize, Deserializer};
+
+use super::attributes::AttributeRules;
 use super::nesting::Nesting;
 use crate::host::ask;
 
@@ -14,8 +17,11 @@ const WORK_PER_ARGUMENT: usize = 100;
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 #[expect(clippy::struct_excessive_bools, reason = "they are separate options")]
-pub struct Rules {
+pub(super) struct Rules {
+    /// Once the policy has been made, those whose names have [numbers](TagName::number) are in `by_number`.
     pub(super) tags: HashMap<String, TagRules>,
+    #[serde(skip)]
+    by_number: Vec<Option<Box<TagRules>>>,
     pub(super) every_tag: TagRules,
     /// Whether the tags, or the attributes, are left to the policy.
     pub(super) allows_any_tag: bool,
@@ -40,6 +46,39 @@ pub struct Rules {
     pub(super) exclusive_filter: bool,
 }
 
+impl Rules {
+    pub(super) fn number_tags(&mut self) {
+        let sees_any_tag =
+            self.on_open_tag || self.exclusive_filter || self.every_tag.transform.is_some();
+        for (name, mut own) in mem::take(&mut self.tags) {
+            let Nesting {
+                is_void,
+                is_raw_text,
+                is_foreign,
+                ..
+            } = own.nesting;
+            own.is_plain = own.is_allowed
+                && AttributeRules::new(self, Some(&own)).allow_none()
+                && !(sees_any_tag || own.transform.is_some() || name == "html")
+                && !(is_void || is_raw_text || is_foreign.is_some());
+            let Some(number) = TagName::new(&name).number else {
+                self.tags.insert(name, own);
+                continue;
+            };
+            (self.by_number).resize_with(self.by_number.len().max(number + 1), || None);
+            self.by_number[number] = Some(own.into());
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn of_tag(&self, name: &TagName<'_>) -> Option<&TagRules> {
+        match name.number {
+            Some(number) => self.by_number.get(number)?.as_deref(),
+            None => self.tags.get(&*name.text),
+        }
+    }
+}
+
 #[derive(Clone, Deserialize)]
 pub(super) struct Frames {
     pub(super) hosts: Vec<String>,
@@ -48,9 +87,13 @@ pub(super) struct Frames {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub(super) struct TagRules {
     #[serde(skip)]
     pub(super) nesting: Nesting,
+    /// Whether it is an ordinary element that stays, and has no attribute and no callback.
+    #[serde(skip)]
+    pub(super) is_plain: bool,
     pub(super) is_allowed: bool,
     pub(super) is_non_text: bool,
     /// Whether it ends in `/>` when it is escaped.
@@ -77,11 +120,19 @@ pub(super) struct Transform {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Names {
-    pub(super) exact: HashSet<String>,
+    /// In order of length first, which settles most comparisons. That is quicker than a hash.
+    #[serde(deserialize_with = "sorted")]
+    pub(super) exact: Vec<String>,
     /// A `*` stands for any text.
     pub(super) globs: Vec<String>,
     /// JavaScript's name for a list of regular expressions.
     patterns: Option<String>,
+}
+
+fn sorted<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<String>, D::Error> {
+    let mut names = Vec::<String>::deserialize(list)?;
+    names.sort_unstable_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
+    Ok(names)
 }
 
 impl Names {
@@ -91,7 +142,8 @@ impl Names {
 
     pub(super) fn has(&self, name: &str) -> bool {
         let matches = |list: &String| ask("matches", vec![list.clone(), name.to_owned()]).is_some();
-        self.exact.contains(name)
+        let order = |own: &String| (own.len(), own.as_str()).cmp(&(name.len(), name));
+        self.exact.binary_search_by(order).is_ok()
             || self.globs.iter().any(|glob| fits_glob(glob, name))
             || self.patterns.as_ref().is_some_and(matches)
     }

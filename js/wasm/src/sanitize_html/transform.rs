@@ -49,10 +49,10 @@ impl<'t> StartTag<'t> {
     /// All but the `>`. An empty attribute that `is_bare` is written as its name alone.
     pub(super) fn write(&self, markup: &mut String, is_bare: impl Fn(&str) -> bool) {
         markup.push('<');
-        markup.push_str(&self.name);
+        push_name(&self.name, markup);
         for (name, value) in &self.attributes {
             markup.push(' ');
-            markup.push_str(name);
+            push_name(name, markup);
             if value.is_empty() && is_bare(name) {
                 continue;
             }
@@ -61,6 +61,12 @@ impl<'t> StartTag<'t> {
             markup.push('"');
         }
     }
+}
+
+/// A copy of unknown length is a call out of WebAssembly, which takes longer than a few characters do.
+#[inline(always)]
+pub(super) fn push_name(name: &str, markup: &mut String) {
+    name.chars().for_each(|character| markup.push(character));
 }
 
 /// `first`, and then each attribute's name and value.

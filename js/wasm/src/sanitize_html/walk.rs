@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::mem;
 
-use fumehood_core::rewrite::{Source, Spent, Token, escape_value, is_void, unescape};
+use fumehood_core::rewrite::{Source, Spent, TagName, Token, escape_value, is_void, unescape};
 
 use super::attributes::AttributeRules;
 use super::nesting::Nesting;
 use super::rules::{Rules, TagRules, call};
-use super::transform::{StartTag, flatten};
+use super::transform::{StartTag, flatten, push_name};
 
 /// The elements that a frame's `mediaChildren` lists.
 #[rustfmt::skip]
@@ -18,7 +18,11 @@ const WORK_PER_TAG: usize = 100;
 const WORK_PER_COMPARISON: usize = 4;
 
 /// What the options make of `source`, which has this many `bytes`.
-pub fn rewrite(rules: &Rules, source: &mut Source<'_>, bytes: usize) -> Result<String, Spent> {
+pub(super) fn rewrite(
+    rules: &Rules,
+    source: &mut Source<'_>,
+    bytes: usize,
+) -> Result<String, Spent> {
     let mut walk = Walk {
         rules,
         source,
@@ -28,7 +32,8 @@ pub fn rewrite(rules: &Rules, source: &mut Source<'_>, bytes: usize) -> Result<S
         is_past_html: false,
     };
     loop {
-        let (text, token) = walk.source.read()?;
+        let innermost = walk.open.last().and_then(|open| open.name.number);
+        let (text, token) = walk.source.read(innermost)?;
         walk.add_text(&text)?;
         match token {
             Token::StartTag {
@@ -66,7 +71,7 @@ enum Fate {
 #[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 struct Element<'a> {
     /// As the author wrote it, and as a transform has changed it.
-    name: Cow<'a, str>,
+    name: TagName<'a>,
     new_name: Option<Box<str>>,
     nesting: Nesting,
     fate: Fate,
@@ -76,6 +81,22 @@ struct Element<'a> {
     /// Whether a transform has put a text of its own in place of all that is inside.
     has_new_text: bool,
     frame: Option<Box<Frame>>,
+}
+
+impl<'a> Element<'a> {
+    fn new(name: TagName<'a>, nesting: Nesting) -> Self {
+        Self {
+            name,
+            new_name: None,
+            nesting,
+            fate: Fate::Dropped,
+            is_foreign: false,
+            is_in_figure: false,
+            shows_text: false,
+            has_new_text: false,
+            frame: None,
+        }
+    }
 }
 
 /// What `exclusiveFilter` is told.
@@ -88,43 +109,67 @@ struct Frame {
 }
 
 impl<'a> Walk<'_, 'a> {
-    fn start_tag(&mut self, name: Cow<'a, str>, is_self_closed: bool) -> Result<(), Spent> {
+    #[inline(always)]
+    fn start_tag(&mut self, name: TagName<'a>, is_self_closed: bool) -> Result<(), Spent> {
         let rules = self.rules;
         self.source.pay(WORK_PER_TAG)?;
-        let own = rules.tags.get(&*name);
-        let nesting = own.map_or_else(|| Nesting::of_unlisted(&name), |own| own.nesting);
+        let own = rules.of_tag(&name);
+        let nesting = own.map_or_else(|| Nesting::of_unlisted(&name.text), |own| own.nesting);
         while (self.open.last()).is_some_and(|innermost| nesting.ends(innermost.nesting)) {
             self.close(false)?;
         }
+        // Most tags are only copied, without their attributes. This is what the long way makes of those.
+        let is_plain = |parent: &Element<'_>| {
+            parent.fate == Fate::Kept
+                && !(parent.is_foreign || parent.is_in_figure || parent.has_new_text)
+        };
+        if own.is_some_and(|own| own.is_plain)
+            && !(is_self_closed || self.is_past_html)
+            && self.open.len() < rules.nesting_limit
+            && self.open.last().is_none_or(is_plain)
+        {
+            self.markup.push('<');
+            push_name(&name.text, &mut self.markup);
+            self.markup.push('>');
+            self.open.push(Element {
+                fate: Fate::Kept,
+                shows_text: true,
+                ..Element::new(name, nesting)
+            });
+            return Ok(());
+        }
+        self.open(Element::new(name, nesting), own, is_self_closed)
+    }
+
+    #[inline(never)]
+    fn open(
+        &mut self,
+        mut element: Element<'a>,
+        own: Option<&TagRules>,
+        is_self_closed: bool,
+    ) -> Result<(), Spent> {
+        let (rules, nesting, name) = (self.rules, element.nesting, &element.name);
         if rules.on_open_tag {
-            let arguments = flatten(&[&name], &self.source.attributes()?);
+            let arguments = flatten(&[&name.text], &self.source.attributes(|_| true)?);
             call("onOpenTag", arguments, self.source)?;
         }
-        if rules.has_html_boundary && name == "html" {
+        if rules.has_html_boundary && name.text == "html" {
             (self.markup, self.open, self.is_past_html) = Default::default();
         }
         let parent = self.open.last();
         let is_in_foreign = parent.is_some_and(|parent| parent.is_foreign);
-        let mut element = Element {
-            name,
-            new_name: None,
-            nesting,
-            fate: Fate::Dropped,
-            is_foreign: nesting.is_foreign.unwrap_or(is_in_foreign),
-            is_in_figure: parent.is_some_and(|parent| parent.is_in_figure),
-            shows_text: false,
-            has_new_text: parent.is_some_and(|parent| parent.has_new_text),
-            frame: None,
-        };
+        element.is_foreign = nesting.is_foreign.unwrap_or(is_in_foreign);
+        element.is_in_figure = parent.is_some_and(|parent| parent.is_in_figure);
+        element.has_new_text = parent.is_some_and(|parent| parent.has_new_text);
         if !self.is_past_html && parent.is_none_or(|parent| parent.fate != Fate::Dropped) {
             self.write_start_tag(&mut element, own)?;
         }
         let may_close_itself = is_in_foreign || element.is_foreign || rules.closes_any_tag;
         let is_empty = nesting.is_void || (is_self_closed && may_close_itself);
         // What stands in a frame is for browsers that show none, and so is markup once the frame has gone.
-        let is_fallback = element.fate == Fate::Unwrapped && element.name == "iframe";
+        let is_fallback = element.fate == Fate::Unwrapped && element.name.text == "iframe";
         if nesting.is_raw_text && !(is_empty || is_in_foreign || is_fallback) {
-            let text = (self.source).read_raw_text(&element.name, element.shows_text)?;
+            let text = (self.source).read_raw_text(&element.name.text, element.shows_text)?;
             self.open.push(element);
             return self.add_text(&text);
         }
@@ -140,22 +185,28 @@ impl<'a> Walk<'_, 'a> {
     ) -> Result<(), Spent> {
         let rules = self.rules;
         let transforms = [
-            (&*element.name, own.and_then(|own| own.transform.as_ref())),
+            (
+                &*element.name.text,
+                own.and_then(|own| own.transform.as_ref()),
+            ),
             ("*", rules.every_tag.transform.as_ref()),
         ];
         let is_transformed = transforms[0].1.is_some() || transforms[1].1.is_some();
         let mut tag = StartTag {
-            name: Cow::Borrowed(&element.name),
+            name: Cow::Borrowed(&element.name.text),
             attributes: Vec::new(),
             text: None,
         };
         let mut own = own;
         if is_transformed {
-            tag.attributes = self.source.attributes()?;
+            tag.attributes = self.source.attributes(|_| true)?;
             for (key, transform) in transforms {
                 transform.map_or(Ok(()), |by| tag.transform(key, by, self.source))?;
             }
-            (own, element.new_name) = (rules.tags.get(&*tag.name), Some((*tag.name).into()));
+            (own, element.new_name) = (
+                rules.of_tag(&TagName::new(&tag.name)),
+                Some((*tag.name).into()),
+            );
         }
 
         let is_allowed = own.is_some_and(|own| own.is_allowed)
@@ -168,7 +219,8 @@ impl<'a> Walk<'_, 'a> {
             let attribute_rules = AttributeRules::new(rules, own);
             let is_told = rules.exclusive_filter || rules.escapes_attributes;
             if !is_transformed && (is_told || !attribute_rules.allow_none()) {
-                tag.attributes = self.source.attributes()?;
+                tag.attributes =
+                    (self.source).attributes(|name| is_told || attribute_rules.lists(name))?;
             }
             let as_written = rules.exclusive_filter.then(|| tag.attributes.clone());
             let keeps_all = element.fate == Fate::Escaped && rules.escapes_attributes;
@@ -230,6 +282,7 @@ impl<'a> Walk<'_, 'a> {
         self.rules.reaches_content && !self.rules.escapes
     }
 
+    #[inline(always)]
     fn add_text(&mut self, escaped: &str) -> Result<(), Spent> {
         if escaped.is_empty() {
             return Ok(());
@@ -245,12 +298,13 @@ impl<'a> Walk<'_, 'a> {
     }
 
     /// The text is in the innermost element, unless `tag` names another.
+    #[inline(always)]
     fn write_text(&mut self, escaped: &str, tag: Option<&str>) -> Result<(), Spent> {
         if self.rules.exclusive_filter {
             self.text.push_str(&unescape(escaped));
         }
         if self.rules.text_filter {
-            let tag = tag.or(self.open.last().map(|parent| &*parent.name));
+            let tag = tag.or(self.open.last().map(|parent| &*parent.name.text));
             let arguments = vec![escaped.into(), tag.unwrap_or_default().into()];
             (self.markup).extend(call("textFilter", arguments, self.source)?);
         } else {
@@ -259,17 +313,23 @@ impl<'a> Walk<'_, 'a> {
         Ok(())
     }
 
-    fn end_tag(&mut self, name: Cow<'a, str>) -> Result<(), Spent> {
+    fn end_tag(&mut self, name: TagName<'a>) -> Result<(), Spent> {
         let within = self.open.iter().rev().position(|open| open.name == name);
         let compared = within.unwrap_or(self.open.len());
-        (self.source).pay(compared.saturating_mul(WORK_PER_COMPARISON + name.len() / 2))?;
-        match (within, &*name) {
+        (self.source).pay(compared.saturating_mul(WORK_PER_COMPARISON + name.text.len() / 2))?;
+        match (within, &*name.text) {
             (Some(within), _) => (0..=within).try_for_each(|count| self.close(count == within)),
-            // A browser supplies the start tags of these.
-            (None, "br") => self.start_tag(name, false),
-            (None, "p") => self.start_tag(name, false).and_then(|()| self.close(false)),
+            (None, "br" | "p") => self.stray_end_tag(name),
             (None, _) => Ok(()),
         }
+    }
+
+    /// A browser supplies the start tag of a `br` or a `p`.
+    #[cold]
+    fn stray_end_tag(&mut self, name: TagName<'a>) -> Result<(), Spent> {
+        let is_void = name.text == "br";
+        self.start_tag(name, false)?;
+        if is_void { Ok(()) } else { self.close(false) }
     }
 
     /// Ends the innermost element.
@@ -279,22 +339,22 @@ impl<'a> Walk<'_, 'a> {
             let end_tag = if has_end_tag { "typed" } else { "implied" };
             call(
                 "onCloseTag",
-                vec![element.name.to_string(), end_tag.into()],
+                vec![element.name.text.to_string(), end_tag.into()],
                 self.source,
             )?;
         }
-        self.is_past_html |= self.rules.has_html_boundary && element.name == "html";
+        self.is_past_html |= self.rules.has_html_boundary && element.name.text == "html";
         if let Some(frame) = element.frame.take()
-            && self.exclude(&element.name, *frame)?
+            && self.exclude(&element.name.text, *frame)?
         {
             return Ok(());
         }
-        let name = element.new_name.as_deref().unwrap_or(&element.name);
+        let name = element.new_name.as_deref().unwrap_or(&element.name.text);
         let is_void = (element.new_name.as_deref()).map_or(element.nesting.is_void, is_void);
         match element.fate {
             Fate::Kept if !is_void => {
                 self.markup.push_str("</");
-                self.markup.push_str(name);
+                push_name(name, &mut self.markup);
                 self.markup.push('>');
             }
             Fate::Escaped if has_end_tag && !is_void => {

@@ -1,0 +1,130 @@
+//! Brings a body into the module as UTF-8, with U+FFFD for each lone surrogate.
+//!
+//! A host's own encoder takes a fifth of a clean's time. So where the host can copy a string as it is, as
+//! Node.js can, the encoding is done here, sixteen units at a time.
+
+use fumehood_core::Budget;
+use wasm_bindgen::prelude::*;
+use wide::bytemuck::cast;
+use wide::{u8x16, u16x8};
+
+/// The most bytes of UTF-8 for one unit of a JavaScript string, and for one character.
+const BYTES_PER_UNIT: usize = 3;
+const BYTES_PER_CHARACTER: usize = 4;
+/// Few enough to stay in the processor's cache.
+const UNITS_PER_COPY: usize = 8 << 10;
+
+#[wasm_bindgen]
+extern "C" {
+    /// A string that is still JavaScript's.
+    #[wasm_bindgen(typescript_type = "string")]
+    pub type Text;
+
+    #[wasm_bindgen(method, getter)]
+    fn length(text: &Text) -> usize;
+
+    /// Writes as many whole characters as fit, and counts their bytes.
+    #[wasm_bindgen(js_namespace = host)]
+    fn encode(text: &Text, into: &mut [u8]) -> usize;
+
+    /// Fills `into` with the units that start at `from`, if this host can.
+    #[wasm_bindgen(js_namespace = host, js_name = copyUnits)]
+    fn copy_units(text: &Text, from: usize, into: &mut [u16]) -> bool;
+}
+
+#[derive(Debug)]
+pub struct Utf8(Vec<u8>);
+
+impl Text {
+    /// Of a body that is too long for `budget`, only enough is copied for it to be refused.
+    pub fn read(&self, budget: &Budget) -> Utf8 {
+        let limit = budget.input_bytes().unwrap_or(usize::MAX);
+        let mut bytes = (self.encode_here(limit)).unwrap_or_else(|| self.encode_in_host(limit));
+        bytes.shrink_to_fit();
+        Utf8(bytes)
+    }
+
+    fn encode_in_host(&self, limit: usize) -> Vec<u8> {
+        let room = self.length().saturating_mul(BYTES_PER_UNIT);
+        let mut bytes = vec![0; room.min(limit.saturating_add(BYTES_PER_CHARACTER))];
+        let length = encode(self, &mut bytes);
+        bytes.truncate(length);
+        bytes
+    }
+
+    fn encode_here(&self, limit: usize) -> Option<Vec<u8>> {
+        let (length, mut from) = (self.length(), 0);
+        let mut buffer = vec![0; length.min(UNITS_PER_COPY)];
+        let mut encoded = vec![0; buffer.len() * BYTES_PER_UNIT];
+        let mut bytes = Vec::with_capacity((length + length / 8).min(limit) + 16);
+        while from < length && bytes.len() <= limit {
+            let units = &mut buffer[..UNITS_PER_COPY.min(length - from)];
+            copy_units(self, from, units).then_some(())?;
+            let whole = match &*units {
+                // The other half of this pair is in the next copy.
+                [start @ .., 0xD800..=0xDBFF] if from + units.len() < length => start,
+                all => all,
+            };
+            let written = to_utf8(whole, &mut encoded);
+            bytes.extend_from_slice(&encoded[..written]);
+            from += whole.len();
+        }
+        Some(bytes)
+    }
+}
+
+impl Utf8 {
+    pub fn as_str(&self) -> &str {
+        simdutf8::basic::from_utf8(&self.0).expect("both encoders write UTF-8")
+    }
+}
+
+/// Returns how many bytes it wrote. `bytes` has room for the most that there can be.
+#[inline(never)]
+fn to_utf8(units: &[u16], bytes: &mut [u8]) -> usize {
+    let (mut read, mut written) = (0, 0);
+    while read < units.len() {
+        while let Some(&chunk) = units[read..].first_chunk::<16>()
+            && let Some(place) = bytes[written..].first_chunk_mut()
+        {
+            let ([low, high], most) = (cast::<_, [u16x8; 2]>(chunk), u16x8::splat(0xFF));
+            let narrowed = u8x16::narrow_i16x8(cast(low.min(most)), cast(high.min(most)));
+            *place = narrowed.to_array();
+            let others = narrowed.to_bitmask();
+            if others != 0 {
+                let ascii = others.trailing_zeros() as usize;
+                (read, written) = (read + ascii, written + ascii);
+                break;
+            }
+            (read, written) = (read + 16, written + 16);
+        }
+        // One character at a time, until the next is ASCII.
+        while let Some(&unit) = units.get(read) {
+            let [high, low] = unit.to_be_bytes();
+            let (middle, last) = (0x80 | (high << 2 | low >> 6) & 0x3F, 0x80 | low & 0x3F);
+            let place = &mut bytes[written..];
+            let (length, units_read) = match unit {
+                0x80..0x800 => (put(place, [0x40 | middle, last]), 1),
+                0x800..0xD800 | 0xE000.. => (put(place, [0xE0 | high >> 4, middle, last]), 1),
+                _ => any_character(&units[read..], place),
+            };
+            (read, written) = (read + units_read, written + length);
+            if units.get(read).is_some_and(|&next| next < 0x80) {
+                break;
+            }
+        }
+    }
+    written
+}
+
+fn put<const LENGTH: usize>(place: &mut [u8], bytes: [u8; LENGTH]) -> usize {
+    *place.first_chunk_mut().expect("there is room") = bytes;
+    LENGTH
+}
+
+/// Returns how many bytes it wrote, and how many units it read.
+fn any_character(units: &[u16], place: &mut [u8]) -> (usize, usize) {
+    let decoded = char::decode_utf16(units.iter().copied()).next();
+    let character = (decoded.and_then(Result::ok)).unwrap_or(char::REPLACEMENT_CHARACTER);
+    (character.encode_utf8(place).len(), character.len_utf16())
+}
