@@ -122,14 +122,16 @@ export function cleanMessage<Trusted extends boolean = false>(
   const [policy, context]: [Policy, Context<Trusted>] = splitOptions(options, MESSAGE_CHECKS);
   const { recipe, hooks } = preparePolicy(forMail(policy));
   const [bytes, call] = [bytesOf(raw), contextTexts(context)];
-  const [result, ...files] = engine.run(recipe, hooks && askHooks(hooks, context), (api, slot) =>
+  const [result, ...rest] = engine.run(recipe, hooks && askHooks(hooks, context), (api, slot) =>
     api.cleanMessage(slot, bytes.subarray(0, api.refusedMessageBytes()), call),
   );
   const message = JSON.parse(result) as Message & { headers: WrittenHeaders };
   const { reply_to: replyTo, message_id: messageId, ...others } = message.headers;
   const headers = { ...others, replyTo, messageId };
-  const parts = message.parts.map((part) => asMarkup(part, context.trustedHtml));
-  return { ...message, headers, parts, attachments: withBytes(message.attachments, files) };
+  const parts = (rest.splice(message.attachments.length) as string[]).map((part) =>
+    asMarkup(part, context.trustedHtml),
+  );
+  return { ...message, headers, parts, attachments: withBytes(message.attachments, rest as Uint8Array[]) };
 }
 
 /**

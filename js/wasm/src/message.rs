@@ -15,8 +15,8 @@ pub fn refused_message_bytes() -> usize {
     fumehood_mail::limits::MESSAGE_MAX_BYTES + 1
 }
 
-/// A `Message` as JSON, and then the bytes of each of its attachments.
-#[wasm_bindgen(js_name = cleanMessage, unchecked_return_type = "[string, ...Uint8Array[]]")]
+/// A `Message` as JSON, the bytes of each of its attachments, and then its parts, which may be too long to copy.
+#[wasm_bindgen(js_name = cleanMessage, unchecked_return_type = "[string, ...unknown[]]")]
 pub fn clean_message(
     slot: usize,
     bytes: Vec<u8>,
@@ -31,10 +31,8 @@ pub fn clean_message(
         context = context.with_charset(label);
     }
     let message = read(bytes)?.clean(&sanitizer(slot), &context);
-    let part = |html| call.markup(html);
     let description = json!({
         "headers": message.headers(),
-        "parts": message.parts().iter().map(part).collect::<Value>(),
         "attachments": message.attachments().iter().map(attachment).collect::<Value>(),
         "snippet": message.snippet(),
         "text": message.text(),
@@ -43,7 +41,9 @@ pub fn clean_message(
         "blockedResources": message.blocked_resources(),
         "isSimplified": message.parts().iter().any(SanitizedHtml::is_simplified),
     });
-    Ok(with_files(&description, message.attachments()))
+    let mut fields = with_files(&description, message.attachments());
+    fields.extend((message.parts().iter()).map(|html| JsValue::from_str(&call.markup(html))));
+    Ok(fields)
 }
 
 /// A list of one `Attachment` or none as JSON, and then its bytes.
