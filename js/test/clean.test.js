@@ -176,7 +176,7 @@ test("every kind of character survives at every place, also where a long body is
       assert.equal(clean(text), text.toWellFormed());
     }
   }
-  for (const text of ["é", "語", "a😀", "\uD800"].map((kind) => kind.repeat(20_000)))
+  for (const text of ["é", "語", "a😀", "語\uD800"].map((kind) => kind.repeat(20_000)))
     assert.equal(clean(text), text.toWellFormed());
 });
 
