@@ -8,6 +8,8 @@ use super::{is_scheme_relative, is_special, split_authority, split_scheme};
 
 /// The `idna` crate rejects a longer label before the quadratic part of its work.
 const LABEL_MAX_BYTES: usize = 4000;
+/// What parts the labels of an international host.
+pub(super) const DOTS: [char; 4] = ['.', '。', '．', '｡'];
 /// A search for a slash is a vector loop, but percent-encoding can make a segment three times as long.
 const PATH_BYTES_PER_STEP: usize = 4;
 
@@ -41,11 +43,15 @@ pub(crate) fn host_steps(url: &str) -> usize {
         _ => return 0,
     };
     let [_, authority, _] = split_authority(after_scheme, true);
-    (authority.split('.'))
+    (authority.split(DOTS))
         .filter(|label| {
             label.contains("--") || label.bytes().any(|b| b == b'%' || !b.is_ascii_graphic())
         })
-        .map(|label| label.len().saturating_mul(label.len().min(LABEL_MAX_BYTES)))
+        .map(|label| {
+            let longest = label.len().min(LABEL_MAX_BYTES);
+            // Escapes can hide the dots of many labels.
+            longest.saturating_mul(if label.contains('%') { label.len() } else { longest })
+        })
         .fold(0, usize::saturating_add)
 }
 

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use url::ParseError;
 
-use super::cost::{host_steps, path_steps};
+use super::cost::{DOTS, host_steps, path_steps};
 use super::*;
 use crate::Budget;
 
@@ -87,13 +87,21 @@ fn only_labels_of_the_host_are_charged() {
     assert_eq!(host_steps("http://bücher.example/ü"), 7 * 7);
     assert_eq!(host_steps(" hT\ntp:\\\\xn--a.%41b.c?ü"), 5 * 5 + 4 * 4);
     assert_eq!(host_steps("//ü:80/"), 5 * 5);
-    assert_eq!(
-        host_steps(&format!("ws://{}", "ü".repeat(4000))),
-        8000 * 4000
-    );
+    for (unit, steps) in [("ü", 4000 * 4000), ("%2e", 12_000 * 4000), ("ü。", 4000 * 2 * 2)] {
+        assert_eq!(host_steps(&format!("ws://{}", unit.repeat(4000))), steps);
+    }
     for url in ["http://Example.org/ü", "mailto:ü@ü", "/ü", "ü.png"] {
         assert_eq!(host_steps(url), 0, "{url}");
     }
+}
+
+#[test]
+fn no_other_character_parts_labels() {
+    let parts = |dot: &char| {
+        let host = url::Host::parse(&format!("a{dot}a"));
+        host.is_ok_and(|host| host.to_string().contains('.'))
+    };
+    assert!(('\0'..'\u{20000}').filter(parts).eq(DOTS));
 }
 
 #[test]
