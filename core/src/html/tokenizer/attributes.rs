@@ -79,7 +79,7 @@ pub(super) fn read_new_attributes<'i>(
                 [b'\n' | b'\r', ..] | [b' ', b' ' | b'\n' | b'>', ..]
             ) =>
             {
-                rest = skip_spaces(rest)
+                rest = skip_spaces(rest);
             }
             _ => return read_remaining(input, input.len() - rest.len(), attributes, meter),
         }
