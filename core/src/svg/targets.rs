@@ -159,12 +159,12 @@ impl<'d> Targets<'d> {
                 })
             }
             ("fill" | "stroke", "pattern") => {
-                // A hatched bar is still a bar in one colour.
-                *value = children(target)
-                    .take(1)
-                    .find_map(|first| first.get("fill"))
-                    .filter(|own| listed("none white #fff #ffffff", own).is_none())
-                    .unwrap_or("gray");
+                // A hatched bar is still a bar in one colour, and what showed through it still does.
+                *value = match children(target).next().and_then(|first| first.get("fill")) {
+                    Some(own) if listed("none", own).is_some() => "#80808066",
+                    Some(own) if listed("white #fff #ffffff", own).is_none() => own,
+                    _ => "gray",
+                };
                 if is_plain_pattern(target, user) && prices.tile(target, &[]).is_some() {
                     self.define(index, prices, with_parts)
                 } else {

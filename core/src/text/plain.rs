@@ -102,6 +102,7 @@ pub(super) struct PlainText<'a> {
     /// Ruby readings and their brackets, which would break up the words that they annotate.
     open_readings: usize,
     open_formulas: usize,
+    gap_after_formula: Gap,
     /// Whether the open formula has had a token.
     is_after_token: bool,
     /// Whether there has been a character with no width since the last visible one.
@@ -125,6 +126,7 @@ impl<'a> PlainText<'a> {
             outer_spacings: Vec::new(),
             open_readings: 0,
             open_formulas: 0,
+            gap_after_formula: Gap::None,
             is_after_token: false,
             is_after_no_width: false,
         }
@@ -167,9 +169,12 @@ impl<'a> PlainText<'a> {
 
     /// Takes in what the styles of an element say, until its end.
     fn enter(&mut self, tag: WrittenTag<'_>) {
-        if self.left_out.is_none() && (tag.has_attributes() || tag.name == "pre") {
+        if self.left_out.is_none()
+            && (tag.has_attributes() || matches!(tag.name, "mphantom" | "pre"))
+        {
             let style = tag.get("style").unwrap_or_default();
-            if self.hidden.contains(tag, &style) || (self.leaves_out)(tag) {
+            if tag.name == "mphantom" || self.hidden.contains(tag, &style) || (self.leaves_out)(tag)
+            {
                 self.left_out = Some(self.depth);
             } else if let Some(spacing) = Spacing::of(tag.name, &style) {
                 let outer = std::mem::replace(&mut self.spacing, spacing);
@@ -193,7 +198,13 @@ impl<'a> PlainText<'a> {
         }
         match tag.name {
             "rp" | "rt" | "rtc" => self.open_readings += 1,
-            "math" => self.open_formulas += 1,
+            "math" => {
+                self.open_formulas += 1;
+                if tag.get("display").is_some_and(|own| own == "block") {
+                    self.widen_gap(Gap::Line);
+                    self.gap_after_formula = Gap::Line;
+                }
+            }
             "svg" => {
                 self.open_formulas += 1;
                 tag.get("aria-label")
@@ -228,6 +239,8 @@ impl<'a> PlainText<'a> {
             "math" | "svg" => {
                 self.open_formulas = self.open_formulas.saturating_sub(1);
                 self.is_after_token = false;
+                let gap = std::mem::take(&mut self.gap_after_formula);
+                self.widen_gap(gap);
             }
             "li" => _ = self.numbers.pop(),
             name if is_list(name) => self.numbering.close_list(),

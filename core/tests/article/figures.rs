@@ -283,10 +283,12 @@ fn typed_brackets_in_a_figures_text_stay_where_tags_are_escaped() {
 
 #[test]
 fn any_other_pattern_gives_way_to_its_first_colour() {
-    check_content(
-        "<pattern id=a><rect fill=tan /></pattern><path fill=url(#a) />",
-        r#"<path fill="tan"></path>"#,
-    );
+    for (own, expected) in [("tan", "tan"), ("white", "gray"), ("none", "#80808066")] {
+        check_content(
+            &format!("<pattern id=a><rect fill={own} /></pattern><path fill=url(#a) />"),
+            &format!(r#"<path fill="{expected}"></path>"#),
+        );
+    }
 }
 
 #[test]

@@ -83,6 +83,7 @@ fn mathml_stands_alone_for_a_layout_that_cannot_stay() {
     for (spans, is_simplified) in [
         ("<span>x</span>".to_owned(), false),
         (format!("{styled}<img src=a.png>"), false),
+        (format!("{styled}<span class='mord uncramped'>"), false),
         (format!("{styled}{}", "<span>".repeat(101)), true),
         (format!("{styled}{}", "<span class=vbox>".repeat(5)), true),
         (
@@ -96,7 +97,7 @@ fn mathml_stands_alone_for_a_layout_that_cannot_stay() {
         ("<span style=height:200em></span>".repeat(300), true),
         ("<span style=background-color:red></span>".repeat(900), true),
     ] {
-        let html = clean(&formula(&spans));
+        let html = clean(&(formula(&spans) + &"</span>".repeat(101)));
         let expected = format!(r#"<span class="katex">{MATH}</span>"#);
         assert_eq!(
             (html.as_str(), html.is_simplified()),
@@ -104,6 +105,33 @@ fn mathml_stands_alone_for_a_layout_that_cannot_stay() {
             "{spans}"
         );
     }
+}
+
+#[test]
+fn what_follows_a_formula_that_is_cut_short_stays() {
+    let whole = formula("<span style=top:0>x</span>");
+    let cuts = whole.match_indices('>').map(|(at, _)| &whole[..=at]);
+    let self_closed = formula("<span style=top:0 />");
+    let without_figures = article().remove_tags(["svg"]).build().unwrap();
+    for start in cuts.chain([&*self_closed]) {
+        for policy in [&Policy::article(), &without_figures] {
+            let html = settled(policy, &context(), &format!("{start}<p>Rest</p>{whole}"));
+            let (before, _) = html.as_str().split_once("Rest").expect(start);
+            assert!(start == whole || !before.contains("katex"), "{start}");
+        }
+        let html = clean(&format!("<p>{start} and more</p>"));
+        assert!(html.to_text().ends_with("and more"), "{start}");
+        assert_eq!(html.as_str().contains("katex"), start == whole, "{start}");
+    }
+}
+
+#[test]
+fn text_parts_a_formula_with_its_own_line_and_has_no_phantom() {
+    let math = "<math display=block><mi>H</mi><mphantom><mi>X</mi></mphantom><mn>2</mn></math>";
+    assert_eq!(
+        clean(&format!("<p>so{math}{math}where")).to_text(),
+        "so\nH 2\nH 2\nwhere"
+    );
 }
 
 #[test]

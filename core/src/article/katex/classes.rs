@@ -41,6 +41,8 @@ pub(super) struct Classes {
     pub(super) written: String,
     /// Many pages have a rule for `overlay`, so it goes. KaTeX's own only makes a block.
     pub(super) is_overlay: bool,
+    /// Whether it is from an early KaTeX such as 0.6, whose offsets put things in wrong places under a later sheet.
+    pub(super) is_outdated: bool,
     pub(super) is_block: bool,
     pub(super) is_costly: bool,
     pub(super) is_row_or_cell: bool,
@@ -68,6 +70,7 @@ impl Classes {
     fn read_one(&mut self, class: &str) {
         let bare = class.strip_prefix("katex-").unwrap_or(class);
         self.is_block |= bare == "stretchy";
+        self.is_outdated |= matches!(class, "cramped" | "uncramped");
         self.is_costly |= COSTLY.contains(bare);
         self.is_row_or_cell |= matches!(class, "vlist" | "vlist-r" | "vlist-s");
         match (bare, class.split_once("size")) {

@@ -5,6 +5,7 @@
 
 mod classes;
 mod cost;
+mod ending;
 mod styles;
 
 use fumehood_gate::svg::formula::{BLOCK, BOX, BREAK, GAP, LEFT, NUMBER, PART, RIGHT, ROOT};
@@ -14,6 +15,7 @@ use crate::html::{Keywords, Namespace, StartTag, tag};
 use classes::Classes;
 use cost::Place;
 pub(super) use cost::Spent;
+pub(super) use ending::find_end;
 use styles::Style;
 
 static LINE_BREAKS: Keywords = Keywords::new(&["katex-newline", "newline"]);
@@ -114,6 +116,7 @@ impl Layout {
             }
             (Within::Span(parent), tag::a | tag::span) if is_html => {
                 let classes = Classes::read(&tag.get("class").unwrap_or_default());
+                (!classes.is_outdated).then_some(())?;
                 // In a stack, where a strut comes first, the sheet has a rule that outweighs that of an overlay.
                 let style = Style::read(&declared, classes.is_overlay && parent.children == 0);
                 let place = spent.on_span(&classes, &style, parent)?;

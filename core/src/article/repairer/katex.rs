@@ -3,11 +3,11 @@
 
 use super::{Region, Repairer};
 use crate::article::draft::{Ending, Event, Mark};
-use crate::article::katex::{Layout, Spent};
+use crate::article::katex::{Layout, Spent, find_end};
 use crate::article::tag::Tag;
 use crate::article::words::{has_class, is_any_class};
 use crate::budget::Stop;
-use crate::html::{Keywords, StartTag, tag as name};
+use crate::html::{Attribute, Keywords, StartTag, tag as name};
 use crate::policy::{FIGURE_ATTRIBUTE, KATEX_ELEMENT};
 
 const WORK_PER_BYTE: usize = 48;
@@ -18,11 +18,19 @@ const WORK_PER_ELEMENT: usize = 400;
 pub(super) struct Formulas {
     open: Option<Box<Formula>>,
     spent: Spent,
+    /// The address in the input up to which formulas have been searched for their ends, and whether the last had one.
+    searched: (usize, bool),
 }
 
 impl Formulas {
     pub(super) fn is_open(&self) -> bool {
         self.open.is_some()
+    }
+
+    /// Whether `tag` is in a formula that has no end. Its spans are then like any others.
+    pub(super) fn is_cut_short(&self, tag: &StartTag<'_>) -> bool {
+        let (end, is_whole) = self.searched;
+        !is_whole && tag.attributes.first().is_some_and(|own| own.place() < end)
     }
 }
 
@@ -39,7 +47,11 @@ impl<'p> Repairer<'p> {
     #[inline(never)]
     pub(super) fn katex_span(&mut self, span: &Tag<'p, '_>) -> Result<Option<Ending>, Stop> {
         let class = span.get("class").unwrap_or_default();
-        if !(class.starts_with("katex") && self.filter.lists.keeps_katex()) {
+        if !class.starts_with("katex") {
+            return Ok(None);
+        }
+        self.search_for_end(span)?;
+        if !self.filter.lists.keeps_katex() || self.formulas.is_cut_short(span) {
             return Ok(None);
         }
         let is_display = is_any_class(&class, &const { Keywords::new(&["katex-display"]) });
@@ -63,6 +75,20 @@ impl<'p> Repairer<'p> {
             None => Ok(None),
             Some(_) => Ok((has("katex") || has("katex-mathml")).then_some(Ending::Nothing)),
         }
+    }
+
+    /// No byte is searched twice, so a formula that follows one with no end in the same paragraph counts as its part.
+    fn search_for_end(&mut self, span: &StartTag<'_>) -> Result<(), Stop> {
+        let input = self.draft.text.bytes_from(0);
+        let start = span.attributes.first().map_or(0, Attribute::place);
+        if start > self.formulas.searched.0
+            && let Some(source) = input.get(start.wrapping_sub(input.as_ptr().addr())..)
+        {
+            let (length, is_whole) = find_end(source);
+            self.formulas.searched = (start + length, is_whole);
+            self.meter.work_per_byte(2, length)?;
+        }
+        Ok(())
     }
 
     /// Whether `tag` starts the layout of the open formula.
@@ -97,7 +123,7 @@ impl<'p> Repairer<'p> {
     }
 
     pub(super) fn with_layout(&mut self, then: impl FnOnce(&mut Layout, &mut Spent)) {
-        let Formulas { open, spent } = &mut self.formulas;
+        let Formulas { open, spent, .. } = &mut self.formulas;
         if let Some(layout) = open.as_mut().and_then(|open| open.layout.as_mut()) {
             then(layout, spent);
         }

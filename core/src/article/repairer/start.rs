@@ -48,10 +48,9 @@ impl<'p> Repairer<'p> {
         let is_figure = tag.name == name::svg
             && tag.element.is_allowed()
             && tag.get(FIGURE_ATTRIBUTE).is_some();
+        let follows_formula = self.has_formula && !tag.is_copy && !self.formulas.is_cut_short(tag);
         if self.is_dropped(tag)
-            || (removes_hidden
-                && !is_figure
-                && hidden::is_never_shown(tag, self.has_formula && !tag.is_copy))
+            || (removes_hidden && !is_figure && hidden::is_never_shown(tag, follows_formula))
         {
             self.scope.region = Region::Nowhere;
             return Ok(Ending::Nothing);

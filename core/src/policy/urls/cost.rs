@@ -50,7 +50,11 @@ pub(crate) fn host_steps(url: &str) -> usize {
         .map(|label| {
             let longest = label.len().min(LABEL_MAX_BYTES);
             // Escapes can hide the dots of many labels.
-            longest.saturating_mul(if label.contains('%') { label.len() } else { longest })
+            longest.saturating_mul(if label.contains('%') {
+                label.len()
+            } else {
+                longest
+            })
         })
         .fold(0, usize::saturating_add)
 }

@@ -87,7 +87,11 @@ fn only_labels_of_the_host_are_charged() {
     assert_eq!(host_steps("http://bücher.example/ü"), 7 * 7);
     assert_eq!(host_steps(" hT\ntp:\\\\xn--a.%41b.c?ü"), 5 * 5 + 4 * 4);
     assert_eq!(host_steps("//ü:80/"), 5 * 5);
-    for (unit, steps) in [("ü", 4000 * 4000), ("%2e", 12_000 * 4000), ("ü。", 4000 * 2 * 2)] {
+    for (unit, steps) in [
+        ("ü", 4000 * 4000),
+        ("%2e", 12_000 * 4000),
+        ("ü。", 4000 * 2 * 2),
+    ] {
         assert_eq!(host_steps(&format!("ws://{}", unit.repeat(4000))), steps);
     }
     for url in ["http://Example.org/ü", "mailto:ü@ü", "/ü", "ü.png"] {
