@@ -56,6 +56,7 @@ fn it_says_what_would_mend_each_misfit() {
         ("p li", Misfit::Closes),
         ("ul li div li", Misfit::Closes),
         ("ruby rt rt", Misfit::Closes),
+        ("ruby ruby rt rt", Misfit::Closes),
         ("ruby rtc rb", Misfit::Closes),
         ("table col", Misfit::NeedsColumns),
         ("table tr", Misfit::NeedsSection),
