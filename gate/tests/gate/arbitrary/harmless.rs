@@ -150,12 +150,11 @@ impl Judge {
     fn load(self, url: &str) -> bool {
         match &*scheme(url) {
             "javascript" => false,
-            "data" => {
-                !url.split(',')
-                    .next()
-                    .is_some_and(|kind| kind.contains("xml") || kind.contains("html"))
-                    || url.starts_with("data:image/png;")
-            }
+            "data" => Url::parse(url).is_ok_and(|url| {
+                let media_type = url.path().split([';', ',']).next().unwrap_or_default();
+                (media_type.to_ascii_lowercase().strip_prefix("image/"))
+                    .is_some_and(|format| !format.contains("xml"))
+            }),
             _ => !self.blocks_loads || url == OWN_URL,
         }
     }
