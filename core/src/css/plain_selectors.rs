@@ -83,11 +83,11 @@ mod tests {
 
     /// A comment is not plain.
     fn assert_equals_the_tokenizer(selectors: &str) {
-        let [plain, expected] = ["", "/**/"].map(|start| {
+        let [plain, expected] = ["", "/**/"].map(|end| {
             let mut style = StyleWriter {
                 check_url: &mut |_| UrlAnswer::Drop,
             };
-            let (mut sheet, text) = (Sheet::default(), format!("{start}{selectors}{{top:0}}"));
+            let (mut sheet, text) = (Sheet::default(), format!("{selectors}{end}{{top:0}}"));
             sheet.add(&text, "", "m-", &mut style);
             format!("{sheet:?}")
         });

@@ -199,6 +199,14 @@ enum Prelude {
     Groups(Vec<String>),
 }
 
+/// If a comment starts `text`, what follows it. The next rule may well be plain.
+fn after_comment(text: &str) -> Option<&str> {
+    let inside = text.trim_ascii_start().strip_prefix("/*")?;
+    let mut slashes = memchr::memchr_iter(b'/', inside.as_bytes());
+    let end = slashes.find(|&at| inside[..at].ends_with('*'));
+    Some(end.map_or("", |at| &inside[at + 1..]))
+}
+
 impl SheetReader<'_, '_> {
     /// Reads to the end of `text`, or at a `depth` above 0 of the open block. Gives what follows.
     ///
@@ -206,9 +214,11 @@ impl SheetReader<'_, '_> {
     /// prelude is read no further than its first bad token, so nothing is read more than three times.
     fn rules<'t>(&mut self, mut text: &'t str, depth: usize) -> &'t str {
         while self.sheet.parts <= SHEET_PARTS_MAX {
-            if let Some(rest) = self.plain_rule(text) {
+            if let Some(rest) = self.plain_rule(text).or_else(|| after_comment(text)) {
                 text = rest;
                 continue;
+            } else if let (Some(rest), 1..) = (text.trim_ascii_start().strip_prefix('}'), depth) {
+                return rest;
             }
             let mut parser = Parser::new(text);
             let after = |parser: &Parser<'_>| &text[parser.position().byte_index()..];

@@ -151,8 +151,8 @@ impl Lines {
             _ => {}
         }
         // It matters only whether any of the sender's words show.
-        if !self.has_own_words && !tag.is_copy {
-            self.surroundings.is_hidden |=
+        if !(self.has_own_words || self.surroundings.is_hidden || tag.is_copy) {
+            self.surroundings.is_hidden =
                 tag.get("hidden").is_some() || tag.get("style").is_some_and(|style| hides(&style));
         }
         OpenLine {

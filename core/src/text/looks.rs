@@ -37,8 +37,8 @@ fn may_hide_or_show(style: &str) -> bool {
 
 /// Whether these declarations keep an element from being seen.
 pub(crate) fn hides(style: &str) -> bool {
-    let signs = [("display", "none"), ("", "hidden"), ("", "opacity")];
-    if !(signs.iter()).any(|(name, word)| style.contains(word) && style.contains(name)) {
+    let has = |word| style.contains(word);
+    if !((has("display") && has("none")) || has("hidden") || has("opacity")) {
         return false;
     }
     let [display, visibility, opacity, max_height, overflow] = winners(style, |found| {
