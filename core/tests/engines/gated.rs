@@ -1,7 +1,9 @@
 //! Under any policy, the gate admits what our engines give it, and a page reads that back.
 
 use fumehood_core::{Engine, Policy, PolicyOption};
-use fumehood_fixtures::generated::{Choices, article, bytes, figure, mail, misnesting, soup, tidy};
+use fumehood_fixtures::generated::{
+    Choices, article, bytes, figure, katex, mail, misnesting, soup, tidy,
+};
 use fumehood_fixtures::{page, proptest_config};
 use proptest::collection::vec;
 use proptest::proptest;
@@ -52,7 +54,7 @@ proptest! {
             let choices = &mut Choices::new(bytes);
             // Repeats reach the limits on depth.
             let (repeats, cut) = (choices.pick(&[1, 1, 1, 1, 1, 1, 2, 30]), choices.below(40));
-            let raw = choices.pick(&[soup, soup, misnesting, tidy, article, mail, figure])(choices).repeat(repeats);
+            let raw = choices.pick(&[soup, soup, misnesting, tidy, article, mail, figure, katex])(choices).repeat(repeats);
             let html = sanitizer.clean_with(&raw, &context);
             let html = html.unwrap_or_else(|refusal| panic!("{refusal}: {raw:?}\n{sanitizer:?}\n{context:?}"));
             let html = if cut < 4 { html.excerpt(cut * 5).html().clone() } else { html };
