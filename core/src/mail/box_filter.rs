@@ -194,6 +194,7 @@ impl<'a> BoxFilter<'a> {
             return Ok(None);
         }
         let memo = &mut *self.settings.memo.borrow_mut();
+        let (classes, declarations);
         let (mut kept, mut class, mut style) = (AsWritten::new(), None, None);
         for attribute in tag.attributes {
             let Some(own) = rule.rule_for(attribute.name) else {
@@ -214,9 +215,7 @@ impl<'a> BoxFilter<'a> {
             text,
             spelling: Spelling::Plain,
         };
-        let (classes, declarations);
         let mut style_id = None;
-        let mut kept: AsWritten<'_> = kept;
         if let Some(at) = class {
             let sent = kept[at].1;
             self.meter.work_per_byte(2, sent.text.len())?;

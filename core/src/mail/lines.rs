@@ -169,9 +169,14 @@ impl Lines {
         self.surroundings = open.outside;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn text(&mut self, escaped: &str) {
-        let (words, line) = (skip_spaces(escaped), &mut self.current);
+        let (line, trimmed) = (&mut self.current, &escaped[find::<NotBlank>(escaped, 0)..]);
+        // Most text of a mail is the indent before a tag.
+        if trimmed.is_empty() && line.written.is_empty() {
+            return;
+        }
+        let words = skip_spaces(trimmed);
         let more = if line.written.is_empty() {
             words
         } else {

@@ -224,11 +224,16 @@ impl<V: Visitor> Visitor for Marker<'_, V> {
         self.next.close(open.next);
     }
 
+    #[inline(always)]
     fn text(&mut self, mut escaped: &str) {
         match self.marking {
             _ if self.is_settled => {}
             Marking::Off => {}
-            Marking::Survey => self.lines.iter_mut().for_each(|lines| lines.text(escaped)),
+            Marking::Survey => {
+                if let Some(lines) = &mut self.lines {
+                    lines.text(escaped);
+                }
+            }
             Marking::Apply(marks) if marks.quote_at(self.position).is_none() => self.close_span(),
             Marking::Apply(_) => {
                 let space;
