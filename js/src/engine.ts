@@ -1,5 +1,5 @@
 // Runs a WebAssembly module so that nothing a caller does can leave it unusable, or leave memory to free.
-import { copyUnits, fillRandomly } from "#platform";
+import { copyUnits } from "#platform";
 import { OptionError, type RefusalCode, RefusalError } from "./errors.js";
 import { Slots } from "./slots.js";
 
@@ -57,9 +57,7 @@ class Instance<Api extends Bindings> {
 
   seed(): void {
     if (this.#isSeeded) return;
-    const words = new BigUint64Array(3);
-    fillRandomly(words);
-    const [high = 0n, low = 0n, fast = 0n] = words;
+    const [high = 0n, low = 0n, fast = 0n] = crypto.getRandomValues(new BigUint64Array(3));
     this.api.seed(high, low, fast);
     this.#isSeeded = true;
   }

@@ -5,7 +5,7 @@ declare module "#wasm/*" {
 
 // One of the files in `platforms`.
 declare module "#platform" {
-  export const { copyUnits, fillRandomly }: typeof import("./platforms/node.js");
+  export const { copyUnits }: typeof import("./platforms/node.js");
 }
 
 declare module "node:module" {

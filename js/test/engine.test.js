@@ -107,7 +107,7 @@ test("policies that are used once take few slots, and many that are used in turn
   assert.equal(runNode(script), "true\ntrue\ntrue 0");
 });
 
-test("where Node.js may not read the device for random bytes, it asks Web Crypto", () => {
+test("it is seeded where Node.js may read no file but the package's", () => {
   const script = `${WATCHED}
     clean("a");
     console.log(new Set(calls.seed.join().split(",")).size);`;
