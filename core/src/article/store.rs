@@ -1,5 +1,4 @@
-//! Holds a draft's strings. Most are slices of the input, and are not copied: that is quicker, and it
-//! lets the writer see that its output repeats the input.
+//! Holds a draft's strings. Most are slices of the input, and are not copied.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -281,7 +281,10 @@ mod tests {
                 let source = format!("<{text}{rest:16}");
                 Name::strip_common(source.as_bytes()).map(|(name, rest)| (name, rest.len()))
             };
-            assert_eq!([">", " id", "\n", "/>"].map(guess), [Some((name, 16)); 4]);
+            assert_eq!([">", " id"].map(guess), [Some((name, 16)); 2]);
+            // After a single letter, these are part of what the guess goes by.
+            let expected = (text.len() > 1).then_some((name, 16));
+            assert_eq!(["\n", "/>"].map(guess), [expected; 2]);
             assert_eq!(guess("x>"), None);
         }
     }
