@@ -89,26 +89,22 @@ impl Pipeline<'_> {
     /// There is a `scope` if the body goes into a box.
     fn run_stages(&self, raw: &str, scope: Option<&str>) -> Result<SanitizedHtml, Stop> {
         let lists = self.policy.lists();
+        let keeps_figures = self.policy.has_option(PolicyOption::InlineSvg);
         // One article in a hundred has an `svg`, and the repairs find out at no cost.
-        let html = if raw.len() <= UNSEARCHED_BYTES_MAX
+        let starts_with_repairs = raw.len() <= UNSEARCHED_BYTES_MAX
             && lists.options.has_repairs()
-            && lists.typing().is_none()
-        {
-            match self.repair_and_filter(
-                raw,
-                self.policy.has_option(PolicyOption::InlineSvg),
-                scope,
-            ) {
-                Err(Stop::TooEarly) => self.rewrite_and_filter(raw, scope),
-                html => html,
-            }
+            && lists.typing().is_none();
+        let html =
+            match starts_with_repairs.then(|| self.repair_and_filter(raw, keeps_figures, scope)) {
+                None | Some(Err(Stop::TooEarly)) => self.rewrite_and_filter(raw, scope)?,
+                Some(html) => html?,
+            };
+        let styling = if scope.is_some() || lists.may_keep_display() {
+            text::Styling::WithDisplay
+        } else if lists.has_style_properties() {
+            text::Styling::WithoutDisplay
         } else {
-            self.rewrite_and_filter(raw, scope)
-        }?;
-        let styling = match () {
-            () if scope.is_some() || lists.may_keep_display() => text::Styling::WithDisplay,
-            () if lists.has_style_properties() => text::Styling::WithoutDisplay,
-            () => text::Styling::None,
+            text::Styling::None
         };
         if text::changes_direction_too_often(html.as_str(), styling, self.meter)? {
             return Err(Stop::DirectionChanges);

@@ -18,7 +18,7 @@ use super::blanks::Blanks;
 use super::open_elements::OpenElements;
 use super::store::{Span, Store, narrow};
 use super::tag::starts_a_line;
-use super::url_signs::{OVERHANG, has_sign};
+use super::url_signs::has_sign;
 use crate::budget::{Meter, Stop};
 use crate::html::{KNOWN_NAMES, Name, NameSet, Namespace, tag};
 use crate::large_vec::LargeVec;
@@ -322,9 +322,7 @@ impl<'p> Draft<'p> {
             let later = text.get(*later).to_owned();
             *earlier = text.extend(*earlier, &later);
             // The two can make an address together.
-            let Range { start, end } = earlier.range();
-            let start = start.max(end.saturating_sub(later.len() + OVERHANG));
-            self.has_bare_url |= has_sign(text.bytes_from(start), end - start);
+            self.has_bare_url |= text::gains_url_sign(text, *earlier, later.len());
             true
         });
     }

@@ -7,12 +7,20 @@ use fumehood_gate::Misfit;
 
 use super::{After, Draft, Event};
 use crate::article::blanks::Blanks;
-use crate::article::store::Span;
-use crate::article::url_signs::OVERHANG;
+use crate::article::store::{Span, Store};
+use crate::article::url_signs::{OVERHANG, has_sign};
 use crate::article::words::{is_blank, is_space, starts_with_word};
 use crate::html::search::{NotSpace, find};
 use crate::html::tag;
 use crate::large_vec::LargeVec;
+
+/// Whether the sign of a web address ends in the last `added` bytes of `span`.
+#[inline(always)]
+pub(super) fn gains_url_sign(text: &Store<'_>, span: Span, added: usize) -> bool {
+    let Range { start, end } = span.range();
+    let start = start.max(end.saturating_sub(added + OVERHANG));
+    has_sign(text.bytes_from(start), end - start)
+}
 
 impl Draft<'_> {
     #[inline(always)]
@@ -33,9 +41,7 @@ impl Draft<'_> {
             self.note_other_text(escaped, *last);
         }
         if !(self.has_bare_url | self.open.bars_links()) {
-            let Range { start, end } = span.range();
-            let start = start.max(end.saturating_sub(escaped.len() + OVERHANG));
-            self.has_bare_url = self.has_url_sign(Span::new(start..end));
+            self.has_bare_url = gains_url_sign(&self.text, span, escaped.len());
         }
     }
 
