@@ -9,7 +9,7 @@ use super::sheet::Sheet;
 use super::styles::{listed, set_style};
 use crate::budget::{Meter, Stop};
 use crate::hashing::HashMap;
-use crate::html::{Name, Opening, RawName, Scanner, TextKind, Typing, decode, tag};
+use crate::html::{Name, Opening, RawName, Scanner, TextKind, Typing, decode, find_katex_end, tag};
 use crate::policy::Lists;
 
 /// A formula takes three levels for each fraction.
@@ -86,18 +86,18 @@ impl<'i> Document<'i> {
         };
         // The repairs then read the signs in its formulas.
         let keeps_katex = lists.keeps_katex();
-        let (mut has_own_line, mut katex_spans) = (false, 0_usize);
+        let (mut has_own_line, mut formula_end) = (false, 0);
         while let Some((start, opening)) = reader.next_tag()? {
             match opening {
                 Tag::Start(name, _)
                     if keeps_katex
+                        && start >= formula_end
                         && name.is_named("span")
-                        && (katex_spans > 0 || reader.is_at_katex()) =>
+                        && reader.is_at_katex() =>
                 {
-                    katex_spans += 1;
+                    formula_end = start + 1 + find_katex_end(&input.as_bytes()[start + 1..]).0;
                 }
-                Tag::End(name) if katex_spans > 0 && name.is_named("span") => katex_spans -= 1,
-                Tag::Start(name, false) if katex_spans == 0 && name.is_named("svg") => {
+                Tag::Start(name, false) if start >= formula_end && name.is_named("svg") => {
                     reader.figure(start, has_own_line)?;
                 }
                 Tag::Start(name, _) => {

@@ -126,6 +126,15 @@ fn what_follows_a_formula_that_is_cut_short_stays() {
 }
 
 #[test]
+fn a_figure_after_a_formula_that_is_cut_short_stays() {
+    let cut = formula("<span style=top:0>x");
+    let html = clean(&format!(
+        "<p>{cut}</p><svg width=90 height=90><rect x=1 /></svg>"
+    ));
+    assert!(html.as_str().contains("<rect x=\"1\">"), "{html}");
+}
+
+#[test]
 fn text_parts_a_formula_with_its_own_line_and_has_no_phantom() {
     let math = "<math display=block><mi>H</mi><mphantom><mi>X</mi></mphantom><mn>2</mn></math>";
     assert_eq!(

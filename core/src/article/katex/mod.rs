@@ -5,7 +5,6 @@
 
 mod classes;
 mod cost;
-mod ending;
 mod styles;
 
 use fumehood_gate::svg::formula::{BLOCK, BOX, BREAK, GAP, LEFT, NUMBER, PART, RIGHT, ROOT};
@@ -15,7 +14,6 @@ use crate::html::{Keywords, Namespace, StartTag, tag};
 use classes::Classes;
 use cost::Place;
 pub(super) use cost::Spent;
-pub(super) use ending::find_end;
 use styles::Style;
 
 static LINE_BREAKS: Keywords = Keywords::new(&["katex-newline", "newline"]);

@@ -3,11 +3,11 @@
 
 use super::{Region, Repairer};
 use crate::article::draft::{Ending, Event, Mark};
-use crate::article::katex::{Layout, Spent, find_end};
+use crate::article::katex::{Layout, Spent};
 use crate::article::tag::Tag;
 use crate::article::words::{has_class, is_any_class};
 use crate::budget::Stop;
-use crate::html::{Attribute, Keywords, StartTag, tag as name};
+use crate::html::{Attribute, Keywords, StartTag, find_katex_end, tag as name};
 use crate::policy::{FIGURE_ATTRIBUTE, KATEX_ELEMENT};
 
 const WORK_PER_BYTE: usize = 48;
@@ -84,7 +84,7 @@ impl<'p> Repairer<'p> {
         if start > self.formulas.searched.0
             && let Some(source) = input.get(start.wrapping_sub(input.as_ptr().addr())..)
         {
-            let (length, is_whole) = find_end(source);
+            let (length, is_whole) = find_katex_end(source);
             self.formulas.searched = (start + length, is_whole);
             self.meter.work_per_byte(2, length)?;
         }

@@ -1,7 +1,7 @@
-//! Tells a whole formula from one that was cut short. A parser puts what follows a cut into the spans that are
+//! Tells a whole KaTeX formula from one that was cut short. A parser puts what follows a cut into the spans that are
 //! left open, where it would be hidden or dropped with them.
 
-use crate::html::Keywords;
+use super::Keywords;
 
 /// What KaTeX writes beside spans, and beside MathML's names that start with `m`.
 static OTHER_TAGS: Keywords = Keywords::new(&[
@@ -18,7 +18,7 @@ static OTHER_TAGS: Keywords = Keywords::new(&[
 
 /// `source` starts inside a formula's first tag. Gives the offset of the last tag that has to be read, and
 /// whether that is its end tag.
-pub(in crate::article) fn find_end(source: &[u8]) -> (usize, bool) {
+pub(crate) fn find_katex_end(source: &[u8]) -> (usize, bool) {
     let mut depth = 1_usize;
     for at in memchr::memchr_iter(b'<', source) {
         let (tag, closes) = match &source[at + 1..] {
