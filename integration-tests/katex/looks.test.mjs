@@ -83,7 +83,8 @@ for (const [name, settings] of Object.entries(BROWSERS)) {
       const file = join(folder, "page.html");
       writeFileSync(file, `<!doctype html><meta charset=utf-8><body style=margin:30px>${html}`);
       await page.goto(pathToFileURL(file).href);
-      await page.evaluate(() => document.fonts.ready.then(() => {}));
+      // In Firefox, `document.fonts.ready` now and then never settles on a page that declares no font.
+      await page.evaluate(() => Promise.all([...document.fonts].map((font) => font.load())).then(() => {}));
       return PNG.sync.read(Buffer.from(await page.screenshot({ fullPage: true })));
     }
 
