@@ -230,8 +230,9 @@ impl Pipeline<'_> {
             meter,
         };
         let mender = match self.engine {
+            // ammonia cannot read as Bleach does.
             #[cfg(feature = "ammonia")]
-            Engine::Reference => {
+            Engine::Reference if matches!(parser.dialect, Dialect::Standard) => {
                 let mut mender = self.new_filter(settings).mender;
                 crate::reference::sanitize(input, settings, &mut mender, meter)?;
                 mender

@@ -141,7 +141,7 @@ impl<'a, O: Output<'a>> Filter<'a, O> {
             (Parent::MathMl | Parent::IntegrationPoint | Parent::Annotation, Namespace::MathMl) => {
                 rule.has_mathml_name
             }
-            // A figure is checked whole, so of any other SVG only the text directly inside `svg` is left.
+            // A figure is checked whole, so of any other SVG nothing is left.
             (Parent::Html | Parent::IntegrationPoint | Parent::Annotation, Namespace::Svg) => {
                 tag.name == tag::svg
             }

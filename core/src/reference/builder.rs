@@ -144,12 +144,13 @@ fn filter<'v>(
         return Ok(None);
     }
     let is_link_rel = name == "rel" && element.link_rel.is_some();
+    let is_forced = element.forced.iter().any(|(forced, _)| &**forced == name);
     let mut attribute = KeptAttribute {
         prefix: "",
         name: name.into(),
         value: value.into(),
         rule: element.attribute(name),
-        origin: if is_link_rel {
+        origin: if is_link_rel || is_forced {
             Origin::Policy
         } else {
             Origin::Author

@@ -35,6 +35,8 @@ pub(super) fn replay<'a>(
         let written = written.transpose()?.unwrap_or_default();
         if name == "iframe" {
             html = &html[html.find("</iframe>").ok_or(Rejection::Spelling)?..];
+        } else if name == "svg" {
+            html = end_of_svg(html).ok_or(Rejection::Spelling)?;
         }
         if rule.shape.is_void() {
             mender.close(written);
@@ -44,4 +46,16 @@ pub(super) fn replay<'a>(
     }
     mender.text(html);
     Ok(())
+}
+
+/// Skips the content of an `svg`. It is allowed only as the empty stand-in for a figure, but ammonia keeps
+/// the text of any other.
+fn end_of_svg(content: &str) -> Option<&str> {
+    let mut depth = 0_isize;
+    let mut tags = content.match_indices('<').map(|(at, _)| &content[at..]);
+    tags.find(|tag| {
+        depth += isize::from(tag.starts_with("<svg>") || tag.starts_with("<svg "));
+        depth -= isize::from(tag.starts_with("</svg>"));
+        depth < 0
+    })
 }

@@ -132,6 +132,25 @@ fn a_url_that_is_not_the_authors_has_to_be_valid_too() {
 }
 
 #[test]
+fn an_attribute_is_forced_even_if_the_authors_is_removed() {
+    assert_all(
+        (builder().remove_global_attributes(["title"])).force_attribute("b", "title", Some("ours")),
+        &[(
+            "<b title=a></b><b></b><i title=a></i>",
+            r#"<b title="ours"></b><b title="ours"></b><i></i>"#,
+        )],
+    );
+}
+
+#[test]
+fn an_svg_that_is_no_figure_goes_with_its_text() {
+    assert_all(
+        builder().enable([PolicyOption::InlineSvg]),
+        &[("<svg>a<g>b<svg></svg></g><a>c</a></svg>d", "d")],
+    );
+}
+
+#[test]
 fn an_attribute_hook_sees_an_id_with_its_prefix() {
     let builder = builder()
         .allow_global_attributes(["id"])
