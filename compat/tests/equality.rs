@@ -341,6 +341,14 @@ fn an_svg_that_a_mend_takes_leaves_only_its_text() {
 }
 
 #[test]
+fn a_part_of_an_svg_that_lies_too_deep_goes_whole() {
+    let body = format!("<svg>a{}b", "<svg>".repeat(24));
+    let html = Builder::new().add_tags(["svg"]).clean(&body);
+    let kept = format!("<svg>a{}{}", "<svg>".repeat(23), "</svg>".repeat(24));
+    assert_eq!(html.to_string(), kept);
+}
+
+#[test]
 fn the_filter_sees_removed_svg_in_its_mixed_case() {
     let seen = Arc::new(Mutex::new(Vec::new()));
     let log = Arc::clone(&seen);

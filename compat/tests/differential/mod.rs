@@ -97,18 +97,28 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     }
     let input = format!("{body}\n{theirs:?}");
     // The drop-in does not tell whether a limit has acted. These are the ones that a small body can pass.
-    let count = |tags: &[&str]| {
-        tags.iter()
-            .map(|tag| expected.0.matches(tag).count())
-            .sum::<usize>()
+    let count_in = |html: &str, tags: &[&str]| -> usize {
+        tags.iter().map(|tag| html.matches(tag).count()).sum()
     };
+    let count = |tags: &[&str]| count_in(&expected.0, tags);
     let enlarging = 2 * count(&["<h1"]) + count(&["<h2", "<h3", "<big"]);
     let is_past_limit = count(&["</"]) > 24 || enlarging > 3;
-    page::assert_equal_or_mended(&found.0, &expected.0, is_past_limit, &input);
     // A mend can give an animation another parent, or take an `svg` whole, so that no callback hears of its parts.
-    let figures = |html: &str| html.matches("<svg").count();
+    let parts = ["<svg", "<foreignObject"];
+    let loses_svg = count_in(&found.0, &parts) < count(&parts);
+    // A part of an SVG that lies too deep is all that goes with its text.
+    if loses_svg && is_past_limit {
+        let mut theirs = expected.0.chars();
+        let text = page::text(&found.0);
+        assert!(
+            text.chars().all(|own| theirs.any(|it| it == own)),
+            "{input}"
+        );
+    } else {
+        page::assert_equal_or_mended(&found.0, &expected.0, is_past_limit, &input);
+    }
     let has_animation = body.contains("attributeName") && body.contains("<svg");
-    if (has_animation && found.0 != expected.0) || figures(&found.0) < figures(&expected.0) {
+    if (has_animation && found.0 != expected.0) || loses_svg {
         return compare(
             choices,
             names,
