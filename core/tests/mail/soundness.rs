@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use cssparser::{ParseError, Parser, Token};
-use fumehood_core::{Context, Engine, Policy, PolicyOption, Sanitizer};
+use fumehood_core::{Context, Engine, Policy, PolicyOption, Refusal, Sanitizer};
 use html5ever::serialize::{SerializeOpts, serialize};
 use html5ever::tendril::TendrilSink;
 use html5ever::{ParseOpts, QualName, local_name, ns, parse_fragment};
@@ -40,6 +40,7 @@ fn assert_sound_under(policy: &Policy, raw: &str) {
             .with_engine(engine)
             .clean_with(raw, &context)
     });
+    assert!(![&auto, &tree].contains(&&Err(Refusal::Bug)), "{raw:?}");
     let (Ok(html), Ok(by_tree)) = (auto, tree) else {
         return;
     };
