@@ -3,7 +3,9 @@
 use std::cell::Cell;
 
 use fumehood_core::Policy;
-use fumehood_fixtures::generated::{Choices, article, bytes, misnesting, soup, tidy};
+use fumehood_fixtures::generated::{
+    Choices, article, bytes, figure, katex, mail, misnesting, soup, tidy,
+};
 use fumehood_fixtures::proptest_config;
 use proptest::test_runner::TestRunner;
 
@@ -61,6 +63,14 @@ fn the_article_policy_is_sound_on_tag_soup() {
 }
 
 #[test]
+fn the_article_policy_is_sound_on_figures_and_formulas() {
+    accepts(50, 300, |choices| {
+        let (context, body) = (context(choices), choices.pick(&[figure, katex]));
+        properties::article_is_sound(&body(choices), &context).1
+    });
+}
+
+#[test]
 fn the_article_policy_leaves_its_output_for_an_article_alone() {
     accepts(100, 300, |choices| {
         let context = context(choices);
@@ -95,5 +105,13 @@ fn custom_policies_are_sound_on_tag_soup() {
 fn custom_policies_are_sound_on_articles() {
     accepts(95, 200, |choices| {
         properties::custom_is_sound(choices, article)
+    });
+}
+
+#[test]
+fn any_options_are_sound() {
+    accepts(50, 500, |choices| {
+        let body = choices.pick(&[soup, article, mail, figure, katex]);
+        properties::any_options_are_sound(choices, body)
     });
 }

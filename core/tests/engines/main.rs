@@ -13,5 +13,6 @@ mod mends;
 mod option_pairs;
 mod properties;
 mod proxy;
+mod seeded;
 mod settings;
 mod work;

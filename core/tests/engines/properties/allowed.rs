@@ -61,19 +61,23 @@ impl Allowed {
         let parent = QualName::new(None, ns!(html), local_name!("div"));
         let dom = parse_fragment(RcDom::default(), ParseOpts::default(), parent, vec![], true);
         let dom = dom.one(html);
-        let mut nodes = dom.document.children.borrow()[0].children.borrow().clone();
-        while let Some(node) = nodes.pop() {
+        let top = dom.document.children.borrow()[0].children.borrow().clone();
+        let mut nodes: Vec<_> = top.into_iter().map(|node| (node, false)).collect();
+        while let Some((node, mut is_in_layout)) = nodes.pop() {
             let children = node.children.borrow();
             let is_allowed = match &node.data {
                 NodeData::Text { .. } => true,
                 NodeData::Element { name, attrs, .. } => {
-                    self.admits(name, &attrs.borrow())
+                    let attributes = attrs.borrow();
+                    is_in_layout |= attributes.iter().any(|own| &*own.value == "katex-html");
+                    (self.admits(name, &attributes)
+                        || (self.is_article && is_in_layout && is_layout(name, &attributes)))
                         && (&*name.local != "iframe" || children.is_empty())
                 }
                 _ => false,
             };
             assert!(is_allowed, "{:?}\nin {html:?}\nfrom {raw:?}", node.data);
-            nodes.extend(children.iter().cloned());
+            nodes.extend(children.iter().map(|child| (child.clone(), is_in_layout)));
         }
     }
 
@@ -124,6 +128,17 @@ impl Allowed {
             Err(error) => error == url::ParseError::RelativeUrlWithoutBase && tag != "iframe",
         }
     }
+}
+
+/// Whether an element only lays out a part of a formula, and names nothing outside the body.
+fn is_layout(name: &QualName, attributes: &[Attribute]) -> bool {
+    let reaches_out = ["\\", "url(", "var(", "position:fixed"];
+    matches!(&*name.local, "span" | "rp")
+        && attributes.iter().all(|Attribute { name, value }| {
+            let value = value.to_ascii_lowercase();
+            matches!(&*name.local, "aria-hidden" | "class" | "style")
+                && !reaches_out.iter().any(|word| value.contains(word))
+        })
 }
 
 /// Whether an attribute in a figure runs nothing, and names nothing outside the body.

@@ -1,6 +1,7 @@
 //! What holds for every body. The property tests and the fuzz targets both assert these.
 
 mod allowed;
+pub(crate) mod any_options;
 mod custom;
 mod same_settings;
 
@@ -65,14 +66,28 @@ pub(crate) fn custom_equals_ammonia(
     pass
 }
 
-/// A policy of either generator. With a `preset`, the first changes that instead of its own.
-#[cfg_attr(fuzzing, expect(dead_code, reason = "only a property test draws one"))]
-pub(crate) fn any_policy(choices: &mut Choices<'_>, preset: Option<Policy>) -> Policy {
-    match preset {
-        Some(preset) => custom::changed(choices, preset, Allowed::article().clone()).0,
-        None if choices.below(2) == 0 => custom::policy(choices).0,
-        None => same_settings::draw(choices).0,
+/// Under any options the engines agree, and a page reads back both their output and an excerpt of it.
+pub(crate) fn any_options_are_sound(
+    choices: &mut Choices<'_>,
+    body: impl FnOnce(&mut Choices<'_>) -> String,
+) -> Pass {
+    let (policy, context) = (any_options::policy(choices), any_options::context(choices));
+    let raw = body(choices);
+    let (html, pass) = same_from_every_engine(&raw, &policy, &context);
+    let (text, max_chars) = (html.to_text(), raw.len() % 24);
+    let excerpt = html.excerpt(max_chars);
+    assert!(
+        text.starts_with(excerpt.text())
+            && excerpt.text().chars().count() <= max_chars
+            && excerpt.is_cut() == (text.chars().count() > max_chars),
+        "input: {raw:?}\n{html}\n{excerpt:?}"
+    );
+    if excerpt.html() != &html {
+        assert_eq!(page::mutation(excerpt.html().as_str()), None, "{raw:?}");
     }
+    let image = html.lead_image();
+    assert!(image.is_none_or(|image| !image.url().is_empty()), "{raw:?}");
+    pass
 }
 
 pub(crate) fn context(choices: &mut Choices<'_>) -> Context {
