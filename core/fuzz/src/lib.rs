@@ -1,39 +1,51 @@
 //! What the fuzz targets share. `docs/verification.md` says how to run them.
+//!
+//! The first line of an input chooses a generator and then the settings. The rest is the body, or the
+//! generator's choices.
 
 #[path = "../../tests/engines/properties/mod.rs"]
 mod properties;
+mod rewritten;
 
-use fumehood_fixtures::generated::{Choices, article, misnesting, soup, tidy};
+use fumehood_fixtures::generated::{Choices, article, figure, katex, mail, misnesting, soup, tidy};
 
-/// The input as it is, or what one of the generators makes of it.
-fn body(choices: &mut Choices<'_>) -> String {
-    match choices.below(6) {
-        0 => String::from_utf8_lossy(choices.rest()).into_owned(),
-        1 => soup(choices),
-        2 => article(choices),
-        3 => misnesting(choices),
-        4 => tidy(choices),
-        _ => ammonia::clean(&soup(choices)),
-    }
+/// The choices of settings, and the body.
+fn split(input: &[u8]) -> (Choices<'_>, String) {
+    let mut lines = input.splitn(2, |&byte| byte == b'\n');
+    let [mut settings, mut rest] = [(); 2].map(|()| Choices::new(lines.next().unwrap_or_default()));
+    let body = match settings.below(12) {
+        0..=2 => String::from_utf8_lossy(rest.rest()).into_owned(),
+        3 | 4 => soup(&mut rest),
+        5 => article(&mut rest),
+        6 => misnesting(&mut rest),
+        7 => tidy(&mut rest),
+        8 => figure(&mut rest),
+        9 => katex(&mut rest),
+        10 => mail(&mut rest),
+        _ => ammonia::clean(&soup(&mut rest)),
+    };
+    (settings, body)
 }
 
 /// Every engine gives the bytes of `ammonia::clean`.
 pub fn default_policy(input: &[u8]) {
-    properties::equals_ammonia(&body(&mut Choices::new(input)));
+    properties::equals_ammonia(&split(input).1);
 }
 
 /// The engines agree under the article policy, on an output that holds only what is allowed.
 pub fn article_policy(input: &[u8]) {
-    let choices = &mut Choices::new(input);
-    let context = properties::context(choices);
-    properties::article_is_sound(&body(choices), &context);
+    let (mut settings, body) = split(input);
+    properties::article_is_sound(&body, &properties::context(&mut settings));
 }
 
-/// The same under a policy that the input chooses, or equality with ammonia under the same settings.
+/// The same under lists that the input chooses, or equality with ammonia under the same settings. Or the
+/// engines agree under any options, or a rewrite that only copies changes nothing.
 pub fn custom_policy(input: &[u8]) {
-    let choices = &mut Choices::new(input);
-    match choices.below(2) {
-        0 => properties::custom_is_sound(choices, body),
-        _ => properties::custom_equals_ammonia(choices, body),
-    };
+    let (mut settings, body) = split(input);
+    match settings.below(4) {
+        0 => _ = properties::custom_is_sound(&mut settings, |_| body),
+        1 => _ = properties::custom_equals_ammonia(&mut settings, |_| body),
+        2 => _ = properties::any_options_are_sound(&mut settings, |_| body),
+        _ => rewritten::a_copy_is_sound(&body),
+    }
 }
