@@ -108,8 +108,8 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     let loses_svg = count_in(&found.0, &parts) < count(&parts);
     // A part of an SVG that lies too deep is all that goes with its text.
     if loses_svg && is_past_limit {
-        let mut theirs = expected.0.chars();
-        let text = page::text(&found.0);
+        let [text, whole] = [&found.0, &expected.0].map(|html| page::parsed_text(html));
+        let mut theirs = whole.chars();
         assert!(
             text.chars().all(|own| theirs.any(|it| it == own)),
             "{input}"
