@@ -8,6 +8,7 @@
 
 use Role::{Cell, Column, Frame, Image, Item, Plain, Player, Quotation, Row, Table};
 
+use crate::css::is_listed;
 use crate::limits;
 
 // An element hands these on to its children, unless it ends their scope.
@@ -226,7 +227,7 @@ impl Shape {
     /// The shape of the element `name`. One that the parser has no rule for is an inline element.
     #[rustfmt::skip]
     pub fn of(name: &str) -> Self {
-        let is_in = |names: &str| names.split(' ').any(|listed| listed == name);
+        let is_in = |names| is_listed(names, name);
         let when = |holds: bool, flags: u64| if holds { flags } else { 0 };
         let is_block = is_in(BLOCKS) || is_in(THIN_BLOCKS);
         let is_void = Self::is_void_name(name);
@@ -308,7 +309,7 @@ impl Shape {
 
     /// The same for the element `name`.
     pub fn is_void_name(name: &str) -> bool {
-        (VOID.as_bytes().split(|&byte| byte == b' ')).any(|void| void == name.as_bytes())
+        is_listed(VOID, name)
     }
 
     /// Whether it is one of the parts that only a table takes.

@@ -24,7 +24,6 @@ export type Callbacks = (name: string, args: string[]) => string[] | undefined;
 
 interface Bindings {
   initSync(source: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
-  seed(high: bigint, low: bigint, fast: bigint): void;
   compile(slot: number, policy: string, settings: string): void;
 }
 
@@ -39,7 +38,6 @@ class Instance<Api extends Bindings> {
   readonly memory: WebAssembly.Memory;
   call: Call | undefined;
   hasTrapped = false;
-  #isSeeded = false;
   readonly #slots = new Slots();
 
   constructor(module: WebAssembly.Module, glue: (host: object) => Api) {
@@ -51,15 +49,9 @@ class Instance<Api extends Bindings> {
       optionError: (message: string) => new OptionError(message),
       refusalError: (message: string, code: RefusalCode, limit?: string) => new RefusalError(message, code, limit),
       ask: (name: string, args: string[]) => this.#ask(name, args),
+      random: () => crypto.getRandomValues(new BigUint64Array(1))[0],
     });
     this.memory = this.api.initSync({ module }).memory;
-  }
-
-  seed(): void {
-    if (this.#isSeeded) return;
-    const [high = 0n, low = 0n, fast = 0n] = crypto.getRandomValues(new BigUint64Array(3));
-    this.api.seed(high, low, fast);
-    this.#isSeeded = true;
   }
 
   slotOf({ policy, settings, key }: Recipe): number {
@@ -117,16 +109,11 @@ export class Engine<Api extends Bindings> {
   }
 
   run<T>(recipe: Recipe, callbacks: Callbacks | undefined, action: (api: Api, slot: number) => T): T {
-    this.#current().seed();
     return this.#enter(callbacks, (instance) => action(instance.api, instance.slotOf(recipe)));
   }
 
-  #current(): Instance<Api> {
-    return (this.#instance ??= new Instance((this.#module ??= this.#load()), this.#glue));
-  }
-
   #enter<T>(callbacks: Callbacks | undefined, action: (instance: Instance<Api>) => T): T {
-    const instance = this.#current();
+    const instance = (this.#instance ??= new Instance((this.#module ??= this.#load()), this.#glue));
     const outer = instance.call;
     const call: Call = { callbacks };
     instance.call = call;

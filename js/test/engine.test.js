@@ -3,17 +3,17 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Sanitizer, clean } from "fumehood";
 import sanitizeHtml from "fumehood/sanitize-html";
-import { folder, runNode } from "./support.js";
+import { runNode } from "./support.js";
 
 /** The start of a script in which `instances` lists the exports of every instance, and `calls` counts their calls. */
 const WATCHED = `
-  const [instances, calls, { Instance }] = [[], {}, WebAssembly];
+  const [instances, calls, { Instance }] = [[], { compile: [], random: [] }, WebAssembly];
+  const draw = crypto.getRandomValues.bind(crypto);
+  crypto.getRandomValues = (bits) => (calls.random.push(draw(bits).join()), bits);
   WebAssembly.Instance = function (...args) {
     const exports = { ...new Instance(...args).exports };
-    for (const name of ["compile", "seed"]) {
-      const own = exports[name];
-      exports[name] = (...args) => ((calls[name] ??= []).push(args.join()), own(...args));
-    }
+    const { compile } = exports;
+    exports.compile = (...args) => (calls.compile.push(args.join()), compile(...args));
     instances.push(exports);
     return { exports };
   };
@@ -77,11 +77,12 @@ test("after a trap, also one inside a callback, a new instance takes over", () =
 
 test("each instance is seeded with random bits of its own, and a grown one is given up", () => {
   const script = `${WATCHED}
-    clean("a".repeat(30 << 20), { budget: { inputBytes: Infinity, outputBytes: Infinity } });
-    clean("a");
-    clean("b");
-    console.log(instances.length, calls.seed.length, new Set(calls.seed.join().split(",")).size);`;
-  assert.equal(runNode(script), "2 2 6");
+    const names = Array.from({ length: 40 }, (_, number) => "<x" + number + ">").join("");
+    clean(names + "a".repeat(30 << 20), { budget: { inputBytes: Infinity, outputBytes: Infinity } });
+    clean(names);
+    clean(names);
+    console.log(instances.length, calls.random.length, new Set(calls.random).size);`;
+  assert.equal(runNode(script), "2 6 6");
 });
 
 test("equal options are compiled once", () => {
@@ -107,12 +108,12 @@ test("policies that are used once take few slots, and many that are used in turn
   assert.equal(runNode(script), "true\ntrue\ntrue 0");
 });
 
-test("it is seeded where Node.js may read no file but the package's", () => {
+test("no policy needs random bits, which a Worker lacks while it starts", () => {
   const script = `${WATCHED}
-    clean("a");
-    console.log(new Set(calls.seed.join().split(",")).size);`;
-  const flag = process.allowedNodeEnvironmentFlags.has("--permission") ? "--permission" : "--experimental-permission";
-  assert.equal(runNode(script, flag, "--no-warnings", `--allow-fs-read=${folder}*`), "3");
+    const own = { allowTags: ["x-a"], allowClasses: { p: ["a"] }, allowFrameHosts: ["example.org"] };
+    for (const preset of ["default", "article", "broad"]) new Sanitizer({ preset, ...own });
+    console.log(calls.compile.length, calls.random.length);`;
+  assert.equal(runNode(script), "3 0");
 });
 
 test("memory is flat over a million calls", () => {

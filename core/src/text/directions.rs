@@ -30,7 +30,12 @@ pub(crate) fn changes_direction_too_often(
         return Ok(false);
     }
     meter.work_per_byte(WORK_PER_BYTE, html.len())?;
-    let has_styles = styling == Styling::WithDisplay;
+    Ok(sum_of_squares(html, styling == Styling::WithDisplay) > DIRECTION_CHANGES_MAX.pow(2))
+}
+
+/// Of the changes in each block.
+#[inline(never)]
+fn sum_of_squares(html: &str, has_styles: bool) -> usize {
     let mut count = Count {
         is_any_turned: has_styles && html.contains("direction:"),
         ..Count::default()
@@ -63,7 +68,7 @@ pub(crate) fn changes_direction_too_often(
             count.add_character('\n');
         }
     }
-    Ok(squares.saturating_add(count.changes.saturating_pow(2)) > DIRECTION_CHANGES_MAX.pow(2))
+    squares.saturating_add(count.changes.saturating_pow(2))
 }
 
 #[derive(Default)]
@@ -118,6 +123,7 @@ impl Count {
 
 /// Whether `html` may have a character that is written right to left or turns text so, or such a direction for an
 /// element. Every long body is searched, since the count takes far longer than this.
+#[inline(never)]
 fn may_turn(html: &[u8], styling: Styling) -> bool {
     let has = |text: &str| memmem::find(html, text.as_bytes()).is_some();
     // The search goes by the two rarest bytes, which in `dir="` would be those of every attribute.
@@ -144,26 +150,35 @@ fn starts_turning(text: &[u8]) -> bool {
 }
 
 fn has_turning_character(html: &[u8]) -> bool {
-    let is_high = |bytes: u8x16| u8x16::splat(0xD6).simd_le(bytes);
-    let is_east_asian =
-        |bytes: u8x16| (bytes - u8x16::splat(0xE3)).simd_le(u8x16::splat(0xEE - 0xE3));
-    let (blocks, tail) = html.as_chunks::<64>();
-    for (number, block) in blocks.iter().enumerate() {
-        let parts = block.as_chunks().0.iter().copied().map(u8x16::from_array);
-        if !is_high(parts.clone().fold(u8x16::ZERO, u8x16::max)).any() {
-            continue;
-        }
-        let mut leads = parts.rfold(0_u64, |later, part| {
-            later << 16 | u64::from((is_high(part) & !is_east_asian(part)).to_bitmask())
-        });
-        while leads != 0 {
-            if starts_turning(&html[64 * number + leads.trailing_zeros() as usize..]) {
-                return true;
+    let is_within = |bytes: u8x16, first: u8, last: u8| {
+        (bytes - u8x16::splat(first)).simd_le(u8x16::splat(last - first))
+    };
+    let mut rest = html;
+    while let Some(block) = rest.first_chunk::<66>() {
+        let parts = |from: usize| {
+            (block[from..from + 64].as_chunks().0.iter()).map(|&part| u8x16::from_array(part))
+        };
+        // It lets through no usual quotation mark or dash, and no ideograph or its punctuation.
+        let may_start = |((first, second), third)| {
+            is_within(first, 0xD6, 0xE0)
+                | (is_within(first, 0xE2, 0xE2) & !is_within(third, 0x90, 0xA5))
+                | (is_within(first, 0xEF, 0xF0) & is_within(second, 0x90, 0xBB))
+        };
+        if is_within(parts(0).fold(u8x16::ZERO, u8x16::max), 0xD6, 0xFF).any() {
+            let starts = parts(0).zip(parts(1)).zip(parts(2)).map(may_start);
+            let mut places = starts.rfold(0_u64, |later, part| {
+                later << 16 | u64::from(part.to_bitmask())
+            });
+            while places != 0 {
+                if starts_turning(&rest[places.trailing_zeros() as usize..]) {
+                    return true;
+                }
+                places &= places - 1;
             }
-            leads &= leads - 1;
         }
+        rest = &rest[64..];
     }
-    (0..tail.len()).any(|at| starts_turning(&tail[at..]))
+    (0..rest.len()).any(|at| starts_turning(&rest[at..]))
 }
 
 /// In any letter case. What is left over at the end is too short to hold text that it could turn.
@@ -192,7 +207,9 @@ mod tests {
         for character in '\0'..=char::MAX {
             let mut count = Count::default();
             count.add_character(character);
-            let is_found = starts_turning(character.encode_utf8(&mut [0; 4]).as_bytes());
+            let (mut block, at) = ([b' '; 68], character as usize % 64);
+            character.encode_utf8(&mut block[at..]);
+            let is_found = has_turning_character(&block);
             // Other digits of those scripts count only after a letter.
             let is_free = character.is_numeric() && count.changes == 0;
             assert!(is_free || is_found == (count.changes > 0), "{character:?}");

@@ -26,6 +26,7 @@ impl Call {
         Ok(call)
     }
 
+    #[inline(never)]
     fn with(mut self, name: &str, key: &str, value: String) -> Result<Self, ContextError> {
         let context = self.context;
         self.context = match (name, &*value) {

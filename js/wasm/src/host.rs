@@ -17,6 +17,9 @@ extern "C" {
     /// throws that error in place of the result.
     #[wasm_bindgen(js_namespace = host)]
     pub fn ask(callback: &str, arguments: Vec<String>) -> Option<Vec<String>>;
+
+    #[wasm_bindgen(js_namespace = host)]
+    pub fn random() -> u64;
 }
 
 pub fn option_error(cause: impl Display) -> JsValue {

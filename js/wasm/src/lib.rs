@@ -6,7 +6,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `host` | What JavaScript provides: errors and callbacks |
+//! | `host` | What JavaScript provides: errors, callbacks and random bits |
 //! | `text` | A body, from JavaScript's UTF-16 |
 //! | `slots` | Where compiled settings wait, and their budgets |
 //! | `policy` | Compiles a policy, with its hooks |
@@ -33,7 +33,7 @@ mod text;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// Keys the hash tables with the host's random bits.
-#[wasm_bindgen]
-pub fn seed(high: u64, low: u64, fast: u64) {
-    fumehood_core::hashing::seed(u128::from(high) << 64 | u128::from(low), fast);
+#[wasm_bindgen(start)]
+fn start() {
+    fumehood_core::hashing::seed(host::random);
 }
