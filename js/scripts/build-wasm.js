@@ -83,7 +83,8 @@ async function buildModule(name, buildDir) {
 
   // The glue keeps one instance in its variables. As a function it can make another after a trap.
   const [glue, types] = ["module.js", "module.d.ts"].map((file) => readFileSync(join(folder, file), "utf8"));
-  writeFileSync(join(folder, "glue.js"), `export default function (host) {\n${glue}\nreturn wasm_bindgen;\n}\n`);
+  const start = "export default function (host) {\nconst { TextDecoder, TextEncoder } = host;";
+  writeFileSync(join(folder, "glue.js"), `${start}\n${glue}\nreturn wasm_bindgen;\n}\n`);
   writeFileSync(join(folder, "glue.d.ts"), `${types}\nexport default function (host: object): typeof wasm_bindgen;\n`);
 
   // For their licences.

@@ -14,13 +14,15 @@ export interface Budget {
   work?: number | undefined;
 }
 
-export const isBudget = shape({
+export const BUDGET_CHECKS = {
   inputBytes: isCount,
   outputBytes: isCount,
   treeBytes: isCount,
   hostSteps: isCount,
   work: isCount,
-} satisfies Record<keyof Budget, unknown>);
+} satisfies Record<keyof Budget, unknown>;
+
+export const isBudget = shape(BUDGET_CHECKS);
 
 /** As the module reads them. */
 export function limitsOf(budget: Budget | undefined): string[] {

@@ -30,6 +30,16 @@ export const isString = is("a string", (value) => typeof value === "string");
 export const isBoolean = is("true or false", (value) => typeof value === "boolean");
 export const isFunction = is("a function", (value) => typeof value === "function");
 export const isObject = is("an object", (value) => hasTag(value, "Object"));
+
+/** Options are read by their own keys, so an inherited hook or setting would be missed in silence. */
+export const isPlainObject: Check = (value, name) => {
+  isObject(value, name);
+  const parent: unknown = Object.getPrototypeOf(value);
+  if (parent !== null && Object.getPrototypeOf(parent) !== null) {
+    throw new OptionError(`${name} must be a plain object, not one that inherits from a class or another object`);
+  }
+};
+
 const isArray = is("an array", Array.isArray);
 export const isCount = is(
   "a whole number from 0, or Infinity",
@@ -63,7 +73,7 @@ export function recordOf(check: Check): Check {
 /** An object with only these keys, each of which may be missing, `undefined` or `null`. */
 export function shape(checks: Record<string, Check>): Check {
   return (value, name) => {
-    isObject(value, name);
+    isPlainObject(value, name);
     for (const [key, item] of Object.entries(value as Record<string, unknown>)) {
       if (!Object.hasOwn(checks, key)) {
         throw new OptionError(
@@ -81,8 +91,13 @@ export function toJson(value: unknown): string {
     if (typeof item === "string") return item.toWellFormed();
     if (typeof item === "function") throw new OptionError(`\`${key}\` is not an option that takes a function`);
     if (Object(item) === item && !Array.isArray(item) && !hasTag(item, "Object")) {
-      throw wrong(item, `\`${key}\``, "a string, an array or a plain object");
+      throw new OptionError(`\`${key}\` cannot be ${kindOf(item)}: a list is an array, and a text is a string`);
     }
     return item;
   });
+}
+
+/** A key of a policy file, as JavaScript spells it. */
+export function camelCase(name: string): string {
+  return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 }

@@ -1,5 +1,16 @@
 // The options of one call.
-import { type Check, hasTag, is, isBoolean, isObject, isString, oneOf, recordOf, shape } from "./checks.js";
+import {
+  type Check,
+  hasTag,
+  is,
+  isBoolean,
+  isObject,
+  isPlainObject,
+  isString,
+  oneOf,
+  recordOf,
+  shape,
+} from "./checks.js";
 
 /** What differs from one body to the next. It applies under every policy. */
 export interface Context<Trusted extends boolean = boolean> {
@@ -42,7 +53,7 @@ export const isContext = shape(CONTEXT_CHECKS);
 
 /** Parts `options` into a policy, and the context whose keys `checks` has. */
 export function splitOptions(options: object, checks: Record<string, Check>): [object, object] {
-  isObject(options, "options");
+  isPlainObject(options, "options");
   const entries = Object.entries(options);
   // Both have this key, and only a policy can turn it off.
   const isOfContext = ([key, value]: [string, unknown]) =>

@@ -1,5 +1,7 @@
 // Runs a WebAssembly module so that nothing a caller does can leave it unusable, or leave memory to free.
-import { copyUnits } from "#platform";
+import { TextDecoder, TextEncoder, copyUnits } from "#platform";
+import { BUDGET_CHECKS } from "./budget.js";
+import { camelCase } from "./checks.js";
 import { OptionError, type RefusalCode, RefusalError } from "./errors.js";
 import { Slots } from "./slots.js";
 
@@ -46,8 +48,10 @@ class Instance<Api extends Bindings> {
     this.api = glue({
       encode: (text: string, into: Uint8Array) => encoder.encodeInto(text, into).written,
       copyUnits,
+      TextDecoder,
+      TextEncoder,
       optionError: (message: string) => new OptionError(message),
-      refusalError: (message: string, code: RefusalCode, limit?: string) => new RefusalError(message, code, limit),
+      refusalError,
       ask: (name: string, args: string[]) => this.#ask(name, args),
       random: () => crypto.getRandomValues(new BigUint64Array(1))[0],
     });
@@ -84,7 +88,6 @@ class Instance<Api extends Bindings> {
 
 /** The module speaks of a policy file. A name that the caller has `written` keeps its spelling. */
 function inJavaScriptsWords(message: string, written: string): string {
-  const camelCase = (name: string) => name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
   return message
     .replace(/^line \d+: /, "")
     .replace("expected a table", "expected an object")
@@ -131,6 +134,11 @@ export class Engine<Api extends Bindings> {
     if (call.thrown) throw call.thrown.error;
     return result as T;
   }
+}
+
+function refusalError(message: string, code: RefusalCode, limit?: string): RefusalError {
+  const isInBudget = limit !== undefined && limit in BUDGET_CHECKS;
+  return new RefusalError(isInBudget ? `${message} (budget.${limit})` : message, code, limit);
 }
 
 function trapError(cause: unknown): RefusalError {

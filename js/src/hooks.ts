@@ -29,7 +29,8 @@ export interface FoundLink {
 }
 
 /** Nothing or `true` keeps what was found, `null` or `false` drops it, and a `T` takes its place. */
-export type Verdict<T> = T | boolean | null | undefined;
+// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- A hook that only watches has no `return`.
+export type Verdict<T> = T | boolean | null | undefined | void;
 
 /** A hook may be asked about one thing twice, so its verdict should depend only on its arguments. */
 export interface Hooks {

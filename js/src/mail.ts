@@ -1,7 +1,8 @@
 // Mail. It has a WebAssembly module of its own, with the mail preset and the charsets.
 import glue from "../build/mail/glue.js";
 import load from "#wasm/mail";
-import { clamp, hasTag, isBoolean, isCount, isObject, isString, shape, wrong } from "./checks.js";
+import { TextEncoder } from "#platform";
+import { clamp, hasTag, isBoolean, isCount, isPlainObject, isString, shape, wrong } from "./checks.js";
 import { CONTEXT_CHECKS, type Context, contextTexts, splitOptions } from "./context.js";
 import { Engine } from "./engine.js";
 import { askHooks } from "./hooks.js";
@@ -48,8 +49,8 @@ export interface Attachment {
   /** What the sender says it is. Serve it with `httpHeaders`, never as this. */
   contentType: string;
   httpHeaders: Record<string, string>;
-  /** The file, which is not sanitized. */
-  bytes: Uint8Array;
+  /** The file, which is not sanitized. The type is `Uint8Array<ArrayBuffer>`, as TypeScript before 5.7 can read it. */
+  bytes: ReturnType<Uint8Array["slice"]>;
   /** Whether the message's `parts` show it too. */
   isShown: boolean;
   /** Why it is not shown, if its sender meant it to be. */
@@ -86,7 +87,7 @@ const isTextFormat = shape({ flowed: isBoolean, deleteSpace: isBoolean });
 const ANY_POLICY = preparePolicy({}).recipe;
 
 function forMail(policy: Policy): Policy {
-  isObject(policy, "options");
+  isPlainObject(policy, "options");
   return { ...policy, preset: policy.preset ?? "mail" };
 }
 
@@ -106,7 +107,7 @@ function bytesOf(raw: RawMessage): Uint8Array {
 }
 
 function withBytes(attachments: Attachment[], files: Uint8Array[]): Attachment[] {
-  return attachments.map((attachment, index) => ({ ...attachment, bytes: files[index] as Uint8Array }));
+  return attachments.map((attachment, index) => ({ ...attachment, bytes: files[index] as Attachment["bytes"] }));
 }
 
 /**

@@ -1,6 +1,6 @@
 // A policy's options. All but the hooks and the budget are the keys of a policy file, which the module checks.
 import { type Budget, isBudget, limitsOf } from "./budget.js";
-import { isFunction, isObject, shape, toJson } from "./checks.js";
+import { isFunction, isPlainObject, shape, toJson } from "./checks.js";
 import { type Recipe, recipe } from "./engine.js";
 import type { Hooks } from "./hooks.js";
 
@@ -110,7 +110,7 @@ const areHooksAndBudget = shape({
 });
 
 export function preparePolicy(policy: Policy): PreparedPolicy {
-  isObject(policy, "options");
+  isPlainObject(policy, "options");
   const { urlHook, attributeHook, linkHook, budget, ...keys } = policy;
   const hooks = { urlHook, attributeHook, linkHook };
   areHooksAndBudget({ ...hooks, budget }, "options");

@@ -3,6 +3,7 @@ import glue from "../build/sanitize-html/glue.js";
 import load from "#wasm/sanitize-html";
 import { isString } from "./checks.js";
 import { Engine } from "./engine.js";
+import { OptionError, RefusalError } from "./errors.js";
 import { compileOnce } from "./sanitize-html/cache.js";
 import { askOptions } from "./sanitize-html/callbacks.js";
 import { DEFAULTS } from "./sanitize-html/defaults.js";
@@ -23,11 +24,15 @@ function sanitizeHtml(html: string | number | null | undefined, options?: types.
   isString(text, "html");
   const all = { ...sanitizeHtml.defaults, ...options };
   const { recipe, patterns } = compileOnce(all);
-  return engine.run(recipe, askOptions(all, patterns), (api, slot) => api.clean(slot, text));
+  const markup = engine.run(recipe, askOptions(all, patterns), (api, slot) => api.clean(slot, text));
+  // With no tag allowed, callers use the result as a title or a preview, where the entity would show.
+  return all.allowedTags === false || all.allowedTags?.length ? markup : markup.replaceAll("&nbsp;", "\u00A0");
 }
 
 sanitizeHtml.defaults = DEFAULTS;
 sanitizeHtml.simpleTransform = simpleTransform;
+sanitizeHtml.OptionError = OptionError;
+sanitizeHtml.RefusalError = RefusalError;
 
 // eslint-disable-next-line @typescript-eslint/no-namespace -- Callers write `sanitizeHtml.IOptions`.
 declare namespace sanitizeHtml {
@@ -42,7 +47,7 @@ declare namespace sanitizeHtml {
 }
 
 export default sanitizeHtml;
-export { DEFAULTS as defaults, simpleTransform };
+export { DEFAULTS as defaults, OptionError, RefusalError, simpleTransform };
 export type {
   AllowedAttribute,
   Attributes,

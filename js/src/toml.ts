@@ -1,6 +1,6 @@
 // The module has no room for Rust's TOML parser, which is ten times the size of this one.
 import { parse } from "smol-toml";
-import { isString } from "./checks.js";
+import { camelCase, isString } from "./checks.js";
 import { OptionError } from "./errors.js";
 import type { Policy } from "./policy.js";
 
@@ -12,7 +12,8 @@ import type { Policy } from "./policy.js";
 export function policyFromToml(text: string): Policy {
   isString(text, "text");
   try {
-    return parse(text.replace(/^\uFEFF/, ""));
+    const entries = Object.entries(parse(text.replace(/^\uFEFF/, "")));
+    return Object.fromEntries(entries.map(([key, value]) => [camelCase(key), value]));
   } catch (cause) {
     // The parser's own message quotes the file, which may hold a proxy's key.
     const { line, message } = cause as Error & { line: number };

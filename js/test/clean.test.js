@@ -39,7 +39,22 @@ test("a policy file in TOML is read, and its mistakes are named", () => {
   );
   assert.equal(clean("<p><code class='language-js x'>1", policy), '<code class="language-js">1</code>');
   assertRejects(() => policyFromToml('proxy.key = "secret"\nallow_tags = ['), /^line 2: [^\n]*$/);
-  assertRejects(() => new Sanitizer(policyFromToml('allow_tags = ["script"]')), /^`allow_tags`: the tag `script`/);
+  assertRejects(() => new Sanitizer(policyFromToml('allow_tags = ["script"]')), /^`allowTags`: the tag `script`/);
+  assert.equal(clean("<h1><b>a", { ...policyFromToml('remove_tags = ["h1"]'), removeTags: ["b"] }), "<h1>a</h1>");
+});
+
+test("options that inherit a hook or a setting are refused", () => {
+  class Own {
+    urlHook() {
+      return false;
+    }
+  }
+  for (const options of [new Own(), Object.create({ setTags: [] })]) {
+    assertRejects(() => clean("", options), /^options must be a plain object/);
+    assertRejects(() => new Sanitizer(options), /^options must be a plain object/);
+    assertRejects(() => new Sanitizer().clean("", options), /^context must be a plain object/);
+  }
+  assert.equal(clean("<b>a", Object.assign(Object.create(null), { setTags: [] })), "a");
 });
 
 test("the context applies to one call", () => {
@@ -193,7 +208,7 @@ test("a mistake in the options is named in the caller's words", () => {
     [{ allowedTags: [] }, /^unknown key `allowedTags`; expected one of .*allowTags/],
     [{ allowTags: ["script"] }, /^`allowTags`: the tag `script` cannot be allowed: it runs or loads code$/],
     [{ allowTags: "b" }, /^`allowTags`: expected a list/],
-    [{ allowTags: new Set(["b"]) }, /`allowTags` must be .* not an instance of Set/],
+    [{ allowTags: new Set(["b"]) }, /`allowTags` cannot be an instance of Set: a list is an array/],
     [{ urlhook() {} }, /`urlhook` is not an option that takes a function/],
     [{ urlHook: "x" }, /options.urlHook must be a function/],
     [{ budget: { cpuTime: 1 } }, /options.budget has the unknown key `cpuTime`/],

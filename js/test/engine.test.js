@@ -116,6 +116,13 @@ test("no policy needs random bits, which a Worker lacks while it starts", () => 
   assert.equal(runNode(script), "3 0");
 });
 
+test("it needs no global TextEncoder, which Jest hides under jsdom", () => {
+  const script = `delete globalThis.TextEncoder, delete globalThis.TextDecoder;
+    ${WATCHED}
+    console.log(clean("<b>é", { linkRel: "a" }), sanitizeHtml("<b>é"), cleanMessage("Subject: é\\n\\na").headers.subject);`;
+  assert.equal(runNode(script), "<b>é</b> <b>é</b> é");
+});
+
 test("memory is flat over a million calls", () => {
   const script = `${WATCHED}
     const hooked = new Sanitizer({ urlHook: ({ url }) => { if (url === "x") throw 1; return url + "b" } });

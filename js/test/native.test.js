@@ -22,7 +22,7 @@ function hashOf(action) {
     result = action();
   } catch (error) {
     if (!(error instanceof RefusalError)) throw error;
-    result = error.message;
+    result = error.message.replace(` (budget.${error.limit})`, "");
   }
   return createHash("sha256").update(result).digest("hex");
 }

@@ -246,6 +246,30 @@ test("a frame stays, sandboxed, only with a host that the options allow", () => 
   assert.deepEqual(kept({ allowedTags: ["p"], allowedIframeHostnames: hosts }), []);
 });
 
+test("a frame's sandbox is never wider than the options leave it", () => {
+  const sandbox = (own, options) =>
+    /sandbox="(.*?)"/.exec(sanitizeHtml(`<iframe src=https://a.example/ ${own}>`, { ...frames, ...options }))[1];
+  const listed = { name: "sandbox", multiple: true, values: ["allow-forms", "allow-popups"] };
+  const typed = 'sandbox="allow-scripts allow-forms allow-popups"';
+  assert.equal(sandbox(typed, { allowedAttributes: { iframe: ["src", listed] } }), "allow-popups");
+  const transformTags = { iframe: sanitizeHtml.simpleTransform("iframe", { sandbox: "allow-forms" }) };
+  for (const allowedAttributes of [false, { iframe: ["src", "sandbox"] }, { "*": ["*"] }]) {
+    assert.equal(sandbox("", { transformTags, allowedAttributes }), "");
+  }
+});
+
+test("stripping tags gives words that stay apart, and no entity for a space", () => {
+  assert.equal(
+    sanitizeHtml("<b>10&nbsp;€</b> &amp;nbsp;", { allowedTags: [], allowedAttributes: [] }),
+    "10\u00A0€ &amp;nbsp;",
+  );
+  assert.equal(sanitizeHtml("<ul><li>one</li><li>two</li></ul>", { allowedTags: ["li"] }), "one two");
+});
+
+test("a part of a figure is refused without `svg`", () => {
+  assertRejects(() => sanitizeHtml("", { allowedTags: ["path"] }), /as a whole, with the tag `svg`$/);
+});
+
 test("a figure in SVG stays, with the parts that are listed", () => {
   const options = {
     allowedTags: ["svg", "circle", "title"],

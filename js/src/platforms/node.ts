@@ -9,10 +9,14 @@ interface Buffer {
 interface Builtins {
   "node:buffer": { Buffer: { from(memory: ArrayBufferLike, start: number, length: number): Buffer } };
   "node:fs": { readFileSync(path: URL): Uint8Array<ArrayBuffer> };
+  "node:util": Pick<typeof globalThis, "TextDecoder" | "TextEncoder">;
 }
 
 const builtin = createRequire(import.meta.url) as <Name extends keyof Builtins>(name: Name) => Builtins[Name];
 const [{ Buffer }, fs] = [builtin("node:buffer"), builtin("node:fs")];
+
+// Jest hides the global ones in its jsdom environment.
+export const { TextDecoder, TextEncoder } = "TextEncoder" in (globalThis as object) ? globalThis : builtin("node:util");
 
 export function compileFile(path: URL): WebAssembly.Module {
   return new WebAssembly.Module(fs.readFileSync(path));

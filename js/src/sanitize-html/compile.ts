@@ -81,7 +81,8 @@ export function compile(options: IOptions): Compiled {
 function rulesByTag(options: IOptions, namesOf: (list: (string | RegExp)[]) => Names): Record<string, TagRules> {
   const byTag = Object.create(null) as Record<string, TagRules>;
   const rulesOf = (tag: string) => (byTag[lower(tag)] ??= {});
-  const each = <T>(record: Record<string, T> | false | undefined) => Object.entries(record || {});
+  const each = <T>(record: Record<string, T> | boolean | undefined) =>
+    Object.entries(typeof record === "boolean" ? {} : (record ?? {}));
 
   for (const tag of options.allowedTags || []) rulesOf(tag).isAllowed = true;
   for (const tag of options.nonTextTags || NON_TEXT_TAGS) rulesOf(tag).isNonText = true;

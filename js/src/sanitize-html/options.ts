@@ -58,7 +58,7 @@ interface Others {
   /** The same. */
   allowedAttributes: Record<string, AllowedAttribute[]> | false;
   allowedSchemes: string[] | false;
-  allowedSchemesByTag: Record<string, string[]> | false;
+  allowedSchemesByTag: Record<string, string[]> | boolean;
   allowedClasses: Record<string, boolean | (string | RegExp)[]>;
   allowedStyles: Record<string, Record<string, RegExp[]>>;
   allowedIframeHostnames: string[];
@@ -71,7 +71,7 @@ interface Others {
   nestingLimit: number;
   transformTags: Record<string, string | Transformer>;
   exclusiveFilter: (frame: IFrame) => boolean | "excludeTag";
-  textFilter: (text: string, tagName: string) => string | undefined;
+  textFilter: (text: string, tagName: string) => string;
   onOpenTag: (name: string, attribs: Attributes) => void;
   onCloseTag: (name: string, isImplied: boolean) => void;
   parser: {
@@ -79,7 +79,7 @@ interface Others {
     lowerCaseTags?: boolean | undefined;
     lowerCaseAttributeNames?: boolean | undefined;
     recognizeSelfClosing?: boolean | undefined;
-    xmlMode?: false | undefined;
+    xmlMode?: boolean | undefined;
   };
   logger: object;
   /** fumehood's own: what one call may cost. */
@@ -93,6 +93,13 @@ function orFalse(check: Check): Check {
   return (value, name) => {
     if (value !== false) check(value, name);
   };
+}
+
+/** Callers also write `[]` for no tag at all. */
+function byTag(check: Check): Check {
+  return orFalse((value, name) => {
+    if (!Array.isArray(value) || value.length > 0) recordOf(check)(value, name);
+  });
 }
 
 function unsafeUnless(isHarmless: (value: unknown) => boolean, reason: string): Check {
@@ -122,18 +129,16 @@ const isAllowedAttribute: Check = (value, name) => {
 
 export const areOptions = shape({
   allowedTags: orFalse(areStrings),
-  allowedAttributes: orFalse(recordOf(listOf(isAllowedAttribute))),
+  allowedAttributes: byTag(listOf(isAllowedAttribute)),
   allowedEmptyAttributes: areStrings,
   nonBooleanAttributes: areStrings,
-  allowedClasses: orFalse(
-    recordOf((value, name) => {
-      if (typeof value !== "boolean") areClasses(value, name);
-    }),
-  ),
-  allowedStyles: orFalse(recordOf(recordOf(listOf(isPattern)))),
+  allowedClasses: byTag((value, name) => {
+    if (typeof value !== "boolean") areClasses(value, name);
+  }),
+  allowedStyles: byTag(recordOf(listOf(isPattern))),
   parseStyleAttributes: isBoolean,
   allowedSchemes: orFalse(areStrings),
-  allowedSchemesByTag: orFalse(recordOf(areStrings)),
+  allowedSchemesByTag: byTag(areStrings),
   allowedSchemesAppliedToAttributes: areStrings,
   allowProtocolRelative: isBoolean,
   allowedIframeHostnames: orFalse(areStrings),

@@ -11,6 +11,7 @@ export const strings: string[] = [
   ...cleanMessage(new Uint8Array()).parts,
   sanitizeHtml("", options),
 ];
+export const files = cleanMessage("", { urlHook() {} }).attachments.map(({ bytes }) => new Blob([bytes]));
 export const trusted: TrustedHTML | string = clean("", { trustedHtml: true });
 // @ts-expect-error It may be a TrustedHTML.
 export const untrusted: string = clean("", { trustedHtml: true });

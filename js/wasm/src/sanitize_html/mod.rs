@@ -28,7 +28,9 @@ thread_local! {
 #[wasm_bindgen]
 pub fn compile(slot: usize, rules: &str, settings: &str) -> Result<(), JsValue> {
     let mut rules: Rules = serde_json::from_str(rules).map_err(option_error)?;
-    let policy = rules.prepare().build().map_err(option_error)?;
+    let policy = rules.prepare().build().map_err(|error| {
+        option_error((error.to_string()).replace("the option `InlineSvg`", "the tag `svg`"))
+    })?;
     SLOTS.with(|slots| slots.fill(slot, (rules, policy, budget(settings))));
     Ok(())
 }

@@ -62,6 +62,8 @@ impl Rules {
         } else {
             builder.clear_attributes()
         };
+        // Whichever option has left a frame its sandbox, that is not to be widened.
+        builder = builder.allow_attributes("iframe", ["sandbox"]);
         let has_figures = self.allows("svg");
         let is_for_html = |name: &&String| {
             let is_of_xml = *name == "xmlns" || name.contains(':');
