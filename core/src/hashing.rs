@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, DefaultHasher, Hasher, RandomState};
 use std::sync::{LazyLock, OnceLock};
 
 use foldhash::SharedSeed;
-use foldhash::fast::{self, FoldHasher};
+use foldhash::fast::{self, FoldHasher, SeedableRandomState};
 
 pub type HashMap<K, V> = collections::HashMap<K, V, StrongState>;
 pub type HashSet<K> = collections::HashSet<K, StrongState>;
@@ -72,7 +72,7 @@ impl BuildHasher for FastState {
     #[inline]
     fn build_hasher(&self) -> FoldHasher<'static> {
         match self.1 {
-            Some(secrets) => FoldHasher::with_seed(0, &secrets.1),
+            Some(secrets) => SeedableRandomState::with_seed(0, &secrets.1).build_hasher(),
             None => self.0.build_hasher(),
         }
     }
@@ -92,7 +92,7 @@ mod tests {
         let secret = 7_u128 << 64 | 7;
         assert_eq!(strong.hash_one("a"), strong.0.hash_one((secret, "a")));
         let secret = const { &SharedSeed::from_u64(7) };
-        let expected = fast::SeedableRandomState::with_seed(0, secret).hash_one("a");
+        let expected = SeedableRandomState::with_seed(0, secret).hash_one("a");
         assert_eq!(FastState::default().hash_one("a"), expected);
     }
 }

@@ -59,11 +59,7 @@ impl<'a> Writer<'a> {
             census.count_element(element.counter, self.open.len());
         }
         self.markup.push_str(element.opener.as_str());
-        Ok(StartTag {
-            writer: self,
-            element,
-            outside,
-        })
+        Ok(StartTag(self, element, outside))
     }
 
     /// Writes text that has been escaped.
@@ -129,28 +125,23 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// A start tag that is being written. Unless it is [finished](Self::finish), nothing passes.
+/// A start tag that is being written, with the nesting outside it. Unless it is [finished](Self::finish),
+/// nothing passes.
 #[must_use]
-pub struct StartTag<'w, 'a> {
-    writer: &'w mut Writer<'a>,
-    element: &'a Element,
-    outside: Nesting,
-}
+pub struct StartTag<'w, 'a>(&'w mut Writer<'a>, &'a Element, Nesting);
 
 impl<'a> StartTag<'_, 'a> {
     /// Where its attributes go.
     pub fn attributes(&mut self) -> Attributes<'_, 'a> {
-        Attributes {
-            body: &mut self.writer.body,
-            markup: &mut self.writer.markup,
-            role: self.element.shape.role,
-        }
+        let Self(Writer { body, markup, .. }, element, _) = self;
+        let role = element.shape.role;
+        Attributes { body, markup, role }
     }
 
     /// Ends the tag. The element is then open, unless it is void.
     #[inline(always)]
     pub fn finish(self) {
-        let (writer, element, outside) = (self.writer, self.element, self.outside);
+        let Self(writer, element, outside) = self;
         writer.tags += 1;
         if element.is_usual {
             writer.markup.push('>');
@@ -161,6 +152,18 @@ impl<'a> StartTag<'_, 'a> {
             }
         }
         writer.open.push((&element.end_tag, outside));
+    }
+
+    /// The same for a frame, whose sandbox keeps only those of its rights that `wanted` lists too.
+    pub fn finish_frame(self, wanted: &str) -> Check {
+        let Self(writer, element, outside) = self;
+        require(element.shape.role >= Role::Frame, Name)?;
+        let rights = element.closer.as_str().rsplit('"').nth(1).ok_or(Name)?;
+        let kept = Vec::from_iter(rights.split(' ').filter(|it| css::is_listed(wanted, it)));
+        (writer.markup).extend([" sandbox=\"", &kept.join(" "), "\">"]);
+        writer.tags += 1;
+        writer.open.push((&element.end_tag, outside));
+        Ok(())
     }
 }
 

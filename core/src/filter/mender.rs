@@ -8,7 +8,7 @@
 //! |---|---|---|
 //! | A browser would close an element here | Close it | `<p><object><div>` |
 //! | It needs a parent | Write one, for it and for its like that follow | `<li>`, `<table><tfoot><tr>` |
-//! | It is astray, or past a limit | Leave out its tags. A `br` parts the words of blocks. | `<td>` with no `table` allowed |
+//! | It is astray, or past a limit | Leave out its tags. A `br` or a space parts the words of blocks. | `<td>` with no `table` allowed |
 //! | A table has too many slots | Go on in a new table | A wide row above many narrow ones |
 
 use fumehood_gate::{Misfit, Rejection};
@@ -196,12 +196,11 @@ impl<'a, O: Output<'a>> Mender<'a, O> {
         }
         self.end_added_before(tag::nameless);
         let line_break = self.rule(tag::br);
-        if std::mem::take(&mut self.owes_break)
-            && line_break.is_allowed()
-            && self.output.nesting().takes_text()
-        {
-            // Where no `br` can stand, as in a formula, the words stay together.
-            _ = self.output.open(line_break, Given::NONE);
+        if std::mem::take(&mut self.owes_break) && self.output.nesting().takes_text() {
+            // No `br` can stand in a formula.
+            if !line_break.is_allowed() || self.output.open(line_break, Given::NONE).is_err() {
+                self.output.text(" ")?;
+            }
         }
         self.forget_closed();
         while let Err(rejection) = self.output.text(words) {

@@ -1,6 +1,8 @@
 //! Where tags and text go: under every policy, to the gate's writer.
 
-use fumehood_gate::{Attributes, Element, Gate, Misfit, Nesting, Rejection, Verified, Writer};
+use fumehood_gate::{
+    Attributes, Element, Gate, Misfit, Nesting, Rejection, StartTag, Verified, Writer,
+};
 
 use crate::html::{Attribute, tag};
 use crate::policy::{
@@ -152,6 +154,25 @@ impl Values<'_> {
         Ok(())
     }
 
+    /// The gate writes the sandbox. One that the policy has kept can only take rights from that.
+    #[cold]
+    fn finish_frame(
+        &mut self,
+        mut tag: StartTag<'_, '_>,
+        element: &Element,
+        attributes: &[KeptAttribute<'_>],
+    ) -> Result<(), Rejection> {
+        let is_sandbox = |own: &KeptAttribute<'_>| own.name == "sandbox";
+        for others in attributes.split(is_sandbox) {
+            self.add_checked(&mut tag.attributes(), element, others)?;
+        }
+        let Some(sandbox) = attributes.iter().find(|own| is_sandbox(own)) else {
+            tag.finish();
+            return Ok(());
+        };
+        tag.finish_frame(&sandbox.value.replace(['\t', '\n', '\x0C', '\r'], " "))
+    }
+
     #[inline(never)]
     fn add_style(
         &mut self,
@@ -207,6 +228,9 @@ impl<'a> Output<'a> for Gated<'a> {
         let mut tag = self.writer.start(element)?;
         match attributes {
             Given::Checked([]) => {}
+            Given::Checked(kept) if rule.needs_source => {
+                return self.values.finish_frame(tag, element, kept);
+            }
             Given::Checked(kept) => {
                 self.values
                     .add_checked(&mut tag.attributes(), element, kept)?;

@@ -43,7 +43,7 @@ pub(super) fn check(lists: &Lists) -> Result<(), PolicyError> {
         check_spelling(NameKind::Tag, tag)?;
         check_attribute(tag, attribute)?;
         if is_the_gates(attribute) {
-            let reason = "a frame's sandbox and a box's scope cannot be changed";
+            let reason = "a frame's sandbox and a box's scope cannot be forced";
             explain(NameKind::Attribute, attribute, Err(Banned::Unsafe(reason)))?;
         }
     }

@@ -207,7 +207,8 @@ impl Lists {
             let own = entries.take_while(|((tag, _), _)| tag == owner);
             grants.extend(own.map(|((_, attribute), grant)| (attribute.as_str(), grant)));
         }
-        grants.retain(|name, grant| **grant != Grant::Removed && !is_the_gates(name));
+        let may_stay = |name| !is_the_gates(name) || (tag, name) == ("iframe", "sandbox");
+        grants.retain(|name, grant| **grant != Grant::Removed && may_stay(name));
         grants
     }
 
@@ -226,7 +227,7 @@ impl Lists {
     }
 }
 
-/// Whether only the gate writes `attribute`.
+/// Whether only the gate writes `attribute`. A frame's own `sandbox` can narrow the gate's.
 pub(super) fn is_the_gates(attribute: &str) -> bool {
     matches!(attribute, "sandbox" | SCOPE_ATTRIBUTE)
 }

@@ -1,7 +1,7 @@
 //! What a forum asks of any policy: tags that show as typed, links from addresses, and frames.
 
 use fumehood_core::PolicyOption::{EscapeTags, LinkBareDomains, LinkBareUrls, LinkMailAddresses};
-use fumehood_core::{Context, LinkVerdict, Policy, PolicyBuilder, PolicyOption};
+use fumehood_core::{Context, LinkVerdict, Policy, PolicyBuilder, PolicyOption, Sanitizer};
 
 use crate::support::{abridged, check_with, clean, settled};
 
@@ -204,6 +204,29 @@ fn the_link_hook_changes_or_drops_and_can_write_no_markup() {
 }
 
 #[test]
+fn an_allowed_sandbox_only_takes_rights_away() {
+    for preset in [Policy::default(), Policy::article(), Policy::mail()] {
+        let builder = preset.into_builder().allow_frame_hosts(["a.example"]);
+        let policy = builder.allow_attributes("*", ["sandbox"]).build().unwrap();
+        let context = crate::support::context().with_remote_content(true);
+        for (typed, kept) in [("", ""), ("allow-forms\nAllow-Popups", "allow-popups")] {
+            let body = format!(
+                "<p sandbox>a<iframe sandbox='{typed}' src=https://a.example/ width=90></iframe>"
+            );
+            let html = Sanitizer::new()
+                .with_policy(policy.clone())
+                .clean_with(&body, &context);
+            let html = html.unwrap().to_string();
+            assert!(
+                html.contains(&format!(r#" sandbox="{kept}"></iframe>"#)),
+                "{html}"
+            );
+            assert_eq!(html.matches("sandbox").count(), 1, "{html}");
+        }
+    }
+}
+
+#[test]
 fn only_a_listed_frame_has_an_origin() {
     for preset in [Policy::default(), Policy::article()] {
         let builder = preset
@@ -216,7 +239,8 @@ fn only_a_listed_frame_has_an_origin() {
             .build()
             .unwrap();
         let frame = |policy: &Policy, url: &str| {
-            let typed = format!("<iframe src={url} sandbox=allow-same-origin>a</iframe>");
+            let typed =
+                format!("<iframe src={url} sandbox='allow-same-origin allow-scripts'>a</iframe>");
             let html = settled(policy, &crate::support::context(), &typed).to_string();
             html.contains("<iframe").then(|| {
                 (

@@ -55,6 +55,10 @@ fn items_outside_any_list_get_one() {
         &without(&["ul"]),
         &[("<ul><li>a<li>b</ul>c", "a<br>b<br>c")],
     );
+    assert_mends(
+        &without(&["br", "ul"]),
+        &[("<ul><li>a<li>b</ul>c", "a b c")],
+    );
 }
 
 #[test]

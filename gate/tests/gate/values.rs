@@ -184,3 +184,26 @@ fn only_the_base64_of_an_image_can_be_swapped_and_only_for_base64() {
         assert_eq!(swapped.as_str(), image(kept) + others);
     }
 }
+
+#[test]
+fn a_frames_sandbox_can_only_lose_rights() {
+    let sandboxed = |tag: &str, wanted| {
+        let mut writer = Writer::new(&GATE, Terms::default(), 0);
+        let start = writer.start(GATE.element(tag).unwrap())?;
+        start.finish_frame(wanted)?;
+        writer.finish().map(|markup| markup.as_str().to_owned())
+    };
+    for (wanted, kept) in [
+        ("", ""),
+        ("allow-top-navigation \"><script>", ""),
+        (
+            "ALLOW-POPUPS allow-forms allow-scripts",
+            "allow-scripts allow-popups",
+        ),
+        (FRAME_SANDBOX, FRAME_SANDBOX),
+    ] {
+        let expected = format!("<iframe sandbox=\"{kept}\"></iframe>");
+        assert_eq!(sandboxed("iframe", wanted), Ok(expected));
+    }
+    assert_eq!(sandboxed("img", ""), Err(Rejection::Name));
+}
