@@ -7,7 +7,14 @@
 mod properties;
 mod rewritten;
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use fumehood_fixtures::generated::{Choices, article, figure, katex, mail, misnesting, soup, tidy};
+use properties::Property;
+
+/// How many compiled policies are kept, within libFuzzer's limit on memory.
+const POLICIES_MAX: usize = 3000;
 
 /// The choices of settings, and the body.
 fn split(input: &[u8]) -> (Choices<'_>, String) {
@@ -41,11 +48,22 @@ pub fn article_policy(input: &[u8]) {
 /// The same under lists that the input chooses, or equality with ammonia under the same settings. Or the
 /// engines agree under any options, or a rewrite that only copies changes nothing.
 pub fn custom_policy(input: &[u8]) {
-    let (mut settings, body) = split(input);
-    match settings.below(4) {
-        0 => _ = properties::custom_is_sound(&mut settings, |_| body),
-        1 => _ = properties::custom_equals_ammonia(&mut settings, |_| body),
-        2 => _ = properties::any_options_are_sound(&mut settings, |_| body),
-        _ => rewritten::a_copy_is_sound(&body),
+    thread_local! {
+        /// Compiling a policy takes several times as long as a check, and most mutations leave the settings alone.
+        static DRAWN: RefCell<HashMap<Vec<u8>, Property>> = RefCell::default();
     }
+    let (mut settings, body) = split(input);
+    let key = settings.rest().to_vec();
+    let draw = match settings.below(4) {
+        0 => properties::custom_is_sound,
+        1 => properties::custom_equals_ammonia,
+        2 => properties::any_options_are_sound,
+        _ => return rewritten::a_copy_is_sound(&body),
+    };
+    DRAWN.with_borrow_mut(|drawn| {
+        if drawn.len() == POLICIES_MAX {
+            drawn.clear();
+        }
+        drawn.entry(key).or_insert_with(|| draw(&mut settings))(&body);
+    });
 }

@@ -37,8 +37,14 @@ fn budget() -> Budget {
 }
 
 fn policy(preset: usize, choices: &mut Choices<'_>) -> Policy {
-    let mut builder = [Policy::default, Policy::article, Policy::mail][preset]().into_builder();
-    for _ in 0..choices.below(4) {
+    let preset = [Policy::default, Policy::article, Policy::mail][preset]();
+    let changes = choices.below(4);
+    // It is compiled already.
+    if changes == 0 {
+        return preset;
+    }
+    let mut builder = preset.into_builder();
+    for _ in 0..changes {
         let option = [choices.pick(PolicyOption::ALL)];
         builder = match choices.below(12) {
             0 => builder.proxy("https://camo.example/", "key"),

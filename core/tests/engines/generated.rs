@@ -84,27 +84,27 @@ fn the_article_policy_leaves_its_output_for_an_article_alone() {
 #[test]
 fn custom_policies_equal_ammonia_with_the_same_settings() {
     accepts(50, 1500, |choices| {
-        properties::custom_equals_ammonia(choices, soup)
+        properties::custom_equals_ammonia(choices)(&soup(choices))
     });
     accepts(50, 500, |choices| {
-        properties::custom_equals_ammonia(choices, tidy)
+        properties::custom_equals_ammonia(choices)(&tidy(choices))
     });
     accepts(95, 300, |choices| {
-        properties::custom_equals_ammonia(choices, article)
+        properties::custom_equals_ammonia(choices)(&article(choices))
     });
 }
 
 #[test]
 fn custom_policies_are_sound_on_tag_soup() {
     accepts(50, 1000, |choices| {
-        properties::custom_is_sound(choices, soup)
+        properties::custom_is_sound(choices)(&soup(choices))
     });
 }
 
 #[test]
 fn custom_policies_are_sound_on_articles() {
     accepts(95, 200, |choices| {
-        properties::custom_is_sound(choices, article)
+        properties::custom_is_sound(choices)(&article(choices))
     });
 }
 
@@ -112,6 +112,6 @@ fn custom_policies_are_sound_on_articles() {
 fn any_options_are_sound() {
     accepts(50, 500, |choices| {
         let body = choices.pick(&[soup, article, mail, figure, katex]);
-        properties::any_options_are_sound(choices, body)
+        properties::any_options_are_sound(choices)(&body(choices))
     });
 }

@@ -18,6 +18,9 @@ pub(crate) enum Pass {
     Declined,
 }
 
+/// Asserts something of a body, under settings that were drawn and compiled beforehand.
+pub(crate) type Property = Box<dyn Fn(&str) -> Pass>;
+
 /// Every engine gives the bytes of `ammonia::clean`, unless those need a mend.
 pub(crate) fn equals_ammonia(raw: &str) -> Pass {
     let (html, pass) = same_from_every_engine(raw, &Policy::default(), &Context::new());
@@ -37,57 +40,48 @@ pub(crate) fn article_is_sound(raw: &str, context: &Context) -> (String, Pass) {
     (html.to_string(), pass)
 }
 
-/// The same under a policy drawn from `choices`, for the body that `body` draws next.
-pub(crate) fn custom_is_sound(
-    choices: &mut Choices<'_>,
-    body: impl FnOnce(&mut Choices<'_>) -> String,
-) -> Pass {
+/// The same under a policy drawn from `choices`.
+pub(crate) fn custom_is_sound(choices: &mut Choices<'_>) -> Property {
     let (policy, allowed) = custom::policy(choices);
     let context = context(choices);
-    let raw = body(choices);
-    let (html, pass) = same_from_every_engine(&raw, &policy, &context);
-    allowed.assert_holds_in(html.as_str(), &raw);
-    pass
+    Box::new(move |raw| {
+        let (html, pass) = same_from_every_engine(raw, &policy, &context);
+        allowed.assert_holds_in(html.as_str(), raw);
+        pass
+    })
 }
 
 /// Every engine gives the bytes of a plain `ammonia::Builder` with the settings that `choices` draws.
-pub(crate) fn custom_equals_ammonia(
-    choices: &mut Choices<'_>,
-    body: impl FnOnce(&mut Choices<'_>) -> String,
-) -> Pass {
+pub(crate) fn custom_equals_ammonia(choices: &mut Choices<'_>) -> Property {
     let (policy, ammonia, context) = same_settings::draw(choices);
-    let raw = body(choices);
-    let (html, pass) = same_from_every_engine(&raw, &policy, &context);
-    let (theirs, input) = (
-        ammonia.clean(&raw).to_string(),
-        format!("{raw}\n{policy:?}"),
-    );
-    page::assert_equal_or_mended(html.as_str(), &theirs, html.is_simplified(), &input);
-    pass
+    Box::new(move |raw| {
+        let (html, pass) = same_from_every_engine(raw, &policy, &context);
+        let (theirs, input) = (ammonia.clean(raw).to_string(), format!("{raw}\n{policy:?}"));
+        page::assert_equal_or_mended(html.as_str(), &theirs, html.is_simplified(), &input);
+        pass
+    })
 }
 
 /// Under any options the engines agree, and a page reads back both their output and an excerpt of it.
-pub(crate) fn any_options_are_sound(
-    choices: &mut Choices<'_>,
-    body: impl FnOnce(&mut Choices<'_>) -> String,
-) -> Pass {
+pub(crate) fn any_options_are_sound(choices: &mut Choices<'_>) -> Property {
     let (policy, context) = (any_options::policy(choices), any_options::context(choices));
-    let raw = body(choices);
-    let (html, pass) = same_from_every_engine(&raw, &policy, &context);
-    let (text, max_chars) = (html.to_text(), raw.len() % 24);
-    let excerpt = html.excerpt(max_chars);
-    assert!(
-        text.starts_with(excerpt.text())
-            && excerpt.text().chars().count() <= max_chars
-            && excerpt.is_cut() == (text.chars().count() > max_chars),
-        "input: {raw:?}\n{html}\n{excerpt:?}"
-    );
-    if excerpt.html() != &html {
-        assert_eq!(page::mutation(excerpt.html().as_str()), None, "{raw:?}");
-    }
-    let image = html.lead_image();
-    assert!(image.is_none_or(|image| !image.url().is_empty()), "{raw:?}");
-    pass
+    Box::new(move |raw| {
+        let (html, pass) = same_from_every_engine(raw, &policy, &context);
+        let (text, max_chars) = (html.to_text(), raw.len() % 24);
+        let excerpt = html.excerpt(max_chars);
+        assert!(
+            text.starts_with(excerpt.text())
+                && excerpt.text().chars().count() <= max_chars
+                && excerpt.is_cut() == (text.chars().count() > max_chars),
+            "input: {raw:?}\n{html}\n{excerpt:?}"
+        );
+        if excerpt.html() != &html {
+            assert_eq!(page::mutation(excerpt.html().as_str()), None, "{raw:?}");
+        }
+        let image = html.lead_image();
+        assert!(image.is_none_or(|image| !image.url().is_empty()), "{raw:?}");
+        pass
+    })
 }
 
 pub(crate) fn context(choices: &mut Choices<'_>) -> Context {
