@@ -317,6 +317,8 @@ fn comments_svg_and_plaintext_stay_as_in_ammonia() {
         "<svg viewbox='0 0 1 1'><LinearGradient/><foreignObject><p>a</p></foreignObject><desc><p>b</svg>",
         "<svg><a><animate attributeName=href values='/a;javascript:x'/><set attributeName=href to=/b /></a>",
         "<svg><a id=a></a><set href=#a attributeName=href to=javascript:x /><set href=#a attributeName=id to=b />",
+        "<template><p id=a></template><svg><a id=a></a><set href=#a attributeName=href to=/b /></svg>",
+        "<p><a id=a><p>b</a><svg><set href=#a attributeName=href to=/b /></svg>",
         "<p><b>a<plaintext><&amp;\u{a0}></plaintext>",
         "<plaintext><&amp;\u{a0}></plaintext>",
     ] {
@@ -329,7 +331,7 @@ fn no_mend_ends_an_svg() {
     let mut builder = Builder::new();
     builder.rm_tags(["table"]).add_tags(["svg"]);
     let html = builder.clean("a<table><td></table><svg>b<a>c").to_string();
-    assert!(html.starts_with("a<svg>b<a "), "{html}");
+    assert!(html.starts_with("a<svg> b<a "), "{html}");
 }
 
 #[test]

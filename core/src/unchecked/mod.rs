@@ -26,7 +26,7 @@ pub use config::{Callback, Config, NameSet, Relative, TagSet, UrlFn};
 use elements::ConfigWithRules;
 use filter::DropInFilter;
 pub use source::{Piece, as_typed, decode_text, pieces};
-use svg::{Ids, SvgRules};
+use svg::{IdFinder, Ids, SvgRules};
 pub use tag_attributes::TagAttributes;
 
 use crate::budget::{Budget, Meter, Refusal, Stop};
@@ -121,7 +121,7 @@ impl ConfigWithRules<'_, '_> {
         if (self.svg_rules.keeps_animations || self.config.has_callback())
             && may_have_svg(input.as_bytes())
         {
-            ids = parser.parse(FirstTry::LinearPass, Ids::default)?;
+            ids = (parser.parse(FirstTry::LinearPass, || IdFinder::new(meter))?).ids;
         }
         // A callback may have state, and a linear pass that declined would call it twice.
         let first_try = if self.config.has_callback() {

@@ -22,6 +22,9 @@ pub(super) const ANIMATIONS: [&str; 5] = [
     "set",
 ];
 
+/// For searching the attributes of a copy, and for decoding and hashing its id.
+const WORK_PER_COPIED_BYTE: usize = 8;
+
 /// For the SVG elements that stay. The rules are made when a body first has SVG.
 pub(super) struct SvgRules {
     pub(super) keeps_animations: bool,
@@ -64,21 +67,49 @@ impl Config<'_> {
 #[derive(Default)]
 pub(super) struct Ids(HashMap<String, Option<String>>);
 
-impl Visitor for Ids {
-    type Open = ();
+/// Finds the [`Ids`] of a body. The content of a `template` is no part of it.
+pub(super) struct IdFinder<'m> {
+    pub(super) ids: Ids,
+    is_in_template: bool,
+    meter: &'m Meter<'m>,
+}
 
-    fn open(&mut self, tag: &StartTag<'_>) -> Result<(), Stop> {
-        if let Some(id) = tag.get("id").filter(|_| !tag.is_copy) {
+impl<'m> IdFinder<'m> {
+    pub(super) fn new(meter: &'m Meter<'m>) -> Self {
+        Self {
+            ids: Ids::default(),
+            is_in_template: false,
+            meter,
+        }
+    }
+}
+
+impl Visitor for IdFinder<'_> {
+    /// Whether the element itself is in a `template`.
+    type Open = bool;
+
+    fn open(&mut self, tag: &StartTag<'_>) -> Result<bool, Stop> {
+        if self.is_in_template {
+            return Ok(true);
+        }
+        if tag.is_copy {
+            let bytes = tag.attributes.iter().map(|own| own.text.len() + 1);
+            self.meter
+                .work_per_byte(WORK_PER_COPIED_BYTE, bytes.sum())?;
+        }
+        if let Some(id) = tag.get("id") {
             let name = || Some(svg_names::of(tag).to_owned());
-            self.0
-                .entry(id.into_owned())
+            (self.ids.0.entry(id.into_owned()))
                 .and_modify(|own| *own = None)
                 .or_insert_with(name);
         }
-        Ok(())
+        self.is_in_template = tag.name == tag::template && tag.namespace == Namespace::Html;
+        Ok(false)
     }
 
-    fn close(&mut self, (): ()) {}
+    fn close(&mut self, is_in_template: bool) {
+        self.is_in_template = is_in_template;
+    }
 
     fn text(&mut self, _: &str) {}
 }
