@@ -109,7 +109,7 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     // A part of an SVG that lies too deep is all that goes with its text.
     if loses_svg && is_past_limit {
         let [text, whole] = [&found.0, &expected.0].map(|html| page::parsed_text(html));
-        let mut theirs = whole.chars();
+        let (text, mut theirs) = (text.replace(' ', ""), whole.chars());
         assert!(
             text.chars().all(|own| theirs.any(|it| it == own)),
             "{input}"

@@ -14,7 +14,7 @@ use fumehood_fixtures::generated::{Choices, article, figure, katex, mail, misnes
 use properties::Property;
 
 /// How many compiled policies are kept, within libFuzzer's limit on memory.
-const POLICIES_MAX: usize = 3000;
+const POLICIES_MAX: usize = 1000;
 
 /// The choices of settings, and the body.
 fn split(input: &[u8]) -> (Choices<'_>, String) {

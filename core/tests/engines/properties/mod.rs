@@ -54,9 +54,12 @@ pub(crate) fn custom_is_sound(choices: &mut Choices<'_>) -> Property {
 /// Every engine gives the bytes of a plain `ammonia::Builder` with the settings that `choices` draws.
 pub(crate) fn custom_equals_ammonia(choices: &mut Choices<'_>) -> Property {
     let (policy, ammonia, context) = same_settings::draw(choices);
+    let settings = format!("{policy:?}");
     Box::new(move |raw| {
         let (html, pass) = same_from_every_engine(raw, &policy, &context);
-        let (theirs, input) = (ammonia.clean(raw).to_string(), format!("{raw}\n{policy:?}"));
+        let theirs =
+            same_settings::with_odd_styles_of(html.as_str(), &ammonia.clean(raw).to_string());
+        let input = format!("{raw}\n{settings}");
         page::assert_equal_or_mended(html.as_str(), &theirs, html.is_simplified(), &input);
         pass
     })

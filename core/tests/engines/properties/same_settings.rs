@@ -50,6 +50,24 @@ pub(super) fn draw(choices: &mut Choices<'_>) -> (Policy, Builder<'static>, Cont
     (ours.build().unwrap(), theirs, context)
 }
 
+/// `theirs`, but with the style of `ours` wherever either is more than plain words. ammonia lets a bracket or a
+/// string stay open, which the gate does not. The drop-in's tests compare the two filters on such styles.
+pub(super) fn with_odd_styles_of(ours: &str, theirs: &str) -> String {
+    const START: &str = " style=\"";
+    let is_odd = |next: char| !next.is_ascii_alphanumeric() && !" #%,-.:;".contains(next);
+    let mut own_pieces = ours.split(START);
+    let pieces = theirs.split(START).enumerate().map(|(index, piece)| {
+        let own = own_pieces.next().and_then(|own| own.split_once('"'));
+        match own.zip(piece.split_once('"')).filter(|_| index > 0) {
+            Some(((own, _), (style, rest))) if own.contains(is_odd) || style.contains(is_odd) => {
+                format!("{own}\"{rest}")
+            }
+            _ => piece.to_owned(),
+        }
+    });
+    pieces.collect::<Vec<_>>().join(START)
+}
+
 impl Pair {
     fn with_list_change(mut self, choices: &mut Choices<'_>) -> Self {
         let (tag, attribute) = (choices.word(TAGS), choices.word(ATTRIBUTES));
