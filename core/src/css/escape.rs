@@ -33,10 +33,8 @@ pub(super) fn push_identifier(out: &mut String, name: &str) {
     let start = out.len();
     // Writing to a `String` cannot fail.
     _ = serialize_identifier(name, out);
-    // An identifier grows only by escapes, and has a backslash before each `<`.
-    if out.len() - start > name.len() {
-        escape_angle_brackets(out, start, "\\<");
-    }
+    // An identifier has a backslash before each `<`.
+    escape_angle_brackets(out, start, "\\<");
 }
 
 /// The same for a name that is `prefix` and `name` joined.

@@ -65,8 +65,8 @@ fn write_selector<'t>(mut text: &'t str, prefix: &str, out: &mut String) -> Opti
                 out.push(sign.into());
                 text = &text[1..];
             }
-            _ if text.len() < rest.len() => out.push(' '),
-            _ => return None,
+            // What follows with no space starts no part, and so fails in the next round.
+            _ => out.push(' '),
         }
         parts += 1;
     }

@@ -150,7 +150,7 @@ impl<'a> SelectorWriter<'a> {
         let mut name = String::with_capacity(32) + ":";
         loop {
             match parser.next_including_whitespace() {
-                Ok(Token::Colon) if name == ":" => name.push(':'),
+                Ok(Token::Colon) => name.push(':'),
                 Ok(Token::Ident(word)) if !word.contains([':', '(']) => break name.push_str(word),
                 Ok(Token::Function(word)) if !word.contains(':') => break name.extend([word, "("]),
                 _ => return Err(Rejected),

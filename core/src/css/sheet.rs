@@ -222,11 +222,9 @@ impl SheetReader<'_, '_> {
             }
             let mut parser = Parser::new(text);
             let after = |parser: &Parser<'_>| &text[parser.position().byte_index()..];
-            parser.skip_whitespace();
             let (start, kept) = (parser.state(), self.sheet.css.len());
             let (prelude, is_at_rule) = match parser.next().cloned() {
                 Err(_) => break,
-                Ok(Token::CloseCurlyBracket) if depth > 0 => return after(&parser),
                 Ok(Token::CDO | Token::CDC) if depth == 0 => {
                     text = after(&parser);
                     continue;

@@ -29,7 +29,6 @@ const COPY_BYTES: usize = 40;
 pub(super) struct ActiveFormatting<'i> {
     input: &'i str,
     meter: &'i Meter<'i>,
-    /// Never with a gap at the end, other than before a marker.
     entries: Vec<Entry>,
     /// The index of the first entry after the last marker, and the same for each earlier marker.
     start: usize,
@@ -164,7 +163,7 @@ impl<'i> ActiveFormatting<'i> {
         !self.is_empty() && index == self.entries.len() - 1
     }
 
-    /// Whether some entry waits to be reopened.
+    /// Whether the last entry waits to be reopened, or is a gap that [`closed`](Self::closed) will remove.
     #[inline(always)]
     pub(super) fn has_closed(&self) -> bool {
         !self.is_empty() && self.position(self.entries.len() - 1).is_none()
@@ -192,15 +191,11 @@ impl<'i> ActiveFormatting<'i> {
     pub(super) fn remove(&mut self, index: usize) {
         let entry = &mut self.entries[index];
         (entry.name, entry.position, entry.likeness) = (tag::nameless, None, None);
-        self.truncate(self.entries.len());
     }
 
     /// Removes the entries from `length` on, which are after the last marker.
     #[inline(always)]
-    pub(super) fn truncate(&mut self, mut length: usize) {
-        while length > self.start && self.entries[length - 1].name == tag::nameless {
-            length -= 1;
-        }
+    pub(super) fn truncate(&mut self, length: usize) {
         self.entries.truncate(length);
         self.positions.truncate(length);
     }

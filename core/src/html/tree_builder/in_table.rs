@@ -1,5 +1,7 @@
 //! The insertion modes of a table, from "[in table]" to "in cell", in the standard's order.
 //!
+//! The rules that ignore a stray end tag are left out, since the "in body" rules ignore it too.
+//!
 //! [in table]: https://html.spec.whatwg.org/multipage/parsing.html#parsing-main-intable
 
 use super::InsertionMode::{
@@ -12,7 +14,6 @@ use crate::html::search::{NotSpace, find};
 use crate::html::sink::TreeSink;
 use crate::html::{Name, StartTag, tag};
 
-/// Where a mode has no rule for the end tag of a table's part, it ignores the tag.
 #[rustfmt::skip]
 fn is_table_part(name: Name) -> bool {
     matches!(
@@ -97,7 +98,6 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
                 self.close_table();
                 Step::Done
             }
-            _ if is_table_part(name) => Step::Done,
             _ => Step::FosterParent,
         }
     }
@@ -122,7 +122,6 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
         match name {
             tag::caption => self.close_part(Target::Html(tag::caption), InTable, Step::Done),
             tag::table => self.close_part(Target::Html(tag::caption), InTable, Step::Reprocess),
-            _ if is_table_part(name) => Step::Done,
             _ => Step::UseBodyRules,
         }
     }
@@ -159,10 +158,6 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
 
     pub(super) fn end_tag_in_column_group(&mut self, name: Name) -> Step {
         match name {
-            tag::colgroup => {
-                self.leave_column_group();
-                Step::Done
-            }
             tag::col => Step::Done,
             tag::template => Step::UseBodyRules,
             _ => self.leave_column_group(),
@@ -256,7 +251,6 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
             {
                 self.close_part(Target::Any(Categories::CELL), InRow, Step::Reprocess)
             }
-            _ if name == tag::table || is_table_part(name) => Step::Done,
             _ => Step::UseBodyRules,
         }
     }
