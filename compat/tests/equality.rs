@@ -115,6 +115,51 @@ fn every_known_name_has_ammonias_rules_for_urls_in_every_namespace() {
 }
 
 #[test]
+fn rare_parents_hold_what_they_do_in_ammonia() {
+    let tags = [
+        "annotation-xml",
+        "b",
+        "math",
+        "mi",
+        "mrow",
+        "option",
+        "select",
+        "selectedcontent",
+        "svg",
+    ];
+    for body in [
+        "<math><mi><b>a</b><svg>b</svg></mi><mo><b>c",
+        "<math><annotation-xml encoding=text/html><b>a</b><svg>b",
+        "<math><annotation-xml encoding=TEXT/HTML title=text/html><b>a</b>b",
+        "<math><annotation-xml><svg>a</svg><mrow definitionURL=b>c",
+        "<selectedcontent>a</selectedcontent><math><mi><selectedcontent>b",
+        "<select><selectedcontent>b</selectedcontent>c",
+    ] {
+        let attributes = ["definitionURL", "encoding", "title"];
+        assert_eq!(
+            cleaned!(fumehood_ammonia, tags, attributes, body),
+            cleaned!(ammonia, tags, attributes, body),
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn a_selectedcontent_is_emptied_inside_any_number_of_selects() {
+    let body = "<select><object><select><selectedcontent>gone";
+    let (html, _) = cleaned!(fumehood_ammonia, ["select", "selectedcontent"], [""], body);
+    assert!(!html.contains("gone"), "{html}");
+}
+
+#[test]
+fn a_callback_is_asked_about_each_copy_of_a_long_attribute() {
+    let body = format!("<p><a href={}><p>x<p>x", "a".repeat(64));
+    let theirs = cleaned!(ammonia, ["a"], ["href"], &body);
+    assert_eq!(theirs.1.len(), 3);
+    assert_eq!(cleaned!(fumehood_ammonia, ["a"], ["href"], &body), theirs);
+}
+
+#[test]
 fn a_mathml_set_cannot_run_script() {
     let mut builder = Builder::new();
     builder

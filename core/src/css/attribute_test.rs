@@ -93,3 +93,33 @@ impl AttributeTest {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// <https://drafts.csswg.org/selectors-4/#attribute-selectors>
+    #[test]
+    fn each_operator_matches_what_the_standard_says() {
+        let values = ["", "en", "EN", "en-GB", "end", "a en", "ten"];
+        for (selector, expected) in [
+            ("a", &values[..]),
+            ("a=en", &["en"]),
+            ("a='En' i", &["en", "EN"]),
+            ("LANG=En", &["en", "EN"]),
+            ("a~=en", &["en", "a en"]),
+            ("a|=en", &["en", "en-GB"]),
+            ("a^=en", &["en", "en-GB", "end"]),
+            ("a$=en", &["en", "a en", "ten"]),
+            ("a*=nd", &["end"]),
+            ("a^=''", &[]),
+        ] {
+            let test = AttributeTest::read(&mut Parser::new(selector))
+                .ok()
+                .unwrap();
+            let accepted = values.into_iter().filter(|value| test.accepts(value));
+            assert_eq!(accepted.collect::<Vec<_>>(), expected, "{selector}");
+        }
+        assert!(AttributeTest::read(&mut Parser::new("a=b c")).is_err());
+    }
+}

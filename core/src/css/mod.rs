@@ -21,6 +21,8 @@ mod property_filter;
 mod selector;
 mod sheet;
 mod style_writer;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub(crate) use attribute_test::AttributeTest;

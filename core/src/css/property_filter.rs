@@ -228,6 +228,19 @@ mod tests {
     }
 
     #[test]
+    fn the_rest_of_a_declaration_that_goes_is_not_read_as_another() {
+        for style in [
+            "top color:red",
+            r"a\; color:red",
+            "1 color:red",
+            "width color color:red",
+        ] {
+            let style = format!("{style};width:0");
+            assert_eq!(filtered(&style), by_ammonia(&style), "{style}");
+        }
+    }
+
+    #[test]
     fn every_function_that_ammonia_knows_stays_as_there() {
         let mut known = 0;
         for name in names::all() {

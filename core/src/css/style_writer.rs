@@ -363,3 +363,79 @@ impl ValueWriter<'_, '_> {
         }
     }
 }
+
+/// The gate turns down most of what is dropped here, so tests of a whole mail cannot tell which did.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn written(style: &str) -> String {
+        let check_url = &mut |url: &str| match url {
+            "no" => UrlAnswer::Drop,
+            _ => UrlAnswer::Keep,
+        };
+        let mut out = String::new();
+        StyleWriter { check_url }.attribute(style, &mut out);
+        out.replace('"', "'").replace(NO_REFERRER, " $")
+    }
+
+    #[test]
+    fn a_value_goes_unless_its_tokens_can_be_written_back() {
+        for value in [
+            "",
+            r"#a\;b",
+            r"1\px",
+            r"1\;",
+            "1é",
+            "(a)",
+            "f(a;)",
+            "f(a!important)",
+            r"image-set('a' 1\x)",
+            "image-set(f('a'))",
+        ] {
+            assert_eq!(
+                written(&format!("background:{value};top:0")),
+                "top:0",
+                "{value}"
+            );
+        }
+        for opener in ["f(", "var(--a,"] {
+            let stays = |depth| !written(&format!("top:{}0", opener.repeat(depth))).is_empty();
+            assert!(
+                stays(CSS_DEPTH_MAX) && !stays(CSS_DEPTH_MAX + 1),
+                "{opener}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_image_is_written_whole_or_as_none_and_a_remote_one_again_with_no_referrer() {
+        for (value, expected) in [
+            (
+                "image-set('a' TYPE('b') 1x, URL('c') 2x)",
+                "image-set(url('a') type('b') 1x,url('c') 2x)",
+            ),
+            ("image-set('//a' 1x, 'no' 2x)", "none"),
+            ("image-set(url('no') 1x, url('no') 2x)", "none"),
+            ("url(data:,a://b)", "url('data:,a://b')"),
+            (
+                "url(//a), url(no), url(https://b) red",
+                "url('//a'),none,url('https://b') red;background:url('//a' $),none,url('https://b' $) red",
+            ),
+        ] {
+            assert_eq!(
+                written(&format!("background:{value}")),
+                format!("background:{expected}")
+            );
+        }
+    }
+
+    #[test]
+    fn each_shadow_loses_its_blur_and_only_a_font_gains_a_cap() {
+        assert_eq!(
+            written("text-shadow:1px 2px 3px,4px 5px 6px"),
+            "text-shadow:1px 2px,4px 5px"
+        );
+        assert_eq!(written("top:2em;left:/**/2em"), "top:2em;left:2em");
+    }
+}

@@ -194,6 +194,7 @@ mod tests {
         );
         assert!(value.has_keyword("RED"));
         assert_eq!(value.keyword(), None);
+        assert_eq!(Value::new("-").keyword(), None);
     }
 
     #[test]

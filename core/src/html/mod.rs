@@ -15,6 +15,8 @@
 //! [fragment parsing algorithm]: https://html.spec.whatwg.org/multipage/parsing.html#parsing-html-fragments
 
 mod attribute;
+#[cfg(test)]
+mod cost_tests;
 mod decoding_work;
 mod dialect;
 mod entities;

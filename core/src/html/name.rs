@@ -297,4 +297,17 @@ mod tests {
         assert!(first == same && first != other);
         assert_eq!(names.other_text(first), "x-\u{FFFD}");
     }
+
+    /// About ten pairs of this many have one hash.
+    #[test]
+    fn names_with_one_hash_stay_apart() {
+        let texts: Vec<_> = (0..300_000).map(|number| format!("x{number}")).collect();
+        let mut names = Names::default();
+        for (number, text) in texts.iter().enumerate() {
+            assert_eq!(
+                names.intern(RawName::new(text)).index(),
+                KNOWN_NAMES + number
+            );
+        }
+    }
 }

@@ -137,6 +137,47 @@ fn html5evers_departures_from_the_standard_are_ours() {
 }
 
 #[test]
+fn rules_that_generated_bodies_miss_give_html5evers_tree() {
+    for input in [
+        "<p \0 \0\0=a>",
+        // Formatting elements
+        "<p><b a b><b b a><b a b><b b a><p>x",
+        "<p><b ab><b a=b><b ab><b a=b><p>x",
+        "<nobr><table><applet></table><nobr>x",
+        "<b><div><div><div><div><div><div><div><p></b><div>x",
+        "<b><div><div><div><div><div><div><div><p></b></p>x",
+        // Tables
+        "<table><tr></thead><td>",
+        "<table><tr><template></template><td>",
+        "<table><colgroup><template></template><col>",
+        "<table><colgroup>\0<col>",
+        "<template><tr></table><script>",
+        "<template><tbody></table><script>",
+        // SVG and MathML
+        "<svg><desc><p><b></p></desc>x",
+        "<svg><desc><mglyph>",
+        "<svg><font></font><font size>",
+        "<math><annotation-xml><svg>",
+    ] {
+        assert_same_tree(input);
+    }
+}
+
+#[test]
+fn a_stray_end_tag_of_a_table_gives_html5evers_tree_in_every_mode() {
+    const PARTS: [&str; 8] = [
+        "table", "caption", "colgroup", "col", "tbody", "thead", "tr", "td",
+    ];
+    for outside in ["<table>", "<table><td><table>", "<table><td><template>"] {
+        for (open, closed) in PARTS.iter().flat_map(|open| PARTS.map(|end| (open, end))) {
+            for inside in ["", "<q>"] {
+                assert_same_tree(&format!("{outside}<{open}>{inside}</{closed}> <script>"));
+            }
+        }
+    }
+}
+
+#[test]
 fn a_long_text_or_tag_reads_as_a_short_one() {
     for count in [0, 1, 6, 7, 8, 31, 32, 33, 1024, 1025] {
         let (plain, respelled) = ("a".repeat(count), "&eacute;\r\n&#60;& <".repeat(count / 4));
@@ -180,4 +221,35 @@ fn the_linear_pass_declines_only_where_a_node_moves() {
     ] {
         assert_eq!(engine_of(input), FirstTry::LinearPass, "{input}");
     }
+}
+
+#[test]
+fn copies_end_once_they_come_to_their_bound() {
+    let copies = |input: &str, bytes| {
+        let dialect = Dialect::Adapted {
+            copy_bytes_max: Some(bytes),
+            keeps_comments: false,
+        };
+        outline(input, dialect, FirstTry::LinearPass)
+            .matches("«Html a")
+            .count()
+            - 1
+    };
+    // Its tags and a `rel`, its attribute, and what percent-encoding adds.
+    let bytes = 40 + " href='/語'".len() + 2 * "語".len();
+    let reopened = format!("<p><a href=/語>{}", "<p>x".repeat(9));
+    assert_eq!(
+        [3 * bytes, 3 * bytes + 1].map(|max| copies(&reopened, max)),
+        [3, 4]
+    );
+
+    // An element that cannot be copied into a block ends with its parent.
+    let dialect = Dialect::Adapted {
+        copy_bytes_max: Some(0),
+        keeps_comments: false,
+    };
+    assert_eq!(
+        outline("<a><div></a></div><a>", dialect, FirstTry::LinearPass),
+        "«Html a»«Html div»«/»«Html a»«/»«/»"
+    );
 }

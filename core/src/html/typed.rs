@@ -244,3 +244,40 @@ impl Source<'_> {
 fn is_control(byte: u8) -> bool {
     (byte.wrapping_sub(1) < 31) & (byte != b'\t') & (byte != b'\n') & (byte != b'\r')
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Budget;
+
+    /// The parser that comes next is to see each as Bleach's `linkify` does, so nothing is decoded yet.
+    #[test]
+    fn for_linkify_references_comments_and_raw_text_stay_as_typed() {
+        for (typed, expected) in [
+            ("&copy; &copy", "&copy; &amp;copy"),
+            ("<!--<a>--><?a><!DOCTYPE a>", "<!--<a>--><!--?a-->"),
+            ("<iframe><a>", "<iframe><a>"),
+            (
+                "<script><!--<script></script><a>",
+                "<script><!--<script></script><a>",
+            ),
+            ("<plaintext><a>", "<plaintext><a>"),
+        ] {
+            let meter = &Meter::new(&Budget::UNLIMITED, 0);
+            let source = as_typed(typed, Typing::Linkify, meter, |name, _| !name.is_named("a"));
+            assert_eq!(source.unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn raw_text_is_escaped_unless_it_is_a_sheet() {
+        let meter = &Meter::new(&Budget::UNLIMITED, 0);
+        let source = as_typed(
+            "<title><a></title><style>a>b",
+            Typing::Escape,
+            meter,
+            |_, _| true,
+        );
+        assert_eq!(source.unwrap(), "<title>&lt;a&gt;</title><style>a>b");
+    }
+}

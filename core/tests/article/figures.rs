@@ -336,3 +336,11 @@ fn a_figure_stays_however_much_comes_before_it() {
         check(&(text + figure), &expected);
     }
 }
+
+/// The search for figures takes all after the `style` for its text, and the parser does not.
+#[test]
+fn an_svg_that_only_the_parser_finds_goes_with_its_text() {
+    let body = "<math><style><p><svg>gone</svg>kept";
+    let html = crate::support::clean(&Policy::article(), &Context::new(), body);
+    assert_eq!(html.to_text(), "kept");
+}

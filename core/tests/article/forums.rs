@@ -50,6 +50,20 @@ fn allowed_tags_and_whole_references_are_markup_among_escaped_ones() {
             "&lt;SCRIPT&gt;<b>a&lt;/SCRIPT&gt;</b>",
         ),
         ("x <y <i>a", "x &lt;y <i>a</i>"),
+        (
+            "</3<b>a</b><head><!a<i>b",
+            "&lt;/3<b>a</b>&lt;head&gt;&lt;!a<i>b</i>",
+        ),
+        ("&#60;b&#62;&#38;lt;", "&lt;b&gt;&amp;lt;"),
+        // Only Bleach changes these.
+        (
+            "\x01<b title=\"\u{ad}script:\"></b>",
+            "\x01<b title=\"\u{ad}script:\"></b>",
+        ),
+        (
+            "<table><td>a</table><td>",
+            "<table><tbody><tr><td>a</td></tr></tbody></table>&lt;td&gt;",
+        ),
         ("<x title='<b>'>", "&lt;x title='&lt;b&gt;'&gt;"),
         (
             "&copy; &copy &#65; &#65<!-- a -->",
@@ -62,6 +76,23 @@ fn allowed_tags_and_whole_references_are_markup_among_escaped_ones() {
     ] {
         check_with(&policy, typed, expected);
     }
+}
+
+#[test]
+fn a_typed_formula_or_frame_is_markup_up_to_its_end_tag() {
+    let builder = default_with(&[EscapeTags]).allow_tags(["math", "mi"]);
+    let policy = builder.allow_any_frame(true).build().unwrap();
+    check_with(
+        &policy,
+        "<math><mi>a</mi></math><mi>",
+        "<math><mi>a</mi></math>&lt;mi&gt;",
+    );
+    let typed = "<iframe src=https://a.example/>inside</iframe>after";
+    assert!(
+        clean(&policy, &Context::new(), typed)
+            .as_str()
+            .ends_with("></iframe>after")
+    );
 }
 
 #[test]

@@ -44,6 +44,12 @@ fn output_passes_at_its_limit_and_not_past_it() {
             assert_eq!(sanitizer.clean(&longer), passed(Limit::OutputBytes(13)));
         }
     }
+    // One needs no change, and the other ends with a tag that a mend adds.
+    for (body, bytes) in [("stored", 6), ("<li>a", 19)] {
+        for sanitizer in sanitizers(Budget::DEFAULT.with_output_bytes(Some(bytes - 1))) {
+            assert_eq!(sanitizer.clean(body), passed(Limit::OutputBytes(bytes - 1)));
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The engines against ammonia, against each other, and against the budget.
 
 mod attributes;
+mod bleach;
 mod budget;
 mod context;
 mod corpus;

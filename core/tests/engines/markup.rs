@@ -49,6 +49,12 @@ fn the_rare_rules_equal_ammonia() {
         "<math><mi><q>",
         "<svg><desc><q>",
         "<div><svg></div>x",
+        // The stack's index has the `b`, but not yet the block that it moves past.
+        &format!(
+            "<b>{}</li>{}<div></b>x",
+            "<span>".repeat(24),
+            "</span>".repeat(24)
+        ),
     ]);
 }
 

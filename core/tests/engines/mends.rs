@@ -48,12 +48,17 @@ fn items_outside_any_list_get_one() {
                     "<div><dl><dt>a</dt><dd>b</dd></dl><hr></div>",
                 ),
                 ("<blockquote><li>a", "<blockquote><li>a</li></blockquote>"),
+                ("<li>a</li><p>b", "<ul><li>a</li></ul><p>b</p>"),
             ],
         );
     }
     assert_mends(
         &without(&["ul"]),
-        &[("<ul><li>a<li>b</ul>c", "a<br>b<br>c")],
+        &[
+            ("<ul><li>a<li>b</ul>c", "a<br>b<br>c"),
+            ("<li>a</li><p>b", "a<p>b</p>"),
+            ("<li>a</li><b>b", "a<b><br>b</b>"),
+        ],
     );
     assert_mends(
         &without(&["br", "ul"]),
@@ -75,6 +80,10 @@ fn what_a_browser_would_close_is_closed() {
                 "<p><b>a</b></p><div>b</div>c",
             ),
             ("<h2>a<font><h3>b", "<h2>a</h2><h3>b</h3>"),
+            (
+                "<h2>a<font><h3>b</h3><li>c</li></h2><p>d",
+                "<h2>a</h2><h3>b</h3><ul><li>c</li></ul><p>d</p>",
+            ),
             (
                 "<ruby><rt>a<object><rt>b",
                 "<ruby><rt>a</rt><rt>b</rt></ruby>",

@@ -1,8 +1,8 @@
 //! One count of work runs through a whole clean, and bounds it with no clock.
 
 use fumehood_core::{
-    Attempt, Budget, Context, Engine, Limit, Outcome, Policy, Refusal, Report, Sanitizer,
-    TextFormat, plain_text_to_html,
+    Attempt, Budget, Context, Engine, Limit, Outcome, Policy, PolicyOption, Refusal, Report,
+    Sanitizer, TextFormat, plain_text_to_html,
 };
 use fumehood_fixtures::hostile::{self, RESTARTS_BYTES, with_restarts};
 use fumehood_fixtures::{corpus, hostile_css, ordinary};
@@ -46,6 +46,31 @@ fn a_longer_body_gets_more_work_in_proportion() {
     assert!(matches!(report.outcome, Outcome::Html(_)));
     let report = attempt(&sanitizer, &format!("{}<p", "x".repeat(10 << 20)));
     assert!(report.work > 4 << 20 && matches!(report.outcome, Outcome::Html(_)));
+}
+
+#[test]
+fn the_filter_counts_each_kind_of_its_work() {
+    let escaping = Policy::default()
+        .into_builder()
+        .enable([PolicyOption::EscapeTags]);
+    let (default, escaping) = (Policy::default(), escaping.build().unwrap());
+    let copies = |attributes: &str| format!("<p><b {attributes}>{}", "<p>x".repeat(9));
+    let title = format!(r#"title="{}""#, "a".repeat(64));
+    for (policy, costly, cheap, more) in [
+        (&default, "stored", "", 1),
+        (&default, "<li>a", "<h1>a", 1),
+        (&default, &copies("lang"), &copies("slot"), 9 * 60),
+        (
+            &default,
+            &copies(&format!("lang {title}")),
+            &copies(&format!("slot {title}")),
+            9 * 60,
+        ),
+        (&escaping, "<xy>", "<rb>", 100),
+    ] {
+        let work = |body| attempt(&unhurried(policy), body).work;
+        assert!(work(costly) >= work(cheap) + more, "{costly}");
+    }
 }
 
 #[test]

@@ -151,3 +151,11 @@ fn no_image_in_a_box_is_lazy_unless_the_service_says_so() {
     let forced = boxed.force_attribute("img", "loading", Some("lazy"));
     assert_eq!(content(&clean(forced, "<img>")), r#"<img loading="lazy">"#);
 }
+
+#[test]
+fn the_article_repairs_see_the_body_tag_behind_those_for_mail() {
+    let policy = Policy::article().into_builder();
+    let raw = "<body lang=fr><p>a";
+    let html = clean(policy.enable([PolicyOption::RepairMail]), raw);
+    assert_eq!(html.as_str(), r#"<div lang="fr"><p>a</p></div>"#);
+}

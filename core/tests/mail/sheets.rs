@@ -28,6 +28,10 @@ fn selectors_are_scoped_and_prefixed() {
         ),
         (r".sm\:w-1\/2,.\<", r"$ .m-sm\:w-1\/2,$ .m-\3c "),
         (
+            "a:after,[id=m-a],[class=m-a]",
+            r#"$ a::after,$ [id="m-a"],$ [class="m-m-a"]"#,
+        ),
+        (
             "p:has(a),:host,:-webkit-autofill,p:not(main p),p:not(:visited),:nth-child(1 of p),b",
             "$ b",
         ),
@@ -47,6 +51,8 @@ fn a_rule_that_a_browser_rejects_goes_whole() {
         "> p",
         "p ~",
         "p,.1",
+        "p,:::before",
+        r"p,:\:part(a)",
         "a|b",
         "p,& b",
         "p/**/b",
@@ -84,6 +90,27 @@ fn only_conditional_at_rules_stay() {
             "$ p{top:0;left:0}",
         ),
         (r"p{content:'\3c/style>'}", r#"$ p{content:"\3c /style>"}"#),
+        (
+            "@supports (top: 5%) and (aspect-ratio: 16/9){p{top:0}}",
+            "@supports (top: 5%) and (aspect-ratio: 16 / 9){$ p{top:0}}",
+        ),
+        (
+            "@media (min-width:1px) and (max-width:2px){p{top:0}}",
+            "@container (min-width: 1px) and (max-width: 2px){$ p{top:0}}",
+        ),
+        (
+            "@media not (width:1px){p{top:0}}",
+            "@media not (width: 1px){$ p{top:0}}",
+        ),
+        (
+            "<!-- /**/a{top:0} --> @media all{<!-- b{top:0}i{top:0}}",
+            "$ a{top:0}@media all{$ i{top:0}}",
+        ),
+        // The gate takes no escape in a condition.
+        (
+            r"@media all{@supports (\31 :a){@media all{a{top:0}}b{top:0}}i{top:0}}u{top:0}",
+            "@media all{$ i{top:0}}$ u{top:0}",
+        ),
     ] {
         assert_eq!(kept(sheet), expected);
     }
@@ -116,6 +143,51 @@ fn sheets_are_joined_in_their_order() {
     );
     assert_eq!(rules(&html), "@media print{$ a{top:0}}$ b{top:0}");
     assert_eq!(content(&html), "<table></table>");
+}
+
+#[test]
+fn of_many_sheets_only_the_last_repeat_of_a_rule_outside_any_group_stays() {
+    let kept = |count| {
+        rules(&clean(
+            &"<style>a{top:0}@media print{a{top:0}}</style>".repeat(count),
+        ))
+    };
+    let (rule, group) = ("$ a{top:0}", "@media print{$ a{top:0}}");
+    assert_eq!(kept(8), [rule, group].concat().repeat(8));
+    assert_eq!(kept(9), group.repeat(8) + rule + group);
+}
+
+#[test]
+fn a_box_turns_dark_only_if_the_mail_has_rules_for_that() {
+    let (dark, light) = (
+        "(prefers-color-scheme:dark)",
+        "(prefers-color-scheme:light)",
+    );
+    for (queries, turns_dark) in [
+        ([dark, light], true),
+        ([dark, dark], true),
+        ([light, "print"], false),
+    ] {
+        let raw = queries.map(|query| format!("<style media={query}>p{{top:0}}</style>"));
+        let html = clean_with(&raw.concat(), &Context::new().with_dark_scheme(true));
+        assert_eq!(
+            html.as_str().contains("color-scheme:dark!"),
+            turns_dark,
+            "{queries:?}"
+        );
+    }
+}
+
+#[test]
+fn a_mail_that_loses_attribute_selectors_is_simplified() {
+    for (count, is_simplified) in [(64, false), (66, true)] {
+        let selectors: Vec<_> = (0..count).map(|n| format!("[a{n}]")).collect();
+        let html = clean(&format!(
+            "<style>{},*{{top:0}}</style>",
+            selectors.join(",")
+        ));
+        assert_eq!(html.is_simplified(), is_simplified);
+    }
 }
 
 #[test]

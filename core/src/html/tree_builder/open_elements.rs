@@ -268,3 +268,19 @@ impl<Node> IndexMut<usize> for OpenElements<Node> {
         &mut self.elements[position]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_names_share_a_key() {
+        let names = (0..100).map(Name::from_index);
+        let targets = names.flat_map(|name| [Target::Html(name), Target::Foreign(name)]);
+        let keys = targets.map(Target::key).chain(0..Categories::FINDABLE);
+        assert_eq!(
+            keys.collect::<std::collections::HashSet<_>>().len(),
+            200 + Categories::FINDABLE
+        );
+    }
+}
