@@ -159,7 +159,8 @@ impl<'a> StartTag<'_, 'a> {
         let Self(writer, element, outside) = self;
         require(element.shape.role >= Role::Frame, Name)?;
         let rights = element.closer.as_str().rsplit('"').nth(1).ok_or(Name)?;
-        let kept = Vec::from_iter(rights.split(' ').filter(|it| css::is_listed(wanted, it)));
+        let mut kept: Vec<_> = rights.split(' ').collect();
+        kept.retain(|right| css::is_listed(wanted, right));
         (writer.markup).extend([" sandbox=\"", &kept.join(" "), "\">"]);
         writer.tags += 1;
         writer.open.push((&element.end_tag, outside));
