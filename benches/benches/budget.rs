@@ -7,13 +7,14 @@ use std::process::ExitCode;
 use std::time::Duration;
 use std::{env, thread};
 
-use fumehood_benches::cost::{Cost, End, Subject, measure};
-use fumehood_fixtures::{Shape, hostile, ordinary};
+use fumehood_benches::cost::{BASE, Cost, End, Subject, ammonia_with_base, measure};
+use fumehood_core::{Context, Sanitizer};
+use fumehood_fixtures::{Shape, hostile, ordinary, page};
 
 const CHILD: &str = env!("CARGO_BIN_EXE_bench-clean-once");
 const FULL_SIZE: usize = 2 << 20;
 const SUBJECTS: [Subject; 5] = [
-    Subject::Ammonia,
+    Subject::AmmoniaWithBase,
     Subject::Auto,
     Subject::Reference,
     Subject::Article,
@@ -35,7 +36,19 @@ fn row(shape: &Shape, bytes: usize, busy_threads: u32) -> [Cost; 5] {
         print!(" |{millis:7.1} ms{mib:5} MiB {end:7}");
     }
     println!();
+    if let (End::Html(theirs), End::Html(ours)) = (&costs[0].end, &costs[1].end)
+        && theirs != ours
+    {
+        assert_mended(&body, shape.name);
+    }
     costs
+}
+
+fn assert_mended(body: &str, name: &str) {
+    let context = Context::new().with_base(BASE).unwrap();
+    let ours = Sanitizer::new().clean_with(body, &context).unwrap();
+    let theirs = ammonia_with_base(body);
+    page::assert_equal_or_mended(ours.as_str(), &theirs, ours.is_simplified(), name);
 }
 
 fn broken_promises(costs: &[Cost; 5]) -> impl Iterator<Item = &'static str> + use<> {
@@ -51,7 +64,10 @@ fn broken_promises(costs: &[Cost; 5]) -> impl Iterator<Item = &'static str> + us
         |cost: &Cost| matches!(&cost.end, End::Refused(why) if !why.contains("nested"));
     [
         (ours.iter().any(is_too_costly), "over 3 s or 256 MiB"),
-        (differ(&costs[..3]) || differ(&costs[3..]), "outputs differ"),
+        (
+            differ(&costs[1..3]) || differ(&costs[3..]),
+            "outputs differ",
+        ),
         (
             is_cheap && ours[..2].iter().any(is_refused),
             "refused, though cheap for ammonia",

@@ -18,12 +18,16 @@ use serde::{Deserialize, Serialize};
 const CUT_OFF_TIME: Duration = Duration::from_secs(4);
 const CUT_OFF_MIB: usize = 1024;
 const STACK_BYTES: usize = 2 << 20;
+/// The address of every body.
+pub const BASE: &str = "https://example.org/blog/post/";
 
 /// What does the cleaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Subject {
     /// `ammonia::clean`
     Ammonia,
+    /// [`ammonia_with_base`]
+    AmmoniaWithBase,
     /// The default policy and engine.
     Auto,
     /// The default policy with `Engine::Reference`.
@@ -126,9 +130,19 @@ pub fn child() {
     println!("{}", serde_json::to_string(&cost).unwrap());
 }
 
+/// What the default policy gives with the base [`BASE`], but for mends.
+#[must_use]
+#[expect(clippy::missing_panics_doc, reason = "the base is a URL")]
+pub fn ammonia_with_base(body: &str) -> String {
+    let base = ammonia::UrlRelative::RewriteWithBase(BASE.parse().unwrap());
+    (ammonia::Builder::new().url_relative(base).clean(body)).to_string()
+}
+
 fn timed(subject: Subject, body: &str) -> (End, Duration) {
     let (policy, engine) = match subject {
-        Subject::Ammonia | Subject::Auto => (Policy::default(), Engine::Auto),
+        Subject::Ammonia | Subject::AmmoniaWithBase | Subject::Auto => {
+            (Policy::default(), Engine::Auto)
+        }
         Subject::Reference => (Policy::default(), Engine::Reference),
         Subject::Article => (Policy::article(), Engine::Auto),
         Subject::ArticleReference => (Policy::article(), Engine::Reference),
@@ -149,7 +163,7 @@ fn timed(subject: Subject, body: &str) -> (End, Duration) {
         Subject::Mail | Subject::Message => (Policy::mail(), Engine::Auto),
     };
     let sanitizer = Sanitizer::new().with_policy(policy).with_engine(engine);
-    let context = Context::new().with_base("https://example.org/blog/post/");
+    let context = Context::new().with_base(BASE);
     let context = context.unwrap().with_remote_content(true);
     let started = ThreadTime::now();
     let ended = |html: &str| {
@@ -159,6 +173,8 @@ fn timed(subject: Subject, body: &str) -> (End, Duration) {
     };
     if subject == Subject::Ammonia {
         return ended(&ammonia::clean(body));
+    } else if subject == Subject::AmmoniaWithBase {
+        return ended(&ammonia_with_base(body));
     }
     match sanitizer.clean_with(body, &context) {
         Ok(html) => ended(html.as_str()),
