@@ -32,7 +32,7 @@ use std::{env, io, iter};
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use fumehood_runtime::{BodyRenderer, Policy, RENDER_PERMITS, Sanitizer};
+use fumehood_runtime::{BodyRenderer, Policy, RENDER_PERMITS, RelativeUrls, Sanitizer};
 use fumehood_worker::{CountingAllocator, Worker};
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use tokio::net::TcpListener;
@@ -93,6 +93,9 @@ async fn run(args: &Args) -> Result<()> {
         "article" => Policy::article(),
         _ => Policy::default(),
     };
+    // A digest is written on this site, so its relative links are meant to lead here.
+    let digest_policy = (policy.clone().into_builder()).relative_urls(RelativeUrls::Keep);
+    let digest_sanitizer = Sanitizer::new().with_policy(digest_policy.build()?);
     let renderer = BodyRenderer::builder()
         .sanitizer(Sanitizer::new().with_policy(policy))
         .permits(args.permits)
@@ -111,6 +114,7 @@ async fn run(args: &Args) -> Result<()> {
     let (store, mailbox) = open_and_import(args).await?;
     let routes = pages::routes(pages::App {
         mail_renderer: renderer.with_sanitizer(Sanitizer::new().with_policy(Policy::mail())),
+        digest_renderer: renderer.with_sanitizer(digest_sanitizer),
         titles: Titles::new(store.clone(), renderer.clone()),
         store,
         mailbox,

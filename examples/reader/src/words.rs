@@ -44,7 +44,15 @@ pub(crate) fn query(search: &str) -> Option<String> {
         if index % 2 == 1 {
             add(piece, "");
         } else {
-            piece.split_whitespace().for_each(|term| add(term, "*"));
+            // `C++` is no start of `cat`.
+            let ending = |term: &str| {
+                if term.ends_with(['+', '#', '.']) {
+                    ""
+                } else {
+                    "*"
+                }
+            };
+            (piece.split_whitespace()).for_each(|term| add(term, ending(term)));
         }
     }
     (!phrases.is_empty()).then(|| phrases.join(" "))

@@ -55,6 +55,7 @@ fn a_digests_template_is_kept_until_its_user_replaces_it() {
     assert_eq!(bad_page.status, 404);
     assert_eq!(reader.post_digest("cross-site", "template=Not").status, 403);
     reader.get("/digest?template=Not");
+    assert_eq!(reader.digest("Not {% if %}").status, 422);
 
     let reader = reader.restart();
     assert_eq!(digest(&reader), "Mine");

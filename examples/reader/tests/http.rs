@@ -117,6 +117,8 @@ fn a_digest_is_rendered_then_sanitized() {
     let reader = Reader::start(&[], []);
     assert_contains(reader.get("/digest").article().unwrap(), "6 things to read");
 
+    assert_contains(&reader.get("/digest").body, r#"<a href="/entries/1" dir"#);
+
     let page =
         reader.digest("</textarea><script>x()</script><p onclick=x()>{{ entries[3].title }}");
     let title = "Hostile: &lt;script&gt;alert(1)&lt;/script&gt;";

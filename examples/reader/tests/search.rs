@@ -55,6 +55,7 @@ fn nothing_that_a_user_types_is_syntax() {
         assert_eq!(reader.search(search), [first], "{search}");
     }
     assert_eq!(reader.search("\"spelt rye\""), [first + 1]);
+    assert_eq!(reader.search("spelt r#"), [0; 0]);
     for search in ["\"", "\"\"", "*", "-", "()", "\u{301}", "🍞"] {
         assert_eq!(reader.search(search), [0; 0], "{search}");
     }

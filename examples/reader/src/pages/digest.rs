@@ -22,6 +22,8 @@ const SAMPLE: &str = include_str!("../../samples/digest.jinja");
 struct DigestPage {
     page: Page,
     template: String,
+    /// Whether this request has saved it, so that the browser can forget its draft.
+    is_just_saved: bool,
     preview: Result<BodyRender, String>,
 }
 
@@ -47,25 +49,32 @@ pub(super) async fn show(
         };
         Failure::Refused(rejection.status(), message.into())
     })?;
-    if let (Method::POST, Some(template)) = (method, form.template) {
-        // Any site that the user visits can have the browser post a form here.
-        if (headers.get("sec-fetch-site")).is_some_and(|site| site != "same-origin") {
-            let message = "Another site cannot change your template.";
-            return Err(Failure::Refused(StatusCode::FORBIDDEN, message.into()));
-        }
-        app.store.save_digest_template(template).await?;
+    let posted = form.template.filter(|_| method == Method::POST);
+    // Any site that the user visits can have the browser post a form here.
+    if posted.is_some() && (headers.get("sec-fetch-site")).is_some_and(|site| site != "same-origin")
+    {
+        let message = "Another site cannot change your template.";
+        return Err(Failure::Refused(StatusCode::FORBIDDEN, message.into()));
     }
-    let saved = app.store.digest_template().await?;
-    let source = (saved.filter(|saved| !saved.trim().is_empty())).unwrap_or_else(|| SAMPLE.into());
+    let own = match &posted {
+        Some(posted) => Some(posted.clone()),
+        None => app.store.digest_template().await?,
+    };
+    let source = (own.filter(|own| !own.trim().is_empty())).unwrap_or_else(|| SAMPLE.into());
+    let template = fumehood_worker::Template::new(&source)
+        .escape(Escape::Html)
+        .null_as("");
+    // One that does not compile must not replace one that works.
+    let is_just_saved = posted.is_some() && app.worker.validate(&template).await.is_ok();
+    if let Some(posted) = posted.filter(|_| is_just_saved) {
+        app.store.save_digest_template(posted).await?;
+    }
 
     let ids = app.store.ids().await?;
     let page = (form.page.map_or(Some(1), |number| number.parse().ok()))
         .and_then(|number| Page::numbered(number, DIGEST_ENTRIES, ids.len()))
         .ok_or(Failure::NotFound("page"))?;
 
-    let template = fumehood_worker::Template::new(&source)
-        .escape(Escape::Html)
-        .null_as("");
     let context = serde_json::json!({
         "entries": app.list(page.of(&ids)).await?,
         "first": page.skipped() + 1,
@@ -74,7 +83,7 @@ pub(super) async fn show(
     let (status, preview) = match app.worker.render(&template, &context).await {
         // The worker kept the template from harming this process. Its output is still a stranger's.
         Ok(rendered) => {
-            let body = app.renderer.render(rendered.output).await?;
+            let body = app.digest_renderer.render(rendered.output).await?;
             (status(&body), Ok(body))
         }
         Err(error) if error.kind() == ErrorKind::Overloaded => {
@@ -89,6 +98,7 @@ pub(super) async fn show(
     let page = DigestPage {
         page,
         template: source,
+        is_just_saved,
         preview,
     };
     Ok((status, Html(page.render()?)).into_response())

@@ -28,8 +28,9 @@ pub(crate) struct App {
     pub(crate) mailbox: Mailbox,
     pub(crate) titles: Titles,
     pub(crate) renderer: BodyRenderer,
-    /// Shares the cache and the permits of `renderer`.
+    /// These two share the cache and the permits of `renderer`.
     pub(crate) mail_renderer: BodyRenderer,
+    pub(crate) digest_renderer: BodyRenderer,
     pub(crate) worker: Worker,
     pub(crate) metrics: PrometheusHandle,
 }

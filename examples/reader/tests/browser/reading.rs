@@ -290,6 +290,18 @@ fn on_a_phone_a_figure_has_the_whole_column() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn on_a_phone_a_drawing_and_a_player_fit_the_column() {
+    let (_reader, mut browser) = open_body(
+        "<svg width=900 height=300 viewBox='0 0 900 300'><rect width=900 height=300 /></svg>\
+         <audio src=https://example.org/a.mp3></audio>",
+    );
+    let sizes = "const of = name => document.querySelector(name);
+        [of('article').scrollWidth, of('article svg').clientHeight, of('audio').clientWidth]";
+    assert_eq!(browser.evaluate(sizes), json!([288, 96, 288]));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn a_long_list_number_is_not_cut_off() {
     for list in [
         "<ol start=1000000><li>Item".to_owned(),
