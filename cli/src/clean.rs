@@ -37,6 +37,10 @@ pub(crate) struct Args {
     #[arg(long)]
     jsonl: bool,
 
+    /// Read every file as a whole mail message, whatever its name, and standard input too
+    #[arg(long, conflicts_with = "jsonl")]
+    message: bool,
+
     /// Write plain text, for previews and search; escape it before it goes into a page
     #[arg(long)]
     text: bool,
@@ -62,7 +66,7 @@ enum Document {
 }
 
 pub(crate) fn run(args: &Args) -> Status {
-    let may_read_messages = args.jsonl || args.files.iter().any(Source::is_named_eml);
+    let may_read_messages = args.jsonl || args.files.iter().any(|file| args.is_message(file));
     let sanitizer = match args
         .check_file_names()
         .and_then(|()| args.sanitizer.configure(may_read_messages))
@@ -98,7 +102,7 @@ pub(crate) fn run(args: &Args) -> Status {
         ordered::for_each(jobs, args.files.iter().flat_map(read), clean, emit)
     } else {
         let documents = args.files.iter().map(|source| {
-            let raw = if source.is_named_eml() {
+            let raw = if args.is_message(source) {
                 eml::read(source).map(|raw| Document::Message(raw.into()))
             } else {
                 input::read_page(source, args.input, sanitizer.max_input_bytes())
@@ -115,6 +119,10 @@ pub(crate) fn run(args: &Args) -> Status {
 }
 
 impl Args {
+    fn is_message(&self, file: &Source) -> bool {
+        self.message || file.is_named_eml()
+    }
+
     /// Any text passes for HTML, so a forgotten `--jsonl` would mangle the rows without a word.
     fn check_file_names(&self) -> Result<(), Problem> {
         match self.files.iter().find(|file| file.is_named_jsonl()) {

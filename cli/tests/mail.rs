@@ -181,6 +181,36 @@ fn a_refused_part_is_named_and_the_others_go_through() {
 }
 
 #[test]
+fn standard_input_can_be_a_message() {
+    let message = "Content-Transfer-Encoding: quoted-printable\nSubject: a\n\ncaf=C3=A9";
+    let run = fumehood(&["clean", "--message", "--text"], message);
+    assert_eq!(run.success(), "café");
+}
+
+#[test]
+fn a_row_fails_if_its_message_would_be_blank_or_garbled() {
+    let long = "x ".repeat(2 << 20);
+    let rows = [("", &*long), (";\r\n\tcharset=\"ISO-8859-1\"", "é"), ("; charset=UTF-8", "é"), ("; charset=koi8-r", "e"), ("", "")]
+        .map(|(charset, text)| {
+            json!({"raw_message": format!("Subject: a\nContent-Type: text/html{charset}\n\n{text}")})
+        });
+    let rows = from_jsonl(&fumehood(&["clean", "--jsonl"], to_jsonl(rows)).stdout);
+    let answers: Vec<_> = rows
+        .iter()
+        .map(|row| json!([row["outcome"], row["html"]]))
+        .collect();
+    let expected = json!([
+        ["too_large", null],
+        ["invalid", null],
+        ["html", "é"],
+        ["html", "e"],
+        ["html", ""]
+    ]);
+    assert_eq!(json!(answers), expected);
+    assert_eq!(rows[0]["headers"]["subject"], "a");
+}
+
+#[test]
 fn a_row_says_if_it_was_simplified() {
     let rows = to_jsonl([9, 900_000_000].map(|n| json!({"html": format!("<img height={n}>")})));
     let rows = from_jsonl(&fumehood(&["clean", "--jsonl"], rows).success());

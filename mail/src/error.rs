@@ -39,7 +39,7 @@ pub enum MessageError {
 #[non_exhaustive]
 pub enum PartRefusal {
     /// Its text is longer than the budget admits, alone or with the parts before it.
-    #[error("it has more text than the limit on input admits")]
+    #[error("it has more text than the limit on input, which is 2 MiB by default")]
     TooLarge,
     /// Cleaning it ran out of budget.
     #[error("cleaning it passed its share of the message's budget")]

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::slice;
 
 use fumehood_core::{LeadImage, SanitizedHtml};
-use fumehood_mail::{Message, MessageError, RawMessage};
+use fumehood_mail::{Attachment, Message, MessageError, PartRefusal, RawMessage};
 
 use super::Args;
 use super::piece::{Output, Piece};
@@ -26,6 +26,20 @@ impl Cleaned {
             Self::Body(html) => slice::from_ref(html),
             Self::Message(message) => message.parts(),
         }
+    }
+
+    /// Why a message has no part to show, unless it is simply empty.
+    fn failure(&self) -> Option<Failure> {
+        let Self::Message(message) = self else {
+            return None;
+        };
+        let refusal = message.attachments().iter().find_map(Attachment::refusal);
+        Some(match refusal.filter(|_| message.parts().is_empty())? {
+            PartRefusal::Unreadable(error) => error.into(),
+            slow @ PartRefusal::TooSlow => Failure::new("too_slow", slow),
+            bug @ PartRefusal::Bug => Failure::new("bug", bug),
+            large => Failure::new("too_large", large),
+        })
     }
 }
 
@@ -111,7 +125,9 @@ fn output_row(
     sanitizer: &ConfiguredSanitizer,
     result: &Result<Cleaned, Failure>,
 ) -> OutputRow {
-    let parts = result.as_ref().ok().map(Cleaned::parts);
+    let unshown = result.as_ref().ok().and_then(Cleaned::failure);
+    let shown = unshown.as_ref().map_or(result.as_ref(), Err);
+    let parts = shown.ok().map(Cleaned::parts);
     let each_part = || parts.unwrap_or_default().iter();
     let (html, is_cut) = parts.map(|parts| args.format(parts)).unzip();
     let mut added = Vec::new();
@@ -131,7 +147,7 @@ fn output_row(
     if each_part().any(SanitizedHtml::is_simplified) {
         added.push(("simplified", true.into()));
     }
-    match result {
+    match shown {
         Ok(_) => added.push(("outcome", "html".into())),
         Err(Failure { outcome, cause }) => {
             added.push(("outcome", (*outcome).into()));
