@@ -102,7 +102,7 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     };
     let count = |tags: &[&str]| count_in(&expected.0, tags);
     let enlarging = 2 * count(&["<h1"]) + count(&["<h2", "<h3", "<big"]);
-    let is_past_limit = count(&["</"]) > 24 || enlarging > 3;
+    let is_past_limit = count(&["</"]) > 24 || enlarging > 3 || has_odd_measure(&expected.0);
     // A mend can give an animation another parent, or take an `svg` whole, so that no callback hears of its parts.
     let parts = ["<svg", "<foreignObject"];
     let loses_svg = count_in(&found.0, &parts) < count(&parts);
@@ -131,6 +131,30 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     let within_budget = (ours.try_clean(body).unwrap().to_string(), take(&our_calls));
     assert_eq!(within_budget, found, "within a budget: {input}");
     Route::Compared
+}
+
+/// Whether an attribute that a limit applies to may pass it. An everyday size or span cannot.
+fn has_odd_measure(html: &str) -> bool {
+    const SIZES: &str = "width height";
+    const OTHERS: &str = "border cellpadding cellspacing colspan columnspacing columnspan depth hspace \
+        linethickness lspace minsize rowspacing rowspan rspace size span voffset vspace";
+    let any_value = |names: &str, is_odd: &dyn Fn(&str) -> bool| {
+        names.split(' ').any(|name| {
+            let start = format!(" {name}=\"");
+            let mut values = html
+                .split(&start)
+                .skip(1)
+                .filter_map(|rest| rest.split('"').next());
+            values.any(is_odd)
+        })
+    };
+    let may_pass = |max: u16, value: &str| {
+        value.contains(|next: char| next.is_ascii_digit() || next == '%')
+            && !value.parse().is_ok_and(|number: u16| number <= max)
+    };
+    any_value("scriptlevel", &|value| value.contains('-'))
+        || any_value(SIZES, &|value| may_pass(5000, value))
+        || any_value(OTHERS, &|value| may_pass(20, value))
 }
 
 fn body(choices: &mut Choices<'_>, names: [&[&str]; 2]) -> String {
