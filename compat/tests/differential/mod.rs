@@ -84,17 +84,6 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     let take = |calls: &Calls| std::mem::take(&mut *calls.lock().unwrap());
     let expected = (expected, take(&their_calls));
     let found = (ours.clean(body).to_string(), take(&our_calls));
-    // Once a mend has taken its tags, no parser can find the same text in both.
-    if !found.0.contains("<plaintext")
-        && expected.0.contains("<plaintext")
-        && page::is_disputed(&expected.0)
-    {
-        return compare(
-            choices,
-            names,
-            &body.to_lowercase().replace("<plaintext", "<pre"),
-        );
-    }
     let input = format!("{body}\n{theirs:?}");
     // The drop-in does not tell whether a limit has acted. These are the ones that a small body can pass.
     let count_in = |html: &str, tags: &[&str]| -> usize {
@@ -103,6 +92,17 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     let count = |tags: &[&str]| count_in(&expected.0, tags);
     let enlarging = 2 * count(&["<h1"]) + count(&["<h2", "<h3", "<big"]);
     let is_past_limit = count(&["</"]) > 24 || enlarging > 3 || has_odd_measure(&expected.0);
+    // Once a mend has taken its tags, no parser can find the same text in both.
+    if !found.0.contains("<plaintext")
+        && expected.0.contains("<plaintext")
+        && (is_past_limit || page::is_disputed(&expected.0))
+    {
+        return compare(
+            choices,
+            names,
+            &body.to_lowercase().replace("<plaintext", "<pre"),
+        );
+    }
     // A mend can give an animation another parent, or take an `svg` whole, so that no callback hears of its parts.
     let parts = ["<svg", "<foreignObject"];
     let loses_svg = count_in(&found.0, &parts) < count(&parts);
