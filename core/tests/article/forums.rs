@@ -87,6 +87,7 @@ fn a_typed_formula_or_frame_is_markup_up_to_its_end_tag() {
         "<math><mi>a</mi></math><mi>",
         "<math><mi>a</mi></math>&lt;mi&gt;",
     );
+    check_with(&policy, "a</iframe>", "a&lt;/iframe&gt;");
     let typed = "<iframe src=https://a.example/>inside</iframe>after";
     assert!(
         clean(&policy, &Context::new(), typed)
