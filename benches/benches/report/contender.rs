@@ -27,7 +27,9 @@ pub(crate) trait Contender {
 
 /// What is done to each body.
 pub(crate) enum Work {
-    Fumehood(Box<Sanitizer>),
+    /// With no base URL, since ammonia has none.
+    Default(Box<Sanitizer>),
+    WithBase(Box<Sanitizer>),
     Ammonia,
     Sha256,
     Copy,
@@ -37,7 +39,7 @@ impl Work {
     /// What `read` makes of the output, if this is a sanitizer.
     fn on<T>(&self, body: &str, context: &Context, read: fn(&str) -> T) -> Result<Option<T>> {
         match self {
-            Self::Fumehood(sanitizer) => {
+            Self::Default(sanitizer) | Self::WithBase(sanitizer) => {
                 return Ok(Some(read(sanitizer.clean_with(body, context)?.as_str())));
             }
             Self::Ammonia => return Ok(Some(read(&ammonia::clean(body)))),
@@ -64,9 +66,9 @@ impl Contender for InProcess {
     fn load(&mut self, articles: &[Article]) -> Result<Option<Vec<String>>> {
         self.bodies.clear();
         for Article { html, base, .. } in articles {
-            let context = match base {
-                Some(base) => Context::new().with_base(base)?,
-                None => Context::new(),
+            let context = match (&self.work, base) {
+                (Work::WithBase(_), Some(base)) => Context::new().with_base(base)?,
+                _ => Context::new(),
             };
             self.bodies.push((html.clone(), context));
         }

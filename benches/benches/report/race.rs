@@ -43,10 +43,13 @@ const AMMONIA: usize = 3;
 
 fn field() -> Result<Field> {
     let local = |name: &str, work| (name.to_owned(), Box::new(InProcess::new(work)) as _);
-    let ours = |policy| Work::Fumehood(Box::new(Sanitizer::new().with_policy(policy)));
+    let ours = |policy| Work::WithBase(Box::new(Sanitizer::new().with_policy(policy)));
     let ammonia = format!("ammonia {}", machine::locked_version("ammonia")?);
     let mut field: Field = vec![
-        local("**fumehood**, default policy", ours(Policy::default())),
+        local(
+            "**fumehood**, default policy",
+            Work::Default(Sanitizer::new().into()),
+        ),
         local("**fumehood**, article policy", ours(Policy::article())),
         local("**fumehood**, mail policy", ours(Policy::mail())),
         local(&ammonia, Work::Ammonia),
