@@ -197,8 +197,10 @@ impl<'a, O: Output<'a>> Mender<'a, O> {
         self.end_added_before(tag::nameless);
         let line_break = self.rule(tag::br);
         if std::mem::take(&mut self.owes_break) && self.output.nesting().takes_text() {
-            // No `br` can stand in a formula.
-            if !line_break.is_allowed() || self.output.open(line_break, Given::NONE).is_err() {
+            if line_break.is_allowed() {
+                // Where no `br` can stand, as in a formula, the words stay together.
+                _ = self.output.open(line_break, Given::NONE);
+            } else {
                 self.output.text(" ")?;
             }
         }
