@@ -376,7 +376,7 @@ fn no_mend_ends_an_svg() {
     let mut builder = Builder::new();
     builder.rm_tags(["table"]).add_tags(["svg"]);
     let html = builder.clean("a<table><td></table><svg>b<a>c").to_string();
-    assert!(html.starts_with("a<svg> b<a "), "{html}");
+    assert!(html.starts_with("a<svg>b<a "), "{html}");
 }
 
 #[test]
