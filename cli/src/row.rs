@@ -51,11 +51,6 @@ pub(crate) enum RowError {
     TooManyAttachments,
     #[error("\"{RAW_MESSAGE_BASE64}\" is not Base64")]
     NotBase64,
-    #[error(
-        "\"{RAW_MESSAGE}\" names a charset other than UTF-8, so a string cannot stand for its bytes; \
-         pass them in \"{RAW_MESSAGE_BASE64}\""
-    )]
-    OtherCharset,
     #[error("both \"{RAW_MESSAGE}\" and \"{RAW_MESSAGE_BASE64}\"; give one")]
     TwoMessages,
 }
@@ -167,8 +162,10 @@ impl<'a> Row<'a> {
     pub(crate) fn message(&self) -> Result<Vec<u8>, RowError> {
         let text = self.raw_message.text(RAW_MESSAGE)?;
         match (text, self.raw_message_base64.text(RAW_MESSAGE_BASE64)?) {
-            (Some(text), None) if would_be_garbled(&text) => Err(RowError::OtherCharset),
-            (Some(text), None) => Ok(text.into()),
+            // The mark says that the parts are decoded already, whatever charsets they name.
+            (Some(text), None) => Ok(["\u{feff}", text.trim_start_matches('\u{feff}')]
+                .concat()
+                .into()),
             (None, Some(encoded)) => decode_base64(encoded.into()),
             (Some(_), Some(_)) => Err(RowError::TwoMessages),
             (None, None) => Err(RowError::Missing(RAW_MESSAGE)),
@@ -281,28 +278,6 @@ fn string(key: &'static str, value: &RawValue) -> Result<String, RowError> {
     }
     // The rest of the string's syntax was checked when the row was parsed.
     serde_json::from_str(value.get()).map_err(|_| RowError::LoneSurrogate(key))
-}
-
-/// Whether the UTF-8 of `message` might be decoded as something else. Only a header's charset counts.
-fn would_be_garbled(message: &str) -> bool {
-    let is_other = |line: &str| {
-        let line = line
-            .to_ascii_lowercase()
-            .replace([' ', '\t', '"', '\''], "");
-        let label = line.strip_prefix("charset=").or_else(|| {
-            Some(
-                line.strip_prefix("content-type:")?
-                    .split_once("charset=")?
-                    .1,
-            )
-        });
-        label.is_some_and(|label| {
-            !["utf-8", "utf8", "us-ascii"]
-                .iter()
-                .any(|own| label.starts_with(own))
-        })
-    };
-    !message.is_ascii() && message.lines().any(is_other)
 }
 
 /// Ruby breaks its Base64 into lines, and Gmail's API uses the alphabet for URLs.

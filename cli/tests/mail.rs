@@ -188,7 +188,7 @@ fn standard_input_can_be_a_message() {
 }
 
 #[test]
-fn a_row_fails_if_its_message_would_be_blank_or_garbled() {
+fn a_message_in_a_string_is_not_decoded_again_and_fails_if_it_would_be_blank() {
     let long = "x ".repeat(2 << 20);
     let rows = [("", &*long), (";\r\n\tcharset=\"ISO-8859-1\"", "é"), ("; charset=UTF-8", "é"), ("; charset=koi8-r", "e"), ("", "")]
         .map(|(charset, text)| {
@@ -201,7 +201,7 @@ fn a_row_fails_if_its_message_would_be_blank_or_garbled() {
         .collect();
     let expected = json!([
         ["too_large", null],
-        ["invalid", null],
+        ["html", "é"],
         ["html", "é"],
         ["html", "e"],
         ["html", ""]

@@ -12,7 +12,7 @@ import { type Markup, asMarkup } from "./trusted.js";
 
 export { OptionError, RefusalError } from "./errors.js";
 
-/** The bytes of an `.eml` file, or of one message from a server. A string stands for its UTF-8. */
+/** The bytes of an `.eml` file, or of one message from a server. A string is a message that was decoded already. */
 export type RawMessage = Uint8Array | ArrayBuffer | string;
 
 /** A policy, whose preset is `mail` unless you name another, with the context of every part. */
@@ -100,7 +100,8 @@ export class MailSanitizer extends BodySanitizer {
 }
 
 function bytesOf(raw: RawMessage): Uint8Array {
-  if (typeof raw === "string") return new TextEncoder().encode(raw);
+  // The mark says that the parts are decoded already, whatever charsets they name.
+  if (typeof raw === "string") return new TextEncoder().encode(raw.startsWith("\uFEFF") ? raw : `\uFEFF${raw}`);
   if (hasTag(raw, "Uint8Array")) return raw as Uint8Array;
   if (hasTag(raw, "ArrayBuffer")) return new Uint8Array(raw);
   throw wrong(raw, "the message", "a Uint8Array, an ArrayBuffer or a string");

@@ -65,6 +65,7 @@ test("a message takes a context and a policy together, and stays in its box", ()
 
 test("the charset option is for parts that name none", () => {
   assert.equal(cleanMessage(Buffer.from("Subject: a\n\n\xC4\xE0", "latin1"), { charset: "koi8-r" }).text, "дЮ");
+  assert.equal(cleanMessage("Content-Type: text/plain; charset=koi8-r\n\nдЮ").text, "дЮ");
 });
 
 test("a part over the budget becomes an attachment", () => {

@@ -165,6 +165,8 @@ pub(crate) struct Part {
     pub(crate) header: PartHeader,
     pub(crate) kind: Kind,
     pub(crate) body: Bytes,
+    /// Whether its message had a byte order mark.
+    pub(crate) is_saved_as_text: bool,
 }
 
 impl Part {
@@ -183,7 +185,12 @@ impl Part {
             }
             _ => Kind::File,
         };
-        Self { header, kind, body }
+        Self {
+            header,
+            kind,
+            body,
+            is_saved_as_text: false,
+        }
     }
 
     pub(crate) fn heading(text: String) -> Self {
@@ -200,7 +207,19 @@ impl Part {
             header,
             kind: Kind::Heading,
             body: text.into_bytes().into(),
+            is_saved_as_text: false,
         }
+    }
+
+    /// The label that its content is read by. ASCII may stand for other text, as in ISO-2022-JP.
+    pub(crate) fn charset(&self) -> Option<&str> {
+        let is_decoded = self.is_saved_as_text
+            && self.header.transfer == Transfer::Identity
+            && str::from_utf8(self.body.get()).is_ok_and(|text| !text.is_ascii());
+        if is_decoded || self.kind == Kind::Heading {
+            return Some("utf-8");
+        }
+        self.header.parameter("charset")
     }
 
     /// The body without its transfer encoding.

@@ -239,13 +239,7 @@ impl PartQueue {
         if bytes.len() / 2 > max_bytes {
             return Err(PartRefusal::TooLarge);
         }
-        let labels = match part.kind {
-            Kind::Heading => [Some("utf-8"), None],
-            _ => [
-                part.header.parameter("charset"),
-                self.context.charset.as_deref(),
-            ],
-        };
+        let labels = [part.charset(), self.context.charset.as_deref()];
         // A page that was converted to UTF-8 often keeps its old `meta`.
         let meta = (is_html && charset::needs_guess(&bytes)).then(|| charset::meta_label(&bytes));
         let meta = meta.flatten();

@@ -1,6 +1,6 @@
 //! The way in.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use encoding_rs::{Encoding, UTF_8};
 use fumehood_core::{Policy, Sanitizer};
@@ -41,6 +41,9 @@ pub struct RawMessage {
 impl RawMessage {
     /// Takes the bytes of an `.eml` file, or of one message from a server or a mailbox.
     ///
+    /// A byte order mark says that the message was saved as text, so that its parts no longer have the
+    /// charsets that they name. Put one before a message that you have decoded yourself.
+    ///
     /// # Errors
     ///
     /// If they are no message, or pass one of the [`limits`](crate::limits).
@@ -49,9 +52,9 @@ impl RawMessage {
         if bytes.len() > MESSAGE_MAX_BYTES {
             return Err(MessageError::TooLarge);
         }
-        // An editor that saved the message may have put a byte order mark before it.
+        let mark = Encoding::for_bom(&bytes);
         let mut mark_bytes = 0;
-        match Encoding::for_bom(&bytes) {
+        match mark {
             Some((encoding, length)) if encoding == UTF_8 => mark_bytes = length,
             Some((encoding, _)) => bytes = encoding.decode(&bytes).0.into_owned().into(),
             None => {}
@@ -67,7 +70,11 @@ impl RawMessage {
             source: bytes.into(),
         };
         let size_bytes = bytes.range.len();
-        let (headers, parts) = structure::read(bytes)?;
+        let (headers, mut parts) = structure::read(bytes.clone())?;
+        for Placed { part, .. } in &mut parts {
+            // An enclosed message in Base64 has bytes of its own, of which the mark says nothing.
+            part.is_saved_as_text = mark.is_some() && Arc::ptr_eq(&part.body.source, &bytes.source);
+        }
         Ok(Self {
             headers,
             parts,

@@ -58,7 +58,9 @@ impl Placed {
 
     /// How well it stands for the message.
     fn rank(&self) -> u8 {
-        let Part { header, kind, body } = &self.part;
+        let Part {
+            header, kind, body, ..
+        } = &self.part;
         match kind {
             _ if self.role != Role::Shown || body.get().trim_ascii_start().is_empty() => 0,
             Kind::Html => 3,

@@ -6,8 +6,9 @@
 use fumehood_mail::{MessageContext, PartRefusal, RawMessage};
 
 /// So that a short input is past the first header already.
-const STARTS: [&str; 8] = [
+const STARTS: [&str; 9] = [
     "",
+    "\u{feff}Content-Type: ",
     "Subject: a\n\n",
     "Subject: ",
     "To: ",

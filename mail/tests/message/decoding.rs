@@ -97,6 +97,38 @@ fn text_is_read_by_its_label_or_else_by_a_guess() {
 }
 
 #[test]
+fn a_message_that_was_saved_as_text_is_not_decoded_twice() {
+    let latin = "Content-Type: text/plain; format=flowed;\n charset=latin1\n";
+    for (source, text) in [
+        (format!("{latin}\ncafé"), "café"),
+        (
+            format!("{latin}Content-Transfer-Encoding: quoted-printable\n\n=C3=A9"),
+            "Ã©",
+        ),
+        (
+            "Content-Type: text/plain; charset=iso-2022-jp\n\n\x1b$BF|K\\\x1b(B".into(),
+            "日本",
+        ),
+        // It holds "Content-Type: text/plain; charset=latin1", and the bytes C3 A9.
+        (
+            "Content-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n\
+             Q29udGVudC1UeXBlOiB0ZXh0L3BsYWluOyBjaGFyc2V0PWxhdGluMQoKw6k="
+                .into(),
+            "Ã©",
+        ),
+    ] {
+        let utf8 = format!("\u{feff}{source}");
+        let utf16: Vec<u8> = utf8.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for saved in [utf8.into_bytes(), utf16] {
+            assert_eq!(clean(saved).text(), text, "{source}");
+        }
+    }
+    assert_eq!(clean(format!("{latin}\né")).text(), "Ã©");
+    let only_marked = ["\u{feff}".as_bytes(), latin.as_bytes(), b"\n\xe9"].concat();
+    assert_eq!(clean(only_marked).text(), "é");
+}
+
+#[test]
 fn the_callers_charset_is_for_parts_that_name_none() {
     let context = MessageContext::new().with_charset("koi8-r");
     for (header, text) in [
