@@ -11,6 +11,7 @@ pub(super) const SCOPE: &str = "s1";
 pub(super) const OWN_URL: &str = "/own";
 pub(super) const FRAME_HOST: &str = "frame.test";
 
+const FRAME_RIGHTS: &str = "allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox allow-presentation";
 const HARMFUL_TAGS: &str = "base embed form link meta noscript object script template textarea";
 const STILL_SHAPES: &str = "svg g defs use image text tspan path rect circle ellipse line polyline polygon \
     clipPath pattern linearGradient radialGradient stop";
@@ -90,8 +91,9 @@ impl Judge {
             });
         }
         *scopes += u32::from(get("data-fumehood-scope").is_some());
-        let is_sandboxed = get("sandbox")
-            .is_some_and(|flags| flags.contains("presentation") && !flags.contains("top"));
+        let is_sandboxed = get("sandbox").is_some_and(|rights| {
+            (rights.split_whitespace()).all(|right| FRAME_RIGHTS.split(' ').any(|own| own == right))
+        });
         let is_own_frame = get("src")
             .is_none_or(|src| Url::parse(src).is_ok_and(|url| url.host_str() == Some(FRAME_HOST)));
         HARMFUL_TAGS.split(' ').all(|harmful| harmful != tag)

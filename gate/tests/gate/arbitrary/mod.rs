@@ -15,6 +15,7 @@ const TAGS: &str = "a p b div li ul dd dl table tbody tr td caption colgroup col
     textarea noscript image mglyph body";
 const ATTRIBUTES: &str = "href src srcset style id class name title poster background cite colspan \
     sandbox srcdoc onclick formaction data-x data-fumehood-scope xlink:href";
+const RIGHTS: &str = "allow-scripts allow-popups ALLOW-POPUPS allow-forms allow-top-navigation";
 const SVG_TAGS: &str =
     "g use use image IMAGE text svg a script style title foreignObject set p span";
 const SVG_ATTRIBUTES: &str = "href href fill fill clip-path d id style xlink:href onload filter";
@@ -201,8 +202,13 @@ fn write<'a>(mut writer: Writer<'a>, choices: &mut Choices<'_>) -> Writer<'a> {
                 };
                 if let Ok(mut tag) = writer.start(element) {
                     add(&mut tag.attributes(), element, choices);
-                    if choices.below(64) != 1 {
-                        tag.finish();
+                    match choices.below(64) {
+                        1 => {}
+                        2..=5 => {
+                            _ = tag
+                                .finish_frame(&[choices.word(RIGHTS), " ", &text(choices)].concat())
+                        }
+                        _ => tag.finish(),
                     }
                 }
             }
