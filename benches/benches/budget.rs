@@ -8,7 +8,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use fumehood_benches::cost::{BASE, Cost, End, Subject, ammonia_with_base, measure};
-use fumehood_core::{Context, Sanitizer};
+use fumehood_core::{Context, Engine, Sanitizer};
 use fumehood_fixtures::{Shape, hostile, ordinary, page};
 
 const CHILD: &str = env!("CARGO_BIN_EXE_bench-clean-once");
@@ -36,17 +36,23 @@ fn row(shape: &Shape, bytes: usize, busy_threads: u32) -> [Cost; 5] {
         print!(" |{millis:7.1} ms{mib:5} MiB {end:7}");
     }
     println!();
-    if let (End::Html(theirs), End::Html(ours)) = (&costs[0].end, &costs[1].end)
-        && theirs != ours
+    // `broken_promises` compares our engines with each other.
+    let mut ours = [Engine::Auto, Engine::Reference]
+        .into_iter()
+        .zip(&costs[1..]);
+    if let Some((engine, ours)) = ours.find(|(_, cost)| matches!(cost.end, End::Html(_)))
+        && matches!(costs[0].end, End::Html(_))
+        && costs[0].end != ours.end
     {
-        assert_mended(&body, shape.name);
+        assert_mended(&body, shape.name, engine);
     }
     costs
 }
 
-fn assert_mended(body: &str, name: &str) {
+fn assert_mended(body: &str, name: &str, engine: Engine) {
     let context = Context::new().with_base(BASE).unwrap();
-    let ours = Sanitizer::new().clean_with(body, &context).unwrap();
+    let sanitizer = Sanitizer::new().with_engine(engine);
+    let ours = sanitizer.clean_with(body, &context).unwrap();
     let theirs = ammonia_with_base(body);
     page::assert_equal_or_mended(ours.as_str(), &theirs, ours.is_simplified(), name);
 }
