@@ -51,13 +51,33 @@ Exit status:
   1  Some content was refused or failed; standard error says why
   2  A wrong call, or a file that cannot be read or written";
 
+const CLEAN_EXAMPLES: &str = "\
+Examples:
+  fumehood clean comment.html
+  fumehood clean --policy article --base https://example.com/post/ article.html
+  fumehood clean --policy mail message.eml
+  fumehood clean --jsonl < rows.jsonl";
+
+const AUDIT_EXAMPLES: &str = "\
+Example:
+  fumehood audit --policy article rows.jsonl";
+
+const TEMPLATE_EXAMPLES: &str = "\
+Examples:
+  fumehood template --validate digest.html
+  fumehood template --context user.json digest.html
+  fumehood template --contexts users.jsonl digest.html";
+
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Sanitize HTML from files or standard input
+    #[command(after_long_help = CLEAN_EXAMPLES)]
     Clean(clean::Args),
     /// Report which stored rows are costly, refused, or changed by cleaning
+    #[command(after_long_help = AUDIT_EXAMPLES)]
     Audit(audit::Args),
     /// Render an untrusted Jinja template in a confined process
+    #[command(after_long_help = TEMPLATE_EXAMPLES)]
     Template(template::Args),
     /// Write the script that completes this command in a shell
     Completions {
