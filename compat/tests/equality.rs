@@ -364,6 +364,8 @@ fn comments_svg_and_plaintext_stay_as_in_ammonia() {
         "<svg><a id=a></a><set href=#a attributeName=href to=javascript:x /><set href=#a attributeName=id to=b />",
         "<template><p id=a></template><svg><a id=a></a><set href=#a attributeName=href to=/b /></svg>",
         "<p><a id=a><p>b</a><svg><set href=#a attributeName=href to=/b /></svg>",
+        "<html id=a><svg id=a><set href=#a attributeName=href to=/b /></svg>",
+        "<body id=b><html><svg><set href=#a attributeName=href to=/a /><set href=#b attributeName=href to=/b /></svg><html id=a><html id=b>",
         "<p><b>a<plaintext><&amp;\u{a0}></plaintext>",
         "<plaintext><&amp;\u{a0}></plaintext>",
     ] {

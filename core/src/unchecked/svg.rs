@@ -71,6 +71,7 @@ pub(super) struct Ids(HashMap<String, Option<String>>);
 pub(super) struct IdFinder<'m> {
     pub(super) ids: Ids,
     is_in_template: bool,
+    has_root_id: bool,
     meter: &'m Meter<'m>,
 }
 
@@ -79,8 +80,20 @@ impl<'m> IdFinder<'m> {
         Self {
             ids: Ids::default(),
             is_in_template: false,
+            has_root_id: false,
             meter,
         }
+    }
+
+    /// Returns whether `tag` has an id.
+    fn note(&mut self, tag: &StartTag<'_>) -> bool {
+        let Some(id) = tag.get("id") else {
+            return false;
+        };
+        (self.ids.0.entry(id.into_owned()))
+            .and_modify(|own| *own = None)
+            .or_insert_with(|| Some(svg_names::of(tag).to_owned()));
+        true
     }
 }
 
@@ -97,12 +110,7 @@ impl Visitor for IdFinder<'_> {
             self.meter
                 .work_per_byte(WORK_PER_COPIED_BYTE, bytes.sum())?;
         }
-        if let Some(id) = tag.get("id") {
-            let name = || Some(svg_names::of(tag).to_owned());
-            (self.ids.0.entry(id.into_owned()))
-                .and_modify(|own| *own = None)
-                .or_insert_with(name);
-        }
+        self.note(tag);
         self.is_in_template = tag.name == tag::template && tag.namespace == Namespace::Html;
         Ok(false)
     }
@@ -112,6 +120,13 @@ impl Visitor for IdFinder<'_> {
     }
 
     fn text(&mut self, _: &str) {}
+
+    /// The root takes the first id that an `html` tag has.
+    fn page_tag(&mut self, tag: &StartTag<'_>) {
+        if tag.name == tag::html && !self.has_root_id {
+            self.has_root_id = self.note(tag);
+        }
+    }
 }
 
 /// Where an animation stands.
