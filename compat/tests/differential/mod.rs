@@ -92,8 +92,8 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     let count = |tags: &[&str]| count_in(&expected.0, tags);
     let enlarging = 2 * count(&["<h1"]) + count(&["<h2", "<h3", "<big"]);
     let is_past_limit = count(&["</"]) > 24 || enlarging > 3 || has_odd_measure(&expected.0);
-    // Once a mend has taken its tags, no parser can find the same text in both.
-    if !found.0.contains("<plaintext")
+    // Once a mend has taken its tags, or those in it, no parser can find the same text in both.
+    if found.0 != expected.0
         && expected.0.contains("<plaintext")
         && (is_past_limit || page::is_disputed(&expected.0))
     {
@@ -117,13 +117,10 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     } else {
         page::assert_equal_or_mended(&found.0, &expected.0, is_past_limit, &input);
     }
-    let has_animation = body.contains("attributeName") && body.contains("<svg");
+    let lower = body.to_lowercase();
+    let has_animation = lower.contains("attributename") && lower.contains("<svg");
     if (has_animation && found.0 != expected.0) || loses_svg {
-        return compare(
-            choices,
-            names,
-            &body.to_lowercase().replace("<svg", "<span"),
-        );
+        return compare(choices, names, &lower.replace("<svg", "<span"));
     }
     assert_eq!(found.1, expected.1, "{input}");
 

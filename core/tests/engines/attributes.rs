@@ -42,6 +42,16 @@ fn an_attribute_has_a_prefix_only_in_a_formula() {
 }
 
 #[test]
+fn a_prefix_allows_no_name_with_a_quote_or_a_control_character() {
+    let builder = Policy::default().into_builder();
+    let policy = builder.allow_attribute_prefixes(["data-"]).build().unwrap();
+    for odd in ['"', '\'', '<', '\u{1}'] {
+        let body = format!("<p data-a{odd}=1 data-é:b=2>");
+        assert_all(&policy, &[(&body, r#"<p data-é:b="2"></p>"#)]);
+    }
+}
+
+#[test]
 fn a_formula_holds_only_what_mathml_names() {
     assert_all(
         &with_formulas(),

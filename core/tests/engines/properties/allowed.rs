@@ -70,8 +70,9 @@ impl Allowed {
                 NodeData::Element { name, attrs, .. } => {
                     let attributes = attrs.borrow();
                     is_in_layout |= attributes.iter().any(|own| &*own.value == "katex-html");
+                    let is_katex = is_in_layout || attributes.iter().any(is_katex_class);
                     (self.admits(name, &attributes)
-                        || (self.is_article && is_in_layout && is_layout(name, &attributes)))
+                        || (self.is_article && is_katex && is_layout(name, &attributes)))
                         && (&*name.local != "iframe" || children.is_empty())
                 }
                 _ => false,
@@ -128,6 +129,12 @@ impl Allowed {
             Err(error) => error == url::ParseError::RelativeUrlWithoutBase && tag != "iframe",
         }
     }
+}
+
+/// Whether it is the class of a span around a formula, which is written whatever the policy's lists say.
+fn is_katex_class(Attribute { name, value }: &Attribute) -> bool {
+    let own = ["katex", "katex-display", "katex-mathml", "fleqn", "leqno"];
+    &*name.local == "class" && value.split(' ').all(|class| own.contains(&class))
 }
 
 /// Whether an element only lays out a part of a formula, and names nothing outside the body.

@@ -57,8 +57,8 @@ pub(crate) fn custom_equals_ammonia(choices: &mut Choices<'_>) -> Property {
     let settings = format!("{policy:?}");
     Box::new(move |raw| {
         let (html, pass) = same_from_every_engine(raw, &policy, &context);
-        let theirs =
-            same_settings::with_odd_styles_of(html.as_str(), &ammonia.clean(raw).to_string());
+        let theirs = same_settings::without_odd_names(&ammonia.clean(raw).to_string());
+        let theirs = same_settings::with_odd_styles_of(html.as_str(), &theirs);
         let input = format!("{raw}\n{settings}");
         page::assert_equal_or_mended(html.as_str(), &theirs, html.is_simplified(), &input);
         pass

@@ -68,6 +68,27 @@ pub(super) fn with_odd_styles_of(ours: &str, theirs: &str) -> String {
     pieces.collect::<Vec<_>>().join(START)
 }
 
+/// `theirs` without the attributes that a prefix allows but whose names no author means.
+pub(super) fn without_odd_names(theirs: &str) -> String {
+    let is_odd = |next: char| next.is_control() || "\"'<".contains(next);
+    let mut kept = String::new();
+    for piece in theirs.split_inclusive('>') {
+        let start = piece.find('<').unwrap_or(piece.len());
+        let end = (piece[start..].find(' ')).map_or(piece.len(), |length| start + length);
+        let (before, mut rest) = piece.split_at(end);
+        kept.push_str(before);
+        while let Some((name, after_name)) = rest.split_once("=\"") {
+            let (value, after_value) = after_name.split_once('"').unwrap();
+            if !name.contains(is_odd) {
+                kept.extend([name, "=\"", value, "\""]);
+            }
+            rest = after_value;
+        }
+        kept.push_str(rest);
+    }
+    kept
+}
+
 impl Pair {
     fn with_list_change(mut self, choices: &mut Choices<'_>) -> Self {
         let (tag, attribute) = (choices.word(TAGS), choices.word(ATTRIBUTES));
