@@ -108,11 +108,17 @@ pub(crate) fn compare(choices: &[u8], names: [&[&'static str]; 2], body: &str) -
     let loses_svg = count_in(&found.0, &parts) < count(&parts);
     // A part of an SVG that lies too deep is all that goes with its text.
     if loses_svg && is_past_limit {
-        let [text, whole] = [&found.0, &expected.0].map(|html| page::parsed_text(html));
-        let (text, mut theirs) = (text.replace(' ', ""), whole.chars());
+        // A parser moves text that ammonia leaves in a row, and without one raw text cannot be read.
+        let has_only_theirs = |text: fn(&str) -> String| {
+            let (ours, whole) = (text(&found.0).replace(' ', ""), text(&expected.0));
+            let mut theirs = whole.chars();
+            ours.chars().all(|own| theirs.any(|it| it == own))
+        };
         assert!(
-            text.chars().all(|own| theirs.any(|it| it == own)),
-            "{input}"
+            has_only_theirs(page::text) || has_only_theirs(page::parsed_text),
+            "ours:    {:?}\nammonia: {:?}\n{input}",
+            found.0,
+            expected.0
         );
     } else {
         page::assert_equal_or_mended(&found.0, &expected.0, is_past_limit, &input);
