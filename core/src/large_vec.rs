@@ -14,7 +14,8 @@ pub(crate) trait LargeVec<T> {
 impl<T> LargeVec<T> for Vec<T> {
     #[inline(always)]
     fn push_large(&mut self, item: T) {
-        if cfg!(target_env = "gnu") && self.len() == self.capacity() {
+        // The fuzz target `cost` scales the limits down, and would take the untouched pages for used ones.
+        if cfg!(all(target_env = "gnu", not(fuzzing))) && self.len() == self.capacity() {
             skip_kept_sizes(self);
         }
         self.push(item);
