@@ -205,8 +205,8 @@ fn write<'a>(mut writer: Writer<'a>, choices: &mut Choices<'_>) -> Writer<'a> {
                     match choices.below(64) {
                         1 => {}
                         2..=5 => {
-                            _ = tag
-                                .finish_frame(&[choices.word(RIGHTS), " ", &text(choices)].concat())
+                            let wanted = [choices.word(RIGHTS), " ", &text(choices)].concat();
+                            _ = tag.finish_frame(&wanted);
                         }
                         _ => tag.finish(),
                     }
