@@ -3,7 +3,7 @@ import { createHmac } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { RefusalError, Sanitizer, clean, domPurifyPolicy, policyFromToml } from "fumehood";
-import { assertRejects, packageFolder } from "./support.js";
+import { assertRejects, packageFolder, runNode } from "./support.js";
 
 test("a policy's options are those of a policy file", () => {
   const options = { preset: "empty", allowTags: ["a", "b"], allowAttributes: { a: ["href"] }, linkRel: "ugc" };
@@ -201,6 +201,16 @@ test("lone surrogates become U+FFFD, and all other text survives", () => {
   assert.equal(clean("<b title=a>", { attributeHook: () => "\uD800" }), '<b title="\uFFFD"></b>');
   for (const text of ["", "é", "x".repeat(40) + "é€😀", "日本語".repeat(50)]) assert.equal(clean(text), text);
   assert.equal(clean("<x>\uFEFF" + "é".repeat(20)), "\uFEFF" + "é".repeat(20));
+});
+
+test("every UTF-16 unit survives anywhere in a block, with Node's encoder and with that of other hosts", () => {
+  const script = `const { clean } = await import("fumehood");
+    const texts = Array.from({ length: 0x10000 - 0xa1 }, (_, number) =>
+      "x".repeat(1 + (number % 67)) + String.fromCharCode(0xa1 + number) + "y".repeat(40));
+    // The module takes 8,192 units at a time.
+    for (let before = 8188; before < 8194; before++) texts.push("x".repeat(before) + "😀語\\uD800y");
+    console.log(JSON.stringify(texts.filter((text) => clean(text) !== text.toWellFormed()).slice(0, 3)));`;
+  for (const flags of [[], ["--conditions=module"]]) assert.equal(runNode(script, ...flags), "[]");
 });
 
 test("a mistake in the options is named in the caller's words", () => {

@@ -1,12 +1,12 @@
 //! Brings a body into the module as UTF-8, with U+FFFD for each lone surrogate.
 //!
 //! A host's own encoder takes a fifth of a clean's time. So where the host can copy a string as it is, as
-//! Node.js can, the encoding is done here, sixteen units at a time.
+//! Node.js can, the encoding is done here, 32 units at a time.
 
 use fumehood_core::Budget;
 use wasm_bindgen::prelude::*;
 use wide::bytemuck::cast;
-use wide::{u8x16, u16x8};
+use wide::{i16x8, u8x16};
 
 /// The most bytes of UTF-8 for one unit of a JavaScript string, and for one character.
 const BYTES_PER_UNIT: usize = 3;
@@ -32,32 +32,26 @@ extern "C" {
     fn copy_units(text: &Text, from: usize, into: &mut [u16]) -> bool;
 }
 
-#[derive(Debug)]
-pub struct Utf8(Vec<u8>);
-
 impl Text {
     /// Of a body that is too long for `budget`, only enough is copied for it to be refused.
-    pub fn read(&self, budget: &Budget) -> Utf8 {
+    pub fn read(&self, budget: &Budget) -> String {
         let limit = budget.input_bytes().unwrap_or(usize::MAX);
-        let mut bytes = (self.encode_here(limit)).unwrap_or_else(|| self.encode_in_host(limit));
-        bytes.shrink_to_fit();
-        Utf8(bytes)
+        (self.encode_here(limit)).unwrap_or_else(|| self.encode_in_host(limit))
     }
 
-    fn encode_in_host(&self, limit: usize) -> Vec<u8> {
+    fn encode_in_host(&self, limit: usize) -> String {
         let room = self.length().saturating_mul(BYTES_PER_UNIT);
         let mut bytes = vec![0; room.min(limit.saturating_add(BYTES_PER_CHARACTER))];
         let length = encode(self, &mut bytes);
-        bytes.truncate(length);
-        bytes
+        as_text(&bytes[..length]).into()
     }
 
-    fn encode_here(&self, limit: usize) -> Option<Vec<u8>> {
+    fn encode_here(&self, limit: usize) -> Option<String> {
         let (length, mut from) = (self.length(), 0);
         let mut buffer = vec![0; length.min(UNITS_PER_COPY)];
         let mut encoded = vec![0; buffer.len() * BYTES_PER_UNIT];
-        let mut bytes = Vec::with_capacity((length + length / 8).min(limit) + 16);
-        while from < length && bytes.len() <= limit {
+        let mut text = String::with_capacity((length + length / 8).min(limit) + 16);
+        while from < length && text.len() <= limit {
             let units = &mut buffer[..UNITS_PER_COPY.min(length - from)];
             copy_units(self, from, units).then_some(())?;
             let whole = match &*units {
@@ -66,17 +60,16 @@ impl Text {
                 all => all,
             };
             let written = to_utf8(whole, &mut encoded);
-            bytes.extend_from_slice(&encoded[..written]);
+            text.push_str(as_text(&encoded[..written]));
             from += whole.len();
         }
-        Some(bytes)
+        text.shrink_to_fit();
+        Some(text)
     }
 }
 
-impl Utf8 {
-    pub fn as_str(&self) -> &str {
-        simdutf8::basic::from_utf8(&self.0).expect("both encoders write UTF-8")
-    }
+fn as_text(bytes: &[u8]) -> &str {
+    simdutf8::basic::from_utf8(bytes).expect("both encoders write UTF-8")
 }
 
 /// Returns how many bytes it wrote. `bytes` has room for the most that there can be.
@@ -84,28 +77,16 @@ impl Utf8 {
 fn to_utf8(units: &[u16], bytes: &mut [u8]) -> usize {
     let (mut read, mut written) = (0, 0);
     while read < units.len() {
-        while let Some(&chunk) = units[read..].first_chunk::<16>()
-            && let Some(place) = bytes[written..].first_chunk_mut()
-        {
-            let ([low, high], most) = (cast::<_, [u16x8; 2]>(chunk), u16x8::splat(0xFF));
-            let narrowed = u8x16::narrow_i16x8(cast(low.min(most)), cast(high.min(most)));
-            *place = narrowed.to_array();
-            let others = narrowed.to_bitmask();
-            if others != 0 {
-                let ascii = others.trailing_zeros() as usize;
-                (read, written) = (read + ascii, written + ascii);
-                break;
-            }
-            (read, written) = (read + 16, written + 16);
-        }
+        let ascii = copy_ascii(&units[read..], &mut bytes[written..]);
+        (read, written) = (read + ascii, written + ascii);
         // One character at a time, until the next is ASCII.
         while let Some(&unit) = units.get(read) {
-            let [high, low] = unit.to_be_bytes();
-            let (middle, last) = (0x80 | (high << 2 | low >> 6) & 0x3F, 0x80 | low & 0x3F);
+            let six_bits = |from: u16| 0x80 | (unit >> from & 0x3F) as u8;
+            let (middle, last) = (six_bits(6), six_bits(0));
             let place = &mut bytes[written..];
             let (length, units_read) = match unit {
                 0x80..0x800 => (put(place, [0x40 | middle, last]), 1),
-                0x800..0xD800 | 0xE000.. => (put(place, [0xE0 | high >> 4, middle, last]), 1),
+                0x800..0xD800 | 0xE000.. => (put(place, [0x60 | six_bits(12), middle, last]), 1),
                 _ => any_character(&units[read..], place),
             };
             (read, written) = (read + units_read, written + length);
@@ -115,6 +96,26 @@ fn to_utf8(units: &[u16], bytes: &mut [u8]) -> usize {
         }
     }
     written
+}
+
+/// Copies whole blocks until one has another character. Returns how many of the first units are ASCII.
+fn copy_ascii(units: &[u16], bytes: &mut [u8]) -> usize {
+    let mut copied = 0;
+    for (&block, place) in (units.as_chunks::<32>().0.iter()).zip(bytes.as_chunks_mut::<32>().0) {
+        let parts @ [a, b, c, d] = cast::<_, [i16x8; 4]>(block);
+        *place = cast([u8x16::narrow_i16x8(a, b), u8x16::narrow_i16x8(c, d)]);
+        // Those bytes cannot tell, since a unit from U+8000 on has become zero. Rust 1.95 would drop a `min`
+        // before the narrowing: https://github.com/rust-lang/rust/issues/157456
+        let is_ascii = |part: i16x8| (part & i16x8::splat(!0x7F)).simd_eq(i16x8::ZERO);
+        if !is_ascii(a | b | c | d).all() {
+            let all = parts
+                .into_iter()
+                .rfold(0, |later, part| later << 8 | is_ascii(part).to_bitmask());
+            return copied + all.trailing_ones() as usize;
+        }
+        copied += block.len();
+    }
+    copied
 }
 
 fn put<const LENGTH: usize>(place: &mut [u8], bytes: [u8; LENGTH]) -> usize {
