@@ -70,7 +70,8 @@ impl Allowed {
                 NodeData::Element { name, attrs, .. } => {
                     let attributes = attrs.borrow();
                     is_in_layout |= attributes.iter().any(|own| &*own.value == "katex-html");
-                    let is_katex = is_in_layout || attributes.iter().any(is_katex_class);
+                    let is_katex =
+                        is_in_layout || matches!(&attributes[..], [only] if is_katex_class(only));
                     (self.admits(name, &attributes)
                         || (self.is_article && is_katex && is_layout(name, &attributes)))
                         && (&*name.local != "iframe" || children.is_empty())
