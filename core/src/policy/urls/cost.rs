@@ -21,9 +21,10 @@ pub(super) fn parse_work(url: &str, base: Option<&Url>) -> usize {
         .saturating_add(300)
 }
 
-/// What mapping and normalizing an international host adds to that (`short-hosts`).
+/// What mapping and normalizing an international host adds to that (`short-hosts`). One character can become
+/// six (`distinct-squares`).
 pub(super) fn international_work(url: &str) -> usize {
-    authority(url).len().saturating_mul(48).saturating_add(1200)
+    authority(url).len().saturating_mul(96).saturating_add(1200)
 }
 
 fn authority(url: &str) -> &str {
