@@ -1,8 +1,13 @@
 //! `wasm-bindgen --target no-modules`, without the web server and test runner that make that command
-//! slow to build.
+//! slow to build. It also has the module compress better: see [`tables`] and [`renumber`].
 
-use std::env;
+mod order;
+mod renumber;
+mod tables;
+
 use std::error::Error;
+use std::path::Path;
+use std::{env, fs};
 
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -10,7 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [_, module, folder] = &env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: fumehood-js-bindgen MODULE FOLDER".into());
     };
-    Bindgen::new()
+    let mut output = Bindgen::new()
         .input_path(module)
         .out_name("module")
         .no_modules(true)?
@@ -18,6 +23,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         .omit_default_module_path(true)
         .remove_name_section(true)
         .remove_producers_section(true)
-        .generate(folder)?;
-    Ok(())
+        .generate_output()?;
+    tables::store_as_differences(output.wasm_mut());
+    output.emit(folder)?;
+    let path = Path::new(folder).join("module_bg.wasm");
+    Ok(fs::write(&path, renumber::for_gzip(&fs::read(&path)?)?)?)
 }
