@@ -15,6 +15,7 @@ use fumehood_gate::Shape;
 pub use fumehood_gate::{escape_value, unescape};
 
 use crate::budget::{Meter, Stop};
+use crate::html::search::{TextEnd, find};
 use crate::html::{
     Name, Opening, RawName, Scanner, TextKind, decode, escape_text, escaped_text_end,
     pay_for_decoding,
@@ -225,8 +226,12 @@ impl<'a> Source<'a> {
     fn escaped(&self, text: &str, kind: TextKind) -> Result<String, Spent> {
         self.pay(text.len())?;
         pay_for_decoding(text, self.meter).map_err(Spent)?;
+        let decoded = decode(text, kind);
+        if find::<TextEnd>(&*decoded, 0) == decoded.len() {
+            return Ok(decoded.into());
+        }
         let mut escaped = String::with_capacity(text.len() + text.len() / 8);
-        escape_text(&decode(text, kind), |piece| escaped.push_str(piece));
+        escape_text(&decoded, |piece| escaped.push_str(piece));
         Ok(escaped)
     }
 

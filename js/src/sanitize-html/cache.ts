@@ -10,7 +10,8 @@ const DEPTH_MAX = 6;
 
 /** What compiling reads of a value. */
 type Copy =
-  | { kind: "list"; items: unknown[]; copies: (Copy | undefined)[] }
+  | { kind: "names"; names: string[] }
+  | { kind: "list"; copies: Copy[] }
   | { kind: "record"; keys: string[]; copies: Copy[] }
   | { kind: "function"; transform: Copy }
   | { kind: "pattern"; source: string; flags: string }
@@ -30,26 +31,31 @@ function copyOf(value: unknown, depth: number): Copy {
   if (value instanceof RegExp) return { kind: "pattern", source: value.source, flags: value.flags };
   if (Array.isArray(value)) {
     const items = [...(value as unknown[])];
-    const copies = items.map((item) => (typeof item === "string" ? undefined : copyOf(item, depth + 1)));
-    return { kind: "list", items, copies };
+    if (items.every((item) => typeof item === "string")) return { kind: "names", names: items };
+    return { kind: "list", copies: items.map((item) => copyOf(item, depth + 1)) };
   }
   if (!hasTag(value, "Object")) return { kind: "other", value };
   const keys = Object.keys(value as object);
   return { kind: "record", keys, copies: keys.map((key) => copyOf(read(value, key, depth), depth + 1)) };
 }
 
+function hasNames(list: unknown[], names: string[]): boolean {
+  if (list.length !== names.length) return false;
+  for (let at = 0; at < names.length; at++) if (!Object.is(list[at], names[at])) return false;
+  return true;
+}
+
 /** This runs for every body, and is many times quicker than making JSON. */
 function isLike(value: unknown, copy: Copy, depth: number): boolean {
   switch (copy.kind) {
-    case "list": {
-      const { items, copies } = copy;
-      if (!Array.isArray(value) || value.length !== items.length) return false;
-      for (let at = 0; at < items.length; at++) {
-        const inner = copies[at];
-        if (inner ? !isLike(value[at], inner, depth + 1) : value[at] !== items[at]) return false;
-      }
-      return true;
-    }
+    case "names":
+      return Array.isArray(value) && hasNames(value, copy.names);
+    case "list":
+      return (
+        Array.isArray(value) &&
+        value.length === copy.copies.length &&
+        copy.copies.every((inner, at) => isLike(value[at], inner, depth + 1))
+      );
     case "record": {
       const keys = hasTag(value, "Object") && Object.keys(value as object);
       const isSame = (key: string, at: number) =>

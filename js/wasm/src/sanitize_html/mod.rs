@@ -7,6 +7,7 @@
 
 mod attributes;
 mod nesting;
+mod plain_tags;
 mod policy;
 mod rules;
 mod transform;
@@ -40,8 +41,7 @@ pub fn compile(slot: usize, rules: &str, settings: &str) -> Result<(), JsValue> 
 pub fn clean(slot: usize, raw: &Text) -> Result<JsValue, JsValue> {
     let (rules, policy, budget) = &*SLOTS.with(|slots| slots.get(slot));
     let raw = raw.read(budget);
-    let raw = raw.as_str();
-    let html = rewrite::clean(raw, policy, budget, |source| {
+    let html = rewrite::clean(&raw, policy, budget, |source| {
         walk::rewrite(rules, source, raw.len())
     });
     Ok(JsValue::from_str(html.map_err(refused)?.as_str()))

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::attributes::AttributeRules;
 use super::nesting::Nesting;
+use super::plain_tags::PlainTags;
 use crate::host::ask;
 
 /// The way to JavaScript and back, and each string that goes it.
@@ -48,8 +49,10 @@ pub(super) struct Rules {
 
 impl Rules {
     pub(super) fn number_tags(&mut self) {
-        let sees_any_tag =
-            self.on_open_tag || self.exclusive_filter || self.every_tag.transform.is_some();
+        let sees_any_tag = self.on_open_tag
+            || self.on_close_tag
+            || self.exclusive_filter
+            || self.every_tag.transform.is_some();
         for (name, mut own) in mem::take(&mut self.tags) {
             let Nesting {
                 is_void,
@@ -57,10 +60,11 @@ impl Rules {
                 is_foreign,
                 ..
             } = own.nesting;
-            own.is_plain = own.is_allowed
+            let is_plain = own.is_allowed
                 && AttributeRules::new(self, Some(&own)).allow_none()
                 && !(sees_any_tag || own.transform.is_some() || name == "html")
                 && !(is_void || is_raw_text || is_foreign.is_some());
+            own.plain = PlainTags::new(&name).filter(|_| is_plain);
             let Some(number) = TagName::new(&name).number else {
                 self.tags.insert(name, own);
                 continue;
@@ -87,13 +91,12 @@ pub(super) struct Frames {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub(super) struct TagRules {
     #[serde(skip)]
     pub(super) nesting: Nesting,
-    /// Whether it is an ordinary element that stays, and has no attribute and no callback.
+    /// If it is an ordinary element that stays, and has no attribute and no callback.
     #[serde(skip)]
-    pub(super) is_plain: bool,
+    pub(super) plain: Option<PlainTags>,
     pub(super) is_allowed: bool,
     pub(super) is_non_text: bool,
     /// Whether it ends in `/>` when it is escaped.

@@ -7,6 +7,7 @@ use fumehood_core::rewrite::{Source, Spent, TagName, Token, escape_value, is_voi
 
 use super::attributes::AttributeRules;
 use super::nesting::Nesting;
+use super::plain_tags::PlainTags;
 use super::rules::{Rules, TagRules, call};
 use super::transform::{StartTag, flatten, push_name};
 
@@ -52,7 +53,7 @@ struct Walk<'w, 'a> {
     rules: &'w Rules,
     source: &'w mut Source<'a>,
     markup: String,
-    open: Vec<Element<'a>>,
+    open: Vec<Element<'w, 'a>>,
     /// For `exclusiveFilter`: all text so far.
     text: String,
     /// For `enforceHtmlBoundary`.
@@ -69,7 +70,7 @@ enum Fate {
 }
 
 #[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
-struct Element<'a> {
+struct Element<'w, 'a> {
     /// As the author wrote it, and as a transform has changed it.
     name: TagName<'a>,
     new_name: Option<Box<str>>,
@@ -81,9 +82,11 @@ struct Element<'a> {
     /// Whether a transform has put a text of its own in place of all that is inside.
     has_new_text: bool,
     frame: Option<Box<Frame>>,
+    /// If its end tag is all that is left to do.
+    plain: Option<&'w PlainTags>,
 }
 
-impl<'a> Element<'a> {
+impl<'a> Element<'_, 'a> {
     fn new(name: TagName<'a>, nesting: Nesting) -> Self {
         Self {
             name,
@@ -95,6 +98,7 @@ impl<'a> Element<'a> {
             shows_text: false,
             has_new_text: false,
             frame: None,
+            plain: None,
         }
     }
 }
@@ -108,7 +112,7 @@ struct Frame {
     tag_span: (usize, usize),
 }
 
-impl<'a> Walk<'_, 'a> {
+impl<'w, 'a> Walk<'w, 'a> {
     #[inline(always)]
     fn start_tag(&mut self, name: TagName<'a>, is_self_closed: bool) -> Result<(), Spent> {
         let rules = self.rules;
@@ -119,19 +123,18 @@ impl<'a> Walk<'_, 'a> {
             self.close(false)?;
         }
         // Most tags are only copied, without their attributes. This is what the long way makes of those.
-        let is_plain = |parent: &Element<'_>| {
+        let is_plain = |parent: &Element<'_, '_>| {
             parent.fate == Fate::Kept
                 && !(parent.is_foreign || parent.is_in_figure || parent.has_new_text)
         };
-        if own.is_some_and(|own| own.is_plain)
+        if let Some(tags) = own.and_then(|own| own.plain.as_ref())
             && !(is_self_closed || self.is_past_html)
             && self.open.len() < rules.nesting_limit
             && self.open.last().is_none_or(is_plain)
         {
-            self.markup.push('<');
-            push_name(&name.text, &mut self.markup);
-            self.markup.push('>');
+            tags.write_start(&mut self.markup);
             self.open.push(Element {
+                plain: Some(tags),
                 fate: Fate::Kept,
                 shows_text: true,
                 ..Element::new(name, nesting)
@@ -144,7 +147,7 @@ impl<'a> Walk<'_, 'a> {
     #[inline(never)]
     fn open(
         &mut self,
-        mut element: Element<'a>,
+        mut element: Element<'w, 'a>,
         own: Option<&TagRules>,
         is_self_closed: bool,
     ) -> Result<(), Spent> {
@@ -180,7 +183,7 @@ impl<'a> Walk<'_, 'a> {
     /// Decides the fate of `element`, whose `own` rules these are.
     fn write_start_tag(
         &mut self,
-        element: &mut Element<'a>,
+        element: &mut Element<'w, 'a>,
         own: Option<&TagRules>,
     ) -> Result<(), Spent> {
         let rules = self.rules;
@@ -307,13 +310,28 @@ impl<'a> Walk<'_, 'a> {
             let tag = tag.or(self.open.last().map(|parent| &*parent.name.text));
             let arguments = vec![escaped.into(), tag.unwrap_or_default().into()];
             (self.markup).extend(call("textFilter", arguments, self.source)?);
+        } else if escaped == "\n" {
+            // That is one piece of text in six.
+            self.markup.push('\n');
         } else {
             self.markup.push_str(escaped);
         }
         Ok(())
     }
 
+    #[inline(always)]
     fn end_tag(&mut self, name: TagName<'a>) -> Result<(), Spent> {
+        let innermost = self.open.last().filter(|open| open.name == name);
+        let Some(tags) = innermost.and_then(|open| open.plain) else {
+            return self.any_end_tag(name);
+        };
+        tags.write_end(&mut self.markup);
+        self.open.truncate(self.open.len() - 1);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn any_end_tag(&mut self, name: TagName<'a>) -> Result<(), Spent> {
         let within = self.open.iter().rev().position(|open| open.name == name);
         let compared = within.unwrap_or(self.open.len());
         (self.source).pay(compared.saturating_mul(WORK_PER_COMPARISON + name.text.len() / 2))?;
