@@ -34,6 +34,9 @@
 //! [ammonia]: https://docs.rs/ammonia
 
 #![forbid(unsafe_code)]
+// Only the npm package is a `small_build`. Its main module is compiled for size, but for the functions that are
+// marked for speed. Larger ones that are otherwise always inlined have one copy there. See docs/javascript.md.
+#![cfg_attr(small_build, feature(optimize_attribute))]
 #![cfg_attr(
     not(all(feature = "ammonia", feature = "drop-in")),
     allow(

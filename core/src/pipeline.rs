@@ -15,14 +15,8 @@ use crate::mail::{
     BoxFilter, BoxScope, BoxSettings, HeadKeeper, LinkMarker, MailRepairer, Marker, Marking,
     RemoteContent,
 };
-use crate::policy::{AttributeFilter, Blocking, Context, Policy, PolicyOption};
+use crate::policy::{AttributeFilter, Blocking, Context, Options, Policy, PolicyOption};
 use crate::{SanitizedHtml, svg, text};
-
-/// The npm package's main module leaves the stages for mail to `fumehood/mail`, for their size. The feature
-/// acts on no other target, so that `--all-features` takes nothing away.
-const HAS_MAIL: bool = !cfg!(all(target_family = "wasm", feature = "without-mail"));
-/// Its module for sanitize-html's API has no option that asks for a repair.
-const HAS_REPAIRS: bool = !cfg!(all(target_family = "wasm", feature = "without-repairs"));
 
 /// A longer body is searched for figures first, so that it cannot have a long parse thrown away.
 const UNSEARCHED_BYTES_MAX: usize = 256 << 10;
@@ -32,8 +26,7 @@ impl Policy {
     #[doc(hidden)]
     #[must_use]
     pub fn can_run(&self) -> bool {
-        (HAS_MAIL || !AttributeFilter::new(self, &Context::new()).is_for_mail())
-            && (HAS_REPAIRS || !self.lists().options.has_repairs())
+        self.lists().options.can_run()
     }
 }
 
@@ -78,7 +71,7 @@ impl Pipeline<'_> {
         if !self.policy.can_run() {
             return Err(Stop::Rejected);
         }
-        if !(HAS_MAIL && self.policy.has_option(PolicyOption::StyledBox)) {
+        if !self.policy.has_option(PolicyOption::StyledBox) {
             return self.run_stages(raw, None);
         }
         let BoxScope { name, context } = BoxScope::new(raw, self.policy, self.context, self.meter)?;
@@ -132,7 +125,7 @@ impl Pipeline<'_> {
         has_raw_figures: bool,
         scope: Option<&str>,
     ) -> Result<SanitizedHtml, Stop> {
-        if !(HAS_REPAIRS && self.policy.lists().options.has_repairs()) {
+        if !self.policy.lists().options.has_repairs() {
             return self.filter(raw, Markup::Raw, scope);
         }
         let Self {
@@ -159,7 +152,12 @@ impl Pipeline<'_> {
             context,
             first_try: self.first_try(),
             has_raw_figures,
-            read: (HAS_MAIL && own.is_for_mail()).then_some(&read_mail),
+            // Without the constant, a build that never calls it would still hold it.
+            read: if const { Options::FOR_MAIL.can_run() } && own.is_for_mail() {
+                Some(&read_mail)
+            } else {
+                None
+            },
             meter,
         };
         repairs.run(raw, |draft, context| {
@@ -182,7 +180,7 @@ impl Pipeline<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     fn new_filter<'s>(&'s self, settings: &'s AttributeFilter<'s>) -> Filter<'s, Gated<'s>> {
         let gate = settings.policy.gate();
         let writer = Writer::new(gate, settings.terms(), self.meter.input_bytes);
@@ -202,7 +200,7 @@ impl Pipeline<'_> {
     ) -> Result<SanitizedHtml, Stop> {
         let (settings, meter) = (&AttributeFilter::new(self.policy, self.context), self.meter);
         // ammonia has no equal of these options, so the tree engine stands in for it.
-        if HAS_MAIL && settings.is_for_mail() {
+        if settings.is_for_mail() {
             return self.filter_mail(input, markup, scope);
         }
         if self.engine == Engine::Auto

@@ -31,6 +31,7 @@
 //! markup. A [`Writer`] is given one tag at a time, which saves reading it all again.
 
 #![forbid(unsafe_code)]
+#![cfg_attr(small_build, feature(optimize_attribute))]
 // Each is on the path of every tag, and shows in the `sanitizer` benchmark.
 #![expect(clippy::inline_always)]
 // Every error is a `Rejection` or a `Banned` of what was offered.

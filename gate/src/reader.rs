@@ -33,6 +33,7 @@ impl Gate {
 
 /// Checks all that starts with `<`, `&` or a no-break space, and returns the number of tags.
 #[inline(never)]
+#[cfg_attr(small_build, optimize(speed))]
 fn read(markup: &str, body: &mut Body<'_>, keeps: &mut impl FnMut(&str) -> bool) -> Check<usize> {
     let (gate, bytes) = (body.gate, markup.as_bytes());
     // The end tag of each open element, and the nesting outside it.

@@ -78,11 +78,9 @@ fn hits<const N: usize>(bytes: [u8; WINDOW_BYTES], signs: [u8; N]) -> u32 {
     (signs.iter().map(is).fold(u8x16::ZERO, |any, one| any | one)).to_bitmask()
 }
 
-/// How often `markup` has `sign`. Sums that fit in a byte are taken many at a time.
+/// How often `markup` has `sign`.
 pub(crate) fn count(markup: &str, sign: u8) -> usize {
-    let in_part = |part: &[u8]| part.iter().fold(0, |sum, &it| sum + u8::from(it == sign));
-    let parts = markup.as_bytes().chunks(224);
-    parts.map(in_part).map(usize::from).sum()
+    memchr::memchr_iter(sign, markup.as_bytes()).count()
 }
 
 /// The start of `source`, and after its end a byte that no text has.

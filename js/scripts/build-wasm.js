@@ -2,7 +2,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
@@ -18,68 +17,79 @@ function tryTo(command, ...args) {
   return status === 0 ? stdout.trim() : undefined;
 }
 
-function hasTarget() {
-  return existsSync(tryTo("rustc", "--print", "target-libdir", "--target", TARGET) ?? "");
+// The options below are unstable ones, so only this release is sure to have them.
+const [, version] = /^channel = "(.*)"/m.exec(readFileSync("rust-toolchain.toml", "utf8"));
+
+function hasRust() {
+  const isPinned = tryTo("rustc", "--version")?.startsWith(`rustc ${version} `);
+  return isPinned && existsSync(join(tryTo("rustc", "--print", "sysroot"), "lib/rustlib/src/rust/library"));
 }
 
-function fetchTarget() {
+function fetchRust() {
   if (process.platform === "linux" && tryTo("micromamba", "--version")) {
-    // conda-forge lacks this target for some releases of Rust, but has it for our oldest.
     const install = `source .ci/common.sh
-      version=$(sed -n 's/^rust-version = "\\(.*\\)"/\\1.0/p' Cargo.toml)
-      use_conda rust-wasm --no-deps rust{,-std-${TARGET},-std-"$(uname -m)"-unknown-linux-gnu}="$version" >&2
+      use_conda rust-wasm --no-deps rust{,-src,-std-"$(uname -m)"-unknown-linux-gnu}="$pinned_rust" >&2
       echo "$PATH"`;
     process.env.PATH = tryTo("bash", "-c", install) ?? process.env.PATH;
   }
-  if (!hasTarget()) tryTo("rustup", "target", "add", TARGET);
+  if (!hasRust()) tryTo("rustup", "component", "add", "rust-src");
 }
 
-if (!hasTarget()) fetchTarget();
-if (!hasTarget()) {
-  console.error(`Building fumehood needs Rust with the target ${TARGET}, which could not be fetched.
-Install rustup (https://rustup.rs), and run \`rustup target add ${TARGET}\` in this folder.
+process.env.RUSTUP_TOOLCHAIN = version;
+if (!hasRust()) fetchRust();
+if (!hasRust()) {
+  console.error(`Building fumehood needs Rust ${version} with the component rust-src, which could not be fetched.
+Install rustup (https://rustup.rs), and run \`rustup component add rust-src\` in this folder.
 On Linux, micromamba on the PATH will do instead.`);
   process.exit(1);
 }
 
-// Not the workspace's folders, since this may be another compiler. Builds in different ones run side by side.
+// Not the workspace's folders, since the flags differ. Builds in different ones run side by side.
 const targetDir = (name) => join(process.env.CARGO_TARGET_DIR ?? "target", "js", name);
 
 /** Gives what cargo prints. */
-async function cargo(folder, args, rustFlags) {
+async function cargo(folder, args, extraSettings) {
   const settings = {
     CARGO_TARGET_DIR: folder,
     CARGO_PROFILE_DEV_DEBUG: "false",
-    CARGO_ENCODED_RUSTFLAGS: rustFlags.join("\x1f"),
+    ...extraSettings,
   };
   const child = spawn("cargo", ["--locked", ...args], { env: { ...process.env, ...settings }, stdio });
   const [printed, [status]] = await Promise.all([text(child.stdout), once(child, "close")]);
   return status === 0 ? printed : process.exit(1);
 }
 
+// docs/javascript.md says what each of these gains.
 const wasmFlags = [
   "-Ctarget-feature=+simd128",
-  // The messages of panics would name folders of this machine.
-  `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`,
-  `--remap-path-prefix=${process.cwd()}=fumehood`,
+  // No host is shown the message of a panic, only its trap.
+  "-Zunstable-options",
+  "-Cpanic=immediate-abort",
+  "-Zlocation-detail=none",
+  "--cfg=small_build",
+  // Rewriting a loop's counters suits a processor's addressing modes, which WebAssembly lacks.
+  "-Cllvm-args=-disable-lsr",
+];
+const wasmSettings = { RUSTC_BOOTSTRAP: "1", CARGO_ENCODED_RUSTFLAGS: wasmFlags.join("\x1f") };
+const wasmArgs = [
+  "--package=fumehood-js",
+  "--no-default-features",
+  "--profile=wasm",
+  `--target=${TARGET}`,
+  "-Zbuild-std=std,panic_abort",
+  "-Zbuild-std-features=optimize_for_size",
+  "--message-format=json-render-diagnostics",
 ];
 
-async function buildModule(name, buildDir) {
+/** Our own crates are compiled at `optLevel`. */
+async function buildModule(name, optLevel, buildDir) {
   const folder = join("js", "build", name);
-  const build = ["build", "--package=fumehood-js", "--profile=wasm", `--target=${TARGET}`, "--no-default-features"];
-  // Most of what this module writes is then read by the gate alone.
-  if (name === "sanitize-html") build.push("--config=profile.wasm.package.fumehood-gate.opt-level=3");
-  const messages = await cargo(
-    buildDir,
-    [...build, `--features=${name}`, "--message-format=json-render-diagnostics"],
-    wasmFlags,
+  const levels = ["core", "gate"].map(
+    (crate) => `--config=profile.wasm.package.fumehood-${crate}.opt-level=${JSON.stringify(optLevel)}`,
   );
+  const messages = await cargo(buildDir, ["build", ...wasmArgs, ...levels, `--features=${name}`], wasmSettings);
   const compiled = join(buildDir, TARGET, "wasm", "fumehood_js.wasm");
-  await cargo(
-    targetDir("tool"),
-    ["run", "--package=fumehood-js-bindgen", "--features=tool", "--", compiled, folder],
-    [],
-  );
+  await cargo(targetDir("tool"), ["run", "--package=fumehood-js-bindgen", "--features=tool", "--", compiled, folder]);
 
   // The glue keeps one instance in its variables. As a function it can make another after a trap.
   const [glue, types] = ["module.js", "module.d.ts"].map((file) => readFileSync(join(folder, file), "utf8"));
@@ -99,6 +109,6 @@ async function buildModule(name, buildDir) {
 }
 
 await Promise.all([
-  buildModule("main", targetDir("main")).then(() => buildModule("sanitize-html", targetDir("main"))),
-  buildModule("mail", targetDir("mail")),
+  buildModule("main", "z", targetDir("main")).then(() => buildModule("sanitize-html", 3, targetDir("main"))),
+  buildModule("mail", "s", targetDir("mail")),
 ]);

@@ -6,6 +6,7 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import { chromium } from "playwright-core";
 import * as vite from "vite";
@@ -28,6 +29,11 @@ test("the README's example runs", () => {
 test("the package needs no other, and runs no script when it is installed", () => {
   const { dependencies, scripts } = JSON.parse(readFileSync(join(packageFolder, "package.json"), "utf8"));
   assert.deepEqual([dependencies, Object.keys(scripts).filter((name) => name.includes("install"))], [undefined, []]);
+});
+
+test("the main module is at most 400 KB gzipped", () => {
+  const bytes = gzipSync(readFileSync(join(packageFolder, "dist/main.wasm")), { level: 9 }).length;
+  assert.ok(bytes <= 400_000, `it has ${bytes} bytes; see "How it is built" in docs/javascript.md`);
 });
 
 test("Node.js, by import", () => assert.equal(run(process.execPath, "print.js"), EXPECTED));

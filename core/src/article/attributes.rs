@@ -52,7 +52,7 @@ impl<'p> Attributes<'p> {
     }
 
     /// `rule` is that for its name, if there is one.
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     pub(super) fn copy(&mut self, rule: Option<&'p AttributeRule>, attribute: &Attribute<'_>) {
         let name = match rule {
             Some(rule) => StoredName::Listed(rule),
@@ -91,7 +91,7 @@ impl<'p> Attributes<'p> {
         self.push(name, text, Spelling::Source);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     fn push(&mut self, name: StoredName<'p>, text: Span, spelling: Spelling) {
         let stored = StoredAttribute {
             name,
@@ -133,14 +133,14 @@ impl<'p> Attributes<'p> {
         Span::new(own.start..own.end - 1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     fn place_of(&self, own: Span, name: &str) -> Option<usize> {
         let key = RawName::new(name).key();
         own.range()
             .find(|&place| self.name(self.list[place]).is(name, key))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     pub(super) fn get(&self, own: Span, name: &str) -> Option<Cow<'_, str>> {
         Some(self.attribute(self.list[self.place_of(own, name)?]).value())
     }
@@ -150,7 +150,7 @@ impl<'p> Attributes<'p> {
         (self.list[own.range()].iter()).map(|&stored| self.attribute(stored))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     fn name(&self, stored: StoredAttribute<'p>) -> RawName<'_> {
         match stored.name {
             StoredName::Listed(rule) => rule.raw_name(),
@@ -158,7 +158,7 @@ impl<'p> Attributes<'p> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     fn attribute(&self, stored: StoredAttribute<'p>) -> Attribute<'_> {
         Attribute {
             name: self.name(stored),

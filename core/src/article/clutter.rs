@@ -43,7 +43,7 @@ pub(super) enum Suspicion {
     Permalink,
 }
 
-#[inline(always)]
+#[cfg_attr(not(small_build), inline(always))]
 pub(super) fn suspect(
     element: &StartTag<'_>,
     style: &InlineStyle,

@@ -84,7 +84,7 @@ impl Slot {
     }
 
     /// How likely the attribute `name` is to hold the value; less is likelier.
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     fn rank(self, name: &str) -> Option<usize> {
         let has_hyphen = || name.starts_with("data-") || name.bytes().any(|byte| byte == b'-');
         if !STORE_NAME_BYTES.contains(&name.len()) || !has_hyphen() {
@@ -116,7 +116,7 @@ pub(super) fn slot_stored_in(name: &str) -> Option<Slot> {
 }
 
 /// What a loader would have put in `slot`.
-#[inline(always)]
+#[cfg_attr(not(small_build), inline(always))]
 pub(super) fn stored<'a>(tag: &StartTag<'a>, slot: Slot) -> Option<Cow<'a, str>> {
     let (mut best, mut count) = (None, 0);
     for attribute in tag.attributes {
@@ -175,7 +175,7 @@ pub(super) fn awaits_loader(tag: &StartTag<'_>) -> bool {
 }
 
 /// `part` is the attribute of a slot.
-#[inline(always)]
+#[cfg_attr(not(small_build), inline(always))]
 fn holds(name: &str, part: &str) -> bool {
     let (name, part) = (name.as_bytes(), part.as_bytes());
     let Some(before) = part.iter().position(|&letter| SlotSign::contains(letter)) else {

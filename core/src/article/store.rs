@@ -66,7 +66,7 @@ impl<'p> Store<'p> {
         u32::try_from(self.end()).is_ok()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     pub(super) fn get(&self, span: Span) -> &str {
         (self.input.get(span.range())).unwrap_or_else(|| self.get_added(span))
     }
@@ -79,13 +79,13 @@ impl<'p> Store<'p> {
     }
 
     /// The bytes of a span that starts at `start`, and whatever comes after them.
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     pub(super) fn bytes_from(&self, start: usize) -> &[u8] {
         let added = || self.added.as_bytes().get(start - self.added_start()..);
         (self.input.as_bytes().get(start..).or_else(added)).unwrap_or_default()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     pub(super) fn put(&mut self, text: &str) -> Span {
         let start = (text.as_ptr().addr()).wrapping_sub(self.input.as_ptr().addr());
         if start < self.input.len() {

@@ -114,6 +114,7 @@ impl<'a, O: Output<'a>> Filter<'a, O> {
 
     /// For an ordinary element that is kept.
     #[inline(never)]
+    #[cfg_attr(small_build, optimize(speed))]
     fn open_with_attributes(
         &mut self,
         tag: &StartTag<'_>,

@@ -129,7 +129,7 @@ impl<'a, O: Output<'a>> Mender<'a, O> {
                 self.end_added_before(rule.known_name);
             }
             let depth = self.output.depth();
-            let Err(rejection) = self.output.open(rule, attributes) else {
+            let Err(rejection) = self.offer(rule, attributes) else {
                 self.owes_break &= !rule.shape.is_block();
                 return Ok(Written::at(depth));
             };
@@ -141,6 +141,12 @@ impl<'a, O: Output<'a>> Mender<'a, O> {
                 return Ok(Written::LOST_BLOCK);
             }
         }
+    }
+
+    /// So that all the mends share one copy of this code.
+    #[inline(never)]
+    fn offer(&mut self, rule: &'a ElementRule, attributes: Given<'_>) -> Result<(), Rejection> {
+        self.output.open(rule, attributes)
     }
 
     #[inline(always)]
@@ -199,7 +205,7 @@ impl<'a, O: Output<'a>> Mender<'a, O> {
         if std::mem::take(&mut self.owes_break) && self.output.nesting().takes_text() {
             if line_break.is_allowed() {
                 // Where no `br` can stand, as in a formula, the words stay together.
-                _ = self.output.open(line_break, Given::NONE);
+                _ = self.offer(line_break, Given::NONE);
             } else {
                 self.output.text(" ")?;
             }
@@ -230,7 +236,7 @@ impl<'a, O: Output<'a>> Mender<'a, O> {
                     return Ok(Next::LeaveOut);
                 }
                 self.leave_table();
-                self.output.open(self.rule(tag::table), Given::NONE)?;
+                self.offer(self.rule(tag::table), Given::NONE)?;
                 return Ok(Next::TryAgain);
             }
             bug => return Err(bug.into()),
@@ -248,7 +254,7 @@ impl<'a, O: Output<'a>> Mender<'a, O> {
                 Next::LeaveOut
             });
         }
-        if let Err(rejection) = self.output.open(rule, Given::NONE) {
+        if let Err(rejection) = self.offer(rule, Given::NONE) {
             return self.make_way(name, rejection);
         }
         self.added.push((name, self.output.depth()));

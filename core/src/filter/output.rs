@@ -100,7 +100,7 @@ impl<'a> Gated<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     pub(crate) fn finish(self) -> Result<Filtered, Rejection> {
         Ok(Filtered {
             html: self.writer.finish()?,

@@ -83,7 +83,7 @@ impl<'a> Dialect<'a> {
 
 fn contains_frame_end(body: &str) -> bool {
     // The usual spelling is far quicker to find.
-    body.contains("</iframe")
+    memchr::memmem::find(body.as_bytes(), b"</iframe").is_some()
         || memchr::memmem::find_iter(body.as_bytes(), "</")
             .filter_map(|at| body.get(at..at + "</iframe".len()))
             .any(|tag| tag.eq_ignore_ascii_case("</iframe"))

@@ -17,13 +17,16 @@ const LONGEST_LEGACY_NAME: usize = 6;
 
 /// The one or two code points of each name. html5ever's table also has every prefix of a name, which
 /// makes it a sixth of a WebAssembly module.
+///
+/// A line of the file starts with how far its first code point is past that of the line before, which compresses well.
 static NAMED: LazyLock<HashMap<&str, (u32, u32)>> = LazyLock::new(|| {
     let code = |hex| u32::from_str_radix(hex, 16).expect("each line starts with code points");
-    let mut named = HashMap::default();
+    let (mut named, mut first) = (HashMap::default(), 0);
     for line in include_str!("entities.txt").lines() {
         let (codes, names) = line.split_once(' ').expect("each line has names");
-        let (first, second) = codes.split_once('+').unwrap_or((codes, "0"));
-        let codes = (code(first), code(second));
+        let (step, second) = codes.split_once('+').unwrap_or((codes, "0"));
+        first += code(step);
+        let codes = (first, code(second));
         named.extend(names.split(' ').map(|name| (name, codes)));
     }
     named
@@ -40,6 +43,7 @@ pub(crate) enum TextKind {
 }
 
 /// Decodes the text of an attribute or a raw-text element.
+#[cfg_attr(small_build, optimize(speed))]
 pub(crate) fn decode(source: &str, kind: TextKind) -> Cow<'_, str> {
     let mut at = find::<Encoded>(source, 0);
     if at == source.len() {
@@ -67,6 +71,7 @@ pub(crate) fn decode(source: &str, kind: TextKind) -> Cow<'_, str> {
 }
 
 /// If `source` starts with a character reference, appends what it stands for and returns its length.
+#[cfg_attr(small_build, optimize(speed))]
 pub(super) fn character_reference(source: &str, kind: TextKind, out: &mut String) -> Option<usize> {
     let body = source
         .strip_prefix('&')

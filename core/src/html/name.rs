@@ -57,7 +57,7 @@ pub(crate) const KNOWN_NAMES: usize = TEXTS.len();
 
 impl Name {
     /// The known name that `raw` spells, in any letter case.
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     pub(crate) fn known(raw: RawName<'_>) -> Option<Self> {
         let mut slot = first_slot(raw.key());
         loop {

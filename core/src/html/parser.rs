@@ -88,6 +88,7 @@ impl<'i> Parser<'i> {
     }
 
     #[inline(never)]
+    #[cfg_attr(small_build, optimize(speed))]
     fn build<S: TreeSink>(&self, sink: S) -> Result<Built<'i, S>, S::Error> {
         self.meter.work_on_bytes(self.input.len())?;
         let mut tokenizer = Tokenizer::new(self.input, self.meter);

@@ -57,6 +57,7 @@ impl<'a> RawName<'a> {
     }
 
     /// The name as the standard's tokenizer gives it: in lower case, and with no NUL.
+    #[cfg_attr(small_build, optimize(speed))]
     pub(crate) fn normalized(self) -> Cow<'a, str> {
         let is_changed = |byte: u8| byte == 0 || byte.is_ascii_uppercase();
         if self.text.bytes().any(is_changed) {
@@ -125,7 +126,7 @@ impl<'a> RawName<'a> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(small_build), inline(always))]
 pub(super) const fn key_of(text: &str) -> u64 {
     let (mut word, mut at) = ([0; 8], 0);
     while at < word.len() && at < text.len() {

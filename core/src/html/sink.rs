@@ -27,6 +27,16 @@ pub(super) trait TreeSink {
         tag: &StartTag<'_>,
     ) -> Result<Self::Node, Self::Error>;
 
+    /// The same for the rarer rules, which share one copy of the code.
+    #[inline(never)]
+    fn insert_rare_element(
+        &mut self,
+        location: Location<Self::Node>,
+        tag: &StartTag<'_>,
+    ) -> Result<Self::Node, Self::Error> {
+        self.insert_element(location, tag)
+    }
+
     fn insert_text(
         &mut self,
         location: Location<Self::Node>,

@@ -64,6 +64,10 @@ impl<V: Visitor> Visitor for &mut V {
         V::raw_text(self, text);
     }
 
+    fn comment(&mut self, text: &str) -> Result<(), Stop> {
+        V::comment(self, text)
+    }
+
     fn page_tag(&mut self, tag: &StartTag<'_>) {
         V::page_tag(self, tag);
     }
@@ -134,7 +138,7 @@ impl<'a> StartTag<'a> {
     }
 
     /// The decoded value of the attribute `name`.
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     pub(crate) fn get(&self, name: &str) -> Option<Cow<'a, str>> {
         let key = RawName::new(name).key();
         self.attributes

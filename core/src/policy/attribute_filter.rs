@@ -87,11 +87,9 @@ impl<'a> AttributeFilter<'a> {
     }
 
     /// Whether the policy has an option that only the mail's stages carry out.
+    #[inline(always)]
     pub(crate) fn is_for_mail(&self) -> bool {
-        use PolicyOption::{BlockRemoteContent, MarkQuotes, RepairMail, StyledBox};
-        [BlockRemoteContent, MarkQuotes, RepairMail, StyledBox]
-            .into_iter()
-            .any(|option| self.has(option))
+        self.lists.options.is_for_mail()
     }
 
     pub(crate) fn has_attribute_hook(&self) -> bool {
@@ -106,7 +104,7 @@ impl<'a> AttributeFilter<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has(&self, option: PolicyOption) -> bool {
         self.lists.options.has(option)
     }

@@ -2,6 +2,7 @@
 
 use super::PolicyOption;
 use super::lists::{EVERY_TAG, Grant, IdPrefix, Lists};
+use super::options::Options;
 use super::presets::{self, ARTICLE_ATTRIBUTES, ARTICLE_TAGS, FORMULA_TAGS, grant, words};
 
 /// A control could act on a form of the page, and a `dialog` or a `marquee` moves by itself.
@@ -49,7 +50,7 @@ const OPTIONS: [PolicyOption; 3] = [
 
 pub(super) fn broad() -> Lists {
     let mut lists = Lists {
-        options: OPTIONS.into_iter().collect(),
+        options: Options::NONE.with(&OPTIONS),
         id_prefix: IdPrefix::Context,
         attribute_prefixes: words("aria-").collect(),
         style_properties: [(EVERY_TAG.to_owned(), words(STYLE_PROPERTIES).collect())].into(),

@@ -4,12 +4,13 @@
 
 use super::attribute_filter::LIST_ITEMS_MAX;
 use super::lists::{Lists, sets_of};
+use super::options::Options;
 use super::text_align::is_alignment;
 use super::urls::{self, srcset};
 use super::{AttributeFilter, Check, ElementRule, PolicyOption, UrlUse};
 
 /// With the repairs, the options whose effect is known here. Any other turns the shortcut off.
-const UNDERSTOOD: [PolicyOption; 12] = [
+const UNDERSTOOD: Options = Options::REPAIRS.with(&[
     PolicyOption::EscapeTags,
     PolicyOption::InlineSvg,
     PolicyOption::LinkBareDomains,
@@ -22,16 +23,12 @@ const UNDERSTOOD: [PolicyOption; 12] = [
     PolicyOption::PrefixIdReferences,
     PolicyOption::RemoveTrackingParameters,
     PolicyOption::TextAlign,
-];
+]);
 
 impl Lists {
     #[inline]
     pub(super) fn has_only_understood_options(&self) -> bool {
-        let understood = UNDERSTOOD
-            .into_iter()
-            .chain(PolicyOption::REPAIRS)
-            .collect();
-        self.options.is_within(understood)
+        self.options.is_within(UNDERSTOOD)
     }
 }
 

@@ -17,13 +17,11 @@ const BLOCKING: usize = 1 << 3;
 pub(super) struct Variants([OnceLock<Policy>; 16]);
 
 /// The options that a variant turns on, unless they were turned off by name.
-pub(super) fn implied_options() -> Options {
-    Options::from_iter([
-        PolicyOption::PrefixIdReferences,
-        PolicyOption::MapAttachments,
-        PolicyOption::BlockRemoteContent,
-    ])
-}
+pub(super) const IMPLIED_OPTIONS: Options = Options::NONE.with(&[
+    PolicyOption::PrefixIdReferences,
+    PolicyOption::MapAttachments,
+    PolicyOption::BlockRemoteContent,
+]);
 
 impl Policy {
     /// This policy, with rules that read all that `context` has.

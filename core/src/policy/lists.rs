@@ -177,11 +177,11 @@ impl Lists {
         // What an option or a frame brings with it gives way to anything that was asked for by name.
         let mut grants = BTreeMap::new();
         if tag == "svg" {
-            return [(super::FIGURE_ATTRIBUTE, &Grant::Whole)].into();
+            grants.insert(super::FIGURE_ATTRIBUTE, &Grant::Whole);
+            return grants;
         } else if tag == KATEX_ELEMENT {
-            return ["class", super::FIGURE_ATTRIBUTE]
-                .map(|name| (name, &Grant::Whole))
-                .into();
+            grants.extend(["class", super::FIGURE_ATTRIBUTE].map(|name| (name, &Grant::Whole)));
+            return grants;
         }
         if self.options.has(PolicyOption::TextAlign) {
             grants.insert("style", &Grant::Narrowed);
@@ -208,8 +208,14 @@ impl Lists {
             grants.extend(own.map(|((_, attribute), grant)| (attribute.as_str(), grant)));
         }
         let may_stay = |name| !is_the_gates(name) || (tag, name) == ("iframe", "sandbox");
-        grants.retain(|name, grant| **grant != Grant::Removed && may_stay(name));
-        grants
+        // `retain` would bring in the code for removal, a kilobyte of the npm package.
+        let mut kept = BTreeMap::new();
+        kept.extend(
+            grants
+                .iter()
+                .filter(|(name, grant)| ***grant != Grant::Removed && may_stay(name)),
+        );
+        kept
     }
 
     /// The attributes that `tag` always has, with their values.

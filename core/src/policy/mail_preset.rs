@@ -2,6 +2,7 @@
 
 use super::PolicyOption;
 use super::lists::{EVERY_TAG, IdPrefix, Lists, Relative};
+use super::options::Options;
 use super::presets::{self, LINK_REL, grant, words};
 
 const TAGS: &str = "address audio big dir fieldset font label legend main menu nobr picture section \
@@ -61,7 +62,7 @@ const OPTIONS: [PolicyOption; 9] = [
 
 pub(super) fn mail() -> Lists {
     let mut lists = Lists {
-        options: OPTIONS.into_iter().collect(),
+        options: Options::NONE.with(&OPTIONS),
         relative_urls: Relative::Context,
         id_prefix: IdPrefix::Context,
         ..presets::default()

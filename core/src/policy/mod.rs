@@ -55,6 +55,7 @@ pub use hook::{
     AttributeVerdict, FoundAttribute, FoundLink, FoundUrl, LinkVerdict, UrlRole, UrlVerdict,
 };
 pub(crate) use lists::Lists;
+pub(crate) use options::Options;
 pub use options::PolicyOption;
 pub(crate) use rules::{Rules, Settings};
 pub(crate) use urls::srcset;
@@ -182,6 +183,7 @@ impl Policy {
 
     /// Whether `option` is on.
     #[must_use]
+    #[inline(always)]
     pub fn has_option(&self, option: PolicyOption) -> bool {
         self.lists().options.has(option)
     }

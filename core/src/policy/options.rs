@@ -136,40 +136,70 @@ impl PolicyOption {
 pub(crate) struct Options(u64);
 
 impl Options {
-    #[inline]
+    pub(super) const NONE: Self = Self(0);
+    pub(super) const REPAIRS: Self = Self::NONE.with(&PolicyOption::REPAIRS);
+    const BARE_HOSTS: Self = Self::NONE.with(&[
+        PolicyOption::LinkBareDomains,
+        PolicyOption::LinkMailAddresses,
+    ]);
+    /// Only the mail's stages carry these out.
+    pub(crate) const FOR_MAIL: Self = {
+        use PolicyOption::{BlockRemoteContent, MarkQuotes, RepairMail, StyledBox};
+        Self::NONE.with(&[BlockRemoteContent, MarkQuotes, RepairMail, StyledBox])
+    };
+    /// Two of the npm package's modules leave out stages, for their size. These options read as off there, so that
+    /// the compiler drops their code. The features act on no other target, so `--all-features` takes nothing away.
+    const LEFT_OUT: Self = if cfg!(all(target_family = "wasm", feature = "without-repairs")) {
+        Self(Self::FOR_MAIL.0 | Self::REPAIRS.0 | Self::BARE_HOSTS.0)
+    } else if cfg!(all(target_family = "wasm", feature = "without-mail")) {
+        Self::FOR_MAIL
+    } else {
+        Self::NONE
+    };
+
+    pub(super) const fn with(mut self, mut options: &[PolicyOption]) -> Self {
+        while let [option, rest @ ..] = options {
+            (self.0, options) = (self.0 | 1 << *option as u32, rest);
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn has_any(self, others: Self) -> bool {
+        self.0 & others.0 & !Self::LEFT_OUT.0 != 0
+    }
+
+    #[inline(always)]
     pub(crate) fn has(self, option: PolicyOption) -> bool {
-        self.0 & (1 << option as u32) != 0
+        self.has_any(Self(1 << option as u32))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_repairs(self) -> bool {
-        self.links_bare_hosts()
-            || PolicyOption::REPAIRS
-                .into_iter()
-                .any(|option| self.has(option))
+        self.has_any(Self::REPAIRS) || self.links_bare_hosts()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn links_bare_hosts(self) -> bool {
-        self.has(PolicyOption::LinkBareDomains) || self.has(PolicyOption::LinkMailAddresses)
+        self.has_any(Self::BARE_HOSTS)
     }
 
-    pub(super) fn is_within(self, others: Self) -> bool {
+    #[inline(always)]
+    pub(crate) fn is_for_mail(self) -> bool {
+        self.has_any(Self::FOR_MAIL)
+    }
+
+    pub(crate) const fn can_run(self) -> bool {
+        self.is_within(Self(!Self::LEFT_OUT.0))
+    }
+
+    pub(super) const fn is_within(self, others: Self) -> bool {
         self.0 & !others.0 == 0
     }
 
     #[inline]
     pub(super) fn set(&mut self, option: PolicyOption, is_on: bool) {
         self.0 = self.0 & !(1 << option as u32) | u64::from(is_on) << option as u32;
-    }
-}
-
-impl FromIterator<PolicyOption> for Options {
-    #[inline]
-    fn from_iter<I: IntoIterator<Item = PolicyOption>>(options: I) -> Self {
-        let mut set = Self::default();
-        options.into_iter().for_each(|option| set.set(option, true));
-        set
     }
 }
 

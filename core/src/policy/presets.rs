@@ -2,6 +2,7 @@
 
 use super::PolicyOption;
 use super::lists::{EVERY_TAG, Grant, IdPrefix, Lists, Relative};
+use super::options::Options;
 
 // The default lists are ammonia's, and a test holds them equal.
 pub(crate) const TAGS: &str = "a abbr acronym area article aside b bdi bdo blockquote br caption center cite \
@@ -115,10 +116,7 @@ pub(super) fn default() -> Lists {
 
 pub(super) fn article() -> Lists {
     let mut lists = Lists {
-        options: ARTICLE_OPTIONS
-            .into_iter()
-            .chain(PolicyOption::REPAIRS)
-            .collect(),
+        options: Options::REPAIRS.with(&ARTICLE_OPTIONS),
         relative_urls: Relative::Context,
         id_prefix: IdPrefix::Context,
         ..default()

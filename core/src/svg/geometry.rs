@@ -85,7 +85,7 @@ pub(super) fn transform(list: &str) -> Option<(String, f32)> {
                 .map(|factor| factor.abs())
                 .fold(0.0, f32::max),
             ("matrix", [a, b, c, d, _, _]) => a.hypot(*b).hypot(c.hypot(*d)),
-            ("skewX" | "skewY", [degrees]) => 1.0 + degrees.to_radians().tan().abs(),
+            ("skewX" | "skewY", [degrees]) => 1.0 + slope(*degrees),
             _ => return None,
         };
         _ = write!(written, "{name}({}", arguments[0]);
@@ -95,6 +95,14 @@ pub(super) fn transform(list: &str) -> Option<(String, f32)> {
         written.push_str(") ");
     }
     Some((written, scale))
+}
+
+/// At least the magnitude of the tangent, and at most a quarter more: the Becker–Stark inequality. Unlike `tan`,
+/// it is the same with every C library.
+pub(super) fn slope(degrees: f32) -> f32 {
+    let angle = degrees.abs() % 180.0;
+    let angle = angle.min(180.0 - angle);
+    angle.to_radians() * 90.0 * 90.0 / ((90.0 - angle) * (90.0 + angle))
 }
 
 /// For a length that every browser takes.

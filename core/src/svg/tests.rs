@@ -67,3 +67,18 @@ fn numbers_end_where_a_browser_ends_them() {
     let numbers: Vec<_> = geometry::numbers("M1-2.5.5e1,3em").collect();
     assert_eq!(numbers, [1.0, -2.5, 5.0, 3.0]);
 }
+
+#[test]
+fn a_skew_counts_for_its_tangent_and_little_more() {
+    for degrees in (-3600_i16..3600).map(|tenths| f32::from(tenths) / 10.0) {
+        let (bound, exact) = (
+            f64::from(geometry::slope(degrees)),
+            f64::from(degrees).to_radians().tan().abs(),
+        );
+        let is_close = exact <= bound * 1.000_01 + 1e-9 && bound <= exact * 1.25;
+        assert!(
+            is_close || (bound.is_infinite() && exact > 1e9),
+            "{degrees}: {bound} for {exact}"
+        );
+    }
+}

@@ -9,15 +9,17 @@ use crate::host::refused;
 use crate::policy::sanitizer;
 use crate::text::Text;
 
+#[cfg_attr(small_build, optimize(size))]
 fn sanitize(slot: usize, raw: &Text, call: Vec<String>) -> Result<(SanitizedHtml, Call), JsValue> {
     let (sanitizer, call) = (sanitizer(slot), Call::read(call)?);
     let raw = raw.read(&sanitizer.budget());
-    let html = sanitizer.clean_with(raw.as_str(), &call.context);
+    let html = sanitizer.clean_with(&raw, &call.context);
     Ok((html.map_err(refused)?, call))
 }
 
 /// The markup.
 #[wasm_bindgen(unchecked_return_type = "string")]
+#[cfg_attr(small_build, optimize(size))]
 pub fn clean(slot: usize, raw: &Text, call: Vec<String>) -> Result<JsValue, JsValue> {
     let (html, call) = sanitize(slot, raw, call)?;
     Ok(JsValue::from_str(&call.markup(&html)))
@@ -25,12 +27,14 @@ pub fn clean(slot: usize, raw: &Text, call: Vec<String>) -> Result<JsValue, JsVa
 
 /// The plain text.
 #[wasm_bindgen]
+#[cfg_attr(small_build, optimize(size))]
 pub fn text(slot: usize, raw: &Text, call: Vec<String>) -> Result<String, JsValue> {
     Ok(sanitize(slot, raw, call)?.0.to_text())
 }
 
 /// The fields of an `Excerpt`.
 #[wasm_bindgen(unchecked_return_type = "[html: string, text: string, isCut: boolean]")]
+#[cfg_attr(small_build, optimize(size))]
 pub fn excerpt(
     slot: usize,
     raw: &Text,
@@ -49,6 +53,7 @@ pub fn excerpt(
     hasQuote: boolean, blockedResources: number, isSimplified: boolean,
     url?: string, alt?: string, width?: number, height?: number,
 ]")]
+#[cfg_attr(small_build, optimize(size))]
 pub fn describe(slot: usize, raw: &Text, call: Vec<String>) -> Result<Vec<JsValue>, JsValue> {
     let (html, call) = sanitize(slot, raw, call)?;
     let mut fields = vec![

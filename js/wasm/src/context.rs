@@ -1,6 +1,7 @@
 //! The options of one call.
 
 use std::borrow::Cow;
+use std::mem;
 
 use fumehood_core::{Context, ContextError, MailKind, SanitizedHtml};
 use wasm_bindgen::JsValue;
@@ -17,18 +18,20 @@ pub struct Call {
 
 impl Call {
     /// From three texts for each option: its name, a key if it is a table, and a value.
+    #[cfg_attr(small_build, optimize(size))]
     pub fn read(options: Vec<String>) -> Result<Self, JsValue> {
         let (mut call, mut texts) = (Self::default(), options.into_iter());
         while let (Some(name), Some(key), Some(value)) = (texts.next(), texts.next(), texts.next())
         {
-            call = call.with(&name, &key, value).map_err(blame(&name))?;
+            call.set(&name, &key, value).map_err(blame(&name))?;
         }
         Ok(call)
     }
 
     #[inline(never)]
-    fn with(mut self, name: &str, key: &str, value: String) -> Result<Self, ContextError> {
-        let context = self.context;
+    #[cfg_attr(small_build, optimize(size))]
+    fn set(&mut self, name: &str, key: &str, value: String) -> Result<(), ContextError> {
+        let context = mem::take(&mut self.context);
         self.context = match (name, &*value) {
             ("base", base) => context.with_base(base)?,
             ("idPrefix", prefix) => context.with_id_prefix(prefix)?,
@@ -46,10 +49,11 @@ impl Call {
             "charset" => self.charset = Some(value),
             _ => {}
         }
-        Ok(self)
+        Ok(())
     }
 
     /// What a page prints of `html`.
+    #[cfg_attr(small_build, optimize(size))]
     pub fn markup<'h>(&self, html: &'h SanitizedHtml) -> Cow<'h, str> {
         match &self.fold_label {
             Some(label) => html.folded(label).to_string().into(),

@@ -15,6 +15,8 @@
 //! | `sanitize_html` | sanitize-html's options, as a rewrite in front of a policy |
 
 #![expect(unreachable_pub, reason = "wasm-bindgen exports only what is `pub`")]
+// This crate is compiled for speed, so what runs once for a body is marked for size.
+#![cfg_attr(small_build, feature(optimize_attribute))]
 
 #[cfg(any(feature = "main", feature = "mail"))]
 mod body;

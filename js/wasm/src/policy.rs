@@ -20,6 +20,7 @@ thread_local! {
 
 /// `policy` is JSON. The `settings` are what a policy file cannot say: a word for each limit and each hook.
 #[wasm_bindgen]
+#[cfg_attr(small_build, optimize(size))]
 pub fn compile(slot: usize, policy: &str, settings: &str) -> Result<(), JsValue> {
     let mut policy = match policy {
         // The host compiles a function when it first runs, and this spares it the reader and the checks.
@@ -47,6 +48,7 @@ pub fn sanitizer(slot: usize) -> Rc<Sanitizer> {
     SLOTS.with(|slots| slots.get(slot))
 }
 
+#[cfg_attr(small_build, optimize(size))]
 fn ask_about_url(url: &FoundUrl<'_>) -> UrlVerdict {
     let role = match url.role() {
         UrlRole::Link => "link",
@@ -64,6 +66,7 @@ fn ask_about_url(url: &FoundUrl<'_>) -> UrlVerdict {
     }
 }
 
+#[cfg_attr(small_build, optimize(size))]
 fn ask_about_link(link: &FoundLink<'_>) -> LinkVerdict {
     match ask("linkHook", vec![link.url().into(), link.text().into()]).as_deref() {
         Some([]) => LinkVerdict::Keep,
@@ -75,6 +78,7 @@ fn ask_about_link(link: &FoundLink<'_>) -> LinkVerdict {
     }
 }
 
+#[cfg_attr(small_build, optimize(size))]
 fn ask_about_attribute(found: &FoundAttribute<'_>) -> AttributeVerdict {
     let facts = [found.tag(), found.name(), found.value()];
     match ask("attributeHook", facts.map(String::from).into()).as_deref() {

@@ -28,6 +28,7 @@ impl<T> Slots<T> {
 }
 
 /// From words such as `inputBytes=100`. Any other word is passed over.
+#[cfg_attr(small_build, optimize(size))]
 pub fn budget(settings: &str) -> Budget {
     let limits = settings.split(' ').filter_map(|word| word.split_once('='));
     limits.fold(Budget::DEFAULT, |budget, (name, limit)| {

@@ -87,7 +87,7 @@ pub(crate) struct Draft<'p> {
 }
 
 impl<'p> Draft<'p> {
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     pub(super) fn new(input: &'p str) -> Self {
         Self {
             events: Vec::with_capacity((input.len() / 10).min(EXPECTED_EVENTS_MAX) + 12),
@@ -138,7 +138,7 @@ impl<'p> Draft<'p> {
     }
 
     /// An element with the attributes from `first_attribute` on, which counts as written.
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     pub(super) fn element(&mut self, rule: &'p ElementRule, first_attribute: usize) -> Element {
         let mut element = self.html_element(rule.known_name, rule, first_attribute);
         if rule.known_name == tag::nameless {
@@ -179,7 +179,8 @@ impl<'p> Draft<'p> {
     }
 
     /// Closes what a parser would close for `element`, and opens it. Returns its place among the events.
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
+    #[cfg_attr(small_build, optimize(speed))]
     pub(super) fn open(&mut self, element: Element) -> usize {
         let name = element.name();
         if self.open.nesting().misfit(name.shape()).is_some() {
@@ -275,7 +276,8 @@ impl<'p> Draft<'p> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
+    #[cfg_attr(small_build, optimize(speed))]
     pub(super) fn close_innermost(&mut self) {
         let Some((name, index)) = self.open.pop() else {
             return;

@@ -15,7 +15,8 @@ use crate::html::tag;
 use crate::large_vec::LargeVec;
 
 /// Whether the sign of a web address ends in the last `added` bytes of `span`.
-#[inline(always)]
+#[cfg_attr(not(small_build), inline(always))]
+#[cfg_attr(small_build, optimize(speed))]
 pub(super) fn gains_url_sign(text: &Store<'_>, span: Span, added: usize) -> bool {
     let Range { start, end } = span.range();
     let start = start.max(end.saturating_sub(added + OVERHANG));
@@ -23,7 +24,8 @@ pub(super) fn gains_url_sign(text: &Store<'_>, span: Span, added: usize) -> bool
 }
 
 impl Draft<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
+    #[cfg_attr(small_build, optimize(speed))]
     pub(in crate::article) fn write_text(&mut self, escaped: &str) {
         let Some(last) = escaped.as_bytes().last() else {
             return;

@@ -204,7 +204,7 @@ impl<'p> Repairer<'p> {
         self.write(tag, &changes)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     fn choose<'a>(&self, tag: &Tag<'p, 'a>, slot: Slot) -> Result<Chosen<'a>, Stop> {
         let is_set = matches!(slot, Slot::SourceSet);
         let own = (tag.get(slot.attribute())).filter(|own| !(is_set && is_inline_drawing(own)));
@@ -235,7 +235,7 @@ impl<'p> Repairer<'p> {
         self.filtered_as(tag, Slot::Sizes, stored.or_else(|| tag.get("sizes")))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     fn filtered_as<'a>(
         &self,
         tag: &Tag<'p, '_>,

@@ -109,7 +109,7 @@ struct Closing {
 }
 
 impl<'p> Repairer<'p> {
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
     pub(super) fn new(
         raw: &'p str,
         filter: AttributeFilter<'p>,
@@ -141,7 +141,7 @@ impl<'p> Repairer<'p> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn has(&self, option: PolicyOption) -> bool {
         self.filter.has(option)
     }
@@ -234,7 +234,8 @@ impl<'p> Repairer<'p> {
 impl Visitor for Repairer<'_> {
     type Open = Opened;
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
+    #[cfg_attr(small_build, optimize(speed))]
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Opened, Stop> {
         // Once the compiler sees that it is a known name, the tables need no bounds checks.
         let name = tag.name;
@@ -246,7 +247,8 @@ impl Visitor for Repairer<'_> {
         self.open_with_care(tag)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
+    #[cfg_attr(small_build, optimize(speed))]
     fn close(&mut self, opened: Opened) {
         self.end_text();
         match opened {
@@ -263,7 +265,8 @@ impl Visitor for Repairer<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_build), inline(always))]
+    #[cfg_attr(small_build, optimize(speed))]
     fn text(&mut self, escaped: &str) {
         if self.is_text_routine() {
             self.pairs.add_text(escaped);

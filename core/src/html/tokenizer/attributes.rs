@@ -48,6 +48,7 @@ pub(super) fn tag_name_end(input: &str, mut at: usize) -> usize {
 /// Reads from `at` into `attributes`. Of two with one name, the first counts. Returns the offset after
 /// the tag, and how it ended unless the input did so first.
 #[inline(never)]
+#[cfg_attr(small_build, optimize(speed))]
 pub(super) fn read_new_attributes<'i>(
     input: &'i str,
     at: usize,
@@ -92,6 +93,7 @@ pub(super) fn read_new_attributes<'i>(
 
 /// Goes on at `at`, in a tag whose `attributes` so far are all different.
 #[inline(never)]
+#[cfg_attr(small_build, optimize(speed))]
 fn read_remaining<'i>(
     input: &'i str,
     at: usize,
@@ -126,7 +128,8 @@ fn pay_for_long_tag(held: usize, meter: &Meter<'_>) -> Result<(), Stop> {
     Ok(())
 }
 
-#[inline(always)]
+#[cfg_attr(not(small_build), inline(always))]
+#[cfg_attr(small_build, optimize(speed))]
 fn read<'i, E>(
     input: &'i str,
     at: usize,
@@ -177,6 +180,7 @@ fn read<'i, E>(
 
 /// Skips one byte and the white space after it, but not a last space that may start a plain attribute.
 #[inline(never)]
+#[cfg_attr(small_build, optimize(speed))]
 fn skip_spaces(source: &str) -> &str {
     let end = find::<NotSpace>(source, 1);
     let keeps_last = end > 1 && !source[end..].starts_with('>');
@@ -225,6 +229,7 @@ fn plain_name(source: &str) -> Option<(RawName<'_>, &str)> {
 }
 
 #[inline(never)]
+#[cfg_attr(small_build, optimize(speed))]
 fn any_attribute(input: &str, start: usize) -> (Attribute<'_>, usize) {
     let bytes = input.as_bytes();
     let position = |from: usize, is_end: fn(u8) -> bool| {
@@ -262,6 +267,10 @@ fn any_attribute(input: &str, start: usize) -> (Attribute<'_>, usize) {
 }
 
 #[inline(never)]
+#[expect(
+    clippy::stable_sort_primitive,
+    reason = "in a small build the unstable one is a slow heapsort"
+)]
 fn remove_repeats(attributes: &mut Vec<Attribute<'_>>) {
     // Sorting needs no hash that a stranger could aim at, and has no bad case.
     let mut order: Vec<_> = (attributes
@@ -269,7 +278,7 @@ fn remove_repeats(attributes: &mut Vec<Attribute<'_>>) {
         .map(|attribute| attribute.name.key())
         .zip(0..))
     .collect();
-    order.sort_unstable();
+    order.sort();
     let mut is_repeat = vec![false; attributes.len()];
     let mut names = Vec::new();
     let alike = order.chunk_by(|left, right| left.0 == right.0);
@@ -278,7 +287,7 @@ fn remove_repeats(attributes: &mut Vec<Attribute<'_>>) {
         let normalized = |&(_, place): &(u64, usize)| (attributes[place].name.normalized(), place);
         names.clear();
         names.extend(alike.iter().map(normalized));
-        names.sort_unstable();
+        names.sort();
         for pair in names.windows(2) {
             is_repeat[pair[1].1] = pair[0].0 == pair[1].0;
         }

@@ -137,6 +137,7 @@ impl<'i> Tokenizer<'i> {
     /// A character that is not written as it stands, and more of its text: one such often has others
     /// after it, and each token costs its visitor more than a copy does.
     #[inline(never)]
+    #[cfg_attr(small_build, optimize(speed))]
     fn respelled_text(&mut self) -> &str {
         self.escaped.clear();
         if self.escaped.capacity() == 0 {
@@ -242,6 +243,7 @@ impl<'i> Tokenizer<'i> {
         }
     }
 
+    #[cfg_attr(small_build, optimize(speed))]
     fn tag_name(&mut self, opener: &str) -> Name {
         let start = self.at() + opener.len();
         let end = tag_name_end(self.input, start);
@@ -349,6 +351,7 @@ impl<'i> Tokenizer<'i> {
 }
 
 /// The text of the comment that starts `source`, and the length of the whole unless the input ends first.
+#[cfg_attr(small_build, optimize(speed))]
 fn comment(source: &str) -> (&str, Option<usize>) {
     let Some(inside) = source.strip_prefix("<!--") else {
         let start = if source.starts_with("<?") { 1 } else { 2 };

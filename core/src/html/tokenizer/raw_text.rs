@@ -21,8 +21,11 @@ enum ScriptState {
 /// <https://html.spec.whatwg.org/multipage/parsing.html#script-data-state>
 pub(super) fn script_end(source: &[u8]) -> Option<usize> {
     use ScriptState::{Data, DoubleEscaped, Escaped};
+    // Until the first `<!--`, which few scripts have, a `>` means nothing.
+    let matters = |rest: &[u8]| rest.starts_with(b"<!--") || starts_with_tag(rest, "</", "script");
+    let first = memchr_iter(b'<', source).find(|&at| matters(&source[at..]))?;
     let mut state = Data;
-    for at in memchr2_iter(b'<', b'>', source) {
+    for at in memchr2_iter(b'<', b'>', &source[first..]).map(|at| first + at) {
         let (before, rest) = source.split_at(at);
         state = match state {
             _ if rest.starts_with(b">") && before.ends_with(b"--") => Data,

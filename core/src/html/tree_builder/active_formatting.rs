@@ -249,6 +249,7 @@ impl<'i> ActiveFormatting<'i> {
         })
     }
 
+    #[cfg_attr(small_build, optimize(speed))]
     fn update_positions(&mut self) {
         let mut attributes = Vec::new();
         self.positions.update(self.entries.len(), |index| {

@@ -97,7 +97,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
         let mut location = self.location_in(self.open.below(position));
         while let Some(passed) = self.formatting_index(self.open.above(position)) {
             let copy = self.formatting.copy(passed)?;
-            let node = self.sink.insert_element(location, &copy)?;
+            let node = self.sink.insert_rare_element(location, &copy)?;
             location = Location::LastChildOf(node);
 
             let upper = self.open.move_up(position);

@@ -40,10 +40,9 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
     }
 
     /// Inserts an element, and leaves the stack as it is.
-    #[inline(never)]
     pub(super) fn insert_node(&mut self, tag: &StartTag<'_>) -> Result<S::Node, S::Error> {
         let location = self.location();
-        self.sink.insert_element(location, tag)
+        self.sink.insert_rare_element(location, tag)
     }
 
     /// Inserts an element and makes it the current node.
@@ -96,7 +95,7 @@ impl<S: TreeSink> TreeBuilder<'_, S> {
             }
             let location = self.location();
             let tag = self.formatting.copy(index)?;
-            let node = self.sink.insert_element(location, &tag)?;
+            let node = self.sink.insert_rare_element(location, &tag)?;
             self.open.push(node, ElementKind::html(tag.name), index);
             self.formatting.set_position(index, self.open.top());
         }

@@ -226,6 +226,7 @@ impl<Node: Copy> OpenElements<Node> {
     }
 
     /// Moves a formatting element past the HTML element above it, and returns its new position.
+    #[cfg_attr(small_build, optimize(speed))]
     pub(super) fn move_up(&mut self, lower: usize) -> usize {
         let upper = self.above(lower);
         if self.positions.covers(lower) {

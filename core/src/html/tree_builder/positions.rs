@@ -85,6 +85,7 @@ impl Positions {
 
     /// Notes that an indexed entry with `key` has moved up to `position`, past none with that key.
     /// So whatever is overwritten no longer holds, and the order stays.
+    #[cfg_attr(small_build, optimize(speed))]
     pub(super) fn move_up(&mut self, key: usize, position: usize) {
         let positions = &mut self.by_key[key];
         let after = positions.partition_point(|&other| other <= narrow(position));
@@ -92,6 +93,7 @@ impl Positions {
     }
 
     /// The same for one that has moved down.
+    #[cfg_attr(small_build, optimize(speed))]
     pub(super) fn move_down(&mut self, key: usize, position: usize) {
         let positions = &mut self.by_key[key];
         let first = positions.partition_point(|&other| other < narrow(position));

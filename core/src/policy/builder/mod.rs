@@ -7,7 +7,7 @@ mod urls;
 
 pub use urls::RelativeUrls;
 
-use super::for_context::implied_options;
+use super::for_context::IMPLIED_OPTIONS;
 use super::lists::{IdPrefix, Lists, Relative};
 use super::{Policy, PolicyError, PolicyOption, forbidden};
 
@@ -32,15 +32,16 @@ use super::{Policy, PolicyError, PolicyOption, forbidden};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct PolicyBuilder {
-    lists: Lists,
+    /// In a box, since each call moves the builder.
+    lists: Box<Lists>,
     /// The first mistake that the lists cannot show: removing `http:` would leave `http` in.
-    mistake: Option<PolicyError>,
+    mistake: Option<Box<PolicyError>>,
 }
 
 impl PolicyBuilder {
     pub(super) fn new(lists: Lists) -> Self {
         Self {
-            lists,
+            lists: Box::new(lists),
             mistake: None,
         }
     }
@@ -61,9 +62,7 @@ impl PolicyBuilder {
     pub fn disable(mut self, options: impl IntoIterator<Item = PolicyOption>) -> Self {
         for option in options {
             self.lists.options.set(option, false);
-            self.lists
-                .declined
-                .set(option, implied_options().has(option));
+            self.lists.declined.set(option, IMPLIED_OPTIONS.has(option));
         }
         self
     }
@@ -91,13 +90,13 @@ impl PolicyBuilder {
     ///
     /// If it allows something that cannot be safe, or holds a name that is not one.
     pub fn build(self) -> Result<Policy, PolicyError> {
-        self.mistake.map_or(Ok(()), Err)?;
+        self.mistake.map_or(Ok(()), |mistake| Err(*mistake))?;
         forbidden::check(&self.lists)?;
-        Ok(Policy::compile(self.lists))
+        Ok(Policy::compile(*self.lists))
     }
 
     fn note(&mut self, check: Result<(), PolicyError>) {
-        self.mistake = self.mistake.take().or(check.err());
+        self.mistake = self.mistake.take().or(check.err().map(Box::new));
     }
 }
 

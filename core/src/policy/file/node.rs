@@ -1,7 +1,6 @@
 //! A file's values, whatever its format. Each is numbered, so that its line can be found again.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -90,15 +89,19 @@ impl Node {
         let Value::Table(pairs) = &self.value else {
             return Err(self.mistake(format_args!("expected a table whose keys are {of_what}")));
         };
-        let mut entries = BTreeMap::new();
+        let mut entries = Vec::new();
         for (key, value) in pairs {
             let name = key.text()?;
-            let entry = Entry { name, key, value };
-            if entries.insert(name.to_ascii_lowercase(), entry).is_some() {
-                return Err(key.mistake(format_args!("`{name}` is given twice")));
-            }
+            entries.push(Entry { name, key, value });
         }
-        Ok(entries.into_values().collect())
+        entries.sort_by_cached_key(|entry| entry.name.to_ascii_lowercase());
+        let is_repeat = |pair: &&[Entry<'_>]| pair[0].name.eq_ignore_ascii_case(pair[1].name);
+        match entries.windows(2).find(is_repeat) {
+            Some([_, Entry { name, key, .. }]) => {
+                Err(key.mistake(format_args!("`{name}` is given twice")))
+            }
+            _ => Ok(entries),
+        }
     }
 }
 

@@ -18,8 +18,10 @@ pub(super) struct Steps<'n> {
 struct Step<'n> {
     key: &'static str,
     node: &'n Node,
-    call: Box<dyn Fn(PolicyBuilder) -> PolicyBuilder + 'n>,
+    call: Call<'n>,
 }
+
+type Call<'n> = Box<dyn Fn(PolicyBuilder) -> PolicyBuilder + 'n>;
 
 impl<'n> Steps<'n> {
     pub(super) fn add(
@@ -36,6 +38,10 @@ impl<'n> Steps<'n> {
         node: &'n Node,
         call: impl Fn(PolicyBuilder) -> PolicyBuilder + 'n,
     ) -> Result<(), Mistake> {
+        self.push(tag, node, Box::new(call))
+    }
+
+    fn push(&mut self, tag: &str, node: &'n Node, call: Call<'n>) -> Result<(), Mistake> {
         if self.general.len() + self.for_one_tag.len() == STEPS_MAX {
             return Err(node.mistake(format_args!(
                 "the file lists more than the limit of {STEPS_MAX} names"
@@ -46,7 +52,7 @@ impl<'n> Steps<'n> {
         } else {
             &mut self.for_one_tag
         };
-        let (key, call) = (self.key, Box::new(call));
+        let key = self.key;
         steps.push(Step { key, node, call });
         Ok(())
     }

@@ -39,6 +39,7 @@ pub(crate) fn trim(url: &str) -> &str {
 }
 
 /// The scheme in lower case, and what follows its colon. `None` for a relative URL.
+#[cfg_attr(small_build, optimize(speed))]
 pub(crate) fn split_scheme(url: &str) -> Option<(Cow<'_, str>, &str)> {
     if let Some(rest) = url.strip_prefix("https:") {
         return Some(("https".into(), rest));
