@@ -40,16 +40,18 @@ const cleaners = {
 };
 
 const speeds = {};
+let firstUnits = 0;
 for (let round = 0; round < ROUNDS; round++) {
   for (const [name, cleaner] of Object.entries(cleaners)) {
     // One round of it takes as long as all the rest.
     if (name === "DOMPurify" && round !== 2) continue;
     const started = performance.now();
-    // Measuring a string also flattens it, which V8 would otherwise leave until after the clock.
-    for (const body of bodies) Buffer.byteLength(cleaner(body));
+    // Reading from a string flattens it, which V8 would otherwise leave until after the clock.
+    for (const body of bodies) firstUnits += cleaner(body).charCodeAt(0) | 0;
     speeds[name] = Math.max(speeds[name] ?? 0, (1000 * megabytes) / (performance.now() - started));
   }
 }
+expect("any output", firstUnits > 0);
 console.log(`Node.js ${process.versions.node}, ${bodies.length} bodies, ${megabytes.toFixed(1)} MB`);
 for (const [name, speed] of Object.entries(speeds)) {
   const peers = [["sanitize-html", ...name.split(", ").slice(1)].join(", "), "DOMPurify"];

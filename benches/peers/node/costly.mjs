@@ -49,18 +49,16 @@ function secondsOf(clean, input) {
   return (performance.now() - started) / 1000;
 }
 
-let ammoniaSeconds;
 const worst = {};
 for await (const line of createInterface({ input: process.stdin })) {
   const row = JSON.parse(line);
-  ammoniaSeconds ??= row;
   for (const [subject, [field, clean, nativeRatioMax]] of Object.entries(subjects)) {
     if (!row[field] || !isChosen(subject)) continue;
     // As natively, the best of three counts. Only a time that would be the worst so far is taken again.
     const record = (worst[subject] ??= { ratio: 0, mib: 0 });
     let ratio = Infinity;
     for (let round = 0; round < ROUNDS_MAX && ratio > Math.min(record.ratio, 2 * nativeRatioMax); round++) {
-      ratio = Math.min(ratio, secondsOf(clean, row[field]) / ammoniaSeconds);
+      ratio = Math.min(ratio, secondsOf(clean, row[field]) / row.ammoniaSeconds);
     }
     const mib = takePeakMib();
     if (ratio > record.ratio) Object.assign(record, { ratio, slowest: row.name });
@@ -73,5 +71,4 @@ for await (const line of createInterface({ input: process.stdin })) {
     }
   }
 }
-console.log(`ammonia takes ${ammoniaSeconds} s`);
 console.table(worst);

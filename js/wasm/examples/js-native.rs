@@ -2,7 +2,7 @@
 //!
 //! - `js-native results`: bodies and messages, each with a hash of what becomes of it. The corpus is among
 //!   them if `FUMEHOOD_CORPUS` is set.
-//! - `js-native costly`: ammonia's seconds for 2 MiB of ordinary articles, and then each costly shape.
+//! - `js-native costly`: each costly shape, with ammonia's seconds for 2 MiB of ordinary articles just then.
 
 use std::env;
 use std::iter::repeat_with;
@@ -115,22 +115,25 @@ fn print_results() {
 
 fn print_costly() {
     let articles = ordinary::BODIES[0].body(FULL_SIZE);
-    let times = repeat_with(|| {
+    let time_ammonia = || {
         let started = Instant::now();
         drop(ammonia::clean(&articles));
         started.elapsed()
-    });
-    println!("{}", times.take(5).min().unwrap().as_secs_f64());
+    };
+    let print = |name: &str, field: &str, text: String| {
+        let seconds = time_ammonia().min(time_ammonia()).as_secs_f64();
+        println!(
+            "{}",
+            json!({ "name": name, field: text, "ammoniaSeconds": seconds })
+        );
+    };
     for shape in hostile::SHAPES.iter().chain(hostile_css::SHAPES) {
         let restarting = with_restarts(&shape.body(FULL_SIZE - RESTARTS_BYTES));
         for body in [shape.body(FULL_SIZE), restarting] {
-            println!("{}", json!({ "name": shape.name, "body": body }));
+            print(shape.name, "body", body);
         }
     }
     for shape in messages::COSTLY {
-        println!(
-            "{}",
-            json!({ "name": shape.name, "message": shape.body(FULL_SIZE) })
-        );
+        print(shape.name, "message", shape.body(FULL_SIZE));
     }
 }
