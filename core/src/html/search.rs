@@ -177,6 +177,10 @@ class! {
     WordEnd = not [] + [b'0', b'9'] + [b'A', b'Z'] + [b'a', b'z'] + [0x80, 0xFF]
 }
 class! {
+    /// In sanitized markup, the end of text that is plain ASCII.
+    AsciiTextEnd = [b'<', b'&'] + [0x80, 0xFF]
+}
+class! {
     /// Anything but ASCII white space.
     NotSpace = not [b' ', b'\t', b'\n'] or [b'\x0C', b'\r']
 }
@@ -236,6 +240,7 @@ mod tests {
         agrees_with_a_scalar_search::<QueryMark>('x');
         agrees_with_a_scalar_search::<NotUrlText>('x');
         agrees_with_a_scalar_search::<WordEnd>('x');
+        agrees_with_a_scalar_search::<AsciiTextEnd>('x');
         agrees_with_a_scalar_search::<NotSpace>(' ');
         agrees_with_a_scalar_search::<AlignSign>('x');
         agrees_with_a_scalar_search::<SlotSign>('x');

@@ -43,7 +43,13 @@ fn sum_of_squares(html: &str, has_styles: bool) -> usize {
     };
     // How many open elements are, or are inside, an inline one. A block there parts nothing.
     let (mut squares, mut inline) = (0_usize, 0_usize);
-    for piece in Pieces::new(html) {
+    let mut pieces = Pieces::new(html);
+    loop {
+        // Left to right, ASCII changes nothing.
+        if !(count.is_right_to_left || count.is_any_turned) {
+            pieces.skip_ascii();
+        }
+        let Some(piece) = pieces.next() else { break };
         let (name, opens) = match piece {
             Piece::Character(character) => {
                 count.add_character(character);

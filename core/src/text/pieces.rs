@@ -7,6 +7,8 @@ use std::borrow::Cow;
 
 use fumehood_gate::Shape;
 
+use crate::html::search::{AsciiTextEnd, find};
+
 #[derive(Clone, Copy)]
 pub(super) enum Piece<'a> {
     Start(WrittenTag<'a>),
@@ -73,6 +75,12 @@ impl<'a> Pieces<'a> {
     /// Goes on to the next tag.
     pub(super) fn skip_text(&mut self) {
         self.rest = self.rest.find('<').map_or("", |at| &self.rest[at..]);
+    }
+
+    /// Goes on to the last of the plain ASCII characters that come next.
+    #[inline]
+    pub(super) fn skip_ascii(&mut self) {
+        self.rest = &self.rest[find::<AsciiTextEnd>(self.rest, 0).saturating_sub(1)..];
     }
 
     /// The pieces that are tags.
