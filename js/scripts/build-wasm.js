@@ -59,7 +59,7 @@ async function cargo(folder, args, extraSettings) {
   return status === 0 ? printed : process.exit(1);
 }
 
-// docs/javascript.md says what each of these gains.
+// See "How it is built" in docs/javascript.md.
 const wasmFlags = [
   "-Ctarget-feature=+simd128",
   // No host is shown the message of a panic, only its trap.
@@ -69,6 +69,8 @@ const wasmFlags = [
   "--cfg=small_build",
   // Rewriting a loop's counters suits a processor's addressing modes, which WebAssembly lacks.
   "-Cllvm-args=-disable-lsr",
+  // Above the default of 25, more tiny functions are inlined where their calls would be longer.
+  "-Cllvm-args=-inline-call-penalty=40",
 ];
 const wasmSettings = { RUSTC_BOOTSTRAP: "1", CARGO_ENCODED_RUSTFLAGS: wasmFlags.join("\x1f") };
 const wasmArgs = [

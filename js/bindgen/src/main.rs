@@ -1,6 +1,7 @@
 //! `wasm-bindgen --target no-modules`, without the web server and test runner that make that command
-//! slow to build. It also has the module compress better: see [`tables`] and [`renumber`].
+//! slow to build. It also speeds up the module's [`copies`], and has it compress better by its [`tables`] and [`renumber`].
 
+mod copies;
 mod order;
 mod renumber;
 mod tables;
@@ -24,6 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .remove_name_section(true)
         .remove_producers_section(true)
         .generate_output()?;
+    copies::make_short_ones_inside(output.wasm_mut());
     tables::store_as_differences(output.wasm_mut());
     output.emit(folder)?;
     let path = Path::new(folder).join("module_bg.wasm");
