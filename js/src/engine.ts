@@ -1,5 +1,5 @@
 // Runs a WebAssembly module so that nothing a caller does can leave it unusable, or leave memory to free.
-import { TextDecoder, TextEncoder, copyUnits } from "#platform";
+import { TextDecoder, TextEncoder, copyUnits, fromUnits } from "#platform";
 import { BUDGET_CHECKS } from "./budget.js";
 import { camelCase } from "./checks.js";
 import { OptionError, type RefusalCode, RefusalError } from "./errors.js";
@@ -44,10 +44,12 @@ class Instance<Api extends Bindings> {
 
   constructor(module: WebAssembly.Module, glue: (host: object) => Api) {
     const encoder = new TextEncoder();
-    // The other side is `host.rs` and `text.rs` in `js/wasm/src`.
+    // The other side is `host.rs`, `text.rs` and `markup.rs` in `js/wasm/src`.
     this.api = glue({
       encode: (text: string, into: Uint8Array) => encoder.encodeInto(text, into).written,
       copyUnits,
+      wantsUnits: () => fromUnits !== undefined,
+      fromUnits,
       TextDecoder,
       TextEncoder,
       optionError: (message: string) => new OptionError(message),

@@ -5,7 +5,7 @@ declare module "#wasm/*" {
 
 // One of the files in `platforms`.
 declare module "#platform" {
-  export const { TextDecoder, TextEncoder, copyUnits }: typeof import("./platforms/node.js");
+  export const { TextDecoder, TextEncoder, copyUnits, fromUnits }: typeof import("./platforms/node.js");
 }
 
 declare module "node:module" {

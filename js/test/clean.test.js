@@ -203,7 +203,7 @@ test("lone surrogates become U+FFFD, and all other text survives", () => {
   assert.equal(clean("<x>\uFEFF" + "é".repeat(20)), "\uFEFF" + "é".repeat(20));
 });
 
-test("every UTF-16 unit survives anywhere in a block, with Node's encoder and with that of other hosts", () => {
+test("every UTF-16 unit survives on its way in and out, in Node's build and in that of other hosts", () => {
   const script = `const { clean } = await import("fumehood");
     const texts = Array.from({ length: 0x10000 - 0xa1 }, (_, number) =>
       "x".repeat(1 + (number % 67)) + String.fromCharCode(0xa1 + number) + "y".repeat(40));

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 
 interface Buffer {
   write(text: string, encoding: string): void;
+  toString(encoding: string): string;
 }
 
 interface Builtins {
@@ -22,7 +23,15 @@ export function compileFile(path: URL): WebAssembly.Module {
   return new WebAssembly.Module(fs.readFileSync(path));
 }
 
+const bufferOf = (units: Uint16Array) => Buffer.from(units.buffer, units.byteOffset, units.byteLength);
+
 export function copyUnits(text: string, from: number, into: Uint16Array): boolean {
-  Buffer.from(into.buffer, into.byteOffset, into.byteLength).write(text.slice(from, from + into.length), "utf16le");
+  bufferOf(into).write(text.slice(from, from + into.length), "utf16le");
   return true;
 }
+
+declare const process: { versions: { node: string } };
+
+/** Only where that is quicker than its `TextDecoder`. */
+export const fromUnits =
+  parseInt(process.versions.node) < 24 ? (units: Uint16Array) => bufferOf(units).toString("utf16le") : undefined;

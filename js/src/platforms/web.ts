@@ -6,3 +6,5 @@ export const { TextDecoder, TextEncoder } = globalThis;
 export function copyUnits(): boolean {
   return false;
 }
+
+export const fromUnits = undefined;

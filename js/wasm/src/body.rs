@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::context::Call;
 use crate::host::refused;
+use crate::markup;
 use crate::policy::sanitizer;
 use crate::text::Text;
 
@@ -22,7 +23,7 @@ fn sanitize(slot: usize, raw: &Text, call: Vec<String>) -> Result<(SanitizedHtml
 #[cfg_attr(small_build, optimize(size))]
 pub fn clean(slot: usize, raw: &Text, call: Vec<String>) -> Result<JsValue, JsValue> {
     let (html, call) = sanitize(slot, raw, call)?;
-    Ok(JsValue::from_str(&call.markup(&html)))
+    Ok(markup::to_string(&call.markup(&html)))
 }
 
 /// The plain text.

@@ -7,7 +7,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `host` | What JavaScript provides: errors, callbacks and random bits |
-//! | `text` | A body, from JavaScript's UTF-16 |
+//! | `text`, `markup` | A body from JavaScript's UTF-16, and its result back into that |
 //! | `slots` | Where compiled settings wait, and their budgets |
 //! | `policy` | Compiles a policy, with its hooks |
 //! | `context` | The options of one call |
@@ -23,6 +23,7 @@ mod body;
 #[cfg(any(feature = "main", feature = "mail"))]
 mod context;
 mod host;
+mod markup;
 #[cfg(feature = "mail")]
 mod message;
 #[cfg(any(feature = "main", feature = "mail"))]

@@ -17,6 +17,7 @@ use fumehood_core::{Budget, Policy, rewrite};
 use wasm_bindgen::prelude::*;
 
 use crate::host::{option_error, refused};
+use crate::markup;
 use crate::slots::{Slots, budget};
 use crate::text::Text;
 use rules::Rules;
@@ -44,5 +45,5 @@ pub fn clean(slot: usize, raw: &Text) -> Result<JsValue, JsValue> {
     let html = rewrite::clean(&raw, policy, budget, |source| {
         walk::rewrite(rules, source, raw.len())
     });
-    Ok(JsValue::from_str(html.map_err(refused)?.as_str()))
+    Ok(markup::to_string(html.map_err(refused)?.as_str()))
 }
