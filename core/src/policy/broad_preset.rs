@@ -52,8 +52,6 @@ pub(super) fn broad() -> Lists {
     let mut lists = Lists {
         options: Options::NONE.with(&OPTIONS),
         id_prefix: IdPrefix::Context,
-        attribute_prefixes: words("aria-").collect(),
-        style_properties: [(EVERY_TAG.to_owned(), words(STYLE_PROPERTIES).collect())].into(),
         ..presets::default()
     };
     lists.tags.extend(
@@ -62,6 +60,9 @@ pub(super) fn broad() -> Lists {
             .flat_map(words),
     );
     lists.tags.remove("input");
+    lists.attribute_prefixes.extend(words("aria-"));
+    let properties = lists.style_properties.entry(EVERY_TAG.to_owned());
+    properties.or_default().extend(words(STYLE_PROPERTIES));
     lists.dropped_tags.extend(words(DROPPED_TAGS));
     grant(&mut lists, ARTICLE_ATTRIBUTES);
     grant(&mut lists, ATTRIBUTES);

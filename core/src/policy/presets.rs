@@ -104,12 +104,13 @@ const ARTICLE_OPTIONS: [PolicyOption; 9] = [
 
 pub(super) fn default() -> Lists {
     let mut lists = Lists {
-        tags: words(TAGS).collect(),
-        dropped_tags: words(DROPPED_TAGS).collect(),
-        schemes: words(SCHEMES).collect(),
         link_rel: Some(LINK_REL.to_owned()),
         ..Lists::default()
     };
+    // Collecting a set anywhere would add two kilobytes to the npm package.
+    lists.tags.extend(words(TAGS));
+    lists.dropped_tags.extend(words(DROPPED_TAGS));
+    lists.schemes.extend(words(SCHEMES));
     grant(&mut lists, ATTRIBUTES);
     lists
 }

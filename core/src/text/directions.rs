@@ -35,7 +35,6 @@ pub(crate) fn changes_direction_too_often(
 
 /// Of the changes in each block.
 #[inline(never)]
-#[cfg_attr(small_build, optimize(speed))]
 fn sum_of_squares(html: &str, has_styles: bool) -> usize {
     let mut count = Count {
         is_any_turned: has_styles && html.contains("direction:"),

@@ -180,7 +180,6 @@ impl<'p> Draft<'p> {
 
     /// Closes what a parser would close for `element`, and opens it. Returns its place among the events.
     #[cfg_attr(not(small_build), inline(always))]
-    #[cfg_attr(small_build, optimize(speed))]
     pub(super) fn open(&mut self, element: Element) -> usize {
         let name = element.name();
         if self.open.nesting().misfit(name.shape()).is_some() {
@@ -277,7 +276,6 @@ impl<'p> Draft<'p> {
     }
 
     #[cfg_attr(not(small_build), inline(always))]
-    #[cfg_attr(small_build, optimize(speed))]
     pub(super) fn close_innermost(&mut self) {
         let Some((name, index)) = self.open.pop() else {
             return;

@@ -25,7 +25,6 @@ pub(super) fn gains_url_sign(text: &Store<'_>, span: Span, added: usize) -> bool
 
 impl Draft<'_> {
     #[cfg_attr(not(small_build), inline(always))]
-    #[cfg_attr(small_build, optimize(speed))]
     pub(in crate::article) fn write_text(&mut self, escaped: &str) {
         let Some(last) = escaped.as_bytes().last() else {
             return;

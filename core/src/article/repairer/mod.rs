@@ -235,7 +235,6 @@ impl Visitor for Repairer<'_> {
     type Open = Opened;
 
     #[cfg_attr(not(small_build), inline(always))]
-    #[cfg_attr(small_build, optimize(speed))]
     fn open(&mut self, tag: &StartTag<'_>) -> Result<Opened, Stop> {
         // Once the compiler sees that it is a known name, the tables need no bounds checks.
         let name = tag.name;
@@ -248,7 +247,6 @@ impl Visitor for Repairer<'_> {
     }
 
     #[cfg_attr(not(small_build), inline(always))]
-    #[cfg_attr(small_build, optimize(speed))]
     fn close(&mut self, opened: Opened) {
         self.end_text();
         match opened {
@@ -266,7 +264,6 @@ impl Visitor for Repairer<'_> {
     }
 
     #[cfg_attr(not(small_build), inline(always))]
-    #[cfg_attr(small_build, optimize(speed))]
     fn text(&mut self, escaped: &str) {
         if self.is_text_routine() {
             self.pairs.add_text(escaped);

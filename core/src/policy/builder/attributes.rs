@@ -1,5 +1,7 @@
 //! Which attributes stay, and with what values.
 
+use std::collections::BTreeSet;
+
 use super::{PolicyBuilder, invalid, lowercase};
 use crate::policy::context::check_id_prefix;
 use crate::policy::hook::AttributeHook;
@@ -88,7 +90,7 @@ impl PolicyBuilder {
         let mut allowed = match grants.get(&*attribute.to_ascii_lowercase()) {
             Some(Grant::Whole) => return self,
             Some(Grant::Values(values)) => values.clone(),
-            _ => [].into(),
+            _ => BTreeSet::new(),
         };
         allowed.extend(
             values

@@ -1,5 +1,7 @@
 //! Which addresses in text become links.
 
+use std::collections::BTreeSet;
+
 use fumehood_gate::NameKind;
 
 use super::{PolicyBuilder, lowercase};
@@ -14,7 +16,10 @@ impl PolicyBuilder {
         for tag in &tags {
             self.note(forbidden::check_spelling(NameKind::Tag, tag));
         }
-        self.lists.unlinked_tags = Some(tags.into_iter().collect());
+        self.lists
+            .unlinked_tags
+            .insert(BTreeSet::new())
+            .extend(tags);
         self
     }
 
