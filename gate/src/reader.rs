@@ -35,10 +35,9 @@ impl Gate {
 #[inline(never)]
 #[cfg_attr(small_build, optimize(speed))]
 fn read(markup: &str, body: &mut Body<'_>, keeps: &mut impl FnMut(&str) -> bool) -> Check<usize> {
-    let (gate, bytes) = (body.gate, markup.as_bytes());
+    let (gate, bytes, mut tags, mut tag_end) = (body.gate, markup.as_bytes(), 0, 0);
     // The end tag of each open element, and the nesting outside it.
     let mut open = Vec::<(&Literal, Nesting)>::with_capacity(32);
-    let (mut tags, mut tag_end) = (0, 0);
     for at in places(bytes, [b'<', b'&', NBSP_LEAD]) {
         let (sign, is_in_value) = (&bytes[at..], at < tag_end);
         match sign {

@@ -194,3 +194,14 @@ fn an_attachment_that_is_used_without_end_passes_the_output_limit() {
         assert!(matches!(result, Err(Refusal::TooSlow { .. })), "{unit}");
     }
 }
+
+/// Every class gains a prefix that comes from a hash of the body.
+#[test]
+fn a_class_never_counts_as_an_element_that_is_nested_deeply() {
+    let sanitizer = Sanitizer::new().with_policy(Policy::mail());
+    let tables = "<table><td>".repeat(6);
+    for number in 0..2000 {
+        let body = format!("<style>.x{{overflow:hidden}}</style><p class=x>{number}</p>{tables}");
+        assert!(!sanitizer.clean(&body).unwrap().is_simplified(), "{number}");
+    }
+}

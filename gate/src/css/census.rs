@@ -2,8 +2,8 @@
 
 use crate::limits::RELAYOUT_DEPTH_MAX;
 
-/// Names share counters, which can only raise a count. The last counts every element.
-const COUNTERS: usize = 1024;
+/// Names share counters, which can only raise a count. The last of the first half counts every element.
+const COUNTERS: usize = 2048;
 pub(super) const EVERY_ELEMENT: usize = NEXT_ELEMENT as usize;
 const NEXT_ELEMENT: u16 = 1023;
 /// The two stand-ins and the scope, which are around all content.
@@ -140,9 +140,11 @@ impl Census {
 }
 
 /// From the last letters and digits, since the first are a prefix. A page with no doctype matches names
-/// in any case.
+/// in any case. Names with punctuation, as a prefix gives them, have a half of their own: in a counter with
+/// `td`, a class would seem to be nested as deeply as the tables are.
 pub(crate) fn counter(name: &str) -> usize {
     let letters = name.bytes().rev().filter(u8::is_ascii_alphanumeric);
     let step = |hash: u64, byte: u8| hash.wrapping_mul(31).wrapping_add((byte | 0x20).into());
-    (letters.take(12).fold(0, step) % u64::from(NEXT_ELEMENT)) as usize
+    let half = usize::from(name.bytes().rev().any(|byte| !byte.is_ascii_alphanumeric()));
+    half * COUNTERS / 2 + (letters.take(12).fold(0, step) % u64::from(NEXT_ELEMENT)) as usize
 }

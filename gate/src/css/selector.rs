@@ -131,8 +131,7 @@ impl SelectorReader<'_> {
         }
     }
 
-    /// Reads a name, and returns its counter in the census. Punctuation does not count there, so only
-    /// an escaped digit or letter has to be resolved.
+    /// Reads a name, and returns its counter in the census. Escapes are resolved, as a browser does.
     fn name(&mut self) -> Check<usize> {
         let mut name = Cow::Borrowed(take_while(&mut self.rest, is_in_name));
         while self.skip("\\") {
