@@ -48,6 +48,11 @@ pub(crate) fn by_label<'b>(bytes: &'b [u8], label: &str) -> Option<Cow<'b, str>>
     }
 }
 
+/// Whether `label` names a charset with one byte for each character.
+pub(crate) fn is_single_byte(label: &str) -> bool {
+    Encoding::for_label(known_label(label).as_bytes()).is_some_and(Encoding::is_single_byte)
+}
+
 /// For bytes with no usable label.
 pub(crate) fn by_guess(bytes: &[u8]) -> Cow<'_, str> {
     let encoding = if needs_guess(bytes) {

@@ -8,7 +8,7 @@ use mail_parser::parsers::MessageStream;
 use mail_parser::{ContentType, HeaderName};
 
 use crate::limits::HEADER_STEPS_MAX;
-use crate::{MessageError, charset};
+use crate::{MessageError, charset, words};
 
 /// The costliest value that takes linear time is a list of the shortest addresses (`many-addresses`).
 const STEPS_PER_BYTE: usize = 40;
@@ -115,7 +115,7 @@ impl<'a> Fields<'a> {
         if charset::needs_guess(bytes) {
             self.meter.pay(bytes.len(), STEPS_PER_GUESSED_BYTE)?;
         }
-        let value = with_readable_words(&charset::by_guess(bytes)) + "\n";
+        let value = words::readable(&charset::by_guess(bytes)) + "\n";
         self.meter.pay_for_words(&value)?;
         Ok(Some(value))
     }
@@ -144,34 +144,4 @@ impl<'a> Fields<'a> {
         let parsed = MessageStream::new(value.as_bytes()).parse_content_type();
         Ok(parsed.into_owned().into_content_type())
     }
-}
-
-/// Gives encoded words the labels that the library knows, and joins neighbours in UTF-8. It decodes each
-/// word alone, and mail programs split a character between two.
-fn with_readable_words(value: &str) -> String {
-    let mut pieces = value.split("=?");
-    let mut readable = pieces.next().unwrap_or_default().to_owned();
-    let mut last_opening = None;
-    for piece in pieces {
-        // Padding ends a group of Base64 that the word before has left open.
-        let opening = [("utf-8?b?", "="), ("utf-8?q?", "")]
-            .into_iter()
-            .find(|(own, _)| {
-                (piece.get(..own.len())).is_some_and(|start| start.eq_ignore_ascii_case(own))
-            });
-        if let Some((own, padding)) = opening.filter(|_| opening == last_opening)
-            && let Some(before) = readable.trim_ascii_end().strip_suffix("?=")
-        {
-            readable.truncate(before.len());
-            readable.extend([padding, &piece[own.len()..]]);
-            continue;
-        }
-        let (label, rest) = piece.split_at(piece.find('?').unwrap_or(0));
-        readable.extend(["=?", charset::known_label(label), rest]);
-        // A padded word ends in `=?=`, which opens none.
-        if !piece.starts_with('=') {
-            last_opening = opening;
-        }
-    }
-    readable
 }

@@ -28,7 +28,7 @@
 //! | `pictures`, `embedded` | The URLs of inline pictures, and their bytes where there is no server |
 //! | `structure`, `roles` | Cuts a message into parts, and decides which are shown |
 //! | `part` | One part that holds no others |
-//! | `fields`, `transfer`, `charset` | Hand headers and bodies to the libraries that decode them |
+//! | `fields`, `words`, `transfer`, `charset` | Hand headers and bodies to the libraries that decode them |
 //! | `limits`, `error` | What is too much, and how that is said |
 
 #![forbid(unsafe_code)]
@@ -49,6 +49,7 @@ mod raw;
 mod roles;
 mod structure;
 mod transfer;
+mod words;
 
 pub use attachment::Attachment;
 pub use context::MessageContext;

@@ -139,3 +139,33 @@ fn the_callers_charset_is_for_parts_that_name_none() {
         assert_eq!(fumehood_mail::clean(bytes, &context).unwrap().text(), text);
     }
 }
+
+#[test]
+fn an_encoded_word_reads_as_a_body_in_its_charset_does() {
+    for charset in [
+        "iso-8859-7",
+        "iso-8859-9",
+        "ISO-8859-16",
+        "koi8-u",
+        "macintosh",
+        "tis-620",
+        "windows-1255",
+    ] {
+        for byte in 0xA1..=0xFF {
+            let word = format!("a={byte:02X}b");
+            let raw = format!(
+                "Subject: =?{charset}?Q?{word}?=\nContent-Type: text/plain; charset={charset}\n\
+                Content-Transfer-Encoding: quoted-printable\n\n{word}"
+            );
+            let message = fumehood_mail::clean(raw.as_bytes(), &MessageContext::new()).unwrap();
+            assert_eq!(
+                message.headers().subject().replace('\u{a0}', " "),
+                message.parts()[0].to_text(),
+                "{charset} {byte:X}"
+            );
+        }
+    }
+    let raw = "Subject: 5% =?iso-8859-9*tr?B?kj8lXw==?= =?utf-8?q?=C3=A9?=\n =?iso-8859-7?q?=A4_=3D?= ok?\n\nx";
+    let message = fumehood_mail::clean(raw.as_bytes(), &MessageContext::new()).unwrap();
+    assert_eq!(message.headers().subject(), "5% ’?%_é€ = ok?");
+}
