@@ -84,6 +84,12 @@ const SAME = [
     `<a href="https://a/"><img><img src="${GIF}"></a>`,
   ],
   [
+    "a tag under two spellings",
+    { allowedSchemesByTag: { a: ["https"], A: ["ftp"] } },
+    "<a href=ftp://a/></a><a href=https://a/></a>",
+    '<a></a><a href="https://a/"></a>',
+  ],
+  [
     "no URLs without a scheme",
     { allowProtocolRelative: false },
     "<a href=//a/></a><a href='\\\\a'></a><a href=/a>",

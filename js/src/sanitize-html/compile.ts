@@ -81,8 +81,11 @@ export function compile(options: IOptions): Compiled {
 function rulesByTag(options: IOptions, namesOf: (list: (string | RegExp)[]) => Names): Record<string, TagRules> {
   const byTag = Object.create(null) as Record<string, TagRules>;
   const rulesOf = (tag: string) => (byTag[lower(tag)] ??= {});
+  // Of two spellings of a name, sanitize-html finds the one in lower case.
   const each = <T>(record: Record<string, T> | boolean | undefined) =>
-    Object.entries(typeof record === "boolean" ? {} : (record ?? {}));
+    Object.entries(typeof record === "boolean" ? {} : (record ?? {})).filter(
+      ([name]) => name === lower(name) || !Object.hasOwn(record as object, lower(name)),
+    );
 
   for (const tag of options.allowedTags || []) rulesOf(tag).isAllowed = true;
   for (const tag of options.nonTextTags || NON_TEXT_TAGS) rulesOf(tag).isNonText = true;
