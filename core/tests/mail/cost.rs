@@ -3,7 +3,7 @@
 use fumehood_core::{Budget, Context, Limit, Policy, Refusal, Sanitizer};
 use fumehood_fixtures::hostile_css::SHAPES;
 
-use crate::support::{clean, content, context, rules};
+use crate::support::{clean, clean_with, content, context, rules};
 
 #[test]
 fn the_text_outlives_every_hostile_style() {
@@ -198,10 +198,10 @@ fn an_attachment_that_is_used_without_end_passes_the_output_limit() {
 /// Every class gains a prefix that comes from a hash of the body.
 #[test]
 fn a_class_never_counts_as_an_element_that_is_nested_deeply() {
-    let sanitizer = Sanitizer::new().with_policy(Policy::mail());
     let tables = "<table><td>".repeat(6);
     for number in 0..2000 {
         let body = format!("<style>.x{{overflow:hidden}}</style><p class=x>{number}</p>{tables}");
-        assert!(!sanitizer.clean(&body).unwrap().is_simplified(), "{number}");
+        let html = clean_with(&body, &Context::new());
+        assert!(!html.is_simplified(), "{number}");
     }
 }

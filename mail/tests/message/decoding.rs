@@ -157,7 +157,7 @@ fn an_encoded_word_reads_as_a_body_in_its_charset_does() {
                 "Subject: =?{charset}?Q?{word}?=\nContent-Type: text/plain; charset={charset}\n\
                 Content-Transfer-Encoding: quoted-printable\n\n{word}"
             );
-            let message = fumehood_mail::clean(raw.as_bytes(), &MessageContext::new()).unwrap();
+            let message = clean(raw);
             assert_eq!(
                 message.headers().subject().replace('\u{a0}', " "),
                 message.parts()[0].to_text(),
@@ -166,6 +166,6 @@ fn an_encoded_word_reads_as_a_body_in_its_charset_does() {
         }
     }
     let raw = "Subject: 5% =?iso-8859-9*tr?B?kj8lXw==?= =?utf-8?q?=C3=A9?=\n =?iso-8859-7?q?=A4_=3D?= ok?\n\nx";
-    let message = fumehood_mail::clean(raw.as_bytes(), &MessageContext::new()).unwrap();
+    let message = clean(raw);
     assert_eq!(message.headers().subject(), "5% ’?%_é€ = ok?");
 }
